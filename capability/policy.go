@@ -1,0 +1,153 @@
+// Package capability holds what a program may do (Policy), how much of it
+// (Limits), and the wording of each refusal.
+package capability
+
+import (
+	"slices"
+	"strings"
+)
+
+// All, as a name in any list of [Rules] but StaticTools, stands for every name.
+const All = "*"
+
+// Rules is the editable description of a policy, and the format of a policy file.
+type Rules struct {
+	// Imports lists the authorised modules. "a.b" authorises a and a.b, and
+	// "a.*" also everything below a.
+	Imports []string `json:"imports"`
+	// DunderMethods may be called by name.
+	DunderMethods []string `json:"dunder_methods"`
+	// DunderAttributes may be read, written and deleted.
+	DunderAttributes []string `json:"dunder_attributes"`
+	// AllowBuiltins grants builtins that are withheld by default.
+	AllowBuiltins []string `json:"allow_builtins"`
+	// DenyBuiltins withholds builtins. A name listed here wins over a grant,
+	// and a granted name wins over All.
+	DenyBuiltins []string `json:"deny_builtins"`
+	// StaticTools cannot be rebound as globals, and may be called even when
+	// their names are dunders.
+	StaticTools []string `json:"static_tools"`
+	// MathNames predefines sqrt, floor and the other math functions that
+	// smolagents offers without an import.
+	MathNames bool `json:"math_names"`
+}
+
+// FinalAnswer is the static tool that ends a run with a value.
+const FinalAnswer = "final_answer"
+
+// DefaultRules authorises every built-in module but sys.
+func DefaultRules() Rules {
+	return presetRules(`__future__ abc array asyncio base64 binascii bisect calendar cmath collections
+		collections.abc contextlib copy csv dataclasses datetime decimal difflib enum fractions functools
+		hashlib heapq html html.entities io itertools json json.decoder json.encoder math numbers operator pprint
+		queue random re stat statistics string string.templatelib struct textwrap time types typing
+		unicodedata urllib.parse uuid zoneinfo`)
+}
+
+// SmolagentsRules matches the defaults of smolagents' local executor. Use it
+// with [SmolagentsLimits].
+func SmolagentsRules() Rules {
+	rules := presetRules("collections datetime itertools math queue random re stat statistics time unicodedata")
+	rules.MathNames = true
+	return rules
+}
+
+// SmolagentsLimits is [DefaultLimits] with smolagents' cap on printed output.
+func SmolagentsLimits() Limits {
+	limits := DefaultLimits()
+	limits.MaxOutput = 50_000
+	return limits
+}
+
+func presetRules(imports string) Rules {
+	return Rules{
+		Imports:       strings.Fields(imports),
+		DunderMethods: []string{"__init__", "__repr__", "__str__"},
+		StaticTools:   []string{FinalAnswer},
+	}
+}
+
+// Policy answers what a program may do. It is immutable.
+type Policy struct {
+	rules Rules // every list is sorted
+}
+
+// NewPolicy returns the policy that rules describes. It keeps no reference to rules.
+func NewPolicy(rules Rules) *Policy { return &Policy{rules.normalised()} }
+
+// Rules returns a copy of the policy's rules.
+func (p *Policy) Rules() Rules { return p.rules.normalised() }
+
+func (r Rules) normalised() Rules {
+	for _, list := range []*[]string{
+		&r.Imports, &r.DunderMethods, &r.DunderAttributes, &r.AllowBuiltins, &r.DenyBuiltins, &r.StaticTools,
+	} {
+		*list = slices.Clone(*list)
+		slices.Sort(*list)
+		*list = slices.Compact(*list)
+	}
+	return r
+}
+
+// IsDunder reports whether name, which must be in NFKC form, starts and ends
+// with two underscores.
+func IsDunder(name string) bool {
+	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+}
+
+// AllowsAttribute reports whether an attribute may be read, written or deleted.
+func (p *Policy) AllowsAttribute(name string) bool {
+	return !IsDunder(name) || covers(p.rules.DunderAttributes, name)
+}
+
+// AllowsCall reports whether a method or function of this name may be called.
+func (p *Policy) AllowsCall(name string) bool {
+	return !IsDunder(name) || covers(p.rules.DunderMethods, name) || p.IsStaticTool(name)
+}
+
+// IsStaticTool reports whether name is protected from being rebound as a global.
+func (p *Policy) IsStaticTool(name string) bool { return has(p.rules.StaticTools, name) }
+
+// AllowsBuiltin reports whether the builtin of this name is available.
+func (p *Policy) AllowsBuiltin(name string) bool {
+	switch {
+	case has(p.rules.DenyBuiltins, name):
+		return false
+	case has(p.rules.AllowBuiltins, name):
+		return true
+	case has(p.rules.DenyBuiltins, All):
+		return false
+	}
+	switch name {
+	case "eval", "exec", "compile", "globals", "locals", "open", "__import__":
+		return has(p.rules.AllowBuiltins, All)
+	}
+	return true
+}
+
+// AllowsImport reports whether the module with this dotted name is authorised.
+func (p *Policy) AllowsImport(name string) bool {
+	if covers(p.rules.Imports, name) {
+		return true
+	}
+	for _, entry := range p.rules.Imports {
+		if isBelow(entry, name) {
+			return true
+		}
+		if parent, ok := strings.CutSuffix(entry, ".*"); ok && isBelow(name, parent) {
+			return true
+		}
+	}
+	return false
+}
+
+func isBelow(name, parent string) bool {
+	return len(name) > len(parent) && name[len(parent)] == '.' && strings.HasPrefix(name, parent)
+}
+
+func covers(sorted []string, name string) bool { return has(sorted, name) || has(sorted, All) }
+
+func has(sorted []string, name string) bool {
+	_, found := slices.BinarySearch(sorted, name)
+	return found
+}

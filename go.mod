@@ -1,0 +1,3 @@
+module github.com/capy/capy
+
+go 1.26

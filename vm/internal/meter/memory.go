@@ -1,0 +1,103 @@
+package meter
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/capy/capy/capability"
+)
+
+// slackDivisor sets how much may be charged between two walks of a nearly full
+// heap, as a fraction of the limit. Without slack, every allocation would walk.
+const slackDivisor = 8
+
+// Product returns count*size, or a size that Reserve refuses if that overflows.
+// A negative count gives zero.
+func Product(count, size int) int {
+	if count <= 0 || size <= 0 {
+		return 0
+	}
+	high, low := bits.Mul64(uint64(count), uint64(size))
+	if high != 0 || low > math.MaxInt/2 {
+		return math.MaxInt / 2
+	}
+	return int(low)
+}
+
+// Charge records n bytes that are allocated already or are few. If they pass
+// the limit, the next Tick ends the run.
+func (m *Meter) Charge(n int) {
+	m.headroom -= int64(n)
+	if m.headroom < 0 {
+		m.interrupt()
+	}
+}
+
+// Reserve charges n bytes before they are allocated, and the work of filling
+// them. Use it whenever a script controls the size.
+func (m *Meter) Reserve(n int) error {
+	if uint(n) > MaxAlloc {
+		return m.refuse()
+	}
+	m.headroom -= int64(n)
+	if m.headroom < 0 {
+		if err := m.recount(int64(n)); err != nil {
+			return err
+		}
+	}
+	return m.Tick(n / (2 * bytesPerOp))
+}
+
+// Scratch is Reserve for working memory that no object refers to. It counts as
+// live until the builtin that asked for it returns, or until FreeScratch.
+func (m *Meter) Scratch(n int) error {
+	if err := m.Reserve(n); err != nil {
+		return err
+	}
+	m.scratch += int64(n)
+	return nil
+}
+
+// FreeScratch gives back n bytes of scratch memory early.
+func (m *Meter) FreeScratch(n int) { m.scratch = max(m.scratch-int64(n), 0) }
+
+// ScratchMark returns the scratch memory in use, for ReleaseScratch.
+func (m *Meter) ScratchMark() int64 { return m.scratch }
+
+// ReleaseScratch frees all scratch memory taken since mark.
+func (m *Meter) ReleaseScratch(mark int64) { m.scratch = mark }
+
+func (m *Meter) refuse() error {
+	if m.limits.MaxMemory > 0 || m.heap == nil {
+		return m.Exceed(capability.Memory)
+	}
+	return m.heap.TooLarge()
+}
+
+func (m *Meter) memoryLimit() int64 {
+	if m.limits.MaxMemory > 0 {
+		return m.limits.MaxMemory
+	}
+	return math.MaxInt64 / 2
+}
+
+// recount replaces the charges, most of which are garbage by now, with what is
+// really live, and ends the run if that and the pending bytes pass the limit.
+func (m *Meter) recount(pending int64) error {
+	if m.fatal != nil {
+		return m.fatal
+	}
+	limit := m.memoryLimit()
+	live := m.scratch
+	if m.heap != nil && pending <= limit {
+		live += m.heap.LiveBytes()
+	}
+	if live+pending > limit {
+		// Nothing is left, so the next step of an executor recounts at once,
+		// unless it only frees memory.
+		m.headroom = 0
+		return m.Exceed(capability.Memory)
+	}
+	m.headroom = max(limit-live-pending, limit/slackDivisor)
+	return nil
+}

@@ -1,0 +1,225 @@
+// Package meter charges a run for its operations, memory and native recursion,
+// and ends it when a limit or its context says so.
+//
+// One operation is about one instruction's worth of work: a few nanoseconds.
+// The clock and the context are only looked at when operations are charged, so
+// every loop whose length a script controls must call [Meter.Tick].
+package meter
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/capy/capy/capability"
+)
+
+const (
+	// pollInterval is the number of operations between looks at the clock.
+	pollInterval = 1 << 14
+	// interruptDebt is far more fuel than any refund can restore.
+	interruptDebt = 1 << 50
+	// bytesPerOp is how many bytes a copy, scan or comparison covers per operation.
+	bytesPerOp = 16
+	// MaxNativeDepth bounds Go recursion, whose overflow would kill the process.
+	MaxNativeDepth = 10_000
+	// MaxAlloc is the largest single allocation, even with the memory limit lifted.
+	MaxAlloc = min(1<<35, math.MaxInt/4)
+)
+
+// ErrTooDeep is returned by [Meter.Enter] on a meter without a [Heap].
+var ErrTooDeep = errors.New("maximum recursion depth exceeded")
+
+// Heap is the object model, as the meter sees it.
+type Heap interface {
+	// LiveBytes walks everything that the run can reach.
+	LiveBytes() int64
+	// TooDeep returns the catchable error for too much native recursion.
+	TooDeep() error
+	// TooLarge returns the catchable error for a size that no limit could allow.
+	TooLarge() error
+}
+
+// Meter is the budget of one run at a time. It is not safe for concurrent use.
+type Meter struct {
+	// Fuel is what may be spent before the next [Meter.Poll]. It is exported
+	// for the dispatch loop; everything else calls Tick.
+	Fuel int64
+
+	issued   int64 // operations used = issued - Fuel
+	headroom int64 // bytes that may be charged before the next walk
+	scratch  int64
+	depth    int
+
+	limits   *capability.Limits
+	heap     Heap
+	ctx      context.Context
+	deadline time.Time
+	fatal    error
+}
+
+// New returns a started meter with no heap, for code that works on plain Go
+// values: only scratch memory counts as live.
+func New(ctx context.Context, limits capability.Limits) *Meter {
+	m := &Meter{}
+	m.Init(&limits, nil)
+	m.Start(ctx, time.Now())
+	return m
+}
+
+// Init readies the meter for an empty heap.
+func (m *Meter) Init(limits *capability.Limits, heap Heap) {
+	*m = Meter{limits: limits, heap: heap}
+	m.headroom = m.memoryLimit()
+}
+
+// Start begins a run or step whose time counts from began. Operations start
+// again from zero; memory carries over.
+func (m *Meter) Start(ctx context.Context, began time.Time) {
+	m.ctx, m.fatal, m.depth, m.scratch = ctx, nil, 0, 0
+	m.deadline = time.Time{}
+	if m.limits.Timeout > 0 {
+		m.deadline = began.Add(m.limits.Timeout)
+	}
+	m.refuel(0)
+}
+
+// Limits returns the limits in force. They must not be changed.
+func (m *Meter) Limits() *capability.Limits { return m.limits }
+
+// Context returns the run's context. It does not carry the run's own deadline.
+func (m *Meter) Context() context.Context { return m.ctx }
+
+// Deadline returns when the run times out, or the zero time.
+func (m *Meter) Deadline() time.Time { return m.deadline }
+
+// Ops returns the operations used so far.
+func (m *Meter) Ops() int64 { return m.issued - m.Fuel }
+
+// Tick charges n operations.
+func (m *Meter) Tick(n int) error {
+	m.Fuel -= int64(n)
+	if m.Fuel < 0 {
+		return m.Poll()
+	}
+	return nil
+}
+
+// TickBytes charges for copying, scanning or comparing n bytes at memory speed.
+func (m *Meter) TickBytes(n int) error { return m.Tick(n / bytesPerOp) }
+
+// Spend charges n operations where no error can be returned. The next Tick
+// notices any excess.
+func (m *Meter) Spend(n int) { m.Fuel -= int64(n) }
+
+// Poll checks every limit now.
+func (m *Meter) Poll() error {
+	if m.fatal != nil {
+		return m.fatal
+	}
+	if m.headroom < 0 {
+		if err := m.recount(0); err != nil {
+			return err
+		}
+	}
+	used := m.Ops()
+	if m.limits.MaxOps > 0 && used > m.limits.MaxOps {
+		return m.Exceed(capability.Operations)
+	}
+	if err := m.ctx.Err(); err != nil {
+		return m.cancel(err)
+	}
+	if !m.deadline.IsZero() && time.Until(m.deadline) <= 0 {
+		return m.Exceed(capability.Timeout)
+	}
+	m.refuel(used)
+	return nil
+}
+
+func (m *Meter) refuel(used int64) {
+	m.Fuel = pollInterval
+	if m.limits.MaxOps > 0 {
+		m.Fuel = min(m.Fuel, m.limits.MaxOps-used)
+	}
+	m.issued = used + m.Fuel
+}
+
+// interrupt makes the next Tick poll, and leaves the count of operations as it is.
+func (m *Meter) interrupt() {
+	if m.Fuel > -interruptDebt/2 {
+		m.Fuel -= interruptDebt
+		m.issued -= interruptDebt
+	}
+}
+
+// Abort ends the run with err. The error sticks, so that native code which
+// drops it by mistake cannot keep the run alive.
+func (m *Meter) Abort(err error) error {
+	if m.fatal == nil {
+		m.fatal = err
+	}
+	m.interrupt()
+	return m.fatal
+}
+
+// Aborted returns the error that ended the run, or nil.
+func (m *Meter) Aborted() error { return m.fatal }
+
+// Exceed ends the run for passing the limit of the given kind.
+func (m *Meter) Exceed(kind capability.LimitKind) error { return m.Abort(m.limits.Exceeded(kind)) }
+
+func (m *Meter) cancel(cause error) error {
+	err := m.limits.Exceeded(capability.Cancelled)
+	err.Cause = cause
+	return m.Abort(err)
+}
+
+// Enter counts one level of Go recursion. On success the caller must call Leave.
+func (m *Meter) Enter() error {
+	if m.depth >= MaxNativeDepth {
+		return m.tooDeep()
+	}
+	m.depth++
+	return nil
+}
+
+// Leave undoes Enter.
+func (m *Meter) Leave() { m.depth-- }
+
+func (m *Meter) tooDeep() error {
+	if m.heap == nil {
+		return ErrTooDeep
+	}
+	return m.heap.TooDeep()
+}
+
+// Wait blocks for d, or until wake delivers. A negative d waits without end,
+// and wake may be nil. It returns an error when the run ends first.
+func (m *Meter) Wait(d time.Duration, wake <-chan struct{}) error {
+	if err := m.Poll(); err != nil {
+		return err
+	}
+	timesOut := false
+	if !m.deadline.IsZero() {
+		if left := max(time.Until(m.deadline), 0); d < 0 || d >= left {
+			d, timesOut = left, true
+		}
+	}
+	var expired <-chan time.Time
+	if d >= 0 {
+		timer := time.NewTimer(d)
+		defer timer.Stop()
+		expired = timer.C
+	}
+	select {
+	case <-wake:
+	case <-m.ctx.Done():
+		return m.cancel(m.ctx.Err())
+	case <-expired:
+		if timesOut {
+			return m.Exceed(capability.Timeout)
+		}
+	}
+	return nil
+}
