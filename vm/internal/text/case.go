@@ -1,0 +1,127 @@
+package text
+
+import (
+	"github.com/capy/capy/internal/ucd"
+	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/wtf8"
+)
+
+// Casing is a change of letter case, named after its method.
+type Casing uint8
+
+// The changes of case.
+const (
+	Lower Casing = iota
+	Upper
+	CaseFold
+	SwapCase
+	Title
+	Capitalize
+)
+
+// stackBuffer is the size up to which a result is built without a Builder.
+const stackBuffer = 128
+
+const caseBit = 'a' - 'A'
+
+func isLower(c byte) bool  { return c-'a' < 26 }
+func isUpper(c byte) bool  { return c-'A' < 26 }
+func isLetter(c byte) bool { return isLower(c | caseBit) }
+func isDigit(c byte) bool  { return c-'0' < 10 }
+
+// Recase changes the case of s.
+func (k Kind) Recase(m *meter.Meter, s string, casing Casing) (string, error) {
+	if k == Unicode {
+		return recaseWide(m, s, casing)
+	}
+	var chunk [stackBuffer]byte
+	if len(s) <= len(chunk) {
+		part := chunk[:len(s)]
+		if recaseASCII(part, s, 0, casing); string(part) != s {
+			s = string(part)
+		}
+		return s, m.Tick(len(s) / 4)
+	}
+	b := NewBuilder(m)
+	b.Grow(len(s))
+	for start := 0; start < len(s) && b.tick(len(chunk)/4); start += len(chunk) {
+		part := chunk[:min(len(chunk), len(s)-start)]
+		recaseASCII(part, s, start, casing)
+		b.AddBytes(part)
+	}
+	return b.Finish()
+}
+
+// recaseASCII fills out from s[start:].
+func recaseASCII(out []byte, s string, start int, casing Casing) {
+	for i := range out {
+		at := start + i
+		c := s[at]
+		switch {
+		case !isLetter(c):
+		case casing == Lower:
+			c |= caseBit
+		case casing == SwapCase:
+			c ^= caseBit
+		case casing == Upper, casing >= Title && at == 0, casing == Title && !isLetter(s[at-1]):
+			c &^= caseBit
+		default:
+			c |= caseBit
+		}
+		out[i] = c
+	}
+}
+
+func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
+	b := NewBuilder(m)
+	b.Grow(len(s))
+	var previous rune
+	for i := 0; i < len(s) && b.tick(4); {
+		r, size := wtf8.Decode(s[i:])
+		to, changes := casing.mapping(r, previous, i == 0)
+		switch full := ucd.Full(to, r); {
+		case !changes:
+			b.AddRune(r)
+		case r == 'Σ' && to == ucd.Lower && casedBeside(&b, s[:i], Right) && !casedBeside(&b, s[i+size:], Left):
+			b.AddRune('ς')
+		case full != "":
+			b.Add(full)
+		default:
+			b.AddRune(ucd.To(to, r))
+		}
+		previous, i = r, i+size
+	}
+	return b.Finish()
+}
+
+func (c Casing) mapping(r, previous rune, isFirst bool) (to ucd.Case, changes bool) {
+	switch {
+	case c == Upper:
+		return ucd.Upper, true
+	case c == CaseFold:
+		return ucd.Fold, true
+	case c == SwapCase && !ucd.IsUpper(r):
+		return ucd.Upper, ucd.IsLower(r)
+	case c == Capitalize && isFirst, c == Title && !ucd.IsCased(previous):
+		return ucd.Title, true
+	}
+	return ucd.Lower, true
+}
+
+// casedBeside reports whether a cased letter stands at one side of s, as the
+// rule for a final sigma sees it.
+func casedBeside(b *Builder, s string, side Side) bool {
+	for s != "" && b.Step() {
+		r, size := wtf8.Decode(s)
+		rest := s[size:]
+		if side == Right {
+			r, size = wtf8.DecodeLast(s)
+			rest = s[:len(s)-size]
+		}
+		if !ucd.IsCaseIgnorable(r) {
+			return ucd.IsCased(r)
+		}
+		s = rest
+	}
+	return false
+}
