@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/capy/capy/internal/ucd"
 )
 
 // Mode says what a source must be.
@@ -223,7 +223,7 @@ func (p *Parser) identifier() string {
 	t := p.token()
 	name := p.text(t.Span)
 	if t.flags == nonASCIIName {
-		name = norm.NFKC.String(name)
+		name = ucd.Normalize(ucd.NFKC, name)
 	}
 	p.next()
 	return name

@@ -3,7 +3,6 @@ package syntax
 import (
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/capy/capy/internal/ucd"
@@ -335,7 +334,7 @@ func (s *scanner) unicodeName(start, end int) int {
 }
 
 func (s *scanner) failCharacter(i int, r rune) int {
-	if unicode.IsPrint(r) {
+	if ucd.IsPrintable(r) {
 		return s.fail(i, i+utf8.RuneLen(r), "invalid character '%c' (%U)", r, r)
 	}
 	return s.fail(i, i+utf8.RuneLen(r), "invalid non-printable character %U", r)
