@@ -16,6 +16,8 @@ func (p *Parser) atom() Expr {
 		return p.listDisplay()
 	case tLBrace:
 		return p.braceDisplay()
+	case tPass, tBreak, tContinue:
+		p.explainStatementInConditional()
 	}
 	return p.unexpected()
 }
@@ -56,6 +58,7 @@ func (p *Parser) parenthesized() Expr {
 			return p.fail(p.here(), "cannot use double starred expression here")
 		}
 	}
+	p.checkStar()
 	first := p.starNamedExpression()
 	switch {
 	case p.tok == tComma:
@@ -84,6 +87,7 @@ func (p *Parser) listDisplay() Expr {
 	if p.accept(tRBracket) {
 		return p.nodes.lists.put(List{Span: p.span(start)})
 	}
+	p.checkStar()
 	first := p.starNamedExpression()
 	if p.atFor() {
 		generators := p.generators(first)
@@ -114,6 +118,7 @@ func (p *Parser) braceDisplay() Expr {
 		return p.dictDisplay(start, nil)
 	}
 	canBeKey := p.tok != tStar && p.peek(1) != tWalrus
+	p.checkStar()
 	first := p.starNamedExpression()
 	switch {
 	case p.tok == tColon && canBeKey:

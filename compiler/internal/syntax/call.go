@@ -65,6 +65,7 @@ func (p *Parser) positionalArgument(list *argumentList, isCall bool) Expr {
 	first := p.pos
 	var e Expr
 	if p.tok == tStar {
+		p.checkStar()
 		e = p.starred((*Parser).expression)
 		if list.unpacked {
 			p.fail(p.span(p.tokens[first-1].Start), "iterable argument unpacking follows keyword argument unpacking")

@@ -151,22 +151,20 @@ func (p *Parser) explainAssignment(left Expr, first int) {
 // explainField improves a vague error in the replacement field whose
 // expression began at token number first.
 func (p *Parser) explainField(first int, noun string) {
-	head := p.tokens[first]
-	if head.kind == tLambda && p.tokens[p.pos-1].kind == tColon {
-		p.reword(p.span(head.Start), "%s: lambda expressions are not allowed without parentheses", noun)
-	} else if operand := p.probe(first, (*Parser).firstOperand); operand.ok {
+	if operand := p.probe(first, (*Parser).firstOperand); operand.ok {
 		at := max(operand.end, p.pos-1)
 		p.reword(p.tokens[at].Span, "%s: expecting '=', or '!', or ':', or '}'", noun)
 	} else {
-		p.reword(head.Span, "%s: expecting a valid expression after '{'", noun)
+		p.reword(p.tokens[first].Span, "%s: expecting a valid expression after '{'", noun)
 	}
 }
 
-// opensSimpleStatement reports whether k is the keyword of a simple statement.
-func opensSimpleStatement(k kind) bool {
-	switch k {
-	case tPass, tBreak, tContinue, tReturn, tRaise, tDel, tAssert, tImport, tFrom, tGlobal, tNonlocal, tYield:
-		return true
+// explainStatementInConditional fails at "pass if a else b" and its like.
+func (p *Parser) explainStatementInConditional() {
+	if p.furthest = max(p.furthest, p.pos+1); p.peek(1) != tIf {
+		return
 	}
-	return false
+	if test := p.probe(p.pos+2, (*Parser).disjunction); test.ok && test.after == tElse {
+		p.fail(p.here(), "expected expression before 'if', but statement is given")
+	}
 }

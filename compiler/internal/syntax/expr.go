@@ -102,11 +102,16 @@ func (p *Parser) starNamedExpression() Expr {
 func (p *Parser) starred(operand func(*Parser) Expr) Expr {
 	start := p.start()
 	p.next()
-	if p.token().level > 0 && !p.tok.is(opensExpr) || p.tok == tRParen || p.tok == tRBracket {
-		return p.fail(p.here(), "Invalid star expression")
-	}
 	value := operand(p)
 	return &Starred{p.span(start), value}
+}
+
+// checkStar fails at a star with nothing to unpack.
+func (p *Parser) checkStar() {
+	if p.tok == tStar && !p.peek(1).is(opensExpr) {
+		p.next()
+		p.fail(p.here(), "Invalid star expression")
+	}
 }
 
 // namedExpression parses an expression where neither '=' nor ':=' can follow.
@@ -161,11 +166,11 @@ func (p *Parser) expression() Expr {
 func (p *Parser) conditional(body Expr, start int32) Expr {
 	p.next()
 	test := p.disjunction()
-	if p.tok != tElse && p.tok != tColon {
+	if p.tok != tElse && p.tok != tColon && !p.probing {
 		return p.fail(Span{body.Pos().Start, test.Pos().End}, "expected 'else' after 'if' expression")
 	}
 	p.expect(tElse)
-	if opensSimpleStatement(p.tok) {
+	if !p.tok.is(opensExpr) {
 		return p.fail(p.here(), "expected expression after 'else', but statement is given")
 	}
 	p.descend()
@@ -183,6 +188,9 @@ func (p *Parser) lambda() Expr {
 	p.descend()
 	p.descend() // for the Arguments between a lambda and its defaults
 	args := p.parameters(tColon)
+	if colon := p.tokens[max(p.pos-1, 0)]; colon.flags != 0 {
+		p.failf(p.span(start), "%s: lambda expressions are not allowed without parentheses", stringNoun(colon.flags))
+	}
 	body := p.expression()
 	p.depth = depth
 	return &Lambda{p.span(start), args, body}
@@ -372,6 +380,7 @@ func (p *Parser) slice() Expr {
 	var lower, upper, step Expr
 	switch {
 	case p.tok == tStar:
+		p.checkStar()
 		return p.starred((*Parser).expression)
 	case p.tok == tName && p.peek(1) == tWalrus:
 		return p.namedExpression()

@@ -41,6 +41,9 @@ func (p *Parser) unexpected() Expr {
 	case tDedent:
 		p.failIndentation(unexpectedUnindent)
 	default:
+		if p.text(p.here()) == "<>" {
+			return p.fail(p.here(), "invalid syntax.  Maybe you meant '!=' instead of '<>'?")
+		}
 		p.fail(p.here(), "invalid syntax")
 		p.vague = true
 	}
@@ -89,10 +92,10 @@ type attempt struct {
 }
 
 // probe tries a rule from token number pos, to choose the wording of an error
-// that is certain. It leaves the parser as it was. Probes do not nest, so each
-// costs one pass over the tokens at most.
+// that is certain. It leaves the parser as it was. Probes do not nest, and
+// together they read the tokens only a few times over.
 func (p *Parser) probe(pos int, rule func(*Parser) Expr) attempt {
-	if p.probing {
+	if p.probing || p.probed > 4*len(p.tokens)+pollInterval {
 		return attempt{expr: &placeholder, end: pos}
 	}
 	saved := p.state
@@ -104,6 +107,7 @@ func (p *Parser) probe(pos int, rule func(*Parser) Expr) attempt {
 		a.err = p.err
 	}
 	saved.furthest = max(p.furthest, p.pos)
+	saved.probed += p.pos - pos
 	p.state = saved
 	return a
 }

@@ -18,9 +18,9 @@ var everyTree = flag.Bool("every-tree", false, "compare the tree of every librar
 
 // outcome is a dumped tree, or an error.
 type outcome struct {
-	Tree          string
-	Kind, Message string
-	Line, Column  int
+	Tree          string `json:",omitempty"`
+	Kind, Message string `json:",omitempty"`
+	Line, Column  int    `json:",omitempty"`
 }
 
 func parseOutcome(p *Parser, src string) outcome {

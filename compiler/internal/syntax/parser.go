@@ -60,6 +60,7 @@ type state struct {
 	err      *Error
 	vague    bool // err says no more than "invalid syntax"
 	probing  bool // a diagnosis is looking ahead, and must not start another
+	probed   int  // tokens that such diagnoses have read
 	furthest int  // the last token that an abandoned attempt saw
 }
 

@@ -138,7 +138,7 @@ func (s *scanner) fstringBody(i, fields int) int {
 		case c == '}' && fields == 0:
 			return s.fail(i, i+1, "%s: single '}' is not allowed", noun)
 		case c == q.char && fields > 0:
-			return s.fail(i, i+1, "%s: expecting '}'", noun)
+			return s.fail(i, i+1, "%s: expecting '}', or format specs", noun)
 		case c == '}' || c == q.char:
 			return i
 		case fields > 0 && q.flags&tripleQuoted == 0:
@@ -197,7 +197,7 @@ func (s *scanner) field(i, fields int) int {
 	i = s.open(i)
 	i = s.code(i, len(s.brackets))
 	if s.at(i) == ':' {
-		s.emit(tColon, 0, i, i+1)
+		s.emit(tColon, s.quote.flags, i, i+1)
 		i = s.fstringBody(i+1, fields)
 	}
 	switch {

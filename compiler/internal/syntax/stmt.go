@@ -61,11 +61,10 @@ func (p *Parser) simpleStatement() Stmt {
 // bareKeyword consumes a statement that is one keyword.
 func (p *Parser) bareKeyword() Span {
 	at := p.here()
-	if p.next(); p.tok == tIf {
-		if test := p.probe(p.pos+1, (*Parser).disjunction); test.ok && test.after == tElse {
-			p.fail(at, "expected expression before 'if', but statement is given")
-		}
+	if p.peek(1) == tIf {
+		p.explainStatementInConditional()
 	}
+	p.next()
 	return at
 }
 

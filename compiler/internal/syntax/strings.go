@@ -132,7 +132,7 @@ func (p *Parser) field(flags uint8, interpolate bool) {
 	value := p.fieldValue(noun)
 	text := ""
 	if interpolate {
-		text = strings.TrimRight(p.textSince(open), " \t\n\f")
+		text = p.textSince(open)
 	}
 	expected := "'=', or '!', or ':', or '}'"
 	echoed := p.accept(tAssign)
@@ -199,7 +199,7 @@ func (p *Parser) conversion(noun string) byte {
 // textSince returns the source between token number first and the current
 // token, without comments.
 func (p *Parser) textSince(first int) string {
-	if p.err != nil {
+	if p.tok == tFailed || p.tok == tError {
 		return ""
 	}
 	text := p.text(Span{p.tokens[first].End, p.start()})

@@ -96,7 +96,7 @@ const (
 	tYield
 )
 
-// Flags of string tokens.
+// Flags of string tokens, and of the colon that starts a format spec.
 const (
 	rawString uint8 = 1 << iota
 	bytesString

@@ -75,7 +75,7 @@ def describe(source: str) -> dict[str, object]:
     try:
         tree = ast.parse(source)
     except SyntaxError as e:
-        return {"Kind": type(e).__name__, "Message": e.msg, "Line": e.lineno, "Column": e.offset}
+        return {"Kind": type(e).__name__, "Message": e.msg, "Line": e.lineno, "Column": e.offset or 1}
     except ValueError as e:
         return {"Kind": "SyntaxError", "Message": str(e)}
     lengths = (len(line) + 1 for line in source.encode().split(b"\n"))
