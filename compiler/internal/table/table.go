@@ -1,0 +1,52 @@
+// Package table numbers distinct keys in the order they arrive.
+package table
+
+// searchLimit is the size up to which a linear search beats building a map.
+const searchLimit = 24
+
+// Table is an ordered set. The zero value is empty. A small one that is reused
+// never allocates.
+type Table[K comparable] struct {
+	// Keys holds the keys by number. It is read-only.
+	Keys  []K
+	index map[K]int32
+}
+
+// Find returns the number of key, or -1.
+func (t *Table[K]) Find(key K) int {
+	if t.index != nil {
+		return int(t.index[key]) - 1
+	}
+	for i := range t.Keys {
+		if t.Keys[i] == key {
+			return i
+		}
+	}
+	return -1
+}
+
+// Add returns the number of key, and whether it is new.
+func (t *Table[K]) Add(key K) (number int, added bool) {
+	if i := t.Find(key); i >= 0 {
+		return i, false
+	}
+	t.Keys = append(t.Keys, key)
+	if t.index != nil {
+		t.index[key] = int32(len(t.Keys))
+	} else if len(t.Keys) > searchLimit {
+		t.index = make(map[K]int32, 2*searchLimit)
+		for i, key := range t.Keys {
+			t.index[key] = int32(i + 1)
+		}
+	}
+	return len(t.Keys) - 1, true
+}
+
+// Reset empties the table, keeping its memory but none of its keys.
+func (t *Table[K]) Reset() { t.Keys, t.index = Emptied(t.Keys), nil }
+
+// Emptied returns s with no elements, after letting go of what they refer to.
+func Emptied[T any](s []T) []T {
+	clear(s)
+	return s[:0]
+}
