@@ -92,7 +92,7 @@ func (m *Meter) recount(pending int64) error {
 	if m.heap != nil && pending <= limit {
 		live += m.heap.LiveBytes()
 	}
-	if live+pending > limit {
+	if live+pending > limit || m.fatal != nil {
 		// Nothing is left, so the next step of an executor recounts at once,
 		// unless it only frees memory.
 		m.headroom = 0

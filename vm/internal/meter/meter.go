@@ -127,13 +127,21 @@ func (m *Meter) Poll() error {
 	if m.limits.MaxOps > 0 && used > m.limits.MaxOps {
 		return m.Exceed(capability.Operations)
 	}
+	if err := m.CheckClock(); err != nil {
+		return err
+	}
+	m.refuel(used)
+	return nil
+}
+
+// CheckClock ends the run if it was cancelled or its time is up.
+func (m *Meter) CheckClock() error {
 	if err := m.ctx.Err(); err != nil {
 		return m.cancel(err)
 	}
 	if !m.deadline.IsZero() && time.Until(m.deadline) <= 0 {
 		return m.Exceed(capability.Timeout)
 	}
-	m.refuel(used)
 	return nil
 }
 

@@ -1,0 +1,13 @@
+// Package modules lists the built-in modules, each of which is a package below it.
+package modules
+
+import (
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// Find returns the module of a dotted name, or nil.
+func Find(name string) *object.ModuleDef {
+	switch name {
+	}
+	return nil
+}

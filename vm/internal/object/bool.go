@@ -1,0 +1,5 @@
+package object
+
+type boolClass struct{}
+
+func (boolClass) Define(*TypeBuilder) {}

@@ -1,0 +1,172 @@
+package object
+
+import (
+	"strconv"
+
+	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/wtf8"
+)
+
+// Builder accumulates text or bytes in metered scratch memory. After a limit is
+// reached it drops what is written and remembers the error, so a loop need only
+// Tick as usual and check the result.
+type Builder struct {
+	t        *Thread
+	buffer   []byte
+	reserved int
+	err      error
+}
+
+// spareSize is the size of the buffer that builders pass on to each other.
+const spareSize = 1024
+
+// NewBuilder returns an empty builder. It must not be copied once used.
+func (t *Thread) NewBuilder() Builder {
+	buffer := t.spare[:0]
+	t.spare = nil
+	return Builder{t: t, buffer: buffer}
+}
+
+// Grow makes room for n more bytes, and reports whether it could.
+func (b *Builder) Grow(n int) bool { return n <= cap(b.buffer)-len(b.buffer) || b.grow(n) }
+
+func (b *Builder) grow(n int) bool {
+	if b.err != nil {
+		return false
+	}
+	size := max(len(b.buffer)+min(n, meter.MaxAlloc+1), cap(b.buffer)+cap(b.buffer)/2, 128)
+	b.t.FreeScratch(b.reserved)
+	b.reserved = 0
+	if b.err = b.t.Scratch(size); b.err != nil {
+		b.buffer = nil
+		return false
+	}
+	b.reserved = size
+	b.buffer = append(make([]byte, 0, size), b.buffer...)
+	return true
+}
+
+// Add appends text.
+func (b *Builder) Add(text string) {
+	if b.Grow(len(text)) {
+		b.buffer = append(b.buffer, text...)
+	}
+}
+
+// AddBytes appends data.
+func (b *Builder) AddBytes(data []byte) { b.Add(ViewString(data)) }
+
+// AddByte appends one byte.
+func (b *Builder) AddByte(c byte) {
+	if b.Grow(1) {
+		b.buffer = append(b.buffer, c)
+	}
+}
+
+// AddRune appends a code point, which may be a surrogate.
+func (b *Builder) AddRune(r rune) {
+	if b.Grow(4) {
+		b.buffer = wtf8.Append(b.buffer, r)
+	}
+}
+
+// AddInt appends n in decimal.
+func (b *Builder) AddInt(n int64) {
+	if b.Grow(20) {
+		b.buffer = strconv.AppendInt(b.buffer, n, 10)
+	}
+}
+
+// AddRepeated appends count copies of text.
+func (b *Builder) AddRepeated(text string, count int) {
+	size := meter.Product(count, len(text))
+	if size == 0 || !b.Grow(size) {
+		return
+	}
+	start := len(b.buffer)
+	b.buffer = b.buffer[:start+size]
+	added := b.buffer[start:]
+	for filled := copy(added, text); filled < size; {
+		filled += copy(added[filled:], added[:filled])
+	}
+}
+
+// AddRepr appends repr(v).
+func (b *Builder) AddRepr(v Value) error {
+	if v.IsInt() {
+		b.AddInt(v.Int64())
+		return b.t.Tick(4)
+	}
+	return b.addResult(b.t.Repr(v))
+}
+
+// AddStr appends str(v).
+func (b *Builder) AddStr(v Value) error {
+	if v.IsInt() {
+		return b.AddRepr(v)
+	}
+	return b.addResult(b.t.ToStr(v))
+}
+
+func (b *Builder) addResult(s *Str, err error) error {
+	if err != nil {
+		return err
+	}
+	b.Add(s.text)
+	return b.err
+}
+
+// Len returns the number of bytes so far.
+func (b *Builder) Len() int { return len(b.buffer) }
+
+// Truncate keeps the first n bytes.
+func (b *Builder) Truncate(n int) { b.buffer = b.buffer[:min(n, len(b.buffer))] }
+
+// View returns the content so far. It is valid until the builder is next used.
+func (b *Builder) View() string { return ViewString(b.buffer) }
+
+// Err returns the error that made the builder drop text, or nil.
+func (b *Builder) Err() error { return b.err }
+
+// Str finishes the builder and returns its content as a str.
+func (b *Builder) Str() (Value, error) {
+	defer b.Close()
+	switch {
+	case b.err != nil:
+		return Nil, b.err
+	case b.isTight():
+		s := &Str{Header: Header{kind: KindStr}, text: b.View(), length: codePoints(b.View())}
+		b.buffer = nil
+		return s.Value(), nil
+	}
+	return b.t.NewStr(b.View()), nil
+}
+
+// Bytes finishes the builder and returns its content as a bytes.
+func (b *Builder) Bytes() (Value, error) {
+	defer b.Close()
+	switch {
+	case b.err != nil:
+		return Nil, b.err
+	case b.isTight():
+		data := &Bytes{data: b.View()}
+		b.buffer = nil
+		return ref(data), nil
+	}
+	return b.t.NewBytes(b.View()), nil
+}
+
+// isTight reports whether the buffer is large and full enough to hand over.
+func (b *Builder) isTight() bool {
+	return cap(b.buffer) > spareSize && cap(b.buffer)-len(b.buffer) <= len(b.buffer)/8
+}
+
+// Close gives the builder's memory back. Str and Bytes call it, and forgetting
+// it on an error path is harmless.
+func (b *Builder) Close() {
+	b.t.FreeScratch(b.reserved)
+	if size := cap(b.buffer); size <= spareSize && size > cap(b.t.spare) {
+		b.t.spare = b.buffer
+	}
+	b.buffer, b.reserved = nil, 0
+}

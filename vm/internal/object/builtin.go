@@ -1,0 +1,261 @@
+package object
+
+import "github.com/capy/capy/capability"
+
+// Builtin is a function or method written in Go.
+type Builtin struct {
+	Header
+	// Shortcut lets the dispatch loop run the commonest cases without a call.
+	Shortcut  Shortcut
+	role      role
+	wrapsSlot bool
+	fn        Func
+	raw       CallFunc
+	signature signature
+	name      string
+	module    string
+	owner     *Type
+	// captured is what a function made during a run refers to.
+	captured []Value
+	Attrs
+}
+
+// role says how a Builtin gets its self.
+type role uint8
+
+const (
+	roleFunction    role = iota // none
+	roleMethod                  // the instance that it was read from
+	roleClassMethod             // that instance's class
+	roleConstructor             // its first argument, a class
+)
+
+// Shortcut names a builtin that the dispatch loop knows.
+type Shortcut uint8
+
+// The shortcuts.
+const (
+	NoShortcut Shortcut = iota
+	ShortcutLen
+	ShortcutAbs
+	ShortcutMin
+	ShortcutMax
+	ShortcutIsInstance
+	ShortcutOrd
+	ShortcutListAppend
+)
+
+func newBuiltin(name string, role role, signature string, fn Func) *Builtin {
+	b := &Builtin{Header: Header{kind: KindBuiltin}, name: name, role: role, signature: parseSignature(signature), fn: fn}
+	b.GuardName(name)
+	return b
+}
+
+// GuardName makes calls of the object go through the policy, if name is a dunder.
+func (h *Header) GuardName(name string) {
+	if capability.IsDunder(name) {
+		h.flags |= flagDunder
+	}
+}
+
+// SharedFunction returns a function that all runs can use, outside any module.
+func SharedFunction(name, signature string, fn Func) *Builtin {
+	b := newBuiltin(name, roleFunction, signature, fn)
+	b.flags |= flagShared
+	return b
+}
+
+// SharedRawFunction is SharedFunction for one that takes its arguments as they were passed.
+func SharedRawFunction(name string, fn CallFunc) *Builtin {
+	b := SharedFunction(name, "", nil)
+	b.raw = fn
+	return b
+}
+
+// NewFunction returns a function made during a run. captured must list every
+// value that fn closes over, so that they are counted.
+func (t *Thread) NewFunction(name, signature string, fn Func, captured ...Value) Value {
+	return t.newClosure(newBuiltin(name, roleFunction, signature, fn), captured)
+}
+
+// NewRawFunction is NewFunction for one that takes its arguments as they were passed.
+func (t *Thread) NewRawFunction(name string, fn CallFunc, captured ...Value) Value {
+	b := newBuiltin(name, roleFunction, "", nil)
+	b.raw = fn
+	return t.newClosure(b, captured)
+}
+
+// NewMethod is NewFunction for a method to put in owner, a script's class. As
+// with a def in the class body, the policy lets it be called whatever its name.
+func (t *Thread) NewMethod(owner *Type, name, signature string, fn Func, captured ...Value) Value {
+	b := newBuiltin(name, roleMethod, signature, fn)
+	b.owner, b.flags = owner, 0
+	return t.newClosure(b, captured)
+}
+
+// NewRawMethod is NewMethod for one that takes its arguments as they were passed.
+func (t *Thread) NewRawMethod(owner *Type, name string, fn CallFunc, captured ...Value) Value {
+	method := t.NewMethod(owner, name, "", nil, captured...)
+	method.AsBuiltin().raw = fn
+	return method
+}
+
+func (t *Thread) newClosure(b *Builtin, captured []Value) Value {
+	b.captured = append(b.captured, captured...)
+	t.Charge(builtinSize + len(captured)*ValueSize)
+	return t.Hold(b.Value())
+}
+
+const builtinSize = 320
+
+// Type returns the class of functions or that of method descriptors.
+func (b *Builtin) Type() *Type {
+	if b.role == roleMethod || b.role == roleClassMethod {
+		return MethodDescriptorType
+	}
+	return BuiltinFunctionType
+}
+
+// Walk visits what the function captured.
+func (b *Builtin) Walk(w *Walker) {
+	w.Bytes(builtinSize + len(b.captured)*ValueSize)
+	w.Values(b.captured)
+	Visit(w, b.owner)
+	b.WalkAttrs(w)
+}
+
+// Value returns b as a Value.
+func (b *Builtin) Value() Value { return ref(b) }
+
+// CallName returns __name__.
+func (b *Builtin) CallName() string { return b.name }
+
+// IsMethod reports whether b takes an instance as its first argument.
+func (b *Builtin) IsMethod() bool { return b.role == roleMethod }
+
+// IsFunction reports whether b takes neither an instance nor a class.
+func (b *Builtin) IsFunction() bool { return b.role == roleFunction }
+
+// Parameters returns the names of the parameters.
+func (b *Builtin) Parameters() []string { return b.signature.names }
+
+func (b *Builtin) isConstruction() bool { return b.role == roleConstructor || b.name == "__init__" }
+
+func (b *Builtin) shortName() string {
+	if b.isConstruction() && b.owner != nil {
+		return b.owner.name
+	}
+	return b.name
+}
+
+func (b *Builtin) displayName() string {
+	switch {
+	case b.isConstruction():
+		return b.shortName()
+	case b.module != "" && b.module != "builtins":
+		return b.module + "." + b.name
+	}
+	return b.pythonName()
+}
+
+func (b *Builtin) pythonName() string {
+	if b.owner != nil {
+		return b.owner.qualifiedName + "." + b.name
+	}
+	return b.name
+}
+
+// Plain returns the Go function and the length of its a, if count positional
+// arguments need no more binding than padding with Nil.
+func (b *Builtin) Plain(count int) (fn Func, width int) {
+	if s := &b.signature; s.isPlain && count >= s.required && count <= s.positional {
+		return b.fn, s.width
+	}
+	return nil, 0
+}
+
+// Apply calls b with a self that is known to suit it. The caller releases what it holds.
+func (b *Builtin) Apply(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
+	if b.raw != nil {
+		return b.raw(t, self, args, keywords)
+	}
+	s := &b.signature
+	isLaidOut := len(keywords) == 0 && s.width == s.positional && (len(args) == s.width || s.varArgs && len(args) > s.width)
+	if !isLaidOut {
+		var err error
+		if args, err = b.bind(t, args, keywords); err != nil {
+			return Nil, err
+		}
+	}
+	return b.fn(t, self, args)
+}
+
+// call is Apply for a self that is the first argument, or Nil.
+func (b *Builtin) call(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
+	if b.role == roleFunction {
+		return b.Apply(t, Nil, t.prepend(self, args), keywords)
+	}
+	if self.IsNil() {
+		if len(args) == len(keywords) {
+			return Nil, t.TypeErrorf("unbound method %s() needs an argument", b.pythonName())
+		}
+		self, args = args[0], args[1:]
+	}
+	if b.role == roleMethod {
+		if !self.Is(b.owner) {
+			return Nil, t.TypeErrorf("descriptor '%s' for '%s' objects doesn't apply to a '%s' object",
+				b.name, b.owner.fullName, self.TypeName())
+		}
+		return b.Apply(t, self, args, keywords)
+	}
+	class := self.AsType()
+	switch {
+	case class == nil:
+		return Nil, t.TypeErrorf("%s(X): X is not a type object (%s)", b.pythonName(), self.TypeName())
+	case !class.IsSubtype(b.owner):
+		return Nil, t.TypeErrorf("%s(%s): %[2]s is not a subtype of %s", b.pythonName(), class.name, b.owner.name)
+	case b.role == roleClassMethod:
+		return b.Apply(t, self, args, keywords)
+	}
+	return b.construct(t, class, args, keywords)
+}
+
+// construct calls a builtin __new__ for class, a subclass of its owner.
+func (b *Builtin) construct(t *Thread, class *Type, args []Value, keywords []*Str) (Value, error) {
+	class.Slots()
+	if class.native != b.owner.native {
+		return Nil, t.TypeErrorf("%s(%s) is not safe, use %s.__new__()", b.pythonName(), class.name, class.native.name)
+	}
+	made, err := b.Apply(t, class.Value(), args, keywords)
+	if err != nil || class == b.owner && class == class.native {
+		return made, err
+	}
+	return t.Wrap(class, made), nil
+}
+
+// Method is a function bound to its first argument.
+type Method struct {
+	Header
+	Func, Self Value
+}
+
+// Bind returns fn bound to self. The policy treats it as it does fn.
+func (t *Thread) Bind(fn, self Value) Value {
+	t.Charge(48)
+	return ref(&Method{Header: Header{kind: KindMethod, flags: fn.p.flags & (flagDunder | flagBuiltin)}, Func: fn, Self: self})
+}
+
+// Type returns the class of bound methods.
+func (m *Method) Type() *Type {
+	if b := m.Func.AsBuiltin(); b != nil && b.IsShared() && !b.signature.inPython {
+		return BuiltinFunctionType
+	}
+	return MethodType
+}
+
+// Walk visits the function and its receiver.
+func (m *Method) Walk(w *Walker) {
+	w.Bytes(48)
+	w.Value(m.Func)
+	w.Value(m.Self)
+}

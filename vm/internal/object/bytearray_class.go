@@ -1,0 +1,5 @@
+package object
+
+type byteArrayClass struct{}
+
+func (byteArrayClass) Define(*TypeBuilder) {}

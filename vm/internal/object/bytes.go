@@ -1,0 +1,90 @@
+package object
+
+import "strings"
+
+// Bytes is a bytes.
+type Bytes struct {
+	Header
+	data string
+}
+
+// Type returns bytes.
+func (*Bytes) Type() *Type { return BytesType }
+
+// Walk counts the data.
+func (b *Bytes) Walk(w *Walker) { w.Bytes(24 + len(b.data)) }
+
+// Data returns the content.
+func (b *Bytes) Data() string { return b.data }
+
+// InternBytes returns a shared bytes, for a constant.
+func InternBytes(data string) Value {
+	return ref(&Bytes{Header: Header{flags: flagShared}, data: data})
+}
+
+// NewBytes returns a bytes with a copy of data. It charges after the fact, like NewStr.
+func (t *Thread) NewBytes(data string) Value {
+	t.Charge(24 + len(data))
+	t.Spend(len(data) >> 5)
+	return ref(&Bytes{data: strings.Clone(data)})
+}
+
+// ReserveBytes returns a bytes of the given size and its zeroed content, which
+// the caller must fill at once.
+func (t *Thread) ReserveBytes(size int) (Value, []byte, error) {
+	if err := t.Reserve(size); err != nil {
+		return Nil, nil, err
+	}
+	t.Charge(24)
+	data := make([]byte, size)
+	return t.Hold(ref(&Bytes{data: ViewString(data)})), data, nil
+}
+
+// ByteArray is a bytearray.
+type ByteArray struct {
+	Header
+	Content []byte
+}
+
+// Type returns bytearray.
+func (*ByteArray) Type() *Type { return ByteArrayType }
+
+// Walk counts the content.
+func (b *ByteArray) Walk(w *Walker) { w.Bytes(32 + cap(b.Content)) }
+
+// Data returns a view of the content.
+func (b *ByteArray) Data() string { return ViewString(b.Content) }
+
+// WritableData returns the content.
+func (b *ByteArray) WritableData() []byte { return b.Content }
+
+// Buffer is a bytes-like object.
+type Buffer interface {
+	Object
+	// Data returns a view of the content, which a callback may go on to change.
+	Data() string
+}
+
+// WritableBuffer is a bytes-like object that can be changed in place.
+type WritableBuffer interface {
+	Buffer
+	// WritableData returns the content, or nil if it is read-only.
+	WritableData() []byte
+}
+
+// AsBuffer returns a view of a bytes-like object.
+func (v Value) AsBuffer() (string, bool) {
+	if buffer, ok := As[Buffer](v); ok {
+		return buffer.Data(), true
+	}
+	return "", false
+}
+
+// ToBuffer is AsBuffer with the usual TypeError.
+func (t *Thread) ToBuffer(v Value) (string, error) {
+	data, ok := v.AsBuffer()
+	if !ok {
+		return "", t.TypeErrorf("a bytes-like object is required, not '%s'", v.TypeName())
+	}
+	return data, nil
+}

@@ -1,0 +1,5 @@
+package object
+
+type bytesClass struct{}
+
+func (bytesClass) Define(*TypeBuilder) {}

@@ -1,0 +1,233 @@
+package object
+
+import "github.com/capy/capy/capability"
+
+// callCost is the operations charged for a call that Go code makes.
+const callCost = 4
+
+// Call returns fn(args...), under the policy. The result is not held.
+func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
+	mark := t.Mark()
+	result, err := t.Invoke(fn, t.holdAll(args), nil)
+	t.Release(mark)
+	return result, err
+}
+
+// holdAll copies args to held slots, so that a caller's slice need not be on the heap.
+func (t *Thread) holdAll(args []Value) []Value {
+	held := t.HoldSlots(len(args))
+	for i, arg := range args {
+		held[i] = arg
+	}
+	return held
+}
+
+// CallKeywords returns fn(args..., **keywords), where keywords may be nil.
+func (t *Thread) CallKeywords(fn Value, args []Value, keywords *Dict) (Value, error) {
+	mark := t.Mark()
+	defer t.Release(mark)
+	all, names, err := t.Spread(args, keywords)
+	if err != nil {
+		return Nil, err
+	}
+	return t.Invoke(fn, all, names)
+}
+
+// Spread lays out arguments and a dict of keywords, which may be nil, as Invoke takes them.
+func (t *Thread) Spread(args []Value, keywords *Dict) ([]Value, []*Str, error) {
+	count := 0
+	if keywords != nil {
+		count = keywords.Len()
+	}
+	if err := t.Reserve((len(args) + 2*count) * ValueSize); err != nil {
+		return nil, nil, err
+	}
+	all := t.HoldSlots(len(args) + count)
+	clear(all[copy(all, args):])
+	if count == 0 {
+		return all, nil, nil
+	}
+	names := make([]*Str, 0, count)
+	for key, value := range keywords.All() {
+		if key.AsStr() == nil {
+			return nil, nil, t.TypeErrorf("keywords must be strings")
+		}
+		all[len(args)+len(names)] = value
+		names = append(names, key.AsStr())
+	}
+	return all, names, nil
+}
+
+// KeywordDict undoes Spread: it returns the positional arguments, and a held
+// dict of the keywords or nil.
+func (t *Thread) KeywordDict(args []Value, keywords []*Str) ([]Value, *Dict) {
+	if len(keywords) == 0 {
+		return args, nil
+	}
+	given := len(args) - len(keywords)
+	d := t.NewDict()
+	for i, keyword := range keywords {
+		d.SetStr(t, keyword, args[given+i])
+	}
+	return args[:given], d
+}
+
+// Invoke calls fn under the policy. The last len(keywords) of args are named.
+func (t *Thread) Invoke(fn Value, args []Value, keywords []*Str) (Value, error) {
+	return t.InvokeOn(fn, Nil, args, keywords)
+}
+
+// InvokeOn is Invoke with self in front of args, unless that is Nil.
+func (t *Thread) InvokeOn(fn, self Value, args []Value, keywords []*Str) (Value, error) {
+	if t.IsGuarded(fn) {
+		if err := t.CheckCall(fn); err != nil {
+			return Nil, err
+		}
+	}
+	return t.InvokeTrusted(fn, self, args, keywords)
+}
+
+// IsGuarded is the one bit test that a call pays for the policy.
+func (t *Thread) IsGuarded(fn Value) bool { return policyChecks && fn.p.flags&t.guard != 0 }
+
+// CheckCall applies the policy to a callable for which IsGuarded holds.
+func (t *Thread) CheckCall(fn Value) error {
+	for fn.Kind() == KindMethod {
+		fn = fn.AsMethod().Func
+	}
+	named, ok := fn.Object().(interface{ CallName() string })
+	if !ok {
+		return nil
+	}
+	name, policy := named.CallName(), t.Config.Policy
+	switch {
+	case fn.p.flags&t.guard&flagBuiltin != 0 && !policy.AllowsBuiltin(name):
+		return t.Deny(capability.DenyBuiltinValue(name))
+	case fn.p.flags&flagBuiltin == 0 && !policy.AllowsCall(name):
+		return t.Deny(capability.DenyDunderCall(name))
+	}
+	return nil
+}
+
+// InvokeTrusted is InvokeOn for a special method that syntax or a builtin has
+// reached, so that its name is not judged.
+func (t *Thread) InvokeTrusted(fn, self Value, args []Value, keywords []*Str) (result Value, err error) {
+	if fn.p.kind == KindFunction {
+		return t.Engine.CallFunction(fn, self, args, keywords)
+	}
+	if err := t.Tick(callCost); err != nil {
+		return Nil, err
+	}
+	if err := t.Enter(); err != nil {
+		return Nil, err
+	}
+	mark := t.Mark()
+	t.Hold(fn)
+	switch fn.p.kind {
+	case KindBuiltin:
+		result, err = fn.AsBuiltin().call(t, self, args, keywords)
+	case KindMethod:
+		method := fn.AsMethod()
+		result, err = t.InvokeTrusted(method.Func, method.Self, t.prepend(self, args), keywords)
+	default:
+		if call := fn.Type().Slots().Call; call != nil {
+			result, err = call(t, fn, t.prepend(self, args), keywords)
+		} else {
+			err = t.TypeErrorf("'%s' object is not callable", fn.TypeName())
+		}
+	}
+	t.Release(mark)
+	t.Leave()
+	return result, err
+}
+
+func (t *Thread) prepend(self Value, args []Value) []Value {
+	if self.IsNil() {
+		return args
+	}
+	t.Spend(len(args) >> 1)
+	all := t.HoldSlots(len(args) + 1)
+	all[0] = self
+	copy(all[1:], args)
+	return all
+}
+
+// IsCallable returns callable(v).
+func (v Value) IsCallable() bool { return v.Type().Slots().Call != nil }
+
+// bindsPlainly reports whether reading v from an instance just binds the instance.
+func (v Value) bindsPlainly() bool {
+	return v.p.kind == KindFunction || v.p.kind == KindBuiltin && v.AsBuiltin().role == roleMethod
+}
+
+// CallMethod returns v.name(args...), under the policy.
+func (t *Thread) CallMethod(v Value, name *Str, args ...Value) (Value, error) {
+	fn, self, err := t.GetMethod(v, name)
+	if err != nil {
+		return Nil, err
+	}
+	mark := t.Mark()
+	result, err := t.InvokeOn(fn, self, t.holdAll(args), nil)
+	t.Release(mark)
+	return result, err
+}
+
+// CallSpecial calls a special method of v's class, as syntax would, and returns
+// Nil if there is none. name must be a constant of ours, never a script's.
+func (t *Thread) CallSpecial(v Value, name *Str, args ...Value) (Value, error) {
+	method := t.lookup(v.Type(), name)
+	if method.IsNil() {
+		return Nil, nil
+	}
+	mark := t.Mark()
+	result, err := t.InvokeSpecial(method, v, t.holdAll(args), nil)
+	t.Release(mark)
+	return result, err
+}
+
+// InvokeSpecial calls method, an unbound attribute of self's class, as syntax would.
+func (t *Thread) InvokeSpecial(method, self Value, args []Value, keywords []*Str) (Value, error) {
+	if method.bindsPlainly() {
+		return t.InvokeTrusted(method, self, args, keywords)
+	}
+	if err := t.descend(); err != nil {
+		return Nil, err
+	}
+	bound, err := t.BindAttr(method, self, self.Type())
+	t.Leave()
+	if err != nil {
+		return Nil, err
+	}
+	if t.IsGuarded(bound) && bound.p.flags&flagDunder == 0 {
+		// A withheld builtin stays withheld when it is installed as a method.
+		return t.Invoke(bound, args, keywords)
+	}
+	return t.InvokeTrusted(bound, Nil, args, keywords)
+}
+
+// Construct makes an instance of class, as type.__call__ does.
+func (t *Thread) Construct(class *Type, args []Value, keywords []*Str) (made Value, err error) {
+	slots := class.Slots()
+	if b := slots.constructor.AsBuiltin(); b != nil && b.role == roleConstructor && class.IsSubtype(b.owner) {
+		made, err = b.construct(t, class, args, keywords)
+	} else if made, err = t.BindAttr(slots.constructor, Nil, class); err == nil {
+		made, err = t.InvokeTrusted(made, class.Value(), args, keywords)
+	}
+	if err != nil || !made.Is(class) {
+		return made, err
+	}
+	initializer := made.Type().Slots().initializer
+	if b := initializer.AsBuiltin(); b != nil && b.owner == ObjectType {
+		return made, nil
+	}
+	result, err := t.InvokeSpecial(initializer, t.Hold(made), args, keywords)
+	if err == nil && !result.IsNone() {
+		err = t.BadInitResult(result)
+	}
+	return made, err
+}
+
+// BadInitResult is the error for an __init__ that returned something.
+func (t *Thread) BadInitResult(result Value) error {
+	return t.TypeErrorf("__init__() should return None, not '%s'", result.TypeName())
+}

@@ -1,0 +1,5 @@
+//go:build capy_benchmark_unchecked
+
+package object
+
+const policyChecks = false

@@ -1,0 +1,246 @@
+package object
+
+import (
+	"cmp"
+	"math/bits"
+)
+
+// Ordered returns the result of op for two values whose order is given by a
+// negative, zero or positive number.
+func Ordered(op CompareOp, order int) Value { return Bool(holds(op, order)) }
+
+func holds(op CompareOp, order int) bool {
+	switch op {
+	case OpLt:
+		return order < 0
+	case OpLe:
+		return order <= 0
+	case OpEq:
+		return order == 0
+	case OpNe:
+		return order != 0
+	case OpGt:
+		return order > 0
+	}
+	return order >= 0
+}
+
+var swappedOp = [...]CompareOp{OpLt: OpGt, OpLe: OpGe, OpEq: OpEq, OpNe: OpNe, OpGt: OpLt, OpGe: OpLe}
+
+// Compare returns a op b, which need not be a bool.
+func (t *Thread) Compare(op CompareOp, a, b Value) (Value, error) {
+	if err := t.descend(); err != nil {
+		return Nil, err
+	}
+	mark := t.Mark()
+	result, err := t.tryCompare(op, a, b)
+	t.Release(mark)
+	t.Leave()
+	switch {
+	case result != NotImplemented || err != nil:
+		return result, err
+	case op == OpEq || op == OpNe:
+		return Bool((a == b) == (op == OpEq)), nil
+	}
+	return Nil, t.TypeErrorf("'%s' not supported between instances of '%s' and '%s'", op, a.TypeName(), b.TypeName())
+}
+
+func (t *Thread) tryCompare(op CompareOp, a, b Value) (Value, error) {
+	classA, classB := a.Type(), b.Type()
+	if classA != classB && !b.isImmediate() && classB.IsSubtype(classA) {
+		a, b, classA, classB, op = b, a, classB, classA, swappedOp[op]
+	}
+	if result, err := classA.Slots().Compare(t, a, b, op); result != NotImplemented || err != nil {
+		return result, err
+	}
+	return classB.Slots().Compare(t, b, a, swappedOp[op])
+}
+
+// CompareBool returns bool(a op b).
+func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
+	if a.p.kind == b.p.kind {
+		switch a.p.kind {
+		case KindInt:
+			return holds(op, cmp.Compare(a.Int64(), b.Int64())), nil
+		case KindFloat:
+			if x, y := a.Float(), b.Float(); x == x && y == y {
+				return holds(op, cmp.Compare(x, y)), nil
+			}
+		case KindStr:
+			x, y := a.ExactStr().text, b.ExactStr().text
+			if op == OpEq || op == OpNe {
+				return (x == y) == (op == OpEq), t.Tick(1 + min(len(x), len(y))>>5)
+			}
+			return holds(op, cmp.Compare(x, y)), t.Tick(1 + min(len(x), len(y))>>5)
+		case KindTuple:
+			if order, ok := t.orderPlainTuples(a.ExactTuple(), b.ExactTuple()); ok {
+				return holds(op, order), nil
+			}
+		}
+	}
+	result, err := t.Compare(op, a, b)
+	if result.IsBool() || err != nil {
+		return result == True, err
+	}
+	return t.Truth(result)
+}
+
+// orderPlainTuples orders short tuples as far as ints and short strings decide
+// it, which covers most dict keys and heap entries.
+func (t *Thread) orderPlainTuples(a, b *Tuple) (order int, ok bool) {
+	const maxItems = 8
+	n := min(a.Len(), b.Len())
+	if n > maxItems {
+		return 0, false
+	}
+	t.Spend(2)
+	for i := range n {
+		x, y := a.At(i), b.At(i)
+		if x == y {
+			continue
+		}
+		if x.IsInt() && y.IsInt() {
+			return cmp.Compare(x.Int64(), y.Int64()), true
+		}
+		s, other := x.ExactStr(), y.ExactStr()
+		if s == nil || other == nil || len(s.text) > longKey {
+			return 0, false
+		}
+		if order = cmp.Compare(s.text, other.text); order != 0 {
+			return order, true
+		}
+	}
+	return a.Len() - b.Len(), true
+}
+
+// Equal is equality as containers see it: an object is equal to itself.
+// Comparing two ints is not charged, so a loop must still Tick.
+func (t *Thread) Equal(a, b Value) (bool, error) {
+	if a == b {
+		return true, nil
+	}
+	if a.p == b.p && a.IsInt() {
+		return false, nil
+	}
+	return t.CompareBool(OpEq, a, b)
+}
+
+// Less returns bool(a < b).
+func (t *Thread) Less(a, b Value) (bool, error) {
+	if a.IsInt() && b.IsInt() {
+		return a.Int64() < b.Int64(), nil
+	}
+	return t.CompareBool(OpLt, a, b)
+}
+
+// Hash returns hash(v).
+func (t *Thread) Hash(v Value) (int64, error) {
+	switch v.p.kind {
+	case KindInt, KindBool:
+		return HashInt(v.Int64()), nil
+	case KindStr:
+		s := v.ExactStr()
+		if s.aux == 0 {
+			t.Spend(len(s.text) >> 4)
+		}
+		return s.Hash(), nil
+	case KindTuple:
+		return t.HashItems(v.ExactTuple().Items())
+	}
+	if err := t.descend(); err != nil {
+		return 0, err
+	}
+	hash, err := v.Type().Slots().Hash(t, v)
+	t.Leave()
+	return hash, err
+}
+
+// HashItems returns the hash of a tuple of items. It has CPython's value, on
+// which the order of sets depends.
+func (t *Thread) HashItems(items []Value) (int64, error) {
+	const prime1, prime2, prime5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
+	if err := t.Tick(1 + len(items)); err != nil {
+		return 0, err
+	}
+	sum := uint64(prime5)
+	for _, item := range items {
+		lane := HashInt(item.Int64())
+		if !item.IsInt() {
+			if err := t.Enter(); err != nil {
+				return 0, err
+			}
+			var err error
+			lane, err = t.Hash(item)
+			if t.Leave(); err != nil {
+				return 0, err
+			}
+		}
+		sum = bits.RotateLeft64(sum+uint64(lane)*prime2, 31) * prime1
+	}
+	if sum += uint64(len(items)) ^ (prime5 ^ 3527539); int64(sum) == -1 {
+		return 1546275796, nil
+	}
+	return int64(sum), nil
+}
+
+// HashKey is Hash for a value that is to be a "dict key" or a "set element".
+func (t *Thread) HashKey(v Value, use string) (int64, error) {
+	if v.IsInt() {
+		return HashInt(v.Int64()), nil
+	}
+	hash, err := t.Hash(v)
+	if err != nil {
+		if e := Catch(err, TypeError); e != nil && e.class == TypeError {
+			return 0, t.TypeErrorf("cannot use '%s' as a %s (%s)", v.Type().typeLabel(), use, t.Message(e))
+		}
+	}
+	return hash, err
+}
+
+// typeLabel is the dotted name without a leading __main__.
+func (class *Type) typeLabel() string {
+	if class.ModuleName() == "__main__" {
+		return class.qualifiedName
+	}
+	return class.DottedName()
+}
+
+// IsInstance returns isinstance(v, classes).
+func (t *Thread) IsInstance(v, classes Value) (bool, error) {
+	if class := classes.AsType(); class != nil && (class.meta == nil || v.Type() == class) {
+		return v.Is(class), nil
+	}
+	return t.checkClasses(v, classes, nameInstanceCheck, "isinstance() arg 2 must be a type, a tuple of types, or a union")
+}
+
+// IsSubclass returns issubclass(class, classes).
+func (t *Thread) IsSubclass(class, classes Value) (bool, error) {
+	return t.checkClasses(class, classes, nameSubclassCheck, "issubclass() arg 2 must be a class, a tuple of classes, or a union")
+}
+
+func (t *Thread) checkClasses(v, classes Value, hook *Str, complaint string) (bool, error) {
+	if err := t.descend(); err != nil {
+		return false, err
+	}
+	defer t.Leave()
+	if tuple := classes.AsTuple(); tuple != nil {
+		for _, member := range tuple.Items() {
+			check := t.IsSubclass
+			if hook == nameInstanceCheck {
+				check = t.IsInstance
+			}
+			if found, err := check(v, member); found || err != nil {
+				return found, err
+			}
+		}
+		return false, t.Tick(tuple.Len())
+	}
+	result, err := t.CallSpecial(classes, hook, v)
+	if err != nil {
+		return false, err
+	}
+	if result.IsNil() {
+		return false, t.TypeErrorf("%s", complaint)
+	}
+	return t.Truth(result)
+}

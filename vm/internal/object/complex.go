@@ -1,0 +1,5 @@
+package object
+
+type complexClass struct{}
+
+func (complexClass) Define(*TypeBuilder) {}

@@ -1,0 +1,285 @@
+package object
+
+import (
+	"iter"
+	"slices"
+)
+
+// Dict is a dict: entries in insertion order, and an open-addressed index into
+// them once there are too many to scan.
+type Dict struct {
+	Header
+	entries []dictEntry // a deleted entry has a Nil key
+	index   []int32     // position in entries plus one, zero when free, or deletedSlot
+	live    int32
+	first   int32 // no live entry comes before this one
+	filled  int32 // slots of index that are not free
+	version uint32
+}
+
+type dictEntry struct {
+	hash       int64
+	key, value Value
+}
+
+const (
+	dictSize      = 80
+	dictEntrySize = 40
+	maxScanned    = 8
+	deletedSlot   = -1
+)
+
+// Type returns dict.
+func (*Dict) Type() *Type { return DictType }
+
+// Walk visits the keys and values.
+func (d *Dict) Walk(w *Walker) {
+	w.Bytes(dictSize + cap(d.entries)*dictEntrySize + 4*len(d.index))
+	w.steps += len(d.entries)
+	for i := range d.entries {
+		w.Value(d.entries[i].key)
+		w.Value(d.entries[i].value)
+	}
+}
+
+// Value returns d as a Value.
+func (d *Dict) Value() Value { return ref(d) }
+
+// Len returns the number of keys.
+func (d *Dict) Len() int { return int(d.live) }
+
+// Version changes whenever a key is added or removed.
+func (d *Dict) Version() uint32 { return d.version }
+
+// NewDict returns a held empty dict.
+func (t *Thread) NewDict() *Dict {
+	d := t.AllocDict(0)
+	t.Hold(d.Value())
+	return d
+}
+
+// AllocDict returns an empty dict with room for n keys. It is not held, and is
+// charged after the fact.
+func (t *Thread) AllocDict(n int) *Dict {
+	t.Charge(dictSize + n*(dictEntrySize+8))
+	d := newDict()
+	if n > 0 {
+		d.rebuild(n)
+	}
+	return d
+}
+
+func newDict() *Dict { return &Dict{Header: Header{kind: KindDict}} }
+
+// Get returns the value of key, or Nil.
+func (d *Dict) Get(t *Thread, key Value) (Value, error) {
+	if s := key.ExactStr(); s != nil && len(s.text) <= longKey {
+		if at, sure := d.findStr(t, s); sure {
+			return d.valueAt(at), nil
+		}
+	}
+	hash, err := t.HashKey(key, "dict key")
+	if err != nil {
+		return Nil, err
+	}
+	return d.GetHashed(t, key, hash)
+}
+
+// GetHashed is Get for a caller that has the key's hash.
+func (d *Dict) GetHashed(t *Thread, key Value, hash int64) (Value, error) {
+	at, err := d.find(t, key, hash)
+	return d.valueAt(at), err
+}
+
+// GetStr returns the value of a key that is exactly a str, or Nil. It runs no
+// script code, so it serves for namespaces.
+func (d *Dict) GetStr(key *Str) Value {
+	at, _ := d.findStr(nil, key)
+	return d.valueAt(at)
+}
+
+func (d *Dict) valueAt(at int) Value {
+	if at < 0 {
+		return Nil
+	}
+	return d.entries[at].value
+}
+
+// Set stores value under key.
+func (d *Dict) Set(t *Thread, key, value Value) error {
+	if s := key.ExactStr(); s != nil && len(s.text) <= longKey {
+		if at, sure := d.findStr(t, s); sure {
+			return d.store(t, at, key, s.Hash(), value)
+		}
+	}
+	hash, err := t.HashKey(key, "dict key")
+	if err != nil {
+		return err
+	}
+	return d.SetHashed(t, key, hash, value)
+}
+
+// SetHashed is Set for a caller that has the key's hash.
+func (d *Dict) SetHashed(t *Thread, key Value, hash int64, value Value) error {
+	at, err := d.find(t, key, hash)
+	if err != nil {
+		return err
+	}
+	return d.store(t, at, key, hash, value)
+}
+
+// SetStr is Set for a str key, for namespaces and other small dicts. It charges
+// after the fact, and t may be nil while a shared dict is being built.
+func (d *Dict) SetStr(t *Thread, key *Str, value Value) {
+	if at, _ := d.findStr(t, key); at >= 0 {
+		d.entries[at].value = value
+		return
+	}
+	if d.isFull() {
+		if t != nil {
+			t.Charge(d.grownCapacity() * (dictEntrySize + 8))
+		}
+		d.rebuild(d.grownCapacity())
+	}
+	d.insert(key.Value(), key.Hash(), value)
+}
+
+func (d *Dict) store(t *Thread, at int, key Value, hash int64, value Value) error {
+	if at >= 0 {
+		d.entries[at].value = value
+		return nil
+	}
+	if d.isFull() {
+		capacity := d.grownCapacity()
+		if err := t.Reserve(max(capacity-cap(d.entries), 0) * (dictEntrySize + 8)); err != nil {
+			return err
+		}
+		t.Charge(min(capacity, cap(d.entries)) * (dictEntrySize + 8))
+		t.Spend(2 * len(d.entries))
+		t.Spend(d.rebuild(capacity))
+	}
+	d.insert(key, hash, value)
+	return nil
+}
+
+// Delete removes key and returns its value, or Nil if it was not there.
+func (d *Dict) Delete(t *Thread, key Value) (Value, error) {
+	hash, err := t.HashKey(key, "dict key")
+	if err != nil {
+		return Nil, err
+	}
+	at, err := d.find(t, key, hash)
+	if at < 0 {
+		return Nil, err
+	}
+	return d.DeleteAt(at), nil
+}
+
+// DeleteStr is Delete for a key that is exactly a str.
+func (d *Dict) DeleteStr(key *Str) Value {
+	at, _ := d.findStr(nil, key)
+	if at < 0 {
+		return Nil
+	}
+	return d.DeleteAt(at)
+}
+
+// DeleteAt removes the live entry at a position and returns its value.
+func (d *Dict) DeleteAt(at int) Value {
+	entry := d.entries[at]
+	if d.index != nil {
+		p := d.probe(entry.hash)
+		for int(d.index[p.slot]) != at+1 {
+			p.next()
+		}
+		d.index[p.slot] = deletedSlot
+	}
+	d.entries[at] = dictEntry{}
+	d.live--
+	d.version++
+	// Trimming both ends keeps popping from either in amortised constant time.
+	end := len(d.entries)
+	for end > 0 && d.entries[end-1].key.IsNil() {
+		end--
+	}
+	d.entries = d.entries[:end]
+	d.first = min(d.first, int32(end))
+	for int(d.first) < end && d.entries[d.first].key.IsNil() {
+		d.first++
+	}
+	return entry.value
+}
+
+// Clear removes every key.
+func (d *Dict) Clear() { *d = Dict{Header: d.Header, version: d.version + 1} }
+
+// Copy returns a held copy of d.
+func (d *Dict) Copy(t *Thread) (*Dict, error) {
+	copied := t.NewDict()
+	return copied, copied.assign(t, d)
+}
+
+// assign makes the empty d a copy of other.
+func (d *Dict) assign(t *Thread, other *Dict) error {
+	if err := t.Reserve(len(other.entries)*dictEntrySize + 4*len(other.index)); err != nil {
+		return err
+	}
+	*d = Dict{
+		Header: d.Header, entries: slices.Clone(other.entries), index: slices.Clone(other.index),
+		live: other.live, first: other.first, filled: other.filled, version: d.version + 1,
+	}
+	return nil
+}
+
+// Merge stores every entry of other in d.
+func (d *Dict) Merge(t *Thread, other *Dict) error {
+	if cap(d.entries) == 0 && other.Len() == len(other.entries) {
+		return d.assign(t, other)
+	}
+	version := other.version
+	for at := other.NextAt(0); at >= 0; at = other.NextAt(at + 1) {
+		entry := other.entries[at]
+		if err := d.SetHashed(t, entry.key, entry.hash, entry.value); err != nil {
+			return err
+		}
+		if other.version != version {
+			return t.Errorf(RuntimeError, "dict mutated during update")
+		}
+		if err := t.Tick(2); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// NextAt returns the first position from at onwards that has an entry, or -1.
+func (d *Dict) NextAt(at int) int {
+	for at = max(at, int(d.first)); at < len(d.entries); at++ {
+		if !d.entries[at].key.IsNil() {
+			return at
+		}
+	}
+	return -1
+}
+
+// PreviousAt returns the last position up to at that has an entry, or -1.
+func (d *Dict) PreviousAt(at int) int {
+	for at = min(at, len(d.entries)-1); at >= int(d.first); at-- {
+		if !d.entries[at].key.IsNil() {
+			return at
+		}
+	}
+	return -1
+}
+
+// EntryAt returns the entry at a position that NextAt or PreviousAt just gave.
+func (d *Dict) EntryAt(at int) (key, value Value) { return d.entries[at].key, d.entries[at].value }
+
+// All yields the keys and values in order. The dict may change meanwhile; the
+// caller must Tick.
+func (d *Dict) All() iter.Seq2[Value, Value] {
+	return func(yield func(key, value Value) bool) {
+		for at := d.NextAt(0); at >= 0 && yield(d.EntryAt(at)); at = d.NextAt(at + 1) {
+		}
+	}
+}

@@ -1,0 +1,5 @@
+package object
+
+type dictClass struct{}
+
+func (dictClass) Define(*TypeBuilder) {}

@@ -1,0 +1,155 @@
+package object
+
+import "math/bits"
+
+// longKey is the size from which hashing and comparing a str key is charged.
+const longKey = 256
+
+// probe is a position in the sequence of slots that a hash tries. It starts at
+// the low bits, so that consecutive integers stay close together in memory.
+type probe struct{ slot, perturb, mask uint64 }
+
+func (d *Dict) probe(hash int64) probe {
+	mask := uint64(len(d.index) - 1)
+	return probe{uint64(hash) & mask, uint64(hash), mask}
+}
+
+func (p *probe) next() {
+	p.perturb >>= 5
+	p.slot = (p.slot*5 + p.perturb + 1) & p.mask
+}
+
+// findStr returns the position of key, or -1. It is not sure of a miss when a
+// key of another type has the same hash. t may be nil.
+func (d *Dict) findStr(t *Thread, key *Str) (at int, sure bool) {
+	hash := key.Hash()
+	sure = true
+	if d.index == nil {
+		for i := range d.entries {
+			if entry := &d.entries[i]; entry.hash == hash {
+				other := entry.key.ExactStr()
+				if other != nil && other.Equal(key) {
+					return i, true
+				}
+				sure = sure && other != nil
+			}
+		}
+		return -1, sure
+	}
+	for p := d.probe(hash); d.index[p.slot] != 0; p.next() {
+		if i := int(d.index[p.slot]) - 1; i >= 0 && d.entries[i].hash == hash {
+			other := d.entries[i].key.ExactStr()
+			if other != nil && other.Equal(key) {
+				return i, true
+			}
+			sure = sure && other != nil
+		}
+		if t != nil && p.perturb == 0 {
+			t.Spend(1)
+		}
+	}
+	return -1, sure
+}
+
+// find returns the position of key, or -1. It starts again whenever a
+// comparison has changed the dict.
+func (d *Dict) find(t *Thread, key Value, hash int64) (int, error) {
+	for {
+		version := d.version
+		at, err := d.search(t, key, hash)
+		if err != nil {
+			return -1, err
+		}
+		if d.version == version {
+			return at, nil
+		}
+	}
+}
+
+func (d *Dict) search(t *Thread, key Value, hash int64) (int, error) {
+	version := d.version
+	if d.index == nil {
+		for i := range d.entries {
+			if entry := &d.entries[i]; entry.hash == hash && !entry.key.IsNil() {
+				if entry.key == key {
+					return i, nil
+				}
+				if equal, err := t.Equal(entry.key, key); equal || err != nil || d.version != version {
+					return i, err
+				}
+			}
+		}
+		return -1, nil
+	}
+	for p := d.probe(hash); d.index[p.slot] != 0; p.next() {
+		if i := int(d.index[p.slot]) - 1; i >= 0 && d.entries[i].hash == hash {
+			if d.entries[i].key == key {
+				return i, nil
+			}
+			if equal, err := t.Equal(d.entries[i].key, key); equal || err != nil || d.version != version {
+				return i, err
+			}
+		}
+		t.Spend(1)
+	}
+	return -1, nil
+}
+
+func (d *Dict) isFull() bool {
+	return len(d.entries) == cap(d.entries) || d.index == nil && len(d.entries) >= maxScanned ||
+		d.index != nil && 3*int(d.filled) >= 2*len(d.index)
+}
+
+func (d *Dict) grownCapacity() int {
+	const doublingLimit = 1 << 16
+	live := d.Len()
+	if live < doublingLimit {
+		return max(2*live, 4)
+	}
+	return live + live/2
+}
+
+// insert adds a key that is absent to a dict that is not full.
+func (d *Dict) insert(key Value, hash int64, value Value) {
+	d.entries = append(d.entries, dictEntry{hash, key, value})
+	d.live++
+	d.version++
+	if d.index != nil {
+		d.link(hash, len(d.entries))
+	}
+}
+
+func (d *Dict) link(hash int64, position int) (collisions int) {
+	p := d.probe(hash)
+	for ; d.index[p.slot] > 0; p.next() {
+		collisions++
+	}
+	if d.index[p.slot] == 0 {
+		d.filled++
+	}
+	d.index[p.slot] = int32(position)
+	return collisions
+}
+
+// rebuild drops the deleted entries and makes room for capacity in all.
+func (d *Dict) rebuild(capacity int) (collisions int) {
+	old := d.entries
+	d.entries, d.index, d.first, d.filled = make([]dictEntry, 0, capacity), nil, 0, 0
+	d.version++
+	if len(old) == d.Len() {
+		d.entries = append(d.entries, old...)
+	} else {
+		for i := range old {
+			if !old[i].key.IsNil() {
+				d.entries = append(d.entries, old[i])
+			}
+		}
+	}
+	if capacity > maxScanned {
+		d.index = make([]int32, 1<<bits.Len(uint(capacity+capacity/2)))
+		for i := range d.entries {
+			collisions += d.link(d.entries[i].hash, i+1)
+		}
+	}
+	return collisions
+}

@@ -1,0 +1,198 @@
+package object
+
+import (
+	"fmt"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/opcodes"
+)
+
+// Exception is an instance of any exception class, and the only Go error that
+// a script can catch. Any other error ends the run and must be passed on as it is.
+type Exception struct {
+	Header
+	Attrs
+	class           *Type
+	Args            *Tuple
+	Cause, Context  *Exception
+	SuppressContext bool
+	// Raised is set once the dispatch loop has seen the exception and set its context.
+	Raised bool
+	// Trace starts at the outermost frame that the exception has passed through.
+	Trace *Trace
+	// Name and Subject are the name and obj of an AttributeError, NameError or
+	// ImportError. For a KeyError, Subject is the mapping. They serve suggestions.
+	Name, Subject Value
+	// Fields holds the other attributes that some builtin classes add.
+	Fields []Value
+	// Denial is set on the ImportError of a refused import.
+	Denial *capability.Denial
+}
+
+// Trace is one frame of a traceback. It is also the traceback object, which shows nothing.
+type Trace struct {
+	Header
+	Next    *Trace // towards where the exception was raised
+	Program *opcodes.Program
+	Code    *opcodes.Code
+	Span    opcodes.Span
+}
+
+// TracebackType is the class of Trace.
+var TracebackType = NewOpaqueType("traceback")
+
+// Type returns traceback.
+func (*Trace) Type() *Type { return TracebackType }
+
+// Walk visits the next frame.
+func (trace *Trace) Walk(w *Walker) {
+	w.Bytes(48)
+	Visit(w, trace.Next)
+}
+
+// Type returns the exception's class.
+func (e *Exception) Type() *Type { return e.class }
+
+// Walk visits all that the exception carries.
+func (e *Exception) Walk(w *Walker) {
+	w.Bytes(exceptionSize + len(e.Fields)*ValueSize)
+	e.WalkAttrs(w)
+	Visit(w, e.class)
+	Visit(w, e.Args)
+	Visit(w, e.Cause)
+	Visit(w, e.Context)
+	Visit(w, e.Trace)
+	w.Value(e.Name)
+	w.Value(e.Subject)
+	w.Values(e.Fields)
+}
+
+const exceptionSize = 128
+
+// Value returns e as a Value.
+func (e *Exception) Value() Value { return ref(e) }
+
+// Error names the class. The message may take script code: see [Thread.Message].
+func (e *Exception) Error() string { return e.class.name }
+
+// AsException returns v if it is an exception, or nil.
+func (v Value) AsException() *Exception {
+	e, _ := v.Object().(*Exception)
+	return e
+}
+
+// Catch returns err if it is an exception of class, as an except clause would, or nil.
+func Catch(err error, class *Type) *Exception {
+	if e, ok := err.(*Exception); ok && e.class.IsSubtype(class) {
+		return e
+	}
+	return nil
+}
+
+// NewException returns an exception with these args, without running __init__.
+func (t *Thread) NewException(class *Type, args ...Value) *Exception {
+	t.Charge(exceptionSize)
+	t.Spend(8)
+	tuple := t.AllocTuple(len(args))
+	copy(tuple.Items(), args)
+	return &Exception{class: class, Args: tuple}
+}
+
+// Instantiate calls an exception class, as raise does.
+func (t *Thread) Instantiate(class Value, args ...Value) (*Exception, error) {
+	made, err := t.Call(class, args...)
+	if err != nil {
+		return nil, err
+	}
+	if made.AsException() == nil {
+		return nil, t.TypeErrorf("calling %s should have returned an instance of BaseException, not %s",
+			t.Describe(class), made.TypeName())
+	}
+	return made.AsException(), nil
+}
+
+func (t *Thread) newError(class *Type, message string) *Exception {
+	return t.NewException(class, t.NewStr(message))
+}
+
+// Errorf returns an exception with a formatted message. Put Python strings in
+// with %s, or with [Thread.Describe] for their repr; never with %q.
+func (t *Thread) Errorf(class *Type, format string, args ...any) error {
+	return t.newError(class, fmt.Sprintf(format, args...))
+}
+
+// TypeErrorf is Errorf for TypeError.
+func (t *Thread) TypeErrorf(format string, args ...any) error {
+	return t.Errorf(TypeError, format, args...)
+}
+
+// ValueErrorf is Errorf for ValueError.
+func (t *Thread) ValueErrorf(format string, args ...any) error {
+	return t.Errorf(ValueError, format, args...)
+}
+
+// MissingKey returns the KeyError for a key that mapping lacks. mapping may be Nil.
+func (t *Thread) MissingKey(mapping, key Value) error {
+	e := t.NewException(KeyError, key)
+	e.Subject = mapping
+	return e
+}
+
+// Unsupported returns the error for something that CPython has and capy lacks.
+func (t *Thread) Unsupported(what string) error {
+	return t.Errorf(NotImplementedError, "%s is not supported by capy", what)
+}
+
+// Message returns str(e), or a stand-in if that fails.
+func (t *Thread) Message(e *Exception) string {
+	s, err := t.ToStr(e.Value())
+	if err != nil {
+		return "<exception str() failed>"
+	}
+	return s.text
+}
+
+// StopValue returns the value of a StopIteration.
+func (e *Exception) StopValue() Value {
+	if len(e.Fields) > 0 && !e.Fields[0].IsNil() {
+		return e.Fields[0]
+	}
+	if e.Args.Len() > 0 {
+		return e.Args.At(0)
+	}
+	return None
+}
+
+// From sets e's cause, as "raise e from cause" does, and returns e. cause may be nil.
+func (e *Exception) From(cause *Exception) *Exception {
+	e.Cause, e.SuppressContext = cause, true
+	return e
+}
+
+// TooDeep returns the RecursionError for too much native recursion.
+func (t *Thread) TooDeep() error {
+	return t.newError(RecursionError, "maximum recursion depth exceeded")
+}
+
+// TooLarge returns the MemoryError for a size that nothing could allocate.
+func (t *Thread) TooLarge() error { return t.NewException(MemoryError) }
+
+// FinalAnswer unwinds a run that called final_answer. Only finally and with see
+// it: to Go code it is one more error to pass on.
+type FinalAnswer struct {
+	Header
+	Answer Value
+}
+
+var finalAnswerType = NewOpaqueType("final_answer")
+
+// Type returns a class that no script can name.
+func (*FinalAnswer) Type() *Type { return finalAnswerType }
+
+// Walk visits the answer.
+func (f *FinalAnswer) Walk(w *Walker) {
+	w.Bytes(24)
+	w.Value(f.Answer)
+}
+
+func (*FinalAnswer) Error() string { return "final answer" }

@@ -1,0 +1,5 @@
+package object
+
+type floatClass struct{}
+
+func (floatClass) Define(*TypeBuilder) {}

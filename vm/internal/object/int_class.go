@@ -1,0 +1,5 @@
+package object
+
+type intClass struct{}
+
+func (intClass) Define(*TypeBuilder) {}

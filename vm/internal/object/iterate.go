@@ -1,0 +1,301 @@
+package object
+
+import "errors"
+
+// Iterator is a Go object that a class defined with [TypeBuilder.Iterator] iterates.
+type Iterator interface {
+	Object
+	// Next returns the next item, or Nil and no error at the end.
+	Next(t *Thread) (Value, error)
+}
+
+// SizedIterator is an iterator that knows how many items are left, so that a
+// list can be made at its final size, or refused at once.
+type SizedIterator interface {
+	Iterator
+	Remaining() int
+}
+
+type iteratorClass struct{}
+
+func (iteratorClass) Define(b *TypeBuilder) {
+	b.NoConstructor()
+	b.Iterator()
+	b.Method("__length_hint__", "", func(_ *Thread, self Value, _ []Value) (Value, error) {
+		if sized, ok := As[SizedIterator](self); ok {
+			return Int(sized.Remaining()), nil
+		}
+		return NotImplemented, nil
+	})
+}
+
+// NewIteratorType declares the class of an [Iterator] that only Go code makes.
+func NewIteratorType(name string) *Type { return NewType(name, iteratorClass{}) }
+
+// IsIterable reports whether iter(v) has a method to call.
+func (v Value) IsIterable() bool {
+	slots := v.Type().Slots()
+	return slots.Iter != nil || slots.GetItem != nil && v.Kind() == KindInstance
+}
+
+// Iter returns iter(v). It is not held.
+func (t *Thread) Iter(v Value) (Value, error) {
+	if v.p.kind == KindList || v.p.kind == KindTuple {
+		return t.NewSequenceIterator(v), nil
+	}
+	slot := v.Type().Slots().Iter
+	if slot == nil {
+		if !v.IsIterable() {
+			return Nil, t.notIterable(v)
+		}
+		t.Charge(32)
+		return ref(&indexIterator{sequence: v}), nil
+	}
+	iterator, err := t.nested(slot, v)
+	if err == nil && iterator.Type().Slots().Next == nil {
+		return Nil, t.TypeErrorf("iter() returned non-iterator of type '%s'", iterator.TypeName())
+	}
+	return iterator, err
+}
+
+func (t *Thread) notIterable(v Value) error {
+	return t.TypeErrorf("'%s' object is not iterable", v.TypeName())
+}
+
+// Next returns the next item of an iterator. It is Nil at the end and on an
+// error. Next charges for the step; the item is not held.
+func (t *Thread) Next(iterator Value) (item Value, err error) {
+	if err := t.Tick(2); err != nil {
+		return Nil, err
+	}
+	switch iterator.p.kind {
+	case KindSequenceIterator:
+		return (*SequenceIterator)(iterator.Pointer()).Next(t)
+	case KindRangeIterator:
+		return (*RangeIterator)(iterator.Pointer()).Next(t)
+	}
+	next := iterator.Type().Slots().Next
+	if next == nil {
+		return Nil, t.TypeErrorf("'%s' object is not an iterator", iterator.TypeName())
+	}
+	if err := t.Enter(); err != nil {
+		return Nil, err
+	}
+	mark := t.Mark()
+	item, err = next(t, iterator)
+	t.Release(mark)
+	t.Leave()
+	if err != nil {
+		if Catch(err, StopIteration) != nil {
+			err = nil
+		}
+		return Nil, err
+	}
+	return item, nil
+}
+
+// NextOrStop is next(iterator): at the end it raises StopIteration, with a
+// generator's return value.
+func (t *Thread) NextOrStop(iterator Value) (Value, error) {
+	next := iterator.Type().Slots().Next
+	if next == nil {
+		return Nil, t.TypeErrorf("'%s' object is not an iterator", iterator.TypeName())
+	}
+	return t.nextOrStop(iterator, next)
+}
+
+func (t *Thread) nextOrStop(iterator Value, next UnaryFunc) (Value, error) {
+	if resumable, ok := iterator.Object().(Resumable); ok {
+		return t.YieldOrStop(resumable.Send(t, None))
+	}
+	item, err := t.nested(next, iterator)
+	if item.IsNil() && err == nil {
+		return Nil, t.NewException(StopIteration)
+	}
+	return item, err
+}
+
+// Break, returned by the callback of Iterate, ends the loop without an error.
+var Break = errors.New("break") //nolint:staticcheck // it is a signal, not a failure
+
+// Iterate calls each with every item of an iterable, charging as it goes. What
+// the callback holds is released after each item, but its scratch memory is not.
+func (t *Thread) Iterate(iterable Value, each func(item Value) error) error {
+	iterator, err := t.Iter(iterable)
+	if err != nil {
+		return err
+	}
+	start := len(t.held)
+	t.Hold(iterator)
+	for {
+		item, err := t.Next(iterator)
+		if !item.IsNil() {
+			err = each(t.Hold(item))
+		}
+		t.held = t.held[:start+1]
+		if item.IsNil() || err != nil {
+			t.held = t.held[:start]
+			if err == Break {
+				return nil
+			}
+			return err
+		}
+	}
+}
+
+// Unpack returns the n items of an iterable, with the errors of an assignment
+// to n targets. The slice is valid until a callback runs.
+func (t *Thread) Unpack(iterable Value, n int) ([]Value, error) {
+	items, isSequence := iterable.ExactItems()
+	if !isSequence {
+		var err error
+		if items, err = t.TakeForUnpacking(iterable, n+1); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case len(items) < n:
+		return nil, t.ValueErrorf("not enough values to unpack (expected %d, got %d)", n, len(items))
+	case len(items) == n:
+		return items, nil
+	case isSequence:
+		return nil, t.ValueErrorf("too many values to unpack (expected %d, got %d)", n, len(items))
+	case iterable.Kind() == KindDict:
+		return nil, t.ValueErrorf("too many values to unpack (expected %d, got %d)", n, iterable.ExactDict().Len())
+	}
+	return nil, t.ValueErrorf("too many values to unpack (expected %d)", n)
+}
+
+// TakeForUnpacking returns at most limit items of an iterable, held.
+func (t *Thread) TakeForUnpacking(iterable Value, limit int) ([]Value, error) {
+	if !iterable.IsIterable() {
+		return nil, t.TypeErrorf("cannot unpack non-iterable %s object", iterable.TypeName())
+	}
+	taken := t.NewList()
+	err := t.Iterate(iterable, func(item Value) error {
+		if err := taken.Append(t, item); err != nil || len(taken.Items) < limit {
+			return err
+		}
+		return Break
+	})
+	return taken.Items, err
+}
+
+// SequenceIterator iterates over a list or a tuple. The dispatch loop steps it in place.
+type SequenceIterator struct {
+	Header
+	// Items points at a list's items, or at own. It points at own, emptied, once finished.
+	Items *[]Value
+	Index int
+	own   []Value
+	// source keeps the sequence counted.
+	source Value
+}
+
+var (
+	listIteratorType  = NewIteratorType("list_iterator")
+	tupleIteratorType = NewIteratorType("tuple_iterator")
+	indexIteratorType = NewIteratorType("iterator")
+	rangeIteratorType = NewIteratorType("range_iterator")
+)
+
+// NewSequenceIterator returns an iterator over a list or tuple, or an instance of a subclass.
+func (t *Thread) NewSequenceIterator(sequence Value) Value {
+	t.Charge(64)
+	it := &SequenceIterator{Header: Header{kind: KindSequenceIterator}, source: sequence}
+	if l := sequence.AsList(); l != nil {
+		it.Items = &l.Items
+	} else {
+		it.own, it.Items = sequence.AsTuple().Items(), &it.own
+	}
+	return ref(it)
+}
+
+// Type returns the class of list or tuple iterators.
+func (it *SequenceIterator) Type() *Type {
+	if it.source.AsTuple() != nil {
+		return tupleIteratorType
+	}
+	return listIteratorType
+}
+
+// Walk visits the sequence.
+func (it *SequenceIterator) Walk(w *Walker) {
+	w.Bytes(64)
+	w.Value(it.source)
+}
+
+// Next returns the next item.
+func (it *SequenceIterator) Next(*Thread) (Value, error) {
+	if items := *it.Items; it.Index < len(items) {
+		it.Index++
+		return items[it.Index-1], nil
+	}
+	it.Finish()
+	return Nil, nil
+}
+
+// Finish keeps an exhausted iterator exhausted, even if its list grows.
+func (it *SequenceIterator) Finish() { it.Index = int(^uint(0) >> 1) }
+
+// Remaining returns the number of items left.
+func (it *SequenceIterator) Remaining() int { return max(len(*it.Items)-it.Index, 0) }
+
+// RangeIterator iterates over a range of machine integers. The dispatch loop steps it in place.
+type RangeIterator struct {
+	Header
+	Current, Step int64
+	Left          uint64
+}
+
+// NewRangeIterator returns an iterator over count integers.
+func (t *Thread) NewRangeIterator(start, step int64, count uint64) Value {
+	t.Charge(32)
+	return ref(&RangeIterator{Header: Header{kind: KindRangeIterator}, Current: start, Step: step, Left: count})
+}
+
+// Type returns range_iterator.
+func (*RangeIterator) Type() *Type { return rangeIteratorType }
+
+// Walk counts the iterator.
+func (*RangeIterator) Walk(w *Walker) { w.Bytes(32) }
+
+// Next returns the next integer.
+func (it *RangeIterator) Next(*Thread) (Value, error) {
+	if it.Left == 0 {
+		return Nil, nil
+	}
+	it.Left--
+	it.Current += it.Step
+	return Int64(it.Current - it.Step), nil
+}
+
+// Remaining returns the number of integers left.
+func (it *RangeIterator) Remaining() int { return int(min(it.Left, uint64(^uint(0)>>1))) }
+
+// indexIterator iterates over an object that has only __getitem__.
+type indexIterator struct {
+	Header
+	sequence Value
+	index    int
+}
+
+func (*indexIterator) Type() *Type { return indexIteratorType }
+
+func (it *indexIterator) Walk(w *Walker) {
+	w.Bytes(32)
+	w.Value(it.sequence)
+}
+
+func (it *indexIterator) Next(t *Thread) (Value, error) {
+	if it.sequence.IsNil() {
+		return Nil, nil
+	}
+	item, err := t.GetItem(it.sequence, Int(it.index))
+	if Catch(err, IndexError) != nil || Catch(err, StopIteration) != nil {
+		it.sequence = Nil
+		return Nil, nil
+	}
+	it.index++
+	return item, err
+}

@@ -1,0 +1,175 @@
+package object
+
+import "github.com/capy/capy/vm/internal/meter"
+
+// List is a list.
+type List struct {
+	Header
+	// Items may be read, set and shortened freely, but only grown through the
+	// list's methods. What is cut off must be cleared, or it stays in memory.
+	Items []Value
+}
+
+const listSize = 32
+
+// Type returns list.
+func (*List) Type() *Type { return ListType }
+
+// Walk visits the items.
+func (l *List) Walk(w *Walker) {
+	w.Bytes(listSize + cap(l.Items)*ValueSize)
+	w.Values(l.Items)
+}
+
+// Value returns l as a Value.
+func (l *List) Value() Value { return ref(l) }
+
+// NewList returns a held list with a copy of items. It charges after the fact.
+func (t *Thread) NewList(items ...Value) *List {
+	l := t.AllocList(len(items))
+	copy(l.Items, items)
+	t.Hold(l.Value())
+	return l
+}
+
+// AllocList returns a list of n items that the caller must set at once. It is
+// not held, and is charged after the fact.
+func (t *Thread) AllocList(n int) *List {
+	t.Charge(listSize + n*ValueSize)
+	t.Spend(n >> 1)
+	l := &List{Header: Header{kind: KindList}}
+	if n > 0 {
+		l.Items = make([]Value, n)
+	}
+	return l
+}
+
+// ReserveList returns a held empty list with room for n items, for an n that a
+// script controls.
+func (t *Thread) ReserveList(n int) (*List, error) {
+	l := t.NewList()
+	return l, l.Grow(t, n)
+}
+
+// Append adds v at the end.
+func (l *List) Append(t *Thread, v Value) error {
+	if len(l.Items) == cap(l.Items) {
+		if err := l.grow(t, 1); err != nil {
+			return err
+		}
+	}
+	l.Items = append(l.Items, v)
+	return nil
+}
+
+// AppendAll adds items, which may be the list's own, at the end.
+func (l *List) AppendAll(t *Thread, items []Value) error {
+	if err := l.Grow(t, len(items)); err != nil {
+		return err
+	}
+	l.Items = append(l.Items, items...)
+	return t.Tick(len(items) >> 1)
+}
+
+// Extend adds the items of an iterable at the end.
+func (l *List) Extend(t *Thread, iterable Value) error {
+	if items, ok := iterable.ExactItems(); ok {
+		return l.AppendAll(t, items)
+	}
+	iterator, err := t.Iter(iterable)
+	if err != nil {
+		return err
+	}
+	t.Hold(iterator)
+	if sized, ok := iterator.Object().(SizedIterator); ok {
+		if err := l.Grow(t, sized.Remaining()); err != nil {
+			return err
+		}
+	}
+	for {
+		item, err := t.Next(iterator)
+		if item.IsNil() {
+			return err
+		}
+		if err := l.Append(t, item); err != nil {
+			return err
+		}
+	}
+}
+
+// Grow makes room for n more items, so that appending them allocates nothing.
+func (l *List) Grow(t *Thread, n int) error {
+	if n <= cap(l.Items)-len(l.Items) {
+		return nil
+	}
+	return l.grow(t, n)
+}
+
+func (l *List) grow(t *Thread, n int) error {
+	const doublingLimit = 1 << 12
+	size := cap(l.Items)
+	if size < doublingLimit {
+		size *= 2
+	} else {
+		size += size / 2
+	}
+	size = max(size, len(l.Items)+min(n, meter.MaxAlloc), min(4, 4/n))
+	// The old array is about to die, so only the difference must fit.
+	if err := t.Reserve(meter.Product(size-cap(l.Items), ValueSize)); err != nil {
+		return err
+	}
+	t.Charge(cap(l.Items) * ValueSize)
+	l.Items = append(make([]Value, 0, size), l.Items...)
+	return nil
+}
+
+// Collect returns a new held list of the items of an iterable.
+func (t *Thread) Collect(iterable Value) (*List, error) {
+	l := t.NewList()
+	return l, l.Extend(t, iterable)
+}
+
+// ExactItems returns the items of an exact list or tuple. A callback may go on
+// to change a list, and then the slice is stale: it may hold Nil.
+func (v Value) ExactItems() ([]Value, bool) {
+	if l := v.ExactList(); l != nil {
+		return l.Items, true
+	}
+	if tuple := v.ExactTuple(); tuple != nil {
+		return tuple.Items(), true
+	}
+	return nil, false
+}
+
+// Items returns the items of an iterable, in a held slice that no callback can
+// change and that the caller must not change either.
+func (t *Thread) Items(iterable Value) ([]Value, error) {
+	if tuple := iterable.ExactTuple(); tuple != nil {
+		t.Hold(iterable)
+		return tuple.Items(), nil
+	}
+	l, err := t.Collect(iterable)
+	return l.Items, err
+}
+
+// ToTuple returns tuple(iterable), held.
+func (t *Thread) ToTuple(iterable Value) (Value, error) {
+	if iterable.Kind() == KindTuple {
+		return t.Hold(iterable), nil
+	}
+	mark := t.Mark()
+	items, ok := iterable.ExactItems()
+	if !ok {
+		var err error
+		if items, err = t.Items(iterable); err != nil {
+			return Nil, err
+		}
+	}
+	tuple, err := t.ReserveTuple(len(items))
+	if err != nil {
+		return Nil, err
+	}
+	copy(tuple.Items(), items)
+	t.Release(mark)
+	return t.Hold(tuple.Value()), nil
+}

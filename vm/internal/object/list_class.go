@@ -1,0 +1,5 @@
+package object
+
+type listClass struct{}
+
+func (listClass) Define(*TypeBuilder) {}

@@ -1,0 +1,5 @@
+package object
+
+type memoryViewClass struct{}
+
+func (memoryViewClass) Define(*TypeBuilder) {}

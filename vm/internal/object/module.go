@@ -1,0 +1,286 @@
+package object
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/capy/capy/capability"
+)
+
+// ModuleDef is a built-in module as all runs share it. It is built on first use.
+type ModuleDef struct {
+	name   string
+	define func(b *ModuleBuilder)
+	once   sync.Once
+	// members holds shared values, and a *moduleVariable for each that is the run's.
+	members, hidden *Dict
+}
+
+// NewModule declares a module, for a package-level variable.
+func NewModule(name string, define func(b *ModuleBuilder)) *ModuleDef {
+	return &ModuleDef{name: name, define: define}
+}
+
+func (def *ModuleDef) build() *ModuleDef {
+	def.once.Do(func() {
+		def.members, def.hidden = newDict(), newDict()
+		b := &ModuleBuilder{def}
+		b.Const("__name__", Intern(def.name).Value())
+		def.define(b)
+	})
+	return def
+}
+
+// Shared returns a member that is the same in all runs, or Nil.
+func (def *ModuleDef) Shared(name *Str) Value {
+	member := def.build().members.GetStr(name)
+	if member.Kind() == KindOther {
+		if _, perRun := member.object().(*moduleVariable); perRun {
+			return Nil
+		}
+	}
+	return member
+}
+
+// Names returns the names of the members, in the order they were defined.
+func (def *ModuleDef) Names() []*Str {
+	names := make([]*Str, 0, def.build().members.Len())
+	for key := range def.members.All() {
+		names = append(names, key.ExactStr())
+	}
+	return names
+}
+
+// ModuleBuilder collects a module's members.
+type ModuleBuilder struct{ def *ModuleDef }
+
+// Const adds a member, which is frozen and so must be immutable.
+func (b *ModuleBuilder) Const(name string, value Value) {
+	b.def.members.SetStr(nil, Intern(name), freezeConstant(name, value))
+}
+
+// Function adds a function, whose self is Nil. See [Func] for the signature.
+func (b *ModuleBuilder) Function(name, signature string, fn Func) *Builtin {
+	function := SharedFunction(name, signature, fn)
+	function.module = b.def.name
+	if b.def.name == "builtins" {
+		function.flags = flagShared | flagBuiltin
+	}
+	b.Const(name, function.Value())
+	return function
+}
+
+// RawFunction adds a function that takes its arguments as they were passed.
+func (b *ModuleBuilder) RawFunction(name string, fn CallFunc) *Builtin {
+	function := b.Function(name, "", nil)
+	function.raw = fn
+	return function
+}
+
+// Types adds classes under their own names.
+func (b *ModuleBuilder) Types(classes ...*Type) {
+	for _, class := range classes {
+		b.Const(class.name, class.Value())
+	}
+}
+
+// PerRun adds a member that each run makes on first use: a list, a dict, or
+// anything else that is mutable.
+func (b *ModuleBuilder) PerRun(name string, create func(t *Thread) (Value, error)) {
+	b.Const(name, ref(&moduleVariable{get: create, kept: true}))
+}
+
+// Variable adds a member that is computed on every read. set may be nil.
+func (b *ModuleBuilder) Variable(name string, get func(t *Thread) (Value, error), set func(t *Thread, value Value) error) {
+	b.Const(name, ref(&moduleVariable{get: get, set: set}))
+}
+
+// Submodule adds the module below this one, which the policy must authorise.
+func (b *ModuleBuilder) Submodule(name string) {
+	dotted := b.def.name + "." + name
+	b.Variable(name, func(t *Thread) (Value, error) {
+		if !t.Config.Policy.AllowsImport(dotted) {
+			return Nil, t.Deny(capability.DenyModule(dotted))
+		}
+		return t.Import(dotted)
+	}, nil)
+}
+
+// Hidden adds a function that only Go code can reach, with [Thread.CallHidden].
+// It serves the packages below a module, which cannot import it.
+func (b *ModuleBuilder) Hidden(name, signature string, fn Func) {
+	b.def.hidden.SetStr(nil, Intern(name), SharedFunction(name, signature, fn).Value())
+}
+
+// CallHidden calls a hidden function of a module, whatever the policy authorises.
+func (t *Thread) CallHidden(module, name string, args ...Value) (Value, error) {
+	if def := t.Config.FindModule(module); def != nil {
+		if fn := def.build().hidden.GetStr(Intern(name)); !fn.IsNil() {
+			return t.Call(fn, args...)
+		}
+	}
+	return Nil, t.Unsupported(module + "." + name)
+}
+
+type moduleVariable struct {
+	Header
+	get  func(t *Thread) (Value, error)
+	set  func(t *Thread, value Value) error
+	kept bool
+}
+
+func (*moduleVariable) Type() *Type { return ObjectType }
+
+func (*moduleVariable) Walk(*Walker) {}
+
+// Module is a module as one run sees it.
+type Module struct {
+	Header
+	def *ModuleDef
+	// changes holds what the run has made or assigned, and deletedMember.
+	changes *Dict
+	shape   Shape
+}
+
+var deletedMember = NewSingleton(ObjectType)
+
+// Import returns the run's module of a dotted name. It does not consult the policy.
+func (t *Thread) Import(name string) (Value, error) {
+	for _, module := range t.modules {
+		if module.def.name == name {
+			return ref(module), nil
+		}
+	}
+	def := t.Config.FindModule(name)
+	if def == nil {
+		return Nil, t.moduleNotFound(name)
+	}
+	module := &Module{Header: Header{kind: KindModule}, def: def.build(), shape: Shape{class: ModuleType, usesDict: true}}
+	t.modules = append(t.modules, module)
+	return ref(module), nil
+}
+
+func (t *Thread) moduleNotFound(name string) error {
+	if top, _, _ := strings.Cut(name, "."); t.Config.FindModule(top) == nil {
+		name = top
+	}
+	e := t.newError(ModuleNotFoundError, "No module named '"+name+"'")
+	e.Name = t.NewStr(name)
+	return e
+}
+
+// Type returns module.
+func (*Module) Type() *Type { return ModuleType }
+
+// Walk visits what the run has put in the module.
+func (m *Module) Walk(w *Walker) {
+	w.Bytes(96)
+	Visit(w, m.changes)
+}
+
+// Name returns __name__.
+func (m *Module) Name() string { return m.def.name }
+
+// Names returns the sorted names of the members.
+func (m *Module) Names() []*Str {
+	names := m.def.Names()
+	if m.changes != nil {
+		for key := range m.changes.All() {
+			names = append(names, key.ExactStr())
+		}
+		names = slices.DeleteFunc(names, func(name *Str) bool { return m.changes.GetStr(name) == deletedMember })
+	}
+	slices.SortFunc(names, func(a, b *Str) int { return strings.Compare(a.text, b.text) })
+	return slices.CompactFunc(names, (*Str).Equal)
+}
+
+// IsSubmodule reports whether a member is a module below this one.
+func (m *Module) IsSubmodule(t *Thread, name *Str) bool {
+	return t.Config.FindModule(m.def.name+"."+name.text) != nil
+}
+
+// member returns a member that stays as it is until the run assigns to it, or
+// else the variable that computes it.
+func (m *Module) member(name *Str) (Value, *moduleVariable) {
+	if m.changes != nil {
+		if changed := m.changes.GetStr(name); changed == deletedMember {
+			return Nil, nil
+		} else if !changed.IsNil() {
+			return changed, nil
+		}
+	}
+	member := m.def.members.GetStr(name)
+	if variable, ok := member.Object().(*moduleVariable); ok {
+		return Nil, variable
+	}
+	return member, nil
+}
+
+func (m *Module) change(t *Thread, name *Str, value Value) {
+	if m.changes == nil {
+		m.changes = t.AllocDict(0)
+	}
+	m.changes.SetStr(t, name, value)
+	t.Engine.InvalidateCaches()
+}
+
+type moduleClass struct{}
+
+func (moduleClass) Define(b *TypeBuilder) {
+	b.NoConstructor()
+	b.Repr = func(t *Thread, self Value) (Value, error) {
+		return t.NewStr("<module '" + Self[*Module](self).Name() + "' (built-in)>"), nil
+	}
+	b.GetAttribute = moduleGetAttribute
+	b.SetAttr = func(t *Thread, self Value, name *Str, value Value) error {
+		m := Self[*Module](self)
+		if _, variable := m.member(name); variable != nil && variable.set != nil {
+			return variable.set(t, value)
+		}
+		m.change(t, name, value)
+		return nil
+	}
+	b.DelAttr = func(t *Thread, self Value, name *Str) error {
+		m := Self[*Module](self)
+		if member, variable := m.member(name); member.IsNil() && variable == nil {
+			return t.NoAttribute(self, name)
+		}
+		m.change(t, name, deletedMember)
+		return nil
+	}
+	b.Method("__dir__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
+		names := t.NewList()
+		for _, name := range Self[*Module](self).Names() {
+			if err := names.Append(t, name.Value()); err != nil {
+				return Nil, err
+			}
+		}
+		return names.Value(), t.Tick(8 * len(names.Items))
+	})
+	b.Getter("__dict__", func(t *Thread, self Value) (Value, error) {
+		m, members := Self[*Module](self), t.NewDict()
+		for _, name := range m.Names() {
+			if member, _ := m.member(name); !member.IsNil() {
+				members.SetStr(t, name, member)
+			}
+		}
+		return members.Value(), t.Tick(8 * members.Len())
+	})
+}
+
+func moduleGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
+	m := Self[*Module](self)
+	member, variable := m.member(name)
+	switch {
+	case !member.IsNil():
+		return member, nil
+	case variable == nil:
+		return GenericGetAttr(t, self, name)
+	}
+	member, err := variable.get(t)
+	if err == nil && variable.kept {
+		m.change(t, name, member)
+	}
+	return member, err
+}

@@ -1,0 +1,5 @@
+package object
+
+type rangeClass struct{}
+
+func (rangeClass) Define(*TypeBuilder) {}

@@ -1,0 +1,5 @@
+package object
+
+type sliceClass struct{}
+
+func (sliceClass) Define(*TypeBuilder) {}

@@ -1,0 +1,5 @@
+package object
+
+type strClass struct{}
+
+func (strClass) Define(*TypeBuilder) {}

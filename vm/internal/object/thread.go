@@ -1,0 +1,219 @@
+package object
+
+import (
+	"bufio"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/vm/internal/meter"
+)
+
+// Config is what all runs of one runtime share. It is immutable.
+type Config struct {
+	Policy *capability.Policy
+	Limits capability.Limits
+	// FindModule returns the built-in module of a dotted name, or nil.
+	FindModule func(name string) *ModuleDef
+	// WithholdsBuiltins is set when the policy withholds more than the default,
+	// so that a withheld builtin can arrive as a value.
+	WithholdsBuiltins bool
+}
+
+// Host is what the embedding program supplies to one run. Every field is optional.
+type Host struct {
+	Stdout, Stderr io.Writer
+	Stdin          io.Reader
+	// Now is the clock that scripts see.
+	Now func() time.Time
+	// Seed starts every random generator that a script does not seed, when HasSeed is set.
+	Seed    int64
+	HasSeed bool
+	// OnImport receives each module that an import statement is granted, and
+	// OnImportDenied each refusal, which the script may go on to catch.
+	OnImport       func(module string)
+	OnImportDenied func(*capability.Denial)
+}
+
+// Engine is the dispatch loop, as the object model sees it.
+type Engine interface {
+	// CallFunction runs a Python function, with self in front unless it is Nil.
+	CallFunction(fn, self Value, args []Value, keywords []*Str) (Value, error)
+	// Walk reports the globals and every running frame.
+	Walk(w *Walker)
+	// InvalidateCaches forgets what was learnt about classes and modules.
+	InvalidateCaches()
+	// Handled returns the exception that an except clause is handling, or nil.
+	Handled() *Exception
+	// ImplicitSuper returns the class and receiver for super() without arguments.
+	ImplicitSuper() (class, self Value, err error)
+	// Locals returns the caller's local names as a mapping.
+	Locals() (Value, error)
+	// Global returns the caller's global or builtin of this name, or Nil. It
+	// serves to resolve names in annotations.
+	Global(name *Str) Value
+	// RecursionLimit returns the call depth in force, and SetRecursionLimit
+	// changes it, never past the host's limit.
+	RecursionLimit() int
+	SetRecursionLimit(depth int) error
+}
+
+// Thread is the state of one run, or of one executor across its steps. Every
+// operation on values is a method of it.
+type Thread struct {
+	meter.Meter
+	held  []Value
+	guard uint8 // the header flags that send a call through CheckCall
+	epoch uint8
+
+	Engine Engine
+	Config *Config
+	Host   Host
+	// Stdout and Stderr are the file objects that a script put in place of the
+	// host's streams, or Nil. Stdin likewise.
+	Stdout, Stderr, Stdin Value
+
+	modules  []*Module
+	states   []Object
+	stdin    *bufio.Reader
+	spare    []byte // the buffer of the last Builder, for the next
+	serials  uint32
+	serialOf map[*Header]uint32
+}
+
+// Init readies t for a fresh run, keeping only its empty buffers.
+func (t *Thread) Init(config *Config, engine Engine) {
+	clear(t.held[:cap(t.held)])
+	*t = Thread{held: t.held[:0], spare: t.spare, Config: config, Engine: engine, guard: flagDunder}
+	if config.WithholdsBuiltins {
+		t.guard |= flagBuiltin
+	}
+	t.Meter.Init(&config.Limits, t)
+}
+
+// SetHost supplies the streams, clock and seed of the next step.
+func (t *Thread) SetHost(host Host) { t.Host, t.stdin = host, nil }
+
+// Mark is a position in the values and scratch memory that builtins hold.
+type Mark struct {
+	held    int
+	scratch int64
+}
+
+// Mark returns the position to which Release goes back.
+func (t *Thread) Mark() Mark { return Mark{len(t.held), t.ScratchMark()} }
+
+// Release lets go of everything held since mark. A builtin needs it only in a
+// long loop that makes garbage; its caller releases the rest.
+func (t *Thread) Release(mark Mark) {
+	t.held = t.held[:mark.held]
+	t.ReleaseScratch(mark.scratch)
+}
+
+// Hold counts v as live until the running builtin returns.
+func (t *Thread) Hold(v Value) Value {
+	t.held = append(t.held, v)
+	return v
+}
+
+// HoldSlots returns n held slots, which the caller must fill. They stay valid,
+// but are only counted as they were at the next Hold or call.
+func (t *Thread) HoldSlots(n int) []Value {
+	start := len(t.held)
+	if start+n > cap(t.held) {
+		t.growHeld(n)
+	}
+	t.held = t.held[:start+n]
+	return t.held[start : start+n : start+n]
+}
+
+func (t *Thread) growHeld(n int) {
+	grown := make([]Value, len(t.held), 2*cap(t.held)+n+16)
+	t.Charge(cap(grown) * ValueSize)
+	copy(grown, t.held)
+	t.held = grown
+}
+
+// typicalObjectSize is charged for an object until a walk learns its real size.
+const typicalObjectSize = 96
+
+// New charges for a new object of a fixed size, holds it and returns it. Any
+// buffer that it owns needs a Reserve of its own.
+func (t *Thread) New(o Object) Value {
+	t.Charge(typicalObjectSize)
+	return t.Hold(Ref(o))
+}
+
+// State returns the run's one object of type T, made on first use. Modules keep
+// whatever they change in one, since they are shared between runs.
+func State[T Object](t *Thread, create func() T) T {
+	for _, state := range t.states {
+		if found, ok := state.(T); ok {
+			return found
+		}
+	}
+	state := create()
+	t.Charge(typicalObjectSize)
+	t.states = append(t.states, state)
+	return state
+}
+
+// Now returns the time on the clock that scripts see.
+func (t *Thread) Now() time.Time {
+	if t.Host.Now != nil {
+		return t.Host.Now()
+	}
+	return time.Now()
+}
+
+// HostStdin returns the host's standard input, which is empty if there is none.
+// A failed read must be returned as it is: it may be a limit.
+func (t *Thread) HostStdin() *bufio.Reader {
+	if t.stdin == nil {
+		source := t.Host.Stdin
+		if source == nil {
+			source = strings.NewReader("")
+		}
+		t.stdin = bufio.NewReader(source)
+	}
+	return t.stdin
+}
+
+// Print writes text to sys.stdout, whatever that is at the moment.
+func (t *Thread) Print(text string) error {
+	if t.Stdout.IsNil() {
+		return t.WriteHost(t.Host.Stdout, text)
+	}
+	if t.Stdout.IsNone() {
+		return nil
+	}
+	_, err := t.CallMethod(t.Stdout, nameWrite, t.NewStr(text))
+	return err
+}
+
+// WriteHost writes text to one of the host's streams, which may be nil.
+func (t *Thread) WriteHost(stream io.Writer, text string) error {
+	const piece = 1 << 20
+	for len(text) > 0 && stream != nil {
+		end := len(text)
+		if end > piece {
+			for end = piece; text[end]&0xC0 == 0x80; end-- {
+			}
+		}
+		if err := t.Tick(8 + end/4); err != nil {
+			return err
+		}
+		if _, err := io.WriteString(stream, text[:end]); err != nil {
+			if aborted := t.Aborted(); aborted != nil {
+				return aborted
+			}
+			return t.Errorf(OSError, "%v", err)
+		}
+		text = text[end:]
+	}
+	return nil
+}
+
+// Deny ends the run with a denial.
+func (t *Thread) Deny(denial *capability.Denial) error { return t.Abort(denial) }

@@ -1,0 +1,102 @@
+package object
+
+import "github.com/capy/capy/vm/internal/meter"
+
+// Tuple is a tuple.
+type Tuple struct {
+	Header // aux is the length
+	first  *Value
+}
+
+const tupleSize = 16
+
+// EmptyTuple is ().
+var EmptyTuple = (&Tuple{Header: Header{kind: KindTuple, flags: flagShared}}).Value()
+
+// Type returns tuple.
+func (*Tuple) Type() *Type { return TupleType }
+
+// Walk visits the items.
+func (tuple *Tuple) Walk(w *Walker) {
+	w.Bytes(tupleSize + tuple.Len()*ValueSize)
+	w.Values(tuple.Items())
+}
+
+// Value returns tuple as a Value.
+func (tuple *Tuple) Value() Value { return ref(tuple) }
+
+// Len returns the number of items.
+func (tuple *Tuple) Len() int { return int(tuple.aux) }
+
+// Items returns the items, which only the tuple's maker may set.
+func (tuple *Tuple) Items() []Value { return valuesAt(tuple.first, tuple.aux) }
+
+// NewTuple returns a held tuple with a copy of items. It charges after the fact.
+func (t *Thread) NewTuple(items ...Value) Value {
+	tuple := t.AllocTuple(len(items))
+	copy(tuple.Items(), items)
+	return t.Hold(tuple.Value())
+}
+
+// AllocTuple returns a tuple of n items that the caller must set at once. It is
+// not held, and is charged after the fact.
+func (t *Thread) AllocTuple(n int) *Tuple {
+	t.Charge(tupleSize + n*ValueSize)
+	t.Spend(n >> 1)
+	return allocTuple(n)
+}
+
+// ReserveTuple returns a held tuple of n items, for an n that a script controls.
+// The caller must set every item before a script can see it.
+func (t *Thread) ReserveTuple(n int) (*Tuple, error) {
+	if err := t.Reserve(tupleSize + meter.Product(n, ValueSize)); err != nil {
+		return nil, err
+	}
+	tuple := allocTuple(n)
+	t.Hold(tuple.Value())
+	return tuple, nil
+}
+
+// InternTuple returns a shared tuple, for a constant.
+func InternTuple(items ...Value) Value {
+	tuple := allocTuple(len(items))
+	for i, item := range items {
+		tuple.Items()[i] = Freeze(item)
+	}
+	if len(items) > 0 {
+		tuple.flags |= flagShared
+	}
+	return tuple.Value()
+}
+
+type inlineTuple[A any] struct {
+	Tuple
+	items A
+}
+
+// allocTuple puts a few items in the same allocation as their header.
+func allocTuple(n int) (tuple *Tuple) {
+	switch n {
+	case 0:
+		return EmptyTuple.ExactTuple()
+	case 1:
+		block := new(inlineTuple[[1]Value])
+		tuple, block.first = &block.Tuple, &block.items[0]
+	case 2:
+		block := new(inlineTuple[[2]Value])
+		tuple, block.first = &block.Tuple, &block.items[0]
+	case 3:
+		block := new(inlineTuple[[3]Value])
+		tuple, block.first = &block.Tuple, &block.items[0]
+	case 4:
+		block := new(inlineTuple[[4]Value])
+		tuple, block.first = &block.Tuple, &block.items[0]
+	case 5, 6:
+		block := new(inlineTuple[[6]Value])
+		tuple, block.first = &block.Tuple, &block.items[0]
+	default:
+		tuple = &Tuple{first: &make([]Value, n)[0]}
+	}
+	tuple.kind, tuple.aux = KindTuple, uint32(n)
+	return tuple
+}

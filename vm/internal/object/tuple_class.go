@@ -1,0 +1,5 @@
+package object
+
+type tupleClass struct{}
+
+func (tupleClass) Define(*TypeBuilder) {}

@@ -1,0 +1,5 @@
+package object
+
+type unionClass struct{}
+
+func (unionClass) Define(*TypeBuilder) {}

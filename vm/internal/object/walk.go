@@ -1,0 +1,131 @@
+package object
+
+// Walker visits each object that is reachable from some roots once, without
+// recursion, and adds up their sizes.
+type Walker struct {
+	bytes    int64
+	steps    int
+	pending  []Value
+	epoch    uint8
+	freezing bool
+	shallow  bool
+}
+
+// Bytes counts n bytes that the object being walked owns, its own struct included.
+func (w *Walker) Bytes(n int) { w.bytes += int64(n) }
+
+// Value visits v, which may be Nil.
+func (w *Walker) Value(v Value) {
+	h := v.p
+	if h == nil || h.flags&flagShared != 0 || w.shallow {
+		return
+	}
+	if w.freezing {
+		freezeObject(v)
+	} else if h.mark == w.epoch {
+		return
+	}
+	h.mark = w.epoch
+	w.steps += 4
+	if h.kind == KindStr {
+		v.ExactStr().Walk(w)
+		return
+	}
+	w.pending = append(w.pending, v)
+}
+
+// Values visits each of values. It does not count the slice itself.
+func (w *Walker) Values(values []Value) {
+	w.steps += len(values)
+	for _, v := range values {
+		w.Value(v)
+	}
+}
+
+// Visit visits the object that a field points at, unless that is nil.
+func Visit[T any, P interface {
+	*T
+	Object
+}](w *Walker, o P) {
+	if o != nil {
+		w.Value(ref(o))
+	}
+}
+
+func (w *Walker) next() bool {
+	last := len(w.pending) - 1
+	if last < 0 {
+		return false
+	}
+	v := w.pending[last]
+	w.pending = w.pending[:last]
+	v.object().Walk(w)
+	return true
+}
+
+// LiveBytes returns the size of everything that the run can reach.
+func (t *Thread) LiveBytes() int64 {
+	const stepsPerClockCheck = 1 << 16
+	t.epoch = t.epoch%255 + 1 // new objects have mark 0
+	w := &Walker{epoch: t.epoch}
+	t.walkRoots(w)
+	for checked := 0; w.next(); {
+		if w.steps-checked > stepsPerClockCheck {
+			checked = w.steps
+			if t.CheckClock() != nil {
+				return w.bytes
+			}
+		}
+	}
+	t.Spend(w.steps / 2)
+	t.forgetDeadSerials()
+	return w.bytes + int64(len(t.serialOf)*serialEntrySize)
+}
+
+func (t *Thread) walkRoots(w *Walker) {
+	// Released values must not outlive their accounting.
+	clear(t.held[len(t.held):cap(t.held)])
+	w.Bytes(len(t.held) * ValueSize)
+	w.Values(t.held)
+	w.Values([]Value{t.Stdout, t.Stderr, t.Stdin})
+	for _, module := range t.modules {
+		Visit(w, module)
+	}
+	for _, state := range t.states {
+		w.Value(Ref(state))
+	}
+	if t.Engine != nil {
+		t.Engine.Walk(w)
+	}
+}
+
+// SizeOf returns the bytes that v owns, not counting what it refers to.
+func SizeOf(v Value) int {
+	o := v.Object()
+	if o == nil {
+		return ValueSize
+	}
+	w := &Walker{shallow: true}
+	o.Walk(w)
+	return int(w.bytes)
+}
+
+// Freeze makes v and all that it refers to shareable between runs, and returns
+// v. None of it may change afterwards.
+func Freeze(v Value) Value {
+	if v.p == nil || v.p.flags&flagShared != 0 {
+		return v
+	}
+	w := Walker{freezing: true}
+	w.Value(v)
+	for w.next() {
+	}
+	return v
+}
+
+func freezeObject(v Value) {
+	if s := v.ExactStr(); s != nil {
+		s.precompute()
+	}
+	v.p.flags |= flagShared
+}
