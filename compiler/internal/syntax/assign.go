@@ -35,9 +35,21 @@ func isSingleTarget(e Expr) bool {
 	return false
 }
 
-func (p *Parser) checkTarget(e Expr) {
-	if bad := invalidTarget(e, false); bad != nil {
-		p.failf(bad.Pos(), "cannot assign to %s", describe(bad))
+// CheckTarget returns an error unless e can be assigned, or else deleted.
+func CheckTarget(e Expr, deleting bool) *Error {
+	switch bad := invalidTarget(e, deleting); {
+	case bad == nil:
+		return nil
+	case deleting:
+		return &Error{SyntaxError, "cannot delete " + describe(bad), bad.Pos()}
+	default:
+		return &Error{SyntaxError, "cannot assign to " + describe(bad), bad.Pos()}
+	}
+}
+
+func (p *Parser) checkTarget(e Expr, deleting bool) {
+	if err := CheckTarget(e, deleting); err != nil {
+		p.fail(err.Span, err.Message)
 	}
 }
 
@@ -57,7 +69,7 @@ func (p *Parser) loopTarget(inComprehension bool) Expr {
 	if inComprehension && p.tok != tIn {
 		p.fail(p.here(), "'in' expected after for-loop variables")
 	}
-	p.checkTarget(target)
+	p.checkTarget(target, false)
 	p.expect(tIn)
 	return target
 }
@@ -98,7 +110,7 @@ func (p *Parser) assignment(e Expr, first int) Stmt {
 				p.fail(e.Pos(), "assignment to yield expression not possible")
 			}
 			p.explainStatement(first)
-			p.checkTarget(e)
+			p.checkTarget(e, false)
 		}
 		p.exprs.push(e)
 		p.next()
@@ -165,9 +177,7 @@ func (p *Parser) del() Stmt {
 	p.next()
 	targets := p.elements(p.starExpression(), (*Parser).starExpression)
 	for _, target := range targets {
-		if bad := invalidTarget(target, true); bad != nil {
-			p.failf(bad.Pos(), "cannot delete %s", describe(bad))
-		}
+		p.checkTarget(target, true)
 	}
 	return &Delete{p.span(start), targets}
 }

@@ -191,7 +191,7 @@ func (p *Parser) withItem() *WithItem {
 	item := &WithItem{ContextExpr: p.expression()}
 	if p.accept(tAs) {
 		item.OptionalVars = p.starExpression()
-		p.checkTarget(item.OptionalVars)
+		p.checkTarget(item.OptionalVars, false)
 	}
 	item.Span = p.span(start)
 	return item

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,6 +19,9 @@ const (
 
 // pollInterval is the number of tokens between calls of Parser.Poll.
 const pollInterval = 4096
+
+// bytesPerToken is about what real code has, and spares a large source most regrowth.
+const bytesPerToken = 4
 
 // stopped is the offset that a scanning step returns after an error. It lies
 // past the end of any source, so that every loop ends.
@@ -52,6 +56,7 @@ func (s *scanner) scan(src string, i int, poll func() error) {
 		src: src, poll: poll, nextPoll: pollInterval,
 		tokens: s.tokens[:0], brackets: s.brackets[:0], indents: append(s.indents[:0], indentation{}),
 	}
+	s.tokens = slices.Grow(s.tokens, len(src)/bytesPerToken)
 	if s.code(s.lineStart(i), 0) != stopped {
 		s.finish()
 	}
