@@ -2,4 +2,8 @@ module github.com/capy/capy
 
 go 1.26.0
 
-require golang.org/x/text v0.45.0 // indirect
+require (
+	github.com/go-python/gpython v0.2.0
+	github.com/google/go-cmp v0.7.0
+	golang.org/x/text v0.45.0
+)
