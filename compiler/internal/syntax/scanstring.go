@@ -154,11 +154,13 @@ func (s *scanner) fstringBody(i, fields int) int {
 // end that the string may not cross.
 func (s *scanner) fstringText(start int, inSpec bool) int {
 	q, i := s.quote, start
+	// In a format spec CPython takes only "{{" as an escape, and only after a nested field.
+	afterField := s.tokens[len(s.tokens)-1].kind == tRBrace
 text:
 	for ; i < len(s.src); i++ {
 		switch c := s.src[i]; {
 		case c == '{' || c == '}':
-			if inSpec || s.at(i+1) != c {
+			if s.at(i+1) != c || inSpec && (c == '}' || !afterField) {
 				break text
 			}
 			q.flags |= hasEscapes
