@@ -123,3 +123,11 @@ func TestLimitsInterruptLongOperations(t *testing.T) {
 		}
 	}
 }
+
+func TestCombinatorics(t *testing.T) {
+	for _, c := range [][2]int64{{0, 0}, {5, 5}, {40, 33}, {1000, 500}, {3000, 129}, {math.MaxInt64 - 1, 200}} {
+		n, k := c[0], c[1]
+		checker(t, "Perm", new(big.Int).MulRange(n-k+1, n))(Perm(unlimited(), big.NewInt(n), uint64(k)))
+		checker(t, "Comb", new(big.Int).Binomial(n, k))(Comb(unlimited(), big.NewInt(n), uint64(k)))
+	}
+}

@@ -31,7 +31,7 @@ func lanczosSum(x float64) float64 {
 
 // sinPi returns sin(pi*x), for a finite x >= 0.
 func sinPi(x float64) float64 {
-	x = math.Mod(x, 2)
+	x = Fmod(x, 2)
 	halves := math.Round(x + x)
 	rest := mul(math.Pi, x-mul(halves, 0.5))
 	switch halves {

@@ -63,6 +63,11 @@ func (p pair) minus(q pair) pair {
 	return pair{d.hi, d.lo + (p.lo - q.lo)}
 }
 
+func (p pair) sqrt() pair {
+	root := math.Sqrt(p.hi)
+	return pair{root, (fma(-root, root, p.hi) + p.lo) / (root + root)}
+}
+
 func (p pair) rounded() float64 { return p.hi + p.lo }
 
 // nearestMultiple returns x*scale rounded to a whole number under 2**51.

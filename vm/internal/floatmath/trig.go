@@ -164,8 +164,7 @@ func otherLeg(x float64) pair {
 	if d = orderedSum(d.hi, d.lo-squareLo); d.hi == 0 {
 		return pair{}
 	}
-	root := math.Sqrt(d.hi)
-	return pair{root, (fma(-root, root, d.hi) + d.lo) / (root + root)}
+	return d.sqrt()
 }
 
 // Asin returns the arc sine of x.
