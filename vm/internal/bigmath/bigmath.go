@@ -57,12 +57,21 @@ func Add(m *meter.Meter, x, y *big.Int) (*big.Int, error) { return Linear(m, (*b
 func Sub(m *meter.Meter, x, y *big.Int) (*big.Int, error) { return Linear(m, (*big.Int).Sub, x, y) }
 
 // Linear applies a method of big.Int that makes one pass over its operands,
-// such as And, Or or Xor.
+// such as Or or Xor.
 func Linear(m *meter.Meter, op func(z, x, y *big.Int) *big.Int, x, y *big.Int) (*big.Int, error) {
 	if err := reserve(m, max(words(x), words(y))); err != nil {
 		return nil, err
 	}
-	return op(new(big.Int), x, y), nil
+	return compact(op(new(big.Int), x, y)), nil
+}
+
+// And returns x & y. A mask that is not negative costs only its own size.
+func And(m *meter.Meter, x, y *big.Int) (*big.Int, error) {
+	if x.Sign() >= 0 && y.Sign() >= 0 {
+		size := min(words(x), words(y))
+		x, y = slice(x, 0, size), slice(y, 0, size)
+	}
+	return Linear(m, (*big.Int).And, x, y)
 }
 
 // Neg returns -x.

@@ -2,4 +2,22 @@ package object
 
 type boolClass struct{}
 
-func (boolClass) Define(*TypeBuilder) {}
+func (boolClass) Define(b *TypeBuilder) {
+	b.Traits(Final)
+	b.New("object=, /", func(t *Thread, _ Value, a []Value) (Value, error) {
+		truth, err := t.Flag(a[0], false)
+		return Bool(truth), err
+	})
+	names := [...]*Str{Intern("False"), Intern("True")}
+	b.Repr = func(_ *Thread, self Value) (Value, error) { return names[self.Int64()].Value(), nil }
+	b.Invert = intInvert
+	for _, op := range [...]BinaryOp{OpAnd, OpOr, OpXor} {
+		b.Binary(op, func(t *Thread, x, y Value) (Value, error) {
+			result, err := t.IntBinary(op, x, y)
+			if x.IsBool() && y.IsBool() {
+				result = Bool(result.Int64() != 0)
+			}
+			return result, err
+		})
+	}
+}

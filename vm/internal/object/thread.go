@@ -78,6 +78,7 @@ type Thread struct {
 	states   []Object
 	stdin    *bufio.Reader
 	spare    []byte // the buffer of the last Builder, for the next
+	numbers  *numberState
 	serials  uint32
 	serialOf map[*Header]uint32
 }
