@@ -1,10 +1,125 @@
 package object
 
-type genericAliasClass struct{}
+// GenericAlias is a subscripted builtin class, such as list[int].
+type GenericAlias struct {
+	Header
+	Origin  Value
+	Args    *Tuple
+	starred bool
+}
 
-func (genericAliasClass) Define(*TypeBuilder) {}
+var aliasNameOrigClass = Intern("__orig_class__")
 
 // NewGenericAlias returns origin[item].
 func (t *Thread) NewGenericAlias(origin, item Value) (Value, error) {
-	return Nil, t.Unsupported("types.GenericAlias")
+	args := item.AsTuple()
+	if args == nil {
+		args = t.NewTuple(item).ExactTuple()
+	}
+	return t.New(&GenericAlias{Origin: origin, Args: args}), nil
+}
+
+// Type returns types.GenericAlias.
+func (*GenericAlias) Type() *Type { return GenericAliasType }
+
+// Walk visits the origin and the arguments.
+func (alias *GenericAlias) Walk(w *Walker) {
+	w.Bytes(48)
+	w.Value(alias.Origin)
+	Visit(w, alias.Args)
+}
+
+// TypeArguments returns __args__.
+func (alias *GenericAlias) TypeArguments() []Value { return alias.Args.Items() }
+
+// WithTypeArguments returns the origin subscripted with args.
+func (alias *GenericAlias) WithTypeArguments(t *Thread, args []Value) (Value, error) {
+	return t.New(&GenericAlias{Origin: alias.Origin, Args: t.NewTuple(args...).ExactTuple(), starred: alias.starred}), nil
+}
+
+// IsUnpacked returns __unpacked__.
+func (alias *GenericAlias) IsUnpacked() bool { return alias.starred }
+
+type genericAliasClass struct{}
+
+func (genericAliasClass) Define(b *TypeBuilder) {
+	b.New("origin, args, /", func(t *Thread, _ Value, a []Value) (Value, error) { return t.NewGenericAlias(a[0], a[1]) })
+	b.DefineTypeForm()
+	b.DefineEquality(aliasEqual)
+	b.Binary(OpOr, UnionOr)
+	b.Repr, b.GetAttribute = aliasRepr, aliasGetAttribute
+	b.Hash = func(t *Thread, self Value) (int64, error) {
+		alias := Self[*GenericAlias](self)
+		return t.HashItems([]Value{alias.Origin, alias.Args.Value()})
+	}
+	b.Call = func(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
+		return t.CallAlias(self, Self[*GenericAlias](self).Origin, args, keywords)
+	}
+	b.Iter = func(t *Thread, self Value) (Value, error) {
+		alias := Self[*GenericAlias](self)
+		return t.Iter(t.NewTuple(t.New(&GenericAlias{Origin: alias.Origin, Args: alias.Args, starred: true})))
+	}
+	b.Getter("__origin__", func(_ *Thread, self Value) (Value, error) { return Self[*GenericAlias](self).Origin, nil })
+	b.Getter("__args__", func(_ *Thread, self Value) (Value, error) { return Self[*GenericAlias](self).Args.Value(), nil })
+	b.Getter("__unpacked__", func(_ *Thread, self Value) (Value, error) { return Bool(Self[*GenericAlias](self).starred), nil })
+	b.Method("__mro_entries__", "bases, /", func(t *Thread, self Value, _ []Value) (Value, error) {
+		return t.NewTuple(Self[*GenericAlias](self).Origin), nil
+	})
+	b.Method("__dir__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
+		return t.Dir(Self[*GenericAlias](self).Origin)
+	})
+	for _, check := range []string{"instance", "subclass"} {
+		b.Method("__"+check+"check__", "object, /", func(t *Thread, _ Value, _ []Value) (Value, error) {
+			return Nil, t.TypeErrorf("is%s() argument 2 cannot be a parameterized generic", check)
+		})
+	}
+}
+
+// CallAlias calls the origin of a subscripted class, and records the alias in
+// the result as __orig_class__ where that takes attributes.
+func (t *Thread) CallAlias(alias, origin Value, args []Value, keywords []*Str) (Value, error) {
+	made, err := t.Invoke(origin, args, keywords)
+	if err == nil && made.takesAttrs() {
+		err = t.SetOwnAttr(made, aliasNameOrigClass, alias)
+	}
+	return made, err
+}
+
+func aliasEqual(t *Thread, self, other Value) (Value, error) {
+	a := Self[*GenericAlias](self)
+	b, ok := As[*GenericAlias](other)
+	if !ok {
+		return NotImplemented, nil
+	}
+	same, err := t.Equal(a.Origin, b.Origin)
+	if same && err == nil {
+		same, err = t.Equal(a.Args.Value(), b.Args.Value())
+	}
+	return Bool(same && a.starred == b.starred), err
+}
+
+func aliasRepr(t *Thread, self Value) (Value, error) {
+	alias, b := Self[*GenericAlias](self), t.NewBuilder()
+	if alias.starred {
+		b.AddByte('*')
+	}
+	if err := b.AddTypeRepr(alias.Origin); err != nil {
+		return Nil, err
+	}
+	if alias.Args.Len() == 0 {
+		b.Add("[()]")
+	} else if err := b.AddTypeList("[", alias.Args.Items(), ", ", "]"); err != nil {
+		return Nil, err
+	}
+	return b.Str()
+}
+
+// aliasGetAttribute passes most names on to the origin. Its caller has gated the name.
+func aliasGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
+	switch name.text {
+	case "__origin__", "__args__", "__unpacked__", "__parameters__", "__mro_entries__", "__class__",
+		"__bases__", "__reduce__", "__reduce_ex__", "__copy__", "__deepcopy__":
+		return GenericGetAttr(t, self, name)
+	}
+	return t.GetTrustedAttr(Self[*GenericAlias](self).Origin, name)
 }
