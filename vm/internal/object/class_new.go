@@ -1,110 +1,376 @@
 package object
 
-// Annotation is one annotated name of a class body.
-type Annotation struct {
-	Name *Str
-	// Thunk evaluates the annotation when called without arguments. It raises
-	// NameError for a forward reference that is not defined yet.
-	Thunk Value
-	// Source is the annotation as it was written.
-	Source string
-}
+import (
+	"slices"
+	"strings"
+)
 
-// Annotations returns the annotations of the class's own body, in order.
-func (class *Type) Annotations() []Annotation { return nil }
+// maxMRO bounds what a lookup in a class can cost.
+const maxMRO = 1000
 
-// NewClass runs the rest of a class statement: it resolves bases and the metaclass, prepares the
-// namespace, lets fill populate it, and calls the metaclass. keywords may be nil.
+var (
+	nameClassCell    = Intern("__classcell__")
+	nameInitSubclass = Intern("__init_subclass__")
+	nameMetaclass    = Intern("metaclass")
+	nameMRO          = Intern("mro")
+	nameMROEntries   = Intern("__mro_entries__")
+	nameOrigBases    = Intern("__orig_bases__")
+	namePrepare      = Intern("__prepare__")
+	nameQualName     = Intern("__qualname__")
+	nameSetName      = Intern("__set_name__")
+	nameSlots        = Intern("__slots__")
+)
+
+// NewClass runs a class statement: it resolves the bases and the metaclass,
+// prepares the namespace, lets fill populate it, and calls the metaclass.
+// keywords may be nil, and loses its metaclass.
 func (t *Thread) NewClass(name *Str, bases []Value, keywords *Dict, fill func(namespace Value) error) (Value, error) {
-	return Nil, nil
+	resolved, err := t.resolveBases(bases)
+	if err != nil {
+		return Nil, err
+	}
+	meta, err := t.chooseMetaclass(resolved, keywords)
+	if err != nil {
+		return Nil, err
+	}
+	args := []Value{name.Value(), t.NewTuple(resolved...), Nil}
+	if args[2], err = t.prepareNamespace(meta, args[:2], keywords); err != nil {
+		return Nil, err
+	}
+	if err := fill(t.Hold(args[2])); err != nil {
+		return Nil, err
+	}
+	if !slices.Equal(bases, resolved) {
+		if err := t.SetItem(args[2], nameOrigBases.Value(), t.NewTuple(bases...)); err != nil {
+			return Nil, err
+		}
+	}
+	all, names, err := t.Spread(args, keywords)
+	if err != nil {
+		return Nil, err
+	}
+	return t.InvokeTrusted(meta, Nil, all, names)
 }
 
-// MakeClass is type.__new__.
+func (t *Thread) resolveBases(bases []Value) ([]Value, error) {
+	resolved := t.NewList()
+	for _, base := range bases {
+		entries := []Value{base}
+		if base.Kind() != KindType {
+			hook, err := t.FindTrustedAttr(base, nameMROEntries)
+			if !hook.IsNil() && err == nil {
+				var replaced Value
+				if replaced, err = t.InvokeTrusted(hook, t.NewTuple(bases...), nil, nil); err == nil && replaced.AsTuple() == nil {
+					err = t.TypeErrorf("__mro_entries__ must return a tuple")
+				} else if err == nil {
+					entries = replaced.AsTuple().Items()
+				}
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		if err := resolved.AppendAll(t, entries); err != nil {
+			return nil, err
+		}
+	}
+	return resolved.Items, nil
+}
+
+func (t *Thread) chooseMetaclass(bases []Value, keywords *Dict) (Value, error) {
+	meta := TypeType.Value()
+	if len(bases) > 0 {
+		meta = bases[0].Type().Value()
+	}
+	if keywords != nil {
+		meta = t.Hold(keywords.DeleteStr(nameMetaclass).Or(meta))
+	}
+	if meta.Kind() != KindType {
+		if t.IsGuarded(meta) {
+			return meta, t.CheckCall(meta)
+		}
+		return meta, nil
+	}
+	winner, err := t.mostDerivedMetaclass(meta.AsType(), bases)
+	return winner.Value(), err
+}
+
+func (t *Thread) mostDerivedMetaclass(winner *Type, bases []Value) (*Type, error) {
+	for _, base := range bases {
+		switch meta := base.Type(); {
+		case winner.IsSubtype(meta):
+		case meta.IsSubtype(winner):
+			winner = meta
+		default:
+			return winner, t.TypeErrorf("metaclass conflict: the metaclass of a derived class must be " +
+				"a (non-strict) subclass of the metaclasses of all its bases")
+		}
+	}
+	return winner, t.Tick(len(bases))
+}
+
+func (t *Thread) prepareNamespace(meta Value, args []Value, keywords *Dict) (Value, error) {
+	if meta.AsType() == TypeType {
+		return t.AllocDict(maxScanned).Value(), nil
+	}
+	prepare, err := t.FindTrustedAttr(meta, namePrepare)
+	if prepare.IsNil() || err != nil {
+		return t.NewDict().Value(), err
+	}
+	all, names, err := t.Spread(args, keywords)
+	if err != nil {
+		return Nil, err
+	}
+	namespace, err := t.InvokeTrusted(prepare, Nil, all, names)
+	if err == nil && namespace.Type().Slots().GetItem == nil {
+		err = t.TypeErrorf("%s.__prepare__() must return a mapping, not %s", metaclassName(meta), namespace.TypeName())
+	}
+	return namespace, err
+}
+
+func metaclassName(meta Value) string {
+	if class := meta.AsType(); class != nil {
+		return class.name
+	}
+	return "<metaclass>"
+}
+
+// MakeClass is type.__new__. keywords may be nil.
 func (t *Thread) MakeClass(meta *Type, name *Str, bases []Value, namespace, keywords *Dict) (*Type, error) {
-	return nil, nil
+	meta, err := t.mostDerivedMetaclass(meta, bases)
+	if err != nil {
+		return nil, err
+	}
+	if meta.heap != nil && meta.Lookup(nameMRO) != TypeType.Lookup(nameMRO) {
+		return nil, t.Unsupported("overriding mro() in a metaclass")
+	}
+	if err := t.Reserve(1200 + len(name.text)); err != nil {
+		return nil, err
+	}
+	class := &Type{Header: Header{kind: KindType}, name: name.text, fullName: name.text, qualifiedName: name.text, heap: &heapType{}}
+	class.GuardName(name.text)
+	class.initShapes()
+	if meta != TypeType {
+		class.meta = meta
+	}
+	if class.dict, err = namespace.Copy(t); err != nil {
+		return nil, err
+	}
+	t.Hold(class.Value())
+	cell := class.dict.DeleteStr(nameClassCell).AsCell()
+	for _, step := range [...]func(*Thread) error{
+		func(t *Thread) error { return class.setBases(t, bases) }, class.adoptNamespace, class.layOutSlots,
+	} {
+		if err := step(t); err != nil {
+			return nil, err
+		}
+	}
+	class.heap.root = &Shape{class: class, size: class.reserved}
+	class.refresh()
+	for _, base := range class.bases {
+		if base.heap != nil {
+			base.heap.subclasses = append(base.heap.subclasses, class)
+		}
+	}
+	if cell != nil {
+		cell.Content = class.Value()
+	}
+	if err := class.announceNames(t); err != nil {
+		return nil, err
+	}
+	return class, class.announceToBase(t, keywords)
 }
 
-// SetClassAttr sets an attribute of a script's class, past any metaclass and without the policy. Nil deletes it.
-func (t *Thread) SetClassAttr(class *Type, name *Str, value Value) error { return nil }
-
-// TypeGetAttr is type.__getattribute__ without the policy. It returns Nil for a miss.
-func TypeGetAttr(t *Thread, v Value, name *Str) (Value, error) { return Nil, nil }
-
-// Dir returns dir(v).
-func (t *Thread) Dir(v Value) (Value, error) { return Nil, nil }
-
-// NewProperty returns property(get, set); set may be Nil.
-func (t *Thread) NewProperty(get, set Value) Value { return Nil }
-
-// NewClassMethod returns classmethod(fn).
-func (t *Thread) NewClassMethod(fn Value) Value { return Nil }
-
-// NewStaticMethod returns staticmethod(fn).
-func (t *Thread) NewStaticMethod(fn Value) Value { return Nil }
-
-// NewSuper returns super(class, self).
-func (t *Thread) NewSuper(class, self Value) (Value, error) { return Nil, nil }
-
-// DefaultRepr returns object.__repr__(v).
-func DefaultRepr(t *Thread, v Value) (Value, error) { return Nil, nil }
-
-type GetSet struct {
-	Header
-	name  string
-	owner *Type
-	get   UnaryFunc
-	set   func(t *Thread, self, value Value) error
+func (class *Type) setBases(t *Thread, bases []Value) error {
+	if len(bases) == 0 {
+		bases = []Value{ObjectType.Value()}
+	}
+	if len(bases) > maxMRO {
+		return t.TooDeep()
+	}
+	solid, size := ObjectType, 0
+	for _, v := range bases {
+		base := v.AsType()
+		switch {
+		case base == nil:
+			return t.TypeErrorf("bases must be types")
+		case base.Has(Final):
+			return t.TypeErrorf("type '%s' is not an acceptable base type", base.fullName)
+		case slices.Contains(class.bases, base):
+			return t.TypeErrorf("duplicate base class %s", base.name)
+		}
+		if other := base.solidBase(); other.IsSubtype(solid) {
+			solid = other
+		} else if !solid.IsSubtype(other) {
+			return t.TypeErrorf("multiple bases have instance lay-out conflict")
+		}
+		class.bases = append(class.bases, base)
+		class.inheritLayout(base)
+		size += len(base.mro)
+	}
+	if err := t.Tick(size * min(len(bases), 16) * 4); err != nil {
+		return err
+	}
+	if len(bases) == 1 {
+		class.mro = append([]*Type{class}, class.bases[0].mro...)
+	} else if class.mro = linearize(class, class.bases); class.mro == nil {
+		names := make([]string, len(bases))
+		for i, base := range class.bases {
+			names[i] = base.name
+		}
+		return t.TypeErrorf("Cannot create a consistent method resolution order (MRO) for bases %s", strings.Join(names, ", "))
+	}
+	t.Charge(8 * len(class.mro))
+	if len(class.mro) > maxMRO {
+		return t.Errorf(RecursionError, "a class can have at most %d ancestors", maxMRO)
+	}
+	return nil
 }
 
-func (*GetSet) Type() *Type  { return GetSetType }
-func (*GetSet) Walk(*Walker) {}
-
-type Member struct {
-	Header
-	name  *Str
-	owner *Type
-	index int32
+// solidBase returns the nearest class that decides what an instance's first slots hold.
+func (class *Type) solidBase() *Type {
+	for _, ancestor := range class.mro {
+		inherited := int32(0)
+		for _, base := range ancestor.bases {
+			inherited = max(inherited, base.reserved)
+		}
+		if ancestor.native == ancestor || ancestor.reserved > inherited {
+			return ancestor
+		}
+	}
+	return ObjectType
 }
 
-func (*Member) Type() *Type  { return MemberType }
-func (*Member) Walk(*Walker) {}
+// adoptNamespace applies what CPython does implicitly to a class body's names.
+func (class *Type) adoptNamespace(t *Thread) error {
+	d := class.dict
+	if qualified := d.DeleteStr(nameQualName); !qualified.IsNil() {
+		if qualified.AsStr() == nil {
+			return t.TypeErrorf("type __qualname__ must be a str, not %s", qualified.TypeName())
+		}
+		class.qualifiedName = qualified.AsStr().text
+	}
+	if d.GetStr(nameModule).IsNil() {
+		d.SetStr(t, nameModule, MainModuleName.Value())
+	}
+	if d.GetStr(nameDoc).IsNil() {
+		d.SetStr(t, nameDoc, None)
+	}
+	if !d.GetStr(compareNames[OpEq]).IsNil() && d.GetStr(nameHash).IsNil() {
+		d.SetStr(t, nameHash, None)
+	}
+	if fn := d.GetStr(nameNew); fn.Kind() == KindFunction {
+		d.SetStr(t, nameNew, t.NewStaticMethod(fn))
+	}
+	for _, name := range [...]*Str{nameInitSubclass, nameClassGetItem} {
+		if fn := d.GetStr(name); fn.Kind() == KindFunction {
+			d.SetStr(t, name, t.NewClassMethod(fn))
+		}
+	}
+	class.heap.annotations = t.NamespaceAnnotations(d)
+	class.heap.evaluated = d.DeleteStr(nameAnnotations).ExactDict()
+	d.DeleteStr(nameAnnotateFunc)
+	return nil
+}
 
-type builtinClass struct{ binds bool }
+// MainModuleName is the __name__ of a script.
+var MainModuleName = Intern("__main__")
 
-func (builtinClass) Define(*TypeBuilder) {}
+func (class *Type) layOutSlots(t *Thread) error {
+	declared := class.dict.GetStr(nameSlots)
+	if declared.IsNil() {
+		class.traits |= HasDict
+		return nil
+	}
+	if declared.AsStr() != nil {
+		declared = t.NewTuple(declared)
+	}
+	return t.Iterate(declared, func(item Value) error {
+		name := item.AsStr()
+		switch {
+		case name == nil:
+			return t.TypeErrorf("__slots__ items must be strings, not '%s'", item.TypeName())
+		case name.text == "__dict__":
+			class.traits |= HasDict
+			return nil
+		case name.text == "__weakref__" || class.native == BaseException || class.native == TypeType:
+			return nil // such instances are not Instances, and keep every attribute in their dict
+		case strings.HasPrefix(name.text, "__") && !name.IsDunder():
+			name = t.NewStr("_" + strings.TrimLeft(class.name, "_") + name.text).ExactStr()
+		}
+		if existing := class.dict.GetStr(name); !existing.IsNil() {
+			if member, ok := existing.Object().(*Member); ok && member.owner == class {
+				return nil
+			}
+			return t.ValueErrorf("%s in __slots__ conflicts with class variable", t.Describe(name.Value()))
+		}
+		class.reserved++
+		return class.dict.Set(t, name.Value(), t.New(&Member{name: name, owner: class, index: class.reserved - 1}))
+	})
+}
 
-type objectClass struct{}
+// refresh works out again all that follows from the namespaces along the MRO.
+func (class *Type) refresh() {
+	slots := class.resolveSlots(nil)
+	class.slots.Store(slots)
+	class.heap.initializer = Nil
+	constructor := slots.constructor.AsBuiltin()
+	if constructor != nil && constructor.owner == ObjectType && class.native == nil && !class.isAbstract() &&
+		slots.initializer.Kind() == KindFunction && class.flags&flagDunder == 0 &&
+		(class.meta == nil || class.meta.IsShared() && class.meta.Lookup(nameCall) == TypeType.Lookup(nameCall)) {
+		class.heap.initializer = slots.initializer
+	}
+}
 
-func (objectClass) Define(*TypeBuilder) {}
+// PlainInitializer returns the Python __init__ of a class that is called by
+// making an empty instance and passing it to that, and otherwise Nil.
+func (class *Type) PlainInitializer() Value {
+	if class.heap == nil {
+		return Nil
+	}
+	return class.heap.initializer
+}
 
-type typeClass struct{}
+func (class *Type) isAbstract() bool {
+	sized, ok := class.dict.GetStr(nameAbstractMethods).Object().(interface{ Len() int })
+	return ok && sized.Len() > 0
+}
 
-func (typeClass) Define(*TypeBuilder) {}
+func (class *Type) announceNames(t *Thread) error {
+	entries, err := class.dict.Copy(t)
+	if err != nil {
+		return err
+	}
+	for name, value := range entries.All() {
+		if kind := value.Kind(); kind != KindOther && kind != KindInstance && kind != KindType {
+			continue
+		}
+		if _, err := t.CallSpecial(value, nameSetName, class.Value(), name); err != nil {
+			return err
+		}
+	}
+	return t.Tick(entries.Len())
+}
 
-type propertyClass struct{}
+func (class *Type) announceToBase(t *Thread, keywords *Dict) error {
+	hook, err := t.BindAttr(class.lookupAfter(class, nameInitSubclass), Nil, class)
+	if err != nil {
+		return err
+	}
+	all, names, err := t.Spread(nil, keywords)
+	if err == nil {
+		_, err = t.InvokeTrusted(hook, Nil, all, names)
+	}
+	return err
+}
 
-func (propertyClass) Define(*TypeBuilder) {}
-
-type classMethodClass struct{}
-
-func (classMethodClass) Define(*TypeBuilder) {}
-
-type staticMethodClass struct{}
-
-func (staticMethodClass) Define(*TypeBuilder) {}
-
-type superClass struct{}
-
-func (superClass) Define(*TypeBuilder) {}
-
-type methodClass struct{}
-
-func (methodClass) Define(*TypeBuilder) {}
-
-type getSetClass struct{}
-
-func (getSetClass) Define(*TypeBuilder) {}
-
-type memberClass struct{}
-
-func (memberClass) Define(*TypeBuilder) {}
+// lookupAfter is Lookup in the part of the MRO that follows start.
+func (class *Type) lookupAfter(start *Type, name *Str) Value {
+	class.Slots()
+	for _, base := range class.mro[slices.Index(class.mro, start)+1:] {
+		if v := base.dict.GetStr(name); !v.IsNil() {
+			return v
+		}
+	}
+	return Nil
+}

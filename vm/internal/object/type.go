@@ -46,7 +46,9 @@ type heapType struct {
 	// expectedSlots is the most slots that an instance has needed so far.
 	expectedSlots int32
 	// volatile is set once a data attribute has been reassigned: they are then not cached.
-	volatile    bool
+	volatile bool
+	// initializer is what PlainInitializer returns.
+	initializer Value
 	annotations []Annotation
 	evaluated   *Dict
 	// attached is what modules keep about the class, out of a script's reach.

@@ -1,0 +1,122 @@
+package object
+
+import "fmt"
+
+// callSelf is the Call slot of the callables that InvokeTrusted knows by kind.
+func callSelf(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
+	return t.Invoke(self, args, keywords)
+}
+
+// builtinClass defines the classes of Go functions and of Go methods. Bound Go
+// methods are of the first, as in CPython.
+type builtinClass struct{ binds bool }
+
+func (c builtinClass) Define(b *TypeBuilder) {
+	b.NoConstructor()
+	b.Call = callSelf
+	b.Repr = builtinRepr
+	if c.binds {
+		b.Get = func(t *Thread, self, instance Value, owner *Type) (Value, error) {
+			switch {
+			case self.AsBuiltin().role == roleClassMethod:
+				return t.Bind(self, owner.Value()), nil
+			case instance.IsNil():
+				return self, nil
+			}
+			return t.Bind(self, instance), nil
+		}
+	} else {
+		defineBoundEquality(b)
+	}
+	b.Getter("__name__", func(t *Thread, self Value) (Value, error) { return t.NewStr(unboundBuiltin(self).name), nil })
+	b.Getter("__qualname__", func(t *Thread, self Value) (Value, error) { return t.NewStr(unboundBuiltin(self).pythonName()), nil })
+	b.Getter("__self__", func(_ *Thread, self Value) (Value, error) {
+		if m := self.AsMethod(); m != nil {
+			return m.Self, nil
+		}
+		return Nil, nil
+	})
+}
+
+func unboundBuiltin(v Value) *Builtin {
+	if m := v.AsMethod(); m != nil {
+		v = m.Func
+	}
+	return v.AsBuiltin()
+}
+
+func builtinRepr(t *Thread, self Value) (Value, error) {
+	var text string
+	switch b, m := unboundBuiltin(self), self.AsMethod(); {
+	case m != nil:
+		text = fmt.Sprintf("<built-in method %s of %s object at %#x>", b.name, m.Self.TypeName(), t.ID(m.Self))
+	case b.signature.inPython || !b.IsShared():
+		text = fmt.Sprintf("<function %s at %#x>", b.pythonName(), t.ID(self))
+	case b.wrapsSlot:
+		text = fmt.Sprintf("<slot wrapper '%s' of '%s' objects>", b.name, b.owner.fullName)
+	case b.role == roleFunction:
+		text = "<built-in function " + b.name + ">"
+	default:
+		text = fmt.Sprintf("<method '%s' of '%s' objects>", b.name, b.owner.fullName)
+	}
+	return t.NewStr(text), nil
+}
+
+func defineBoundEquality(b *TypeBuilder) {
+	b.Compare = func(_ *Thread, self, other Value, op CompareOp) (Value, error) {
+		x, y := self.AsMethod(), other.AsMethod()
+		if x == nil || y == nil || op != OpEq && op != OpNe {
+			return NotImplemented, nil
+		}
+		return Bool((x.Func == y.Func && x.Self == y.Self) == (op == OpEq)), nil
+	}
+	b.Hash = func(t *Thread, self Value) (int64, error) {
+		if m := self.AsMethod(); m != nil {
+			return t.IdentityHash(m.Func)*1000003 ^ t.IdentityHash(m.Self), nil
+		}
+		return t.IdentityHash(self), nil
+	}
+}
+
+type methodClass struct{}
+
+func (methodClass) Define(b *TypeBuilder) {
+	b.Traits(Final)
+	b.New("function, instance, /", func(t *Thread, _ Value, a []Value) (Value, error) {
+		switch {
+		case !a[0].IsCallable():
+			return Nil, t.TypeErrorf("first argument must be callable")
+		case a[1].IsNone():
+			return Nil, t.TypeErrorf("instance must not be None")
+		}
+		return t.Bind(a[0], a[1]), nil
+	})
+	b.Call = callSelf
+	defineBoundEquality(b)
+	b.Repr = func(t *Thread, self Value) (Value, error) {
+		m := self.AsMethod()
+		name, err := t.FindTrustedAttr(m.Func, nameQualName)
+		if err != nil {
+			return Nil, err
+		}
+		text := t.NewBuilder()
+		text.Add("<bound method ")
+		if name.AsStr() != nil {
+			text.Add(name.AsStr().text)
+		} else {
+			text.Add("?")
+		}
+		text.Add(" of ")
+		if err := text.AddRepr(m.Self); err != nil {
+			return Nil, err
+		}
+		text.Add(">")
+		return text.Str()
+	}
+	b.GetMissing = func(t *Thread, self Value, name *Str) (Value, error) {
+		return t.FindTrustedAttr(self.AsMethod().Func, name)
+	}
+	b.Getter("__doc__", func(t *Thread, self Value) (Value, error) { return t.FindTrustedAttr(self.AsMethod().Func, nameDoc) })
+	b.Getter("__func__", func(_ *Thread, self Value) (Value, error) { return self.AsMethod().Func, nil })
+	b.Getter("__self__", func(_ *Thread, self Value) (Value, error) { return self.AsMethod().Self, nil })
+}

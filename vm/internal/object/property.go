@@ -1,0 +1,108 @@
+package object
+
+// property holds its getter, setter and deleter, each Nil when absent.
+type property struct {
+	Header
+	accessors [3]Value
+	doc, name Value
+}
+
+const (
+	propertyGetter = iota
+	propertySetter
+	propertyDeleter
+)
+
+var propertyRoles = [...]string{"getter", "setter", "deleter"}
+
+// NewProperty returns property(get, set); set may be Nil.
+func (t *Thread) NewProperty(get, set Value) Value {
+	return t.New(&property{accessors: [3]Value{get, set}})
+}
+
+func (*property) Type() *Type { return PropertyType }
+
+func (p *property) Walk(w *Walker) {
+	w.Bytes(96)
+	w.Values(p.accessors[:])
+	w.Value(p.doc)
+	w.Value(p.name)
+}
+
+func (p *property) access(t *Thread, role int, args ...Value) (Value, error) {
+	if accessor := p.accessors[role]; !accessor.IsNil() {
+		return t.Call(accessor, args...)
+	}
+	owner := args[0].Type().qualifiedName
+	if p.name.IsNil() {
+		return Nil, t.Errorf(AttributeError, "property of '%s' object has no %s", owner, propertyRoles[role])
+	}
+	return Nil, t.Errorf(AttributeError, "property %s of '%s' object has no %s", t.Describe(p.name), owner, propertyRoles[role])
+}
+
+type propertyClass struct{}
+
+func (propertyClass) Define(b *TypeBuilder) {
+	b.New(AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return t.New(&property{}), nil })
+	b.Init("fget=, fset=, fdel=, doc=", propertyInit)
+	b.Get = func(t *Thread, self, instance Value, _ *Type) (Value, error) {
+		if instance.IsNil() {
+			return self, nil
+		}
+		return Self[*property](self).access(t, propertyGetter, instance)
+	}
+	b.Set = func(t *Thread, self, instance, value Value) error {
+		_, err := Self[*property](self).access(t, propertySetter, instance, value)
+		return err
+	}
+	b.Delete = func(t *Thread, self, instance Value) error {
+		_, err := Self[*property](self).access(t, propertyDeleter, instance)
+		return err
+	}
+	for role, field := range [...]string{"fget", "fset", "fdel"} {
+		b.Getter(field, func(_ *Thread, self Value) (Value, error) { return Self[*property](self).accessors[role].Or(None), nil })
+		b.Method(propertyRoles[role], "function, /", func(t *Thread, self Value, a []Value) (Value, error) {
+			p := Self[*property](self)
+			args := [...]Value{p.accessors[0].Or(None), p.accessors[1].Or(None), p.accessors[2].Or(None), p.doc.Or(None)}
+			args[role] = a[0]
+			return t.InvokeTrusted(self.Type().Value(), Nil, args[:], nil)
+		})
+	}
+	b.Method("__set_name__", "owner, name, /", func(_ *Thread, self Value, a []Value) (Value, error) {
+		if p := Self[*property](self); !p.IsShared() {
+			p.name = a[1]
+		}
+		return None, nil
+	})
+	b.Getter("__name__", func(_ *Thread, self Value) (Value, error) { return Self[*property](self).name, nil })
+	b.Property("__doc__", propertyDoc, func(_ *Thread, self, value Value) error {
+		Self[*property](self).doc = value
+		return nil
+	})
+	b.Getter(nameIsAbstract.text, func(t *Thread, self Value) (Value, error) {
+		return t.anyAbstract(Self[*property](self).accessors[:]...)
+	})
+}
+
+func propertyInit(t *Thread, self Value, a []Value) error {
+	p := Self[*property](self)
+	if !p.accessors[propertyGetter].IsNil() {
+		t.Engine.InvalidateCaches()
+	}
+	for role := range p.accessors {
+		if p.accessors[role] = a[role]; a[role].IsNone() {
+			p.accessors[role] = Nil
+		}
+	}
+	p.doc = a[3]
+	return nil
+}
+
+func propertyDoc(t *Thread, self Value) (Value, error) {
+	p := Self[*property](self)
+	if getter := p.accessors[propertyGetter]; p.doc.IsAbsent() && !getter.IsNil() {
+		doc, err := t.FindTrustedAttr(getter, nameDoc)
+		return doc.Or(None), err
+	}
+	return p.doc.Or(None), nil
+}
