@@ -32,7 +32,7 @@ func (g *Generator) annotator(s *syntax.FunctionDef) {
 
 func (g *Generator) annotation(e syntax.Expr) {
 	if g.scopes.TextAnnotations {
-		g.loadString(g.job.Text(e.Pos()), e.Pos())
+		g.loadString(g.unparse(e), e.Pos())
 	} else {
 		g.typeExpression(e)
 	}

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/capy/capy/compiler/internal/syntax"
 	"github.com/capy/capy/compiler/internal/table"
@@ -117,7 +115,7 @@ func (m *matcher) checkKeys(p *syntax.MatchMapping) {
 		}
 		if value, ok := valueOfKey(key); ok && m.job.Step() {
 			if _, added := seen.Add(value); !added {
-				m.job.Fail(p.Span, "mapping pattern checks duplicate key ("+m.describeKey(key)+")")
+				m.job.Fail(p.Span, "mapping pattern checks duplicate key ("+m.unparse(key)+")")
 			}
 		}
 	}
@@ -157,19 +155,6 @@ func valueOfKey(e syntax.Expr) (value keyValue, ok bool) {
 		}
 	}
 	return value, ok
-}
-
-// describeKey shows a plain string or an integer as repr does, and any other literal as it is written.
-func (m *matcher) describeKey(e syntax.Expr) string {
-	if c, ok := e.(*syntax.Constant); ok {
-		if c.Kind == syntax.IntConst {
-			return strconv.FormatInt(c.Int, 10)
-		}
-		if c.Kind == syntax.StrConst && !strings.Contains(c.Str, "'") && strconv.Quote(c.Str) == `"`+c.Str+`"` {
-			return "'" + c.Str + "'"
-		}
-	}
-	return m.job.Text(e.Pos())
 }
 
 func (m *matcher) class(p *syntax.MatchClass, below int) {
