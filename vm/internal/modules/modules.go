@@ -2,12 +2,15 @@
 package modules
 
 import (
+	"github.com/capy/capy/vm/internal/modules/templatelib"
 	"github.com/capy/capy/vm/internal/object"
 )
 
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "string.templatelib":
+		return templatelib.Module
 	}
 	return nil
 }
