@@ -1,11 +1,15 @@
 package object
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Bytes is a bytes.
 type Bytes struct {
 	Header
 	data string
+	hash uint32 // zero before it is known
 }
 
 // Type returns bytes.
@@ -44,13 +48,15 @@ func (t *Thread) ReserveBytes(size int) (Value, []byte, error) {
 type ByteArray struct {
 	Header
 	Content []byte
+	// dropped counts the bytes cut off the front that are still in memory.
+	dropped int
 }
 
 // Type returns bytearray.
 func (*ByteArray) Type() *Type { return ByteArrayType }
 
 // Walk counts the content.
-func (b *ByteArray) Walk(w *Walker) { w.Bytes(32 + cap(b.Content)) }
+func (b *ByteArray) Walk(w *Walker) { w.Bytes(48 + b.dropped + cap(b.Content)) }
 
 // Data returns a view of the content.
 func (b *ByteArray) Data() string { return ViewString(b.Content) }
@@ -74,17 +80,21 @@ type WritableBuffer interface {
 
 // AsBuffer returns a view of a bytes-like object.
 func (v Value) AsBuffer() (string, bool) {
-	if buffer, ok := As[Buffer](v); ok {
-		return buffer.Data(), true
+	buffer, ok := As[Buffer](v)
+	if view, isView := buffer.(*memoryView); !ok || isView && (view.isStale() || !view.isContiguous()) {
+		return "", false
 	}
-	return "", false
+	return buffer.Data(), true
 }
 
 // ToBuffer is AsBuffer with the usual TypeError.
 func (t *Thread) ToBuffer(v Value) (string, error) {
 	data, ok := v.AsBuffer()
-	if !ok {
-		return "", t.TypeErrorf("a bytes-like object is required, not '%s'", v.TypeName())
+	if ok {
+		return data, nil
 	}
-	return data, nil
+	if view, isView := As[*memoryView](v); isView {
+		return "", cmp.Or(view.check(t), t.Errorf(BufferError, "memoryview: underlying buffer is not C-contiguous"))
+	}
+	return "", t.TypeErrorf("a bytes-like object is required, not '%s'", v.TypeName())
 }

@@ -125,3 +125,6 @@ func casedBeside(b *Builder, s string, side Side) bool {
 	}
 	return false
 }
+
+// RecaseShort is Recase for a short ASCII string, into out, which is as long.
+func RecaseShort(out []byte, s string, casing Casing) { recaseASCII(out, s, 0, casing) }

@@ -1,0 +1,92 @@
+package object
+
+import (
+	"strings"
+
+	"github.com/capy/capy/vm/internal/text"
+)
+
+// CodecArgs converts a function's optional encoding and errors arguments.
+func (t *Thread) CodecArgs(function string, encodingArg, errorsArg Value) (encoding, handler string, err error) {
+	if encoding, err = t.codecArg(function, "encoding", encodingArg, "utf-8"); err != nil {
+		return "", "", err
+	}
+	handler, err = t.codecArg(function, "errors", errorsArg, "strict")
+	return encoding, handler, err
+}
+
+func (t *Thread) codecArg(function, name string, v Value, fallback string) (string, error) {
+	if v.IsNil() {
+		return fallback, nil
+	}
+	s := v.AsStr()
+	if s == nil {
+		_, err := t.StrArg(v, function+"() argument '"+name+"'")
+		return "", err
+	}
+	if strings.Contains(s.text, "\x00") {
+		return "", t.ValueErrorf("embedded null character")
+	}
+	return s.text, t.TickBytes(len(s.text))
+}
+
+func strEncode(t *Thread, self Value, a []Value) (Value, error) {
+	encoding, handler, err := t.CodecArgs("encode", a[0], a[1])
+	if err != nil {
+		return Nil, err
+	}
+	return t.Encode(self.AsStr(), encoding, handler)
+}
+
+func (t *Thread) findCodec(encoding, direction string) (text.Codec, error) {
+	codec, err := text.LookupCodec(encoding)
+	if notText, ok := err.(text.NotTextError); ok {
+		return codec, t.Errorf(LookupError, "%s; use codecs.%s() to handle arbitrary codecs", notText.Error(), direction)
+	}
+	return codec, t.TextError(err)
+}
+
+// Encode returns s.encode(encoding, handler).
+func (t *Thread) Encode(s *Str, encoding, handler string) (Value, error) {
+	codec, err := t.findCodec(encoding, "encode")
+	if err != nil {
+		return Nil, err
+	}
+	data, err := codec.Encode(&t.Meter, s.text, handler)
+	if fault, ok := err.(*text.CodecError); ok {
+		return Nil, t.codecException(UnicodeEncodeError, s.Value(), fault)
+	}
+	return textual{kind: text.Bytes}.adopt(t, data, err)
+}
+
+// Decode returns str(source, encoding, handler) for a bytes-like object.
+func (t *Thread) Decode(source Value, encoding, handler string) (Value, error) {
+	data, err := t.ToBuffer(source)
+	if err != nil || data == "" {
+		return EmptyStr, err
+	}
+	codec, err := t.findCodec(encoding, "decode")
+	if err != nil {
+		return Nil, err
+	}
+	decoded, err := codec.Decode(&t.Meter, data, handler)
+	if fault, ok := err.(*text.CodecError); ok {
+		subject, err := t.CopyBytes(data[fault.Skipped:])
+		if err != nil {
+			return Nil, err
+		}
+		return Nil, t.codecException(UnicodeDecodeError, subject, fault)
+	}
+	if _, immutable := As[*Bytes](source); !immutable && err == nil {
+		return t.CopyStr(decoded)
+	}
+	return t.AdoptStr(decoded, err)
+}
+
+func (t *Thread) codecException(class *Type, subject Value, fault *text.CodecError) error {
+	e, err := t.Instantiate(class.Value(), t.NewStr(fault.Encoding), subject, Int(fault.Start), Int(fault.End), t.NewStr(fault.Reason))
+	if err != nil {
+		return err
+	}
+	return e
+}

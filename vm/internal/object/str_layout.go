@@ -1,0 +1,131 @@
+package object
+
+import (
+	"github.com/capy/capy/vm/internal/text"
+)
+
+// defineTextLayout adds the methods of str, bytes and bytearray that deal with
+// padding, letter case and classes of characters.
+func defineTextLayout(b *TypeBuilder) {
+	b.Method("ljust", "width, fillchar=, /", textPadder("ljust", text.Right))
+	b.Method("rjust", "width, fillchar=, /", textPadder("rjust", text.Left))
+	b.Method("center", "width, fillchar=, /", textPadder("center", text.Both))
+	b.Method("zfill", "width, /", textZeroFill)
+	b.Method("expandtabs", "tabsize=", textExpandTabs)
+	b.Method("lower", "", textRecaser(text.Lower))
+	b.Method("upper", "", textRecaser(text.Upper))
+	b.Method("swapcase", "", textRecaser(text.SwapCase))
+	b.Method("title", "", textRecaser(text.Title))
+	b.Method("capitalize", "", textRecaser(text.Capitalize))
+	b.Method("isalnum", "", textClassTest(text.IsAlnum))
+	b.Method("isalpha", "", textClassTest(text.IsAlpha))
+	b.Method("isascii", "", textClassTest(text.IsASCII))
+	b.Method("isdigit", "", textClassTest(text.IsDigit))
+	b.Method("islower", "", textClassTest(text.IsLower))
+	b.Method("isspace", "", textClassTest(text.IsSpace))
+	b.Method("istitle", "", textClassTest(text.IsTitle))
+	b.Method("isupper", "", textClassTest(text.IsUpper))
+}
+
+func textPadder(method string, sides text.Side) Func {
+	return func(t *Thread, self Value, a []Value) (Value, error) {
+		width, err := t.ToInt(a[0])
+		if err != nil {
+			return Nil, err
+		}
+		x, fill := textualOf(self), " "
+		if !a[1].IsNil() {
+			if fill, err = x.fillCharacter(t, method, a[1]); err != nil {
+				return Nil, err
+			}
+		}
+		if width <= x.length() {
+			return x.part(t, x.data)
+		}
+		left, missing := 0, width-x.length()
+		switch sides {
+		case text.Left:
+			left = missing
+		case text.Both:
+			left = missing/2 + missing&width&1
+		}
+		padded, err := text.Pad(&t.Meter, x.data, fill, left, missing-left)
+		return x.adopt(t, padded, err)
+	}
+}
+
+func (x textual) fillCharacter(t *Thread, method string, v Value) (string, error) {
+	if x.str != nil {
+		fill := v.AsStr()
+		if fill == nil {
+			return "", t.TypeErrorf("The fill character must be a unicode character, not %s", v.TypeName())
+		}
+		if fill.length != 1 {
+			return "", t.TypeErrorf("The fill character must be exactly one character long")
+		}
+		return fill.text, nil
+	}
+	const demand = "argument 2 must be a byte string of length 1"
+	fill, class := v.asByteString()
+	switch {
+	case v.IsNone():
+		return "", t.TypeErrorf("%s() %s, not None", method, demand)
+	case class == nil:
+		return "", t.TypeErrorf("%s() %s, not %s", method, demand, v.TypeName())
+	case len(fill) != 1:
+		return "", t.TypeErrorf("%s(): %s, not a %s object of length %d", method, demand, class.name, len(fill))
+	}
+	return fill, nil
+}
+
+func textZeroFill(t *Thread, self Value, a []Value) (Value, error) {
+	width, err := t.ToInt(a[0])
+	if err != nil {
+		return Nil, err
+	}
+	x := textualOf(self)
+	filled, err := text.ZeroFill(&t.Meter, x.data, max(width, 0)-x.length())
+	return x.adopt(t, filled, err)
+}
+
+func textExpandTabs(t *Thread, self Value, a []Value) (Value, error) {
+	size, err := t.textCInt(a[0], 8)
+	if err != nil {
+		return Nil, err
+	}
+	x := textualOf(self)
+	expanded, err := x.kind.ExpandTabs(&t.Meter, x.data, size)
+	return x.adopt(t, expanded, err)
+}
+
+func textRecaser(casing text.Casing) Func {
+	return func(t *Thread, self Value, _ []Value) (Value, error) {
+		if s := self.ExactStr(); s != nil && len(s.text) <= maxInlineText && s.IsASCII() {
+			var scratch [maxInlineText]byte
+			changed := scratch[:len(s.text)]
+			if text.RecaseShort(changed, s.text, casing); string(changed) == s.text {
+				return self, nil
+			}
+			return t.NewStrOfLen(ViewString(changed), len(changed)), nil
+		}
+		x := textualOf(self)
+		changed, err := x.kind.Recase(&t.Meter, x.data, casing)
+		return x.adopt(t, changed, err)
+	}
+}
+
+func textClassTest(class text.Class) Func {
+	return func(t *Thread, self Value, _ []Value) (Value, error) {
+		if s := self.ExactStr(); s != nil {
+			if class == text.IsASCII {
+				return Bool(s.IsASCII()), nil
+			}
+			if len(s.text) == 1 && class < text.IsIdentifier {
+				return Bool(text.ASCII.HoldsASCII(s.text[0], class)), nil
+			}
+		}
+		x := textualOf(self)
+		holds, err := x.kind.Is(&t.Meter, x.data, class)
+		return Bool(holds), err
+	}
+}

@@ -1,0 +1,216 @@
+package object
+
+import (
+	"math"
+
+	"github.com/capy/capy/vm/internal/text"
+)
+
+// defineTextSearch adds the methods of str, bytes and bytearray that look for a part.
+func defineTextSearch(b *TypeBuilder) {
+	const signature = "sub, start=, end=, /"
+	b.Method("find", signature, textFinder("find", text.Left, false))
+	b.Method("rfind", signature, textFinder("rfind", text.Right, false))
+	b.Method("index", signature, textFinder("index", text.Left, true))
+	b.Method("rindex", signature, textFinder("rindex", text.Right, true))
+	b.Method("count", signature, textCount)
+	b.Method("startswith", signature, textAffixTest("startswith", text.Left))
+	b.Method("endswith", signature, textAffixTest("endswith", text.Right))
+	b.Method("removeprefix", "prefix, /", textAffixRemover("removeprefix", text.Left))
+	b.Method("removesuffix", "suffix, /", textAffixRemover("removesuffix", text.Right))
+}
+
+// textWindow is the part of a textual that start and end arguments select.
+type textWindow struct {
+	textual
+	view     string
+	start    int  // the offset of view
+	inverted bool // start is past end, so that not even "" is found
+}
+
+func (w *textWindow) open(t *Thread, self, startArg, endArg Value) error {
+	if startArg.IsNil() {
+		w.textual = textualOf(self)
+		w.view = w.data
+		return nil
+	}
+	start, err := t.SliceBound(startArg, 0)
+	if err != nil {
+		return err
+	}
+	end, err := t.SliceBound(endArg, math.MaxInt)
+	w.textual = textualOf(self)
+	length := w.length()
+	start, end = clipBound(start, length, 0, math.MaxInt), clipBound(end, length, 0, length)
+	if w.inverted = start > end; !w.inverted {
+		w.start = w.offset(start)
+		w.view = w.data[w.start:w.offset(end)]
+	}
+	return err
+}
+
+// openSearch is open for a method that has a needle too, which it returns.
+func (w *textWindow) openSearch(t *Thread, method string, self Value, a []Value) (string, error) {
+	if self.AsStr() != nil {
+		sub := a[0].AsStr()
+		if sub == nil {
+			return textualOf(self).operand(t, a[0], method, "argument 1")
+		}
+		return sub.text, w.open(t, self, a[1], a[2])
+	}
+	if err := w.open(t, self, a[1], a[2]); err != nil {
+		return "", err
+	}
+	if _, ok := As[Buffer](a[0]); !ok && !a[0].HasIndex() {
+		return "", t.TypeErrorf("argument should be integer or bytes-like object, not '%s'", a[0].TypeName())
+	}
+	return t.bytesNeedle(a[0])
+}
+
+func textFinder(method string, from text.Side, raises bool) Func {
+	search := text.Index
+	if from == text.Right {
+		search = text.LastIndex
+	}
+	return func(t *Thread, self Value, a []Value) (Value, error) {
+		var w textWindow
+		sub, err := w.openSearch(t, method, self, a)
+		at := -1
+		if err == nil && !w.inverted {
+			at, err = search(&t.Meter, w.view, sub)
+		}
+		switch {
+		case err != nil:
+			return Nil, err
+		case at >= 0 && w.kind == text.Unicode:
+			return Int(w.str.Index(w.start + at)), nil
+		case at >= 0:
+			return Int(w.start + at), nil
+		case !raises:
+			return Int(-1), nil
+		case w.str == nil:
+			return Nil, t.ValueErrorf("subsection not found")
+		}
+		return Nil, t.ValueErrorf("substring not found")
+	}
+}
+
+func textCount(t *Thread, self Value, a []Value) (Value, error) {
+	var w textWindow
+	sub, err := w.openSearch(t, "count", self, a)
+	if err != nil || w.inverted {
+		return Int(0), err
+	}
+	n, err := w.kind.Count(&t.Meter, w.view, sub, math.MaxInt)
+	return Int(n), err
+}
+
+func (t *Thread) hasAffix(data, affix string, side text.Side) (bool, error) {
+	if len(affix) > len(data) {
+		return false, t.Tick(1)
+	}
+	if side == text.Right {
+		data = data[len(data)-len(affix):]
+	}
+	return data[:len(affix)] == affix, t.Tick(1 + len(affix)>>5)
+}
+
+func textAffixTest(method string, side text.Side) Func {
+	return func(t *Thread, self Value, a []Value) (Value, error) {
+		if s, affix := self.ExactStr(), a[0].ExactStr(); s != nil && affix != nil && a[1].IsNil() {
+			found, err := t.hasAffix(s.text, affix.text, side)
+			return Bool(found), err
+		}
+		var w textWindow
+		if err := w.open(t, self, a[1], a[2]); err != nil {
+			return Nil, err
+		}
+		choices, tuple := a[:1], a[0].AsTuple()
+		if tuple != nil {
+			choices = tuple.Items()
+		}
+		for _, choice := range choices {
+			affix, ok := w.asOperand(choice)
+			if !ok {
+				return Nil, w.badAffix(t, method, choice, tuple != nil)
+			}
+			if found, err := t.hasAffix(w.view, affix, side); found && !w.inverted || err != nil {
+				return True, err
+			}
+		}
+		return False, nil
+	}
+}
+
+func (x textual) badAffix(t *Thread, method string, affix Value, inTuple bool) error {
+	family := "str"
+	if x.str == nil {
+		family = "bytes"
+	}
+	switch {
+	case !inTuple:
+		return t.TypeErrorf("%s first arg must be %s or a tuple of %[2]s, not %s", method, family, affix.TypeName())
+	case x.str != nil:
+		return t.TypeErrorf("tuple for %s must only contain str, not %s", method, affix.TypeName())
+	}
+	_, err := t.ToBuffer(affix)
+	return err
+}
+
+func textAffixRemover(method string, side text.Side) Func {
+	return func(t *Thread, self Value, a []Value) (Value, error) {
+		x := textualOf(self)
+		affix, err := x.operand(t, a[0], method, "argument")
+		if err != nil {
+			return Nil, err
+		}
+		switch found, err := t.hasAffix(x.data, affix, side); {
+		case err != nil:
+			return Nil, err
+		case !found:
+			return x.part(t, x.data)
+		case side == text.Left:
+			return x.part(t, x.data[len(affix):])
+		}
+		return x.part(t, x.data[:len(x.data)-len(affix)])
+	}
+}
+
+// textLimit converts a count argument, where a negative one means no limit.
+func (t *Thread) textLimit(v Value) (int, error) {
+	limit, err := t.ToIntOr(v, -1)
+	if limit < 0 {
+		limit = math.MaxInt
+	}
+	return limit, err
+}
+
+func textReplace(t *Thread, self Value, a []Value) (Value, error) {
+	x := textualOf(self)
+	old, err := x.operand(t, a[0], "replace", "argument 1")
+	if err != nil {
+		return Nil, err
+	}
+	replacement, err := x.operand(t, a[1], "replace", "argument 2")
+	if err != nil {
+		return Nil, err
+	}
+	limit, err := t.textLimit(a[2])
+	if err != nil {
+		return Nil, err
+	}
+	if x.kind == text.ASCII && len(old) == 1 && len(replacement) == 1 && len(x.data) <= min(limit, maxInlineText) {
+		s, buffer := t.AllocStr(len(x.data), len(x.data))
+		for i := range buffer {
+			if buffer[i] = x.data[i]; buffer[i] == old[0] {
+				buffer[i] = replacement[0]
+			}
+		}
+		return s.Value(), nil
+	}
+	result, err := x.kind.Replace(&t.Meter, x.data, old, replacement, limit)
+	if err == nil && x.str != nil && result == x.data {
+		return x.str.Value(), nil
+	}
+	return x.adopt(t, result, err)
+}
