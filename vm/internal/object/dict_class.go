@@ -1,5 +1,225 @@
 package object
 
+import "fmt"
+
+var (
+	dictNameMissing = Intern("__missing__")
+	dictNameAddNote = Intern("add_note")
+)
+
 type dictClass struct{}
 
-func (dictClass) Define(*TypeBuilder) {}
+func (dictClass) Define(b *TypeBuilder) {
+	b.Traits(Mapping | MatchSelf)
+	b.Generic()
+	b.New(AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return t.AllocDict(0).Value(), nil })
+	b.Method("__init__", "*args, **kwargs", dictUpdater("dict"))
+	b.Method("update", "*args, **kwargs", dictUpdater("update"))
+	b.ClassMethod("fromkeys", "iterable, value=, /", DictFromKeys)
+	defineDictOperators(b)
+	defineDictViews(b)
+	b.Method("get", "key, default=, /", func(t *Thread, self Value, a []Value) (Value, error) {
+		value, err := self.AsDict().Get(t, a[0])
+		return value.Or(a[1]).Or(None), err
+	})
+	b.Method("setdefault", "key, default=, /", func(t *Thread, self Value, a []Value) (Value, error) {
+		value, err := self.AsDict().Place(t, a[0], a[1].Or(None))
+		if err != nil {
+			return Nil, err
+		}
+		return *value, nil
+	})
+	b.Method("pop", "key, default=, /", dictPop)
+	b.Method("popitem", "", func(t *Thread, self Value, _ []Value) (Value, error) {
+		d := self.AsDict()
+		if d.live == 0 {
+			return Nil, t.Errorf(KeyError, "popitem(): dictionary is empty")
+		}
+		last := len(d.entries) - 1
+		key := d.entries[last].key
+		return t.NewPair(key, d.DeleteAt(last)), nil
+	})
+	b.Method("clear", "", func(_ *Thread, self Value, _ []Value) (Value, error) {
+		self.AsDict().Clear()
+		return None, nil
+	})
+	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) {
+		copied := t.NewDict()
+		return copied.Value(), copied.Update(t, self)
+	})
+}
+
+func defineDictOperators(b *TypeBuilder) {
+	b.GetItem, b.Compare = dictGetItem, dictCompare
+	b.Repr = func(t *Thread, self Value) (Value, error) { return t.ReprDict(self, self.AsDict(), "{", "}", "{...}") }
+	b.Len = func(_ *Thread, self Value) (int, error) { return self.AsDict().Len(), nil }
+	b.SetItem = func(t *Thread, self, key, value Value) error { return self.AsDict().Set(t, key, value) }
+	b.DelItem = func(t *Thread, self, key Value) error {
+		if value, err := self.AsDict().Delete(t, key); !value.IsNil() || err != nil {
+			return err
+		}
+		return t.MissingKey(self, key)
+	}
+	b.Contains = func(t *Thread, self, key Value) (bool, error) {
+		value, err := self.AsDict().Get(t, key)
+		return !value.IsNil(), err
+	}
+	b.Binary(OpOr, func(t *Thread, left, right Value) (Value, error) {
+		if left.AsDict() == nil || right.AsDict() == nil {
+			return NotImplemented, nil
+		}
+		merged := t.NewDict()
+		if err := merged.Update(t, left); err != nil {
+			return Nil, err
+		}
+		return merged.Value(), merged.Update(t, right)
+	})
+	b.InPlace[OpOr] = func(t *Thread, self, other Value) (Value, error) { return self, self.AsDict().Update(t, other) }
+}
+
+func dictUpdater(name string) Func {
+	return func(t *Thread, self Value, a []Value) (Value, error) {
+		if len(a) > 2 {
+			return Nil, t.TypeErrorf("%s expected at most 1 argument, got %d", name, len(a)-1)
+		}
+		for i := len(a) - 1; i >= 0; i-- {
+			if a[i].IsNil() {
+				continue
+			}
+			if err := self.AsDict().Update(t, a[i]); err != nil {
+				return Nil, err
+			}
+		}
+		return None, nil
+	}
+}
+
+// Update stores the entries of a mapping or of an iterable of pairs.
+func (d *Dict) Update(t *Thread, source Value) error {
+	if other := source.ExactDict(); other != nil {
+		return d.Merge(t, other)
+	}
+	if _, isSequence := source.ExactItems(); !isSequence {
+		if isMapping, err := t.UpdateFromMapping(d, source); isMapping {
+			return err
+		}
+	}
+	index := -1
+	return t.Iterate(source, func(item Value) (err error) {
+		index++
+		pair, isPlain := item.ExactItems()
+		if !isPlain {
+			if pair, err = dictUpdateElement(t, item, index); err != nil {
+				return err
+			}
+		}
+		if len(pair) != 2 {
+			return t.ValueErrorf("dictionary update sequence element #%d has length %d; 2 is required", index, len(pair))
+		}
+		return d.Set(t, pair[0], pair[1])
+	})
+}
+
+func dictUpdateElement(t *Thread, item Value, index int) ([]Value, error) {
+	if item.IsIterable() {
+		return t.Items(item)
+	}
+	e := t.newError(TypeError, "object is not iterable")
+	note := t.NewStr(fmt.Sprintf("Cannot convert dictionary update sequence element #%d to a sequence", index))
+	if _, err := t.CallMethod(e.Value(), dictNameAddNote, note); err != nil {
+		return nil, err
+	}
+	return nil, e
+}
+
+// DictFromKeys is the class method fromkeys, whose a has the keys and an optional value.
+func DictFromKeys(t *Thread, class Value, a []Value) (Value, error) {
+	made, err := t.Call(class)
+	if err != nil {
+		return Nil, err
+	}
+	t.Hold(made)
+	value := a[1].Or(None)
+	if d := made.ExactDict(); d != nil {
+		return made, t.Iterate(a[0], func(key Value) error { return d.Set(t, key, value) })
+	}
+	return made, t.Iterate(a[0], func(key Value) error { return t.SetItem(made, key, value) })
+}
+
+func dictGetItem(t *Thread, self, key Value) (Value, error) {
+	value, err := self.AsDict().Get(t, key)
+	if value.IsNil() && err == nil && self.Kind() != KindDict {
+		value, err = t.CallSpecial(self, dictNameMissing, key)
+	}
+	if value.IsNil() && err == nil {
+		return Nil, t.MissingKey(self, key)
+	}
+	return value, err
+}
+
+func dictPop(t *Thread, self Value, a []Value) (value Value, err error) {
+	if d := self.AsDict(); d.live > 0 {
+		value, err = d.Delete(t, a[0])
+	}
+	if value = value.Or(a[1]); value.IsNil() && err == nil {
+		return Nil, t.MissingKey(self, a[0])
+	}
+	return value, err
+}
+
+func dictCompare(t *Thread, self, other Value, op CompareOp) (Value, error) {
+	if other.AsDict() == nil || op != OpEq && op != OpNe {
+		return NotImplemented, nil
+	}
+	equal, err := self.AsDict().Equal(t, other.AsDict())
+	return Bool(equal == (op == OpEq)), err
+}
+
+// Equal reports whether two dicts have equal keys and values, in any order.
+func (d *Dict) Equal(t *Thread, other *Dict) (bool, error) {
+	if d.live != other.live {
+		return false, nil
+	}
+	for at := 0; at < len(d.entries); at++ {
+		if err := t.Tick(2); err != nil {
+			return false, err
+		}
+		entry := d.entries[at]
+		if entry.key.IsNil() {
+			continue
+		}
+		value, err := other.GetHashed(t, entry.key, entry.hash)
+		if value.IsNil() {
+			return false, err
+		}
+		if equal, err := t.Equal(entry.value, value); !equal || err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// ReprDict is ReprItems for the entries of d.
+func (t *Thread) ReprDict(self Value, d *Dict, open, closing, cycle string) (Value, error) {
+	if !t.EnterRepr(self) {
+		return t.NewStr(cycle), nil
+	}
+	defer t.LeaveRepr(self)
+	t.Spend(len(d.entries) >> 2)
+	b := t.NewBuilder()
+	b.Add(open)
+	separator := ""
+	for key, value := range d.All() {
+		b.Add(separator)
+		if err := b.AddRepr(key); err != nil {
+			return Nil, err
+		}
+		b.Add(": ")
+		if err := b.AddRepr(value); err != nil {
+			return Nil, err
+		}
+		separator = ", "
+	}
+	b.Add(closing)
+	return b.Str()
+}

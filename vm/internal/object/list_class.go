@@ -1,5 +1,330 @@
 package object
 
+import (
+	"math"
+	"slices"
+
+	"github.com/capy/capy/vm/internal/meter"
+)
+
 type listClass struct{}
 
-func (listClass) Define(*TypeBuilder) {}
+func (listClass) Define(b *TypeBuilder) {
+	b.Traits(Sequence | MatchSelf)
+	b.Generic()
+	b.New(AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return t.AllocList(0).Value(), nil })
+	b.Init("iterable=, /", func(t *Thread, self Value, a []Value) error {
+		self.AsList().Items = nil
+		return self.AsList().Extend(t, a[0].Or(EmptyTuple))
+	})
+	defineListOperators(b)
+	defineListSearching(b)
+	b.Method("append", "object, /", func(t *Thread, self Value, a []Value) (Value, error) {
+		return None, self.AsList().Append(t, a[0])
+	}).Shortcut = ShortcutListAppend
+	b.Method("extend", "iterable, /", func(t *Thread, self Value, a []Value) (Value, error) {
+		return None, listExtend(t, self, a[0])
+	})
+	b.Method("insert", "index, object, /", func(t *Thread, self Value, a []Value) (Value, error) {
+		index, err := t.ToInt(a[0])
+		if err != nil {
+			return Nil, err
+		}
+		return None, self.AsList().Insert(t, index, a[1])
+	})
+	b.Method("pop", "index=, /", listPop)
+	b.Method("clear", "", func(_ *Thread, self Value, _ []Value) (Value, error) {
+		self.AsList().Items = nil
+		return None, nil
+	})
+	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) {
+		return self.AsList().slice(t, Bounds{Stop: math.MaxInt, Step: 1})
+	})
+	b.Method("reverse", "", func(t *Thread, self Value, _ []Value) (Value, error) {
+		slices.Reverse(self.AsList().Items)
+		return None, t.Tick(len(self.AsList().Items) >> 1)
+	})
+	b.Method("sort", "*, key=, reverse=", func(t *Thread, self Value, a []Value) (Value, error) {
+		reverse, err := t.Flag(a[1], false)
+		if err != nil {
+			return Nil, err
+		}
+		return None, self.AsList().Sort(t, a[0], reverse)
+	})
+	b.Method("__reversed__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
+		t.Charge(32)
+		return ref(&listReverseIterator{list: self.AsList(), left: len(self.AsList().Items)}), nil
+	})
+}
+
+func defineListOperators(b *TypeBuilder) {
+	b.GetItem, b.SetItem, b.Concat, b.Repeat = listGetItem, listSetItem, listConcat, listRepeat
+	b.DelItem = func(t *Thread, self, key Value) error { return listSetItem(t, self, key, Nil) }
+	b.Len = func(_ *Thread, self Value) (int, error) { return len(self.AsList().Items), nil }
+	b.Iter = func(t *Thread, self Value) (Value, error) { return t.NewSequenceIterator(self), nil }
+	b.Repr = func(t *Thread, self Value) (Value, error) {
+		return t.ReprItems(self, &self.AsList().Items, "[", "]", "[...]")
+	}
+	b.Compare = func(t *Thread, self, other Value, op CompareOp) (Value, error) {
+		left, right := self.AsList(), other.AsList()
+		switch {
+		case right == nil:
+			return NotImplemented, nil
+		case len(left.Items) != len(right.Items) && (op == OpEq || op == OpNe):
+			return Bool(op == OpNe), nil
+		}
+		return sequenceCompare(t, &left.Items, &right.Items, op)
+	}
+	b.InPlace[OpAdd] = func(t *Thread, self, other Value) (Value, error) { return self, listExtend(t, self, other) }
+	b.InPlace[OpMul] = func(t *Thread, self, times Value) (Value, error) {
+		count, err := t.RepeatCount(times)
+		if err != nil {
+			return Nil, err
+		}
+		repeated, err := listRepeat(t, self, count)
+		if err == nil {
+			self.AsList().Items = repeated.ExactList().Items
+		}
+		return self, err
+	}
+}
+
+func defineListSearching(b *TypeBuilder) {
+	b.Contains = func(t *Thread, self, item Value) (bool, error) {
+		return sequenceContains(t, &self.AsList().Items, item)
+	}
+	b.Method("count", "value, /", func(t *Thread, self Value, a []Value) (Value, error) {
+		return sequenceCount(t, &self.AsList().Items, a[0])
+	})
+	b.Method("index", "value, start=, stop=, /", func(t *Thread, self Value, a []Value) (Value, error) {
+		return sequenceIndex(t, &self.AsList().Items, a, "list")
+	})
+	b.Method("remove", "value, /", func(t *Thread, self Value, a []Value) (Value, error) {
+		l := self.AsList()
+		at, err := sequenceFind(t, &l.Items, a[0], 0, math.MaxInt)
+		if at < 0 && err == nil {
+			return Nil, t.ValueErrorf("list.remove(x): x not in list")
+		}
+		if at >= 0 && at < len(l.Items) {
+			l.cut(t, at, at+1)
+		}
+		return None, err
+	})
+}
+
+func listExtend(t *Thread, self, iterable Value) error {
+	if iterable == self {
+		iterable = self.Unwrap()
+	}
+	return self.AsList().Extend(t, iterable)
+}
+
+func listPop(t *Thread, self Value, a []Value) (Value, error) {
+	index, err := t.ToIntOr(a[0], -1)
+	if err != nil {
+		return Nil, err
+	}
+	l := self.AsList()
+	index, ok := FitIndex(index, len(l.Items))
+	switch {
+	case ok:
+		item := l.Items[index]
+		l.cut(t, index, index+1)
+		return item, nil
+	case len(l.Items) == 0:
+		return Nil, t.Errorf(IndexError, "pop from empty list")
+	}
+	return Nil, t.Errorf(IndexError, "pop index out of range")
+}
+
+// Insert puts v before an index, which is clipped as list.insert does.
+func (l *List) Insert(t *Thread, index int, v Value) error {
+	at := clipBound(index, len(l.Items), 0, len(l.Items))
+	return l.splice(t, at, at, []Value{v})
+}
+
+// cut removes the items in [start, stop).
+func (l *List) cut(t *Thread, start, stop int) {
+	if moved := len(l.Items) - stop; moved > 0 {
+		t.Spend(moved >> 3)
+		copy(l.Items[start:], l.Items[stop:])
+	}
+	l.Truncate(t, len(l.Items)-(stop-start))
+}
+
+// Truncate keeps the first n items, and gives back room that is mostly unused.
+func (l *List) Truncate(t *Thread, n int) {
+	const smallCapacity = 1024
+	if n == len(l.Items)-1 {
+		l.Items[n] = Nil
+	} else {
+		clear(l.Items[n:])
+	}
+	l.Items = l.Items[:n]
+	if size := cap(l.Items); size > smallCapacity && n < size/8 {
+		t.Charge(2 * n * ValueSize)
+		l.Items = append(make([]Value, 0, 2*n), l.Items...)
+	}
+}
+
+// splice replaces [start, stop) with items, which must not be the list's own.
+func (l *List) splice(t *Thread, start, stop int, items []Value) error {
+	if extra := len(items) - (stop - start); extra < 0 {
+		l.cut(t, stop+extra, stop)
+	} else if extra > 0 {
+		if err := l.Grow(t, extra); err != nil {
+			return err
+		}
+		l.Items = l.Items[:len(l.Items)+extra]
+		t.Spend(copy(l.Items[stop+extra:], l.Items[stop:]) >> 3)
+	}
+	return t.Tick(copy(l.Items[start:], items) >> 2)
+}
+
+// sizedList returns a list of n items that the caller must set at once. It is not held.
+func (t *Thread) sizedList(n int) (*List, error) {
+	if err := t.Reserve(listSize + meter.Product(n, ValueSize)); err != nil {
+		return nil, err
+	}
+	return &List{Header: Header{kind: KindList}, Items: make([]Value, n)}, nil
+}
+
+func (l *List) slice(t *Thread, bounds Bounds) (Value, error) {
+	start, _, count := bounds.Fit(len(l.Items))
+	result, err := t.sizedList(count)
+	if err != nil {
+		return Nil, err
+	}
+	copyStrided(result.Items, l.Items, start, bounds.Step)
+	return result.Value(), nil
+}
+
+func listGetItem(t *Thread, self, key Value) (Value, error) {
+	l := self.AsList()
+	index, bounds, err := sequenceKey(t, key, "list")
+	if err != nil {
+		return Nil, err
+	}
+	if bounds.Step != 0 {
+		return l.slice(t, bounds)
+	}
+	if index, ok := FitIndex(index, len(l.Items)); ok {
+		return l.Items[index], nil
+	}
+	return Nil, t.Errorf(IndexError, "list index out of range")
+}
+
+// listSetItem deletes when value is Nil.
+func listSetItem(t *Thread, self, key, value Value) error {
+	l := self.AsList()
+	index, bounds, err := sequenceKey(t, key, "list")
+	index, inRange := FitIndex(index, len(l.Items))
+	switch {
+	case err != nil:
+		return err
+	case bounds.Step != 0 && value.IsNil():
+		l.deleteSlice(t, bounds)
+	case bounds.Step != 0:
+		return l.assignSlice(t, bounds, value)
+	case !inRange:
+		return t.Errorf(IndexError, "list assignment index out of range")
+	case value.IsNil():
+		l.cut(t, index, index+1)
+	default:
+		l.Items[index] = value
+	}
+	return nil
+}
+
+func (l *List) deleteSlice(t *Thread, bounds Bounds) {
+	start, _, count := bounds.Fit(len(l.Items))
+	step := bounds.Step
+	if count == 0 {
+		return
+	}
+	if step < 0 {
+		start, step = start+(count-1)*step, -step
+	}
+	last, kept := start+(count-1)*step, start
+	for at := start; at < last && step > 1; at += step {
+		kept += copy(l.Items[kept:], l.Items[at+1:at+step])
+	}
+	t.Spend((last - start) >> 1)
+	l.cut(t, kept, last+1)
+}
+
+func (l *List) assignSlice(t *Thread, bounds Bounds, value Value) (err error) {
+	items, isPlain := value.ExactItems()
+	if !value.IsIterable() {
+		return t.TypeErrorf("must assign iterable to extended slice")
+	}
+	defer t.Release(t.Mark())
+	if !isPlain || value.ExactList() == l {
+		if items, err = t.Items(value); err != nil {
+			return err
+		}
+	}
+	start, _, count := bounds.Fit(len(l.Items))
+	if bounds.Step == 1 {
+		return l.splice(t, start, start+count, items)
+	}
+	if len(items) != count {
+		return t.ValueErrorf("attempt to assign sequence of size %d to extended slice of size %d", len(items), count)
+	}
+	for i, item := range items {
+		l.Items[start+i*bounds.Step] = item
+	}
+	return t.Tick(count)
+}
+
+func listConcat(t *Thread, self, other Value) (Value, error) {
+	left, right := self.AsList(), other.AsList()
+	if right == nil {
+		return Nil, t.TypeErrorf(`can only concatenate list (not "%s") to list`, other.TypeName())
+	}
+	result, err := t.sizedList(len(left.Items) + len(right.Items))
+	if err != nil {
+		return Nil, err
+	}
+	copy(result.Items[copy(result.Items, left.Items):], right.Items)
+	return result.Value(), nil
+}
+
+func listRepeat(t *Thread, self Value, count int) (Value, error) {
+	items := self.AsList().Items
+	result, err := t.sizedList(meter.Product(count, len(items)))
+	if err != nil {
+		return Nil, err
+	}
+	return result.Value(), fillRepeated(t, result.Items, items)
+}
+
+var listReverseIteratorType = NewIteratorType("list_reverseiterator")
+
+type listReverseIterator struct {
+	Header
+	list *List
+	left int
+}
+
+func (*listReverseIterator) Type() *Type { return listReverseIteratorType }
+
+func (it *listReverseIterator) Walk(w *Walker) {
+	w.Bytes(32)
+	Visit(w, it.list)
+}
+
+func (it *listReverseIterator) Remaining() int {
+	if it.left > len(it.list.Items) {
+		return 0
+	}
+	return it.left
+}
+
+func (it *listReverseIterator) Next(*Thread) (Value, error) {
+	if it.left = it.Remaining(); it.left == 0 {
+		return Nil, nil
+	}
+	it.left--
+	return it.list.Items[it.left], nil
+}

@@ -1,0 +1,231 @@
+package object
+
+import "math"
+
+// What lists and tuples have in common. Functions that may run script code take
+// a pointer to the items, and look through it again after every callback.
+
+// PairIterator is an iterator that can give the two halves of an item without
+// making a tuple.
+type PairIterator interface {
+	Iterator
+	// NextPair returns a Nil first at the end. When ok is false it has done
+	// nothing, since the items are not pairs, and the caller must use Next.
+	NextPair(t *Thread) (first, second Value, ok bool, err error)
+}
+
+// NewPair returns a tuple of two that is not held.
+func (t *Thread) NewPair(first, second Value) Value {
+	t.Charge(tupleSize + 2*ValueSize)
+	block := &inlineTuple[[2]Value]{items: [2]Value{first, second}}
+	block.kind, block.aux, block.first = KindTuple, 2, &block.items[0]
+	return block.Value()
+}
+
+// ReprItems returns the reprs of items between open and closing, or cycle if
+// self is inside itself.
+func (t *Thread) ReprItems(self Value, items *[]Value, open, closing, cycle string) (Value, error) {
+	if !t.EnterRepr(self) {
+		return t.NewStr(cycle), nil
+	}
+	defer t.LeaveRepr(self)
+	b := t.NewBuilder()
+	b.Add(open)
+	for i := 0; i < len(*items); i++ {
+		if i > 0 {
+			b.Add(", ")
+		}
+		if err := b.AddRepr((*items)[i]); err != nil {
+			return Nil, err
+		}
+	}
+	b.Add(closing)
+	return b.Str()
+}
+
+// sequenceCompare orders two sequences by their first unequal items.
+func sequenceCompare(t *Thread, a, b *[]Value, op CompareOp) (Value, error) {
+	for i := 0; i < len(*a) && i < len(*b); i++ {
+		if err := t.Tick(1); err != nil {
+			return Nil, err
+		}
+		x, y := (*a)[i], (*b)[i]
+		if x == y {
+			continue
+		}
+		equal, err := t.Equal(x, y)
+		switch {
+		case err != nil:
+			return Nil, err
+		case equal:
+		case op == OpEq || op == OpNe:
+			return Bool(op == OpNe), nil
+		case x.IsInt() && y.IsInt():
+			return Bool((x.Int64() < y.Int64()) == (op == OpLt || op == OpLe)), nil
+		default:
+			return t.Compare(op, x, y)
+		}
+	}
+	return Ordered(op, len(*a)-len(*b)), nil
+}
+
+// sequenceFind returns the first position in [start, stop) of an item equal to wanted, or -1.
+func sequenceFind(t *Thread, items *[]Value, wanted Value, start, stop int) (int, error) {
+	const stride = 1024
+	for at := start; at < min(stop, len(*items)); {
+		window := (*items)[at:min(stop, len(*items), at+stride)]
+		skipped := skipUnequal(window, wanted)
+		at += skipped
+		if err := t.Tick(1 + skipped>>1); err != nil {
+			return -1, err
+		}
+		if skipped == len(window) {
+			continue
+		}
+		if equal, err := t.Equal(window[skipped], wanted); err != nil {
+			return -1, err
+		} else if equal {
+			return at, nil
+		}
+		at++
+	}
+	return -1, nil
+}
+
+// skipUnequal counts the leading items that plainly differ from wanted.
+func skipUnequal(items []Value, wanted Value) int {
+	if wanted.IsInt() {
+		for i, item := range items {
+			if !item.IsInt() || item == wanted {
+				return i
+			}
+		}
+		return len(items)
+	}
+	s := wanted.ExactStr()
+	if s == nil || len(s.text) > longKey {
+		return 0
+	}
+	for i, item := range items {
+		if other := item.ExactStr(); other == nil || other.text == s.text {
+			return i
+		}
+	}
+	return len(items)
+}
+
+func sequenceContains(t *Thread, items *[]Value, wanted Value) (bool, error) {
+	at, err := sequenceFind(t, items, wanted, 0, math.MaxInt)
+	return at >= 0, err
+}
+
+func sequenceCount(t *Thread, items *[]Value, wanted Value) (Value, error) {
+	for count, at := 0, -1; ; count++ {
+		var err error
+		if at, err = sequenceFind(t, items, wanted, at+1, math.MaxInt); at < 0 {
+			return Int(count), err
+		}
+	}
+}
+
+// sequenceIndex is the index method, whose arguments are in a.
+func sequenceIndex(t *Thread, items *[]Value, a []Value, name string) (Value, error) {
+	start, stop, err := t.SearchBounds(a[1], a[2], len(*items))
+	if err != nil {
+		return Nil, err
+	}
+	at, err := sequenceFind(t, items, a[0], start, stop)
+	if at < 0 && err == nil {
+		return Nil, t.ValueErrorf("%s.index(x): x not in %[1]s", name)
+	}
+	return Int(at), err
+}
+
+// SearchBounds converts the optional start and stop of an index method. They
+// are not negative, but may be past the end.
+func (t *Thread) SearchBounds(start, stop Value, length int) (from, to int, err error) {
+	bounds := [2]int{0, math.MaxInt}
+	for i, v := range [2]Value{start, stop} {
+		if v.IsNil() {
+			continue
+		}
+		if !v.HasIndex() {
+			return 0, 0, t.TypeErrorf("slice indices must be integers or have an __index__ method")
+		}
+		if bounds[i], err = t.ToClampedInt(v); err != nil {
+			return 0, 0, err
+		}
+		if bounds[i] < 0 {
+			bounds[i] = max(bounds[i]+length, 0)
+		}
+	}
+	return bounds[0], bounds[1], nil
+}
+
+// sequenceKey converts a subscript to an index, or else to bounds with a step other than zero.
+func sequenceKey(t *Thread, key Value, name string) (index int, bounds Bounds, err error) {
+	switch {
+	case key.IsInt():
+		index = int(key.Int64())
+	case key.AsSlice() != nil:
+		bounds, err = key.AsSlice().Bounds(t)
+	case key.HasIndex():
+		index, err = t.ToIndex(key, IndexError)
+	default:
+		err = t.TypeErrorf("%s indices must be integers or slices, not %s", name, key.TypeName())
+	}
+	return index, bounds, err
+}
+
+// copyStrided fills to with every step-th item of from.
+func copyStrided(to, from []Value, start, step int) {
+	if step == 1 {
+		copy(to, from[start:])
+		return
+	}
+	for i := range to {
+		to[i] = from[start+i*step]
+	}
+}
+
+// fillRepeated fills to with copies of items.
+func fillRepeated(t *Thread, to, items []Value) error {
+	const maxBlock = 1 << 14
+	block := copy(to, items)
+	for filled := block; filled < len(to); {
+		copied := copy(to[filled:], to[:block])
+		if filled += copied; block < maxBlock {
+			block = filled
+		}
+		if err := t.Tick(copied >> 2); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SliceOf returns sequence[start:stop:step] for an exact list, tuple or str,
+// and false for anything else. Absent parts are None or Nil.
+func (t *Thread) SliceOf(sequence, start, stop, step Value) (Value, bool, error) {
+	kind := sequence.Kind()
+	if kind != KindList && kind != KindTuple && kind != KindStr {
+		return Nil, false, nil
+	}
+	parts := Slice{Start: start, Stop: stop, Step: step}
+	bounds, err := parts.Bounds(t)
+	var result Value
+	switch {
+	case err != nil:
+	case kind == KindList:
+		result, err = sequence.ExactList().slice(t, bounds)
+	case kind == KindTuple:
+		result, err = sequence.ExactTuple().slice(t, bounds)
+	case bounds.Step == 1:
+		s := sequence.ExactStr()
+		from, _, count := bounds.Fit(s.length)
+		result = t.Substr(s, s.Offset(from), s.Offset(from+count))
+	default:
+		result, err = t.GetItem(sequence, t.NewSlice(Int(bounds.Start), Int(bounds.Stop), Int(bounds.Step)))
+	}
+	return result, true, err
+}
