@@ -78,7 +78,8 @@ func TestOutputThatOutgrowsTheSourceIsRefused(t *testing.T) {
 	for _, c := range [][2]string{
 		{"class " + long + ":\n" + numbered(" def f(): pass\n", 1000), "too complex"},
 		{"class " + long + ":\n" + numbered(" __a# = 1\n", 1000), "too complex"},
-		{"def f(" + numbered("a#,", 1000) + "): return " + strings.Repeat("lambda:", 300) + "(" + numbered("a#,", 1000) + ")", "too complex"},
+		{"def f(" + numbered("a#,", 1000) + "): return " + strings.Repeat("lambda:", 1200) + "(" + numbered("a#,", 1000) + ")", "too complex"},
+		{"def f():\n with " + numbered("a,", 19) + "a:\n" + numbered("  if a: return\n", 30_000), "too complex"},
 		{nested("for a in a:\n", 22), "too many statically nested blocks"},
 		{"with " + numbered("a,", 500) + "a: pass", "too many statically nested blocks"},
 		{numbered("a,", 256) + "*b = c", "too many expressions in star-unpacking assignment"},

@@ -30,7 +30,7 @@ func Static(j *job.Job, scopes *scope.Analysis, policy *capability.Policy) []*ca
 }
 
 // All adds to Static what the VM would refuse on reaching it. The analysis must
-// have been made with GlobalReads.
+// have been made with AllNames.
 func All(j *job.Job, scopes *scope.Analysis, policy *capability.Policy) []*capability.Denial {
 	c := checker{job: j, scopes: scopes, policy: policy, rebound: map[string]bool{}}
 	for _, m := range scopes.Mentions {

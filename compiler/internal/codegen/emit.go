@@ -30,10 +30,11 @@ func (g *Generator) emit(op opcodes.Op, arg int, at syntax.Span) {
 	g.open.instructions = append(g.open.instructions, in)
 	g.open.spans = append(g.open.spans, opcodes.Span(at))
 	pops, pushes := g.draft.Effect(in)
-	if g.depth += pushes - pops; g.depth >= opcodes.MaxFrame || arg > opcodes.MaxArg {
+	g.depth += pushes - pops
+	g.unreachable = !op.FallsThrough()
+	if g.room--; g.room < 0 || g.depth >= opcodes.MaxFrame || arg > opcodes.MaxArg {
 		g.job.TooComplex(at)
 	}
-	g.unreachable = !op.FallsThrough()
 }
 
 // op emits an instruction that has no operand.

@@ -12,6 +12,10 @@ import (
 	"github.com/capy/capy/opcodes"
 )
 
+// baseRoom is how many instructions a program may have beyond one for each byte
+// of source. Ordinary code has one for several bytes.
+const baseRoom = 1 << 20
+
 // Generator compiles one program after another, reusing its memory. The zero
 // value is ready.
 type Generator struct {
@@ -23,6 +27,8 @@ type Generator struct {
 	open, done parts
 	labels     []labelState
 	blocks     []block
+	// room is how many more instructions may be emitted.
+	room int
 
 	// draft has the codes and signatures so far. Its codes lack their parts.
 	draft     opcodes.Program
@@ -44,7 +50,7 @@ type Options struct {
 
 // Generate compiles an analysed module. It returns nil after recording an error in j.
 func (g *Generator) Generate(j *job.Job, module *syntax.Module, scopes *scope.Analysis, options Options) *opcodes.Program {
-	g.job, g.scopes = j, scopes
+	g.job, g.scopes, g.room = j, scopes, baseRoom+len(j.Source)
 	outer := g.begin(scopes.Top, opcodes.Code{Name: "<module>", QualifiedName: "<module>"})
 	if options.Mapping {
 		g.code().Positional = 1

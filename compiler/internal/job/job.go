@@ -11,7 +11,7 @@ import (
 const (
 	pollInterval = 4096
 	// What Charge allows: a base, and a multiple of the size of the source.
-	baseAllowance, allowancePerByte = 4 << 20, 8
+	baseAllowance, allowancePerByte = 32 << 20, 8
 	// scanLimit is the longest text that is searched for a line end. Nested
 	// spans overlap, so searching long ones would take quadratic time.
 	scanLimit = 256
@@ -24,20 +24,20 @@ type Job struct {
 	Err error
 
 	poll      func() error
-	steps     int
+	steps     int // left before the next poll
 	allowance int
 	lines     *syntax.Lines
 }
 
 // New starts a job on normalised source. poll may be nil.
 func New(source string, poll func() error) Job {
-	return Job{Source: source, poll: poll, allowance: baseAllowance + allowancePerByte*len(source)}
+	return Job{Source: source, poll: poll, steps: pollInterval, allowance: baseAllowance + allowancePerByte*len(source)}
 }
 
 // Fail records a SyntaxError, unless an error came before it.
 func (j *Job) Fail(at syntax.Span, message string) {
 	if j.Err == nil {
-		j.Err = &syntax.Error{Message: message, Span: at}
+		j.Err, j.steps = &syntax.Error{Message: message, Span: at}, 0
 	}
 }
 
@@ -46,20 +46,23 @@ func (j *Job) TooComplex(at syntax.Span) { j.Fail(at, "source is too complex to 
 
 // Step counts a unit of work, and reports whether the job may go on.
 func (j *Job) Step() bool {
-	if j.steps++; j.steps%pollInterval == 0 {
-		j.check()
+	j.steps--
+	return j.steps > 0 || j.check()
+}
+
+// check is the slow path of Step, which every step takes once there is an error.
+func (j *Job) check() bool {
+	if j.poll != nil && j.Err == nil {
+		j.Err = j.poll()
+	}
+	if j.Err == nil {
+		j.steps = pollInterval
 	}
 	return j.Err == nil
 }
 
-func (j *Job) check() {
-	if j.poll != nil && j.Err == nil {
-		j.Err = j.poll()
-	}
-}
-
-// Charge accounts for output that the size of the source does not bound, such
-// as qualified names and closures, and reports whether it may be made.
+// Charge accounts for memory that can far outgrow the source, such as scopes,
+// qualified names and closures, and reports whether it may be used.
 func (j *Job) Charge(at syntax.Span, bytes int) bool {
 	if j.allowance -= bytes; j.allowance < 0 {
 		j.TooComplex(at)

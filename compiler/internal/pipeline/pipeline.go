@@ -93,7 +93,7 @@ func Check(source string, options Options, parse FrontEnd) ([]*capability.Denial
 }
 
 // generate returns nil after recording an error in the job.
-func (w *workspace) generate(source string, options Options, parse FrontEnd, globalReads bool) *opcodes.Program {
+func (w *workspace) generate(source string, options Options, parse FrontEnd, allNames bool) *opcodes.Program {
 	limits := capability.Limits{MaxSource: math.MaxInt32 / 16} // keeps offsets and allowances in range
 	if options.MaxSource > 0 {
 		limits.MaxSource = min(limits.MaxSource, options.MaxSource)
@@ -118,7 +118,8 @@ func (w *workspace) generate(source string, options Options, parse FrontEnd, glo
 		return nil
 	}
 	mapping := options.Mode != Module
-	if w.scopes.Analyze(&w.job, module, scope.Options{Mapping: mapping, GlobalReads: globalReads}); w.job.Err != nil {
+	w.scopes.Analyze(&w.job, module, scope.Options{Mapping: mapping, Policy: options.Policy, AllNames: allNames})
+	if w.job.Err != nil {
 		return nil
 	}
 	return w.generator.Generate(&w.job, module, &w.scopes, codegen.Options{Mapping: mapping, Value: options.Mode != Exec})

@@ -95,7 +95,7 @@ func (a *Analysis) read(e *syntax.Name, kind MentionKind) {
 	if name == "super" && s.Kind != Module && s.Kind != Class {
 		s.declare("__class__", e.Span).flags |= used
 	}
-	if a.options.GlobalReads && !s.unevaluated {
+	if a.options.AllNames && !s.unevaluated {
 		a.mention(kind, name, e)
 	}
 }

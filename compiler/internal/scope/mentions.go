@@ -15,8 +15,8 @@ const (
 	DunderAccess MentionKind = iota // reading, writing or deleting a dunder attribute
 	DunderCall                      // calling a dunder attribute on the spot
 	GlobalWrite                     // binding or deleting a global
-	NameRead                        // only with Options.GlobalReads
-	NameCall                        // only with Options.GlobalReads
+	NameRead                        // only with Options.AllNames
+	NameCall                        // only with Options.AllNames
 	Import
 	ImportFrom
 )

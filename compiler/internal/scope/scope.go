@@ -6,6 +6,7 @@ package scope
 import (
 	"strings"
 
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/compiler/internal/job"
 	"github.com/capy/capy/compiler/internal/syntax"
 	"github.com/capy/capy/compiler/internal/table"
@@ -147,8 +148,10 @@ type key struct {
 type Options struct {
 	// Mapping says that the top-level names live in a mapping, as for exec.
 	Mapping bool
-	// GlobalReads asks for a Mention of every read of a name.
-	GlobalReads bool
+	// Policy, if set, asks for a Mention of each write to one of its static tools.
+	Policy *capability.Policy
+	// AllNames asks for a Mention of every read of a name and write of a global.
+	AllNames bool
 }
 
 // Analysis holds the scopes of one program. It can be reused after Reset.
@@ -200,8 +203,12 @@ func (a *Analysis) Of(node syntax.Node, role Role) *Scope {
 	return a.scopes[a.keys.Find(key{node, role})]
 }
 
+// scopeCost is about the bytes of a scope. Only a generated source has enough of them to matter.
+const scopeCost = 512
+
 func (a *Analysis) enter(kind Kind, node syntax.Node, role Role) *Scope {
 	i, _ := a.keys.Add(key{node, role})
+	a.job.Charge(syntax.Span{}, scopeCost)
 	if i == len(a.scopes) {
 		a.scopes = append(a.scopes, new(Scope))
 	}

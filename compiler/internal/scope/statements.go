@@ -105,7 +105,8 @@ func (a *Analysis) bind(name string, node syntax.Node, how flags) {
 		a.job.Fail(at, "comprehension inner loop cannot rebind assignment expression target '"+name+"'")
 	}
 	symbol.flags |= how
-	if symbol.flags&global != 0 || a.current == a.Top && !a.options.Mapping {
+	isGlobal := symbol.flags&global != 0 || a.current == a.Top && !a.options.Mapping
+	if isGlobal && (a.options.AllNames || a.options.Policy != nil && a.options.Policy.IsStaticTool(symbol.Name)) {
 		a.mention(GlobalWrite, symbol.Name, node)
 	}
 }
