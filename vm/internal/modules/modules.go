@@ -2,13 +2,19 @@
 package modules
 
 import (
+	"github.com/capy/capy/vm/internal/modules/datetime"
 	"github.com/capy/capy/vm/internal/modules/templatelib"
+	"github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
 )
 
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "datetime":
+		return datetime.Module
+	case "time":
+		return time.Module
 	case "string.templatelib":
 		return templatelib.Module
 	}
