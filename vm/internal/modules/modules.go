@@ -3,6 +3,9 @@ package modules
 
 import (
 	"github.com/capy/capy/vm/internal/modules/datetime"
+	"github.com/capy/capy/vm/internal/modules/cmath"
+	"github.com/capy/capy/vm/internal/modules/math"
+	"github.com/capy/capy/vm/internal/modules/random"
 	"github.com/capy/capy/vm/internal/modules/templatelib"
 	"github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
@@ -15,6 +18,12 @@ func Find(name string) *object.ModuleDef {
 		return datetime.Module
 	case "time":
 		return time.Module
+	case "cmath":
+		return cmath.Module
+	case "math":
+		return math.Module
+	case "random":
+		return random.Module
 	case "string.templatelib":
 		return templatelib.Module
 	}

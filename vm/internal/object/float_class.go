@@ -15,6 +15,7 @@ const floatTextCost = 16
 type floatClass struct{}
 
 func (floatClass) Define(b *TypeBuilder) {
+	b.Traits(MatchSelf)
 	b.New("x=, /", func(t *Thread, _ Value, a []Value) (Value, error) { return t.FloatOf(a[0].Or(Float(0))) })
 	b.Repr, b.Format = floatText(numfmt.AppendFloatRepr), formatNumber
 	b.Hash = func(t *Thread, self Value) (int64, error) { return t.HashFloat(floatIn(self)), nil }

@@ -11,6 +11,7 @@ import (
 type intClass struct{}
 
 func (intClass) Define(b *TypeBuilder) {
+	b.Traits(MatchSelf)
 	b.New("x=, /, base=", newInt)
 	b.Repr, b.Format, b.Hash = intRepr, formatNumber, intHash
 	b.Compare = func(t *Thread, self, other Value, op CompareOp) (Value, error) {
