@@ -2,10 +2,7 @@ package object
 
 import "fmt"
 
-var (
-	dictNameMissing = Intern("__missing__")
-	dictNameAddNote = Intern("add_note")
-)
+var dictNameMissing = Intern("__missing__")
 
 type dictClass struct{}
 
@@ -126,7 +123,7 @@ func dictUpdateElement(t *Thread, item Value, index int) ([]Value, error) {
 	}
 	e := t.newError(TypeError, "object is not iterable")
 	note := t.NewStr(fmt.Sprintf("Cannot convert dictionary update sequence element #%d to a sequence", index))
-	if _, err := t.CallMethod(e.Value(), dictNameAddNote, note); err != nil {
+	if err := t.AddNote(e, note); err != nil {
 		return nil, err
 	}
 	return nil, e

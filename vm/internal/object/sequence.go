@@ -220,12 +220,8 @@ func (t *Thread) SliceOf(sequence, start, stop, step Value) (Value, bool, error)
 		result, err = sequence.ExactList().slice(t, bounds)
 	case kind == KindTuple:
 		result, err = sequence.ExactTuple().slice(t, bounds)
-	case bounds.Step == 1:
-		s := sequence.ExactStr()
-		from, _, count := bounds.Fit(s.length)
-		result = t.Substr(s, s.Offset(from), s.Offset(from+count))
 	default:
-		result, err = t.GetItem(sequence, t.NewSlice(Int(bounds.Start), Int(bounds.Stop), Int(bounds.Step)))
+		result, err = t.SliceStr(sequence.ExactStr(), bounds)
 	}
 	return result, true, err
 }

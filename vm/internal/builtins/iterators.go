@@ -1,0 +1,174 @@
+package builtins
+
+import (
+	"math"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+var (
+	enumerateType = object.NewType("enumerate", enumerateClass{})
+	filterType    = object.NewType("filter", filterClass{})
+	// ReversedType is the class reversed.
+	ReversedType = object.NewType("reversed", reversedClass{})
+
+	nameReversed = object.Intern("__reversed__")
+)
+
+type enumerator struct {
+	object.Header
+	source, count object.Value
+}
+
+type enumerateClass struct{}
+
+func (enumerateClass) Define(b *object.TypeBuilder) {
+	b.Iterator()
+	b.Generic()
+	b.New("iterable, start=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		start, err := t.Index(a[1].Or(object.Int(0)))
+		if err != nil {
+			return object.Nil, err
+		}
+		source, err := t.Iter(a[0])
+		return t.New(&enumerator{source: source, count: start}), err
+	})
+}
+
+func (*enumerator) Type() *object.Type { return enumerateType }
+
+func (e *enumerator) Walk(w *object.Walker) {
+	w.Bytes(48)
+	w.Value(e.source)
+	w.Value(e.count)
+}
+
+func (e *enumerator) Next(t *object.Thread) (object.Value, error) {
+	count, item, _, err := e.NextPair(t)
+	if count.IsNil() {
+		return object.Nil, err
+	}
+	return t.NewPair(count, item), nil
+}
+
+func (e *enumerator) NextPair(t *object.Thread) (count, item object.Value, ok bool, err error) {
+	if item, err = t.Next(e.source); item.IsNil() {
+		return object.Nil, object.Nil, true, err
+	}
+	if count = e.count; count.IsInt() && count.Int64() < math.MaxInt64 {
+		e.count.SetInt64(count.Int64() + 1)
+		return count, item, true, nil
+	}
+	next, err := t.Binary(object.OpAdd, count, object.Int(1))
+	if err != nil {
+		return object.Nil, object.Nil, true, err
+	}
+	e.count = next
+	return count, item, true, nil
+}
+
+type filter struct {
+	object.Header
+	test, source object.Value
+}
+
+type filterClass struct{}
+
+func (filterClass) Define(b *object.TypeBuilder) {
+	b.Iterator()
+	b.New("function, iterable, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		source, err := t.Iter(a[1])
+		return t.New(&filter{test: a[0], source: source}), err
+	})
+}
+
+func (*filter) Type() *object.Type { return filterType }
+
+func (f *filter) Walk(w *object.Walker) {
+	w.Bytes(48)
+	w.Value(f.test)
+	w.Value(f.source)
+}
+
+func (f *filter) Next(t *object.Thread) (object.Value, error) {
+	return NextWhere(t, f.source, f.test, true)
+}
+
+// NextWhere returns the next item of source for which the truth of test(item)
+// is want. A test of None stands for the item itself.
+func NextWhere(t *object.Thread, source, test object.Value, want bool) (object.Value, error) {
+	for {
+		item, err := t.Next(source)
+		if item.IsNil() {
+			return object.Nil, err
+		}
+		verdict := item
+		if !test.IsNone() {
+			if verdict, err = t.Call(test, item); err != nil {
+				return object.Nil, err
+			}
+		}
+		if truth, err := t.Truth(verdict); err != nil {
+			return object.Nil, err
+		} else if truth == want {
+			return item, nil
+		}
+	}
+}
+
+// reverser walks backwards over an object that has only __len__ and __getitem__.
+type reverser struct {
+	object.Header
+	sequence object.Value
+	left     int
+}
+
+type reversedClass struct{}
+
+func (reversedClass) Define(b *object.TypeBuilder) {
+	b.Iterator()
+	b.New("sequence, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		return Reversed(t, a[0])
+	})
+	b.Method("__length_hint__", "", func(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+		return object.Int(object.Self[*reverser](self).left), nil
+	})
+}
+
+// Reversed returns reversed(v).
+func Reversed(t *object.Thread, v object.Value) (object.Value, error) {
+	method := v.Type().Lookup(nameReversed)
+	if !method.IsAbsent() {
+		return t.InvokeSpecial(method, v, nil, nil)
+	}
+	if method.IsNone() || v.Type().Slots().GetItem == nil {
+		return object.Nil, t.TypeErrorf("'%s' object is not reversible", v.TypeName())
+	}
+	length, err := t.Len(v)
+	return t.New(&reverser{sequence: v, left: length}), err
+}
+
+func (*reverser) Type() *object.Type { return ReversedType }
+
+func (r *reverser) Walk(w *object.Walker) {
+	w.Bytes(32)
+	w.Value(r.sequence)
+}
+
+func (r *reverser) Next(t *object.Thread) (object.Value, error) {
+	if r.left <= 0 {
+		return object.Nil, nil
+	}
+	r.left--
+	if s := r.sequence.ExactStr(); s != nil {
+		return t.NewChar(s.At(r.left)), nil
+	}
+	item, err := t.GetItem(r.sequence, object.Int(r.left))
+	if err == nil {
+		return item, nil
+	}
+	if r.left = 0; object.Catch(err, object.IndexError) != nil {
+		err = nil
+	}
+	return object.Nil, err
+}

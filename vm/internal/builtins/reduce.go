@@ -1,0 +1,300 @@
+package builtins
+
+import (
+	"math"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+func defineReductions(b *object.ModuleBuilder) {
+	unary(b, "all", searchFor(false))
+	unary(b, "any", searchFor(true))
+	b.Function("min", "*args, key=, default=", extreme("min", object.OpLt)).Shortcut = object.ShortcutMin
+	b.Function("max", "*args, key=, default=", extreme("max", object.OpGt)).Shortcut = object.ShortcutMax
+	b.Function("sum", "iterable, /, start=", sum)
+	b.RawFunction("sorted", sorted)
+}
+
+// searchFor returns the function that stops at the first item whose truth is decisive.
+func searchFor(decisive bool) object.UnaryFunc {
+	return func(t *object.Thread, iterable object.Value) (object.Value, error) {
+		items, err := newCursor(t, iterable)
+		for err == nil {
+			var item object.Value
+			if item, err = items.next(t); item.IsNil() {
+				break
+			}
+			var truth bool
+			if truth, err = t.Truth(item); truth == decisive {
+				return object.Bool(decisive), err
+			}
+		}
+		return object.Bool(!decisive), err
+	}
+}
+
+// cursor steps through an iterable, and needs no iterator for a list or a tuple.
+type cursor struct {
+	list     *object.List
+	items    []object.Value
+	iterator object.Value
+	at       int
+}
+
+func newCursor(t *object.Thread, iterable object.Value) (c cursor, err error) {
+	if tuple := iterable.ExactTuple(); tuple != nil {
+		c.items = tuple.Items()
+	} else if c.list = iterable.ExactList(); c.list == nil {
+		c.iterator, err = t.Iter(iterable)
+		t.Hold(c.iterator)
+	}
+	return c, err
+}
+
+// next returns Nil at the end and on an error.
+func (c *cursor) next(t *object.Thread) (object.Value, error) {
+	if !c.iterator.IsNil() {
+		return t.Next(c.iterator)
+	}
+	items := c.items
+	if c.list != nil {
+		items = c.list.Items
+	}
+	if err := t.Tick(1); err != nil || c.at >= len(items) {
+		return object.Nil, err
+	}
+	c.at++
+	return items[c.at-1], nil
+}
+
+// skipInts passes over the next stretch of machine integers in a list or tuple, and returns it.
+func (c *cursor) skipInts(t *object.Thread) []object.Value {
+	const stride = 4096
+	items := c.items
+	if c.list != nil {
+		items = c.list.Items
+	}
+	start := min(c.at, len(items))
+	end := start
+	for limit := min(start+stride, len(items)); end < limit && items[end].IsInt(); {
+		end++
+	}
+	t.Spend((end - start) >> 1)
+	c.at += end - start
+	return items[start:end]
+}
+
+func extreme(name string, op object.CompareOp) object.Func {
+	return func(t *object.Thread, _ object.Value, a []object.Value) (_ object.Value, err error) {
+		key, fallback, items := a[0], a[1], cursor{items: a[2:]}
+		switch {
+		case len(a) == 2:
+			return object.Nil, t.TypeErrorf("%s expected at least 1 argument, got 0", name)
+		case len(a) == 3:
+			if items, err = newCursor(t, a[2]); err != nil {
+				return object.Nil, err
+			}
+		case !fallback.IsNil():
+			return object.Nil, t.TypeErrorf("Cannot specify a default for %s() with multiple positional arguments", name)
+		}
+		best, err := findExtreme(t, &items, key, op)
+		if best = best.Or(fallback); best.IsNil() && err == nil {
+			return object.Nil, t.ValueErrorf("%s() iterable argument is empty", name)
+		}
+		return best, err
+	}
+}
+
+func findExtreme(t *object.Thread, items *cursor, key object.Value, op object.CompareOp) (object.Value, error) {
+	var best, bestRank object.Value
+	for mark := t.Mark(); ; {
+		if best.IsInt() && key.IsAbsent() {
+			best = extremeInt(best.Int64(), items.skipInts(t), op)
+			bestRank = best
+		}
+		item, err := items.next(t)
+		if item.IsNil() {
+			return best, err
+		}
+		rank := item
+		if !key.IsAbsent() {
+			if rank, err = t.Call(key, item); err != nil {
+				return object.Nil, err
+			}
+		}
+		better := best.IsNil()
+		if !better {
+			if better, err = t.CompareBool(op, rank, bestRank); err != nil {
+				return object.Nil, err
+			}
+		}
+		if better {
+			t.Release(mark)
+			best, bestRank = t.Hold(item), t.Hold(rank)
+		}
+	}
+}
+
+func extremeInt(best int64, ints []object.Value, op object.CompareOp) object.Value {
+	least, greatest := best, best
+	for _, n := range ints {
+		least, greatest = min(least, n.Int64()), max(greatest, n.Int64())
+	}
+	if op == object.OpLt {
+		return object.Int64(least)
+	}
+	return object.Int64(greatest)
+}
+
+func sum(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	items, err := newCursor(t, a[0])
+	total := a[1].Or(object.Int(0))
+	switch {
+	case err != nil:
+		return object.Nil, err
+	case total.IsInt():
+	case total.AsStr() != nil:
+		return object.Nil, t.TypeErrorf("sum() can't sum strings [use ''.join(seq) instead]")
+	case total.Is(object.BytesType):
+		return object.Nil, t.TypeErrorf("sum() can't sum bytes [use b''.join(seq) instead]")
+	case total.Is(object.ByteArrayType):
+		return object.Nil, t.TypeErrorf("sum() can't sum bytearray [use b''.join(seq) instead]")
+	}
+	// Each kind of total is tried once and in this order, which shows in the last digits.
+	var pending object.Value
+	mark := t.Mark()
+	for stage := 0; ; stage++ {
+		switch {
+		case stage == 0 && total.IsInt():
+			total, pending, err = sumInts(t, &items, total.Int64())
+		case stage == 1 && total.IsFloat():
+			total, pending, err = sumFloats(t, &items, total.Float())
+		case stage == 2 && total.Type() == object.ComplexType:
+			total, pending, err = sumComplex(t, &items, object.Self[*object.Complex](total).Number)
+		case stage <= 2:
+			continue
+		default:
+			pending, err = items.next(t)
+		}
+		if pending.IsNil() {
+			return total, err
+		}
+		if total, err = t.Binary(object.OpAdd, total, pending); err != nil {
+			return object.Nil, err
+		}
+		t.Release(mark)
+		t.Hold(total)
+	}
+}
+
+func addInt(total, n int64) (int64, bool) {
+	sum := total + n
+	return sum, (sum^total)&(sum^n) >= 0
+}
+
+// sumInts returns the total so far, and the item that it could not add or Nil.
+// So do sumFloats and sumComplex.
+func sumInts(t *object.Thread, items *cursor, total int64) (_, pending object.Value, err error) {
+	for {
+		ints := items.skipInts(t)
+		for i, n := range ints {
+			next, fits := addInt(total, n.Int64())
+			if !fits {
+				items.at -= len(ints) - i - 1
+				return object.Int64(total), n, nil
+			}
+			total = next
+		}
+		item, err := items.next(t)
+		next, fits := addInt(total, item.Int64())
+		if !fits || !item.IsInt() && !item.IsBool() {
+			return object.Int64(total), item, err
+		}
+		total = next
+	}
+}
+
+// compensatedSum is Neumaier's summation: a total, and the error that rounding has left out of it.
+type compensatedSum struct{ total, lost float64 }
+
+func (s *compensatedSum) add(x float64) {
+	next := s.total + x
+	if math.Abs(s.total) >= math.Abs(x) {
+		s.lost += (s.total - next) + x
+	} else {
+		s.lost += (x - next) + s.total
+	}
+	s.total = next
+}
+
+func (s *compensatedSum) result() float64 {
+	if s.lost == 0 || math.IsInf(s.lost, 0) || math.IsNaN(s.lost) {
+		return s.total
+	}
+	return s.total + s.lost
+}
+
+func sumFloats(t *object.Thread, items *cursor, start float64) (_, pending object.Value, err error) {
+	for s := (compensatedSum{total: start}); ; {
+		item, err := items.next(t)
+		x := item.Float()
+		if !item.IsFloat() {
+			if !item.IsInteger() {
+				return object.Float(s.result()), item, err
+			}
+			if x, err = t.ToFloat(item.Unwrap()); err != nil {
+				return object.Nil, object.Nil, err
+			}
+		}
+		s.add(x)
+	}
+}
+
+func sumComplex(t *object.Thread, items *cursor, start complex128) (_, pending object.Value, err error) {
+	for re, im := (compensatedSum{total: real(start)}), (compensatedSum{total: imag(start)}); ; {
+		item, err := items.next(t)
+		if c, ok := item.Object().(*object.Complex); ok {
+			re.add(real(c.Number))
+			im.add(imag(c.Number))
+			continue
+		}
+		if !item.IsInteger() && !item.Unwrap().IsFloat() {
+			return t.NewComplex(complex(re.result(), im.result())), item, err
+		}
+		x, err := t.ToFloat(item.Unwrap())
+		if err != nil {
+			return object.Nil, object.Nil, err
+		}
+		re.add(x)
+	}
+}
+
+// sorted takes raw arguments because CPython blames sort for a wrong keyword.
+func sorted(t *object.Thread, _ object.Value, args []object.Value, keywords []*object.Str) (_ object.Value, err error) {
+	if given := len(args) - len(keywords); given != 1 {
+		return object.Nil, t.TypeErrorf("sorted expected 1 argument, got %d", given)
+	}
+	key, reverse := object.Nil, false
+	for i, keyword := range keywords {
+		switch keyword.String() {
+		case "key":
+			key = args[1+i]
+		case "reverse":
+			reverse, err = t.Truth(args[1+i])
+		default:
+			err = t.UnexpectedKeyword("sort", keyword.String(), []string{"key", "reverse"})
+		}
+		if err != nil {
+			return object.Nil, err
+		}
+	}
+	return sortedList(t, args[0], key, reverse)
+}
+
+func sortedList(t *object.Thread, iterable, key object.Value, reverse bool) (object.Value, error) {
+	list, err := t.Collect(iterable)
+	if err != nil {
+		return object.Nil, err
+	}
+	return list.Value(), list.Sort(t, key, reverse)
+}

@@ -1,0 +1,181 @@
+package builtins
+
+import (
+	"strconv"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+var (
+	zipType = object.NewType("zip", zipClass{})
+	mapType = object.NewType("map", mapClass{})
+)
+
+// lockstep is iterators that advance together.
+type lockstep struct {
+	sources []object.Value
+	strict  bool
+}
+
+// Iterators returns iter of each of iterables, held.
+func Iterators(t *object.Thread, iterables []object.Value) ([]object.Value, error) {
+	iterators, err := t.ReserveTuple(len(iterables))
+	if err != nil {
+		return nil, err
+	}
+	for i, iterable := range iterables {
+		if iterators.Items()[i], err = t.Iter(iterable); err != nil {
+			return nil, err
+		}
+		if err := t.Tick(4); err != nil {
+			return nil, err
+		}
+	}
+	return iterators.Items(), nil
+}
+
+func newLockstep(t *object.Thread, iterables []object.Value, strict object.Value) (l lockstep, err error) {
+	if l.strict, err = t.Flag(strict, false); err == nil {
+		l.sources, err = Iterators(t, iterables)
+	}
+	return l, err
+}
+
+func (l *lockstep) walk(w *object.Walker) {
+	w.Bytes(80 + len(l.sources)*object.ValueSize)
+	w.Values(l.sources)
+}
+
+// row returns the next item of each source, in a tuple that is held while it fills.
+func (l *lockstep) row(t *object.Thread, name string) (*object.Tuple, error) {
+	if len(l.sources) == 0 {
+		return nil, nil
+	}
+	defer t.Release(t.Mark())
+	row := t.AllocTuple(len(l.sources))
+	t.Hold(row.Value())
+	for i, source := range l.sources {
+		item, err := t.Next(source)
+		if item.IsNil() {
+			return nil, l.ended(t, name, i, err)
+		}
+		row.Items()[i] = item
+	}
+	return row, nil
+}
+
+// ended returns the error, if any, for the source at this position having no item.
+func (l *lockstep) ended(t *object.Thread, name string, position int, err error) error {
+	if err != nil || !l.strict {
+		return err
+	}
+	if position > 0 {
+		return unevenError(t, name, position, "shorter")
+	}
+	for i := 1; i < len(l.sources); i++ {
+		if item, err := t.Next(l.sources[i]); err != nil {
+			return err
+		} else if !item.IsNil() {
+			return unevenError(t, name, i, "longer")
+		}
+	}
+	return nil
+}
+
+func unevenError(t *object.Thread, name string, position int, how string) error {
+	earlier := "argument 1"
+	if position > 1 {
+		earlier = "arguments 1-" + strconv.Itoa(position)
+	}
+	return t.ValueErrorf("%s() argument %d is %s than %s", name, position+1, how, earlier)
+}
+
+type zipper struct {
+	object.Header
+	lockstep
+}
+
+type zipClass struct{}
+
+func (zipClass) Define(b *object.TypeBuilder) {
+	b.Iterator()
+	b.New("*iterables, strict=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		l, err := newLockstep(t, a[1:], a[0])
+		return t.New(&zipper{lockstep: l}), err
+	})
+}
+
+func (*zipper) Type() *object.Type { return zipType }
+
+func (z *zipper) Walk(w *object.Walker) { z.walk(w) }
+
+func (z *zipper) Next(t *object.Thread) (object.Value, error) {
+	if first, second, ok, err := z.NextPair(t); ok {
+		if first.IsNil() {
+			return object.Nil, err
+		}
+		return t.NewPair(first, second), nil
+	}
+	row, err := z.row(t, "zip")
+	if row == nil {
+		return object.Nil, err
+	}
+	return row.Value(), nil
+}
+
+func (z *zipper) NextPair(t *object.Thread) (first, second object.Value, ok bool, err error) {
+	if len(z.sources) != 2 {
+		return object.Nil, object.Nil, false, nil
+	}
+	if first, err = t.Next(z.sources[0]); first.IsNil() {
+		return object.Nil, object.Nil, true, z.ended(t, "zip", 0, err)
+	}
+	mark := t.Mark()
+	t.Hold(first)
+	second, err = t.Next(z.sources[1])
+	if t.Release(mark); second.IsNil() {
+		return object.Nil, object.Nil, true, z.ended(t, "zip", 1, err)
+	}
+	return first, second, true, nil
+}
+
+type mapper struct {
+	object.Header
+	fn object.Value
+	lockstep
+}
+
+type mapClass struct{}
+
+func (mapClass) Define(b *object.TypeBuilder) {
+	b.Iterator()
+	b.New("*args, strict=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		if len(a) < 3 {
+			return object.Nil, t.TypeErrorf("map() must have at least two arguments.")
+		}
+		l, err := newLockstep(t, a[2:], a[0])
+		return t.New(&mapper{fn: a[1], lockstep: l}), err
+	})
+}
+
+func (*mapper) Type() *object.Type { return mapType }
+
+func (m *mapper) Walk(w *object.Walker) {
+	m.walk(w)
+	w.Value(m.fn)
+}
+
+func (m *mapper) Next(t *object.Thread) (object.Value, error) {
+	if len(m.sources) == 1 {
+		item, err := t.Next(m.sources[0])
+		if item.IsNil() {
+			return object.Nil, err
+		}
+		return t.Call(m.fn, item)
+	}
+	row, err := m.row(t, "map")
+	if row == nil {
+		return object.Nil, err
+	}
+	return t.Call(m.fn, row.Items()...)
+}
