@@ -2,9 +2,13 @@
 package modules
 
 import (
-	"github.com/capy/capy/vm/internal/modules/datetime"
+	"github.com/capy/capy/vm/internal/modules/abc"
 	"github.com/capy/capy/vm/internal/modules/cmath"
+	"github.com/capy/capy/vm/internal/modules/collectionsabc"
+	"github.com/capy/capy/vm/internal/modules/datetime"
+	"github.com/capy/capy/vm/internal/modules/future"
 	"github.com/capy/capy/vm/internal/modules/math"
+	"github.com/capy/capy/vm/internal/modules/numbers"
 	"github.com/capy/capy/vm/internal/modules/random"
 	"github.com/capy/capy/vm/internal/modules/templatelib"
 	"github.com/capy/capy/vm/internal/modules/time"
@@ -14,6 +18,14 @@ import (
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "__future__":
+		return future.Module
+	case "numbers":
+		return numbers.Module
+	case "collections.abc":
+		return collectionsabc.Module
+	case "abc":
+		return abc.Module
 	case "datetime":
 		return datetime.Module
 	case "time":

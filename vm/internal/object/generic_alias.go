@@ -1,11 +1,15 @@
 package object
 
+import "slices"
+
 // GenericAlias is a subscripted builtin class, such as list[int].
 type GenericAlias struct {
 	Header
 	Origin  Value
 	Args    *Tuple
 	starred bool
+	// isCallable marks Callable[[a, b], result], whose Args are a, b, result.
+	isCallable bool
 }
 
 var aliasNameOrigClass = Intern("__orig_class__")
@@ -34,7 +38,47 @@ func (alias *GenericAlias) TypeArguments() []Value { return alias.Args.Items() }
 
 // WithTypeArguments returns the origin subscripted with args.
 func (alias *GenericAlias) WithTypeArguments(t *Thread, args []Value) (Value, error) {
-	return t.New(&GenericAlias{Origin: alias.Origin, Args: t.NewTuple(args...).ExactTuple(), starred: alias.starred}), nil
+	if alias.isCallable {
+		args = t.SpliceParameterLists(args)
+	}
+	return t.New(&GenericAlias{
+		Origin: alias.Origin, Args: t.NewTuple(args...).ExactTuple(), starred: alias.starred, isCallable: alias.isCallable,
+	}), nil
+}
+
+// IsCallable reports whether the alias was made by NewCallableAlias.
+func (alias *GenericAlias) IsCallable() bool { return alias.isCallable }
+
+// NewCallableAlias returns origin[parameters, result].
+func (t *Thread) NewCallableAlias(origin, item Value) (Value, error) {
+	args := SubscriptItems(item)
+	if len(args) != 2 {
+		return Nil, t.TypeErrorf("Callable must be used as Callable[[arg, ...], result].") //nolint:staticcheck // CPython's words
+	}
+	if !isParameterList(args[0]) {
+		return Nil, t.Raisef(TypeError, "Expected a list of types, an ellipsis, ParamSpec, or Concatenate. Got %s", args[0])
+	}
+	return (&GenericAlias{Origin: origin, isCallable: true}).WithTypeArguments(t, args)
+}
+
+// SpliceParameterLists returns args with the items of a leading list or tuple in its place.
+func (t *Thread) SpliceParameterLists(args []Value) []Value {
+	if len(args) == 0 {
+		return args
+	}
+	if items, isSequence := args[0].ExactItems(); isSequence {
+		return t.NewList(slices.Concat(items, args[1:])...).Items
+	}
+	return args
+}
+
+// CallableSubscript undoes SpliceParameterLists: it returns the parameters and the result.
+func (t *Thread) CallableSubscript(args []Value) []Value {
+	if len(args) == 0 || len(args) == 2 && isParameterList(args[0]) {
+		return args
+	}
+	last := len(args) - 1
+	return []Value{t.NewList(args[:last]...).Value(), args[last]}
 }
 
 // IsUnpacked returns __unpacked__.
@@ -106,9 +150,13 @@ func aliasRepr(t *Thread, self Value) (Value, error) {
 	if err := b.AddTypeRepr(alias.Origin); err != nil {
 		return Nil, err
 	}
-	if alias.Args.Len() == 0 {
+	args := alias.Args.Items()
+	if alias.isCallable {
+		args = t.CallableSubscript(args)
+	}
+	if len(args) == 0 {
 		b.Add("[()]")
-	} else if err := b.AddTypeList("[", alias.Args.Items(), ", ", "]"); err != nil {
+	} else if err := b.AddTypeList("[", args, ", ", "]"); err != nil {
 		return Nil, err
 	}
 	return b.Str()
