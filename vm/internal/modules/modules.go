@@ -10,8 +10,11 @@ import (
 	"github.com/capy/capy/vm/internal/modules/math"
 	"github.com/capy/capy/vm/internal/modules/numbers"
 	"github.com/capy/capy/vm/internal/modules/random"
+	"github.com/capy/capy/vm/internal/modules/stringmod"
 	"github.com/capy/capy/vm/internal/modules/templatelib"
+	"github.com/capy/capy/vm/internal/modules/textwrap"
 	"github.com/capy/capy/vm/internal/modules/time"
+	"github.com/capy/capy/vm/internal/modules/unicodedata"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -36,8 +39,14 @@ func Find(name string) *object.ModuleDef {
 		return math.Module
 	case "random":
 		return random.Module
+	case "string":
+		return stringmod.Module
 	case "string.templatelib":
 		return templatelib.Module
+	case "textwrap":
+		return textwrap.Module
+	case "unicodedata":
+		return unicodedata.Module
 	}
 	return nil
 }

@@ -364,12 +364,7 @@ func (p *interpolation) addInteger(v Value, spec *numfmt.Spec) (err error) {
 	}
 	m, plain := &p.t.Meter, numfmt.NumberSpec(spec.Type)
 	var digitScratch, scratch [64]byte
-	var digits []byte
-	if v.IsInt() {
-		digits, err = numfmt.AppendInt(m, digitScratch[:0], v.Int64(), &plain)
-	} else {
-		digits, err = numfmt.AppendBigInt(m, nil, v.AsBigInt(), &plain, p.t.IntMaxDigits())
-	}
+	digits, err := p.t.AppendInteger(digitScratch[:0], v, &plain)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ func (strClass) Define(b *TypeBuilder) {
 	b.Str = func(_ *Thread, self Value) (Value, error) { return self.Unwrap(), nil }
 	b.Repr = func(t *Thread, self Value) (Value, error) {
 		s := self.AsStr()
-		return t.AdoptStr(s.textKind().Quote(&t.Meter, "", s.text, ""))
+		return t.AdoptStr(s.TextKind().Quote(&t.Meter, "", s.text, ""))
 	}
 	b.Hash = func(t *Thread, self Value) (int64, error) { return t.Hash(self.Unwrap()) }
 	b.Format = strFormatBySpec

@@ -1,7 +1,6 @@
 package object
 
 import (
-	"github.com/capy/capy/vm/internal/numfmt"
 	"github.com/capy/capy/vm/internal/text"
 )
 
@@ -17,14 +16,15 @@ type textual struct {
 // smallCopy is the size up to which a result may be charged after the fact.
 const smallCopy = 1024
 
-func (s *Str) textKind() text.Kind {
+// TextKind returns how package text is to read s.
+func (s *Str) TextKind() text.Kind {
 	if s.IsASCII() {
 		return text.ASCII
 	}
 	return text.Unicode
 }
 
-func (s *Str) textual() textual { return textual{data: s.text, str: s, kind: s.textKind()} }
+func (s *Str) textual() textual { return textual{data: s.text, str: s, kind: s.TextKind()} }
 
 func textualOf(self Value) textual {
 	if s := self.AsStr(); s != nil {
@@ -179,13 +179,8 @@ func (t *Thread) TextError(err error) error {
 		return t.newError(TypeError, string(e))
 	case text.LookupError:
 		return t.newError(LookupError, string(e))
-	case *numfmt.Error:
-		if e.Overflow {
-			return t.newError(OverflowError, e.Message)
-		}
-		return t.newError(ValueError, e.Message)
 	}
-	return err
+	return t.NumberError(err)
 }
 
 // textCInt is ToIntOr for an argument that CPython keeps in a C int.
