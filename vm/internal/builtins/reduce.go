@@ -11,7 +11,9 @@ func defineReductions(b *object.ModuleBuilder) {
 	unary(b, "any", searchFor(true))
 	b.Function("min", "*args, key=, default=", extreme("min", object.OpLt)).Shortcut = object.ShortcutMin
 	b.Function("max", "*args, key=, default=", extreme("max", object.OpGt)).Shortcut = object.ShortcutMax
-	b.Function("sum", "iterable, /, start=", sum)
+	b.Function("sum", "iterable, /, start=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		return Sum(t, a[0], a[1].Or(object.Int(0)))
+	})
 	b.RawFunction("sorted", sorted)
 }
 
@@ -146,9 +148,9 @@ func extremeInt(best int64, ints []object.Value, op object.CompareOp) object.Val
 	return object.Int64(greatest)
 }
 
-func sum(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-	items, err := newCursor(t, a[0])
-	total := a[1].Or(object.Int(0))
+// Sum returns sum(iterable, total).
+func Sum(t *object.Thread, iterable, total object.Value) (object.Value, error) {
+	items, err := newCursor(t, iterable)
 	switch {
 	case err != nil:
 		return object.Nil, err

@@ -3,10 +3,13 @@ package modules
 
 import (
 	"github.com/capy/capy/vm/internal/modules/abc"
+	"github.com/capy/capy/vm/internal/modules/bisect"
 	"github.com/capy/capy/vm/internal/modules/cmath"
+	"github.com/capy/capy/vm/internal/modules/collections"
 	"github.com/capy/capy/vm/internal/modules/collectionsabc"
 	"github.com/capy/capy/vm/internal/modules/datetime"
 	"github.com/capy/capy/vm/internal/modules/future"
+	"github.com/capy/capy/vm/internal/modules/heapq"
 	"github.com/capy/capy/vm/internal/modules/math"
 	"github.com/capy/capy/vm/internal/modules/numbers"
 	"github.com/capy/capy/vm/internal/modules/random"
@@ -21,6 +24,12 @@ import (
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "bisect":
+		return bisect.Module
+	case "collections":
+		return collections.Module
+	case "heapq":
+		return heapq.Module
 	case "__future__":
 		return future.Module
 	case "numbers":

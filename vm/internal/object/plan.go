@@ -111,6 +111,8 @@ func (t *Thread) planDescriptor(v, attr Value) Plan {
 		if getter.Kind() == KindFunction && !t.IsGuarded(getter) && v.Type().Slots().GetMissing == nil {
 			return Plan{Access: AccessProperty, Value: getter}
 		}
+	case *tupleField:
+		return Plan{Access: AccessGetter, Getter: d.get}
 	case *GetSet:
 		if v.Is(d.owner) && v.Type().Slots().GetMissing == nil {
 			return Plan{Access: AccessGetter, Getter: d.get}
