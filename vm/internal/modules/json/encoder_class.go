@@ -1,0 +1,295 @@
+package json
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+const encoderParameters = "skipkeys=, ensure_ascii=, check_circular=, allow_nan=, indent=, separators=, default=, sort_keys="
+
+// The places of the options in encoderParameters.
+const (
+	optSkipKeys = iota
+	optEnsureASCII
+	optCheckCircular
+	optAllowNaN
+	optIndent
+	optSeparators
+	optDefault
+	optSortKeys
+	optionCount
+)
+
+var (
+	encoderType    = object.NewType("json.encoder.JSONEncoder", encoderClass{})
+	chunksType     = object.NewIteratorType("json.encoder.chunks")
+	encoderOptions = sync.OnceValue(func() []*object.Str {
+		return intern("skipkeys", "ensure_ascii", "check_circular", "allow_nan", "indent", "separators", "default", "sort_keys")
+	})
+
+	nameEncode        = object.Intern("encode")
+	nameIterencode    = object.Intern("iterencode")
+	nameOneShot       = object.Intern("_one_shot")
+	nameJoin          = object.Intern("join")
+	nameItemSeparator = object.Intern("item_separator")
+	nameKeySeparator  = object.Intern("key_separator")
+)
+
+func defineEncoderModule(b *object.ModuleBuilder) {
+	b.Types(encoderType)
+	b.Const("INFINITY", object.Float(math.Inf(1)))
+	for _, prefix := range []string{"", "py_", "c_"} {
+		b.Function(prefix+"encode_basestring", "s, /", quoteFunction(false))
+		b.Function(prefix+"encode_basestring_ascii", "s, /", quoteFunction(true))
+	}
+}
+
+func quoteFunction(ensureASCII bool) object.Func {
+	return func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		if _, err := firstArgument(t, a[0]); err != nil {
+			return object.Nil, err
+		}
+		e := encoder{t: t, ensureASCII: ensureASCII}
+		return e.encode(a[0].Unwrap())
+	}
+}
+
+// withDefaults returns the options with their defaults in place of Nil.
+func withDefaults(given []object.Value) [optionCount]object.Value {
+	options := [optionCount]object.Value{object.False, object.True, object.True, object.True, object.None, object.None, object.None, object.False}
+	for i := range options {
+		options[i] = given[i].Or(options[i])
+	}
+	return options
+}
+
+// dumps takes the object, cls, the options and the dict of other keywords.
+func dumps(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	options, extra := withDefaults(a[2:]), a[2+optionCount]
+	if a[1].IsAbsent() && extra.IsNil() {
+		e := encoder{t: t}
+		if err := e.configure(&options); err != nil {
+			return object.Nil, err
+		}
+		return e.encode(a[0])
+	}
+	instance, err := construct(t, a[1], encoderType, encoderOptions(), slices.Clone(options[:]), extra)
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.CallMethod(instance, nameEncode, a[0])
+}
+
+func dump(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	options, file := withDefaults(a[3:]), a[1]
+	instance, err := construct(t, a[2], encoderType, encoderOptions(), options[:], a[3+optionCount])
+	if err != nil {
+		return object.Nil, err
+	}
+	pieces, err := t.CallMethod(instance, nameIterencode, a[0])
+	if err != nil {
+		return object.Nil, err
+	}
+	if c, ok := object.As[*chunks](pieces); ok && file.Type().IsShared() {
+		c.whole = true // a builtin stream cannot tell the difference
+	}
+	return object.None, t.Iterate(pieces, func(chunk object.Value) error {
+		_, err := t.CallMethod(file, nameWrite, chunk)
+		return err
+	})
+}
+
+func (e *encoder) configure(options *[optionCount]object.Value) (err error) {
+	t := e.t
+	var flags [optionCount]bool
+	for _, i := range [...]int{optSkipKeys, optEnsureASCII, optCheckCircular, optAllowNaN, optSortKeys} {
+		if flags[i], err = t.Truth(options[i]); err != nil {
+			return err
+		}
+	}
+	e.skipKeys, e.ensureASCII, e.sortKeys = flags[optSkipKeys], flags[optEnsureASCII], flags[optSortKeys]
+	e.checkCircular, e.allowNaN = flags[optCheckCircular], flags[optAllowNaN]
+	e.fallback, e.itemSeparator, e.keySeparator = options[optDefault], ", ", ": "
+	if indent := options[optIndent]; !indent.IsNone() {
+		if indent.AsStr() == nil {
+			if indent, err = t.Binary(object.OpMul, object.ASCIIChar(' '), indent); err != nil {
+				return err
+			}
+		}
+		unit, err := t.StrArg(t.Hold(indent), "indent")
+		if err != nil {
+			return err
+		}
+		e.indented, e.indent, e.itemSeparator = true, unit.String(), ","
+	}
+	if options[optSeparators].IsNone() {
+		return nil
+	}
+	return e.setSeparators(options[optSeparators])
+}
+
+func (e *encoder) setSeparators(separators object.Value) error {
+	pair, err := e.t.Unpack(separators, 2)
+	if err != nil {
+		return err
+	}
+	key, err := e.t.StrArg(e.t.Hold(pair[1]), "make_encoder() argument 5")
+	if err != nil {
+		return err
+	}
+	item, err := e.t.StrArg(e.t.Hold(pair[0]), "make_encoder() argument 6")
+	if err != nil {
+		return err
+	}
+	e.itemSeparator, e.keySeparator = item.String(), key.String()
+	return nil
+}
+
+// configureFrom takes the options from the attributes of a JSONEncoder.
+func (e *encoder) configureFrom(instance object.Value) (err error) {
+	get := func(name *object.Str) (v object.Value) {
+		if err == nil {
+			v, err = e.t.GetAttr(instance, name)
+		}
+		return e.t.Hold(v)
+	}
+	var options [optionCount]object.Value
+	for i, name := range encoderOptions() {
+		if i == optSeparators {
+			options[i] = e.t.NewTuple(get(nameItemSeparator), get(nameKeySeparator))
+		} else {
+			options[i] = get(name)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return e.configure(&options)
+}
+
+type encoderClass struct{}
+
+func (encoderClass) Define(b *object.TypeBuilder) {
+	b.WrittenInPython()
+	b.Const("item_separator", object.Intern(", ").Value())
+	b.Const("key_separator", object.Intern(": ").Value())
+	b.Init("def *, "+encoderParameters, initEncoder)
+	b.Method("default", "def o", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		return object.Nil, notSerializable(t, a[0])
+	})
+	b.Method("encode", "def o", encodeMethod)
+	b.Method("iterencode", "def o, _one_shot=", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
+		return t.New(&chunks{instance: self, value: a[0]}), nil
+	})
+}
+
+func initEncoder(t *object.Thread, self object.Value, a []object.Value) error {
+	options := withDefaults(a)
+	var names []*object.Str
+	var values []object.Value
+	for _, i := range []int{optSkipKeys, optEnsureASCII, optCheckCircular, optAllowNaN, optSortKeys, optIndent} {
+		names, values = append(names, encoderOptions()[i]), append(values, options[i])
+	}
+	if !options[optSeparators].IsNone() {
+		pair, err := t.Unpack(options[optSeparators], 2)
+		if err != nil {
+			return err
+		}
+		names, values = append(names, nameItemSeparator, nameKeySeparator), append(values, pair...)
+	} else if !options[optIndent].IsNone() {
+		names, values = append(names, nameItemSeparator), append(values, object.ASCIIChar(','))
+	}
+	if !options[optDefault].IsNone() {
+		names, values = append(names, encoderOptions()[optDefault]), append(values, options[optDefault])
+	}
+	return setAttrs(t, self, names, values)
+}
+
+func encodeMethod(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
+	pieces := object.Nil
+	if a[0].AsStr() == nil {
+		iterencode, err := t.GetAttr(self, nameIterencode)
+		if err != nil {
+			return object.Nil, err
+		}
+		if pieces, err = t.Invoke(iterencode, []object.Value{a[0], object.True}, []*object.Str{nameOneShot}); err != nil {
+			return object.Nil, err
+		}
+	} else {
+		pieces = t.New(&chunks{instance: self, value: a[0]})
+	}
+	c, ok := object.As[*chunks](t.Hold(pieces))
+	if !ok || c.started {
+		return t.CallMethod(object.EmptyStr, nameJoin, pieces)
+	}
+	e := encoder{t: t}
+	if err := e.configureFrom(c.instance); err != nil {
+		return object.Nil, err
+	}
+	return e.encode(c.value)
+}
+
+// chunks is what iterencode returns. It encodes everything at the first step,
+// and then hands out the text, and any exception, where CPython would.
+type chunks struct {
+	object.Header
+	instance, value object.Value
+	started, whole  bool
+	encoded         *object.Str
+	cuts            *object.List
+	next, offset    int
+	failure         *object.Exception
+}
+
+func (*chunks) Type() *object.Type { return chunksType }
+
+func (c *chunks) Walk(w *object.Walker) {
+	w.Bytes(96)
+	w.Value(c.instance)
+	w.Value(c.value)
+	object.Visit(w, c.encoded)
+	object.Visit(w, c.cuts)
+	object.Visit(w, c.failure)
+}
+
+func (c *chunks) Next(t *object.Thread) (object.Value, error) {
+	if !c.started {
+		c.started = true
+		if err := c.encode(t); err != nil {
+			return object.Nil, err
+		}
+	}
+	if c.cuts != nil && c.next < len(c.cuts.Items) {
+		start := c.offset
+		c.offset, c.next = int(c.cuts.Items[c.next].Int64()), c.next+1
+		return t.Substr(c.encoded, start, c.offset), nil
+	}
+	if failure := c.failure; failure != nil {
+		c.failure = nil
+		return object.Nil, failure
+	}
+	return object.Nil, nil
+}
+
+func (c *chunks) encode(t *object.Thread) error {
+	defer t.Release(t.Mark())
+	e := encoder{t: t, cuts: t.NewList(), lastCutOnly: c.whole}
+	if err := e.configureFrom(c.instance); err != nil {
+		return err
+	}
+	e.out = t.NewBuilder()
+	if err := e.value(c.value); err == nil {
+		e.cut()
+	} else if c.failure = object.Catch(err, object.BaseException); c.failure == nil {
+		return err
+	}
+	encoded, err := e.out.Str()
+	if err = cmp.Or(err, t.Tick(1)); err == nil {
+		c.encoded, c.cuts = encoded.ExactStr(), e.cuts
+	}
+	return err
+}
