@@ -1,0 +1,247 @@
+package csv
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+var (
+	dictReaderType = object.NewType("csv.DictReader", dictReaderClass{})
+	dictWriterType = object.NewType("csv.DictWriter", dictWriterClass{})
+
+	nameDialect      = object.Intern("dialect")
+	nameExtrasAction = object.Intern("extrasaction")
+	nameFieldNames   = object.Intern("fieldnames")
+	nameGet          = object.Intern("get")
+	nameGivenNames   = object.Intern("_fieldnames")
+	nameKeys         = object.Intern("keys")
+	nameLineNum      = object.Intern("line_num")
+	nameReader       = object.Intern("reader")
+	nameRestKey      = object.Intern("restkey")
+	nameRestVal      = object.Intern("restval")
+	nameWriteRow     = object.Intern("writerow")
+	nameWriter       = object.Intern("writer")
+)
+
+// attributes reads and writes an object's attributes. Its first error sticks.
+type attributes struct {
+	t    *object.Thread
+	self object.Value
+	err  error
+}
+
+func (a *attributes) get(name *object.Str) object.Value {
+	v := object.None
+	if a.err == nil {
+		v, a.err = a.t.GetAttr(a.self, name)
+	}
+	return a.t.Hold(v)
+}
+
+func (a *attributes) set(name *object.Str, v object.Value) {
+	if a.err == nil {
+		a.err = a.t.SetAttr(a.self, name, v)
+	}
+}
+
+// keepNames makes a list of field names that came as an iterator.
+func keepNames(t *object.Thread, names object.Value) (object.Value, error) {
+	if names.IsNone() {
+		return names, nil
+	}
+	iterator, err := t.Iter(names)
+	if err != nil || iterator != names {
+		return names, err
+	}
+	return t.Call(object.ListType.Value(), names)
+}
+
+type dictReaderClass struct{}
+
+func (dictReaderClass) Define(b *object.TypeBuilder) {
+	b.WrittenInPython()
+	b.Generic()
+	b.Init("def f, fieldnames=, restkey=, restval=, dialect=, **kwds", initDictReader)
+	b.Property("fieldnames", readFieldNames, func(t *object.Thread, self, names object.Value) error {
+		return t.SetAttr(self, nameGivenNames, names.Or(object.None))
+	})
+	b.Iter = func(_ *object.Thread, self object.Value) (object.Value, error) { return self, nil }
+	b.Next = nextRecord
+}
+
+func initDictReader(t *object.Thread, self object.Value, a []object.Value) error {
+	names, err := keepNames(t, a[1].Or(object.None))
+	attrs, base := attributes{t, self, err}, a[4].Or(nameExcel.Value())
+	attrs.set(nameGivenNames, names)
+	attrs.set(nameRestKey, a[2].Or(object.None))
+	attrs.set(nameRestVal, a[3].Or(object.None))
+	rows := object.Nil
+	if attrs.err == nil {
+		rows, attrs.err = newReader(t, a[0], base, a[5])
+	}
+	attrs.set(nameReader, rows)
+	attrs.set(nameDialect, base)
+	attrs.set(nameLineNum, object.Int(0))
+	return attrs.err
+}
+
+// nextRow returns a held row, or Nil, and brings line_num up to date.
+func (a *attributes) nextRow() (row object.Value) {
+	source := attributes{t: a.t, self: a.get(nameReader)}
+	if a.err == nil {
+		row, a.err = a.t.Next(source.self)
+	}
+	if a.err == nil && !row.IsNil() {
+		line := source.get(nameLineNum)
+		a.err = source.err
+		a.set(nameLineNum, line)
+	}
+	return a.t.Hold(row)
+}
+
+func readFieldNames(t *object.Thread, self object.Value) (object.Value, error) {
+	attrs := attributes{t: t, self: self}
+	names := attrs.get(nameGivenNames)
+	if names.IsNone() {
+		names = attrs.nextRow().Or(object.None)
+		attrs.set(nameGivenNames, names)
+	}
+	return names, attrs.err
+}
+
+func nextRecord(t *object.Thread, self object.Value) (object.Value, error) {
+	defer t.Release(t.Mark())
+	attrs := attributes{t: t, self: self}
+	fieldNames := attrs.get(nameFieldNames)
+	var fields []object.Value
+	for mark := t.Mark(); len(fields) == 0; {
+		t.Release(mark)
+		row := attrs.nextRow()
+		if attrs.err != nil || row.IsNil() {
+			return object.Nil, attrs.err
+		}
+		fields, attrs.err = t.Items(row)
+	}
+	names, err := t.Items(fieldNames)
+	record := t.AllocDict(min(len(names), 256))
+	t.Hold(record.Value())
+	for i := 0; i < len(names) && err == nil; i++ {
+		if i < len(fields) {
+			err = record.Set(t, names[i], fields[i])
+		} else if filler := attrs.get(nameRestVal); attrs.err == nil {
+			err = record.Set(t, names[i], filler)
+		}
+		err = cmp.Or(err, attrs.err, t.Tick(4))
+	}
+	if err == nil && len(fields) > len(names) {
+		if key := attrs.get(nameRestKey); attrs.err == nil {
+			err = record.Set(t, key, t.NewList(fields[len(names):]...).Value())
+		}
+	}
+	if err = cmp.Or(err, attrs.err); err != nil {
+		return object.Nil, err
+	}
+	return record.Value(), nil
+}
+
+type dictWriterClass struct{}
+
+func (dictWriterClass) Define(b *object.TypeBuilder) {
+	b.WrittenInPython()
+	b.Generic()
+	b.Init("def f, fieldnames, restval=, extrasaction=, dialect=, **kwds", initDictWriter)
+	b.Method("writeheader", "def ", writeHeader)
+	b.Method("writerow", "def rowdict", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
+		return writeRecord(t, self, a[0])
+	})
+	b.Method("writerows", "def rowdicts", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
+		return object.None, t.Iterate(a[0], func(record object.Value) error {
+			_, err := writeRecord(t, self, record)
+			return err
+		})
+	})
+}
+
+func initDictWriter(t *object.Thread, self object.Value, a []object.Value) error {
+	names, err := keepNames(t, a[1])
+	attrs, action, rows := attributes{t, self, err}, object.Nil, object.Nil
+	attrs.set(nameFieldNames, names)
+	attrs.set(nameRestVal, a[2].Or(object.EmptyStr))
+	if attrs.err == nil {
+		action, attrs.err = t.CallMethod(a[3].Or(t.NewStr("raise")), object.Intern("lower"))
+	}
+	if attrs.err == nil && !isText(action, "raise") && !isText(action, "ignore") {
+		return t.ValueErrorf("extrasaction (%s) must be 'raise' or 'ignore'", strings.Trim(t.Describe(action), "'"))
+	}
+	attrs.set(nameExtrasAction, action)
+	if attrs.err == nil {
+		rows, attrs.err = newWriter(t, a[0], a[4].Or(nameExcel.Value()), a[5])
+	}
+	attrs.set(nameWriter, rows)
+	return attrs.err
+}
+
+func isText(v object.Value, want string) bool { return v.AsStr() != nil && v.AsStr().String() == want }
+
+func writeHeader(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+	names, err := t.GetAttr(self, nameFieldNames)
+	if err != nil {
+		return object.Nil, err
+	}
+	header := t.NewDict()
+	if err := t.Iterate(names, func(name object.Value) error { return header.Set(t, name, name) }); err != nil {
+		return object.Nil, err
+	}
+	return t.CallMethod(self, nameWriteRow, header.Value())
+}
+
+func writeRecord(t *object.Thread, self, record object.Value) (object.Value, error) {
+	attrs := attributes{t: t, self: self}
+	names, filler, rows := attrs.get(nameFieldNames), attrs.get(nameRestVal), attrs.get(nameWriter)
+	strict := isText(attrs.get(nameExtrasAction), "raise")
+	if attrs.err == nil && strict {
+		attrs.err = refuseExtras(t, record, names)
+	}
+	if attrs.err != nil {
+		return object.Nil, attrs.err
+	}
+	row := t.NewList()
+	err := t.Iterate(names, func(name object.Value) (err error) {
+		var field object.Value
+		if d := record.ExactDict(); d != nil {
+			field, err = d.Get(t, name)
+		} else {
+			field, err = t.CallMethod(record, nameGet, name, filler)
+		}
+		return cmp.Or(err, row.Append(t, field.Or(filler)))
+	})
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.CallMethod(rows, nameWriteRow, row.Value())
+}
+
+func refuseExtras(t *object.Thread, record, names object.Value) error {
+	keys, err := t.CallMethod(record, nameKeys)
+	if err != nil {
+		return err
+	}
+	extras, err := t.Binary(object.OpSub, t.Hold(keys), names)
+	if err != nil {
+		return err
+	}
+	list := t.NewBuilder()
+	defer list.Close()
+	err = t.Iterate(t.Hold(extras), func(key object.Value) error {
+		if list.Len() > 0 {
+			list.Add(", ")
+		}
+		return list.AddRepr(key)
+	})
+	if err == nil && list.Len() > 0 {
+		err = t.ValueErrorf("dict contains fields not in fieldnames: %s", list.View())
+	}
+	return err
+}

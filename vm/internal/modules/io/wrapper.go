@@ -1,0 +1,295 @@
+package io
+
+import (
+	"strings"
+
+	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/internal/wtf8"
+)
+
+var (
+	wrapperType = object.NewType("_io.TextIOWrapper", wrapperClass{}, textBaseType)
+
+	nameEncode = object.Intern("encode")
+	nameDecode = object.Intern("decode")
+	utf8Name   = object.Intern("utf-8").Value()
+	strictName = object.Intern("strict").Value()
+)
+
+// wrapper is a TextIOWrapper. It writes straight through, since nothing would
+// flush it when the run ends, and decodes all of its buffer at the first read.
+type wrapper struct {
+	object.Header
+	object.Attrs
+	newline
+	buffer, encoding, errors    object.Value
+	lineBuffering, writeThrough bool
+	// unread is the decoded text and the place in it, or nil.
+	unread *stringIO
+	// written is set once a byte order mark would be out of place.
+	written bool
+}
+
+func (*wrapper) Type() *object.Type { return wrapperType }
+
+func (s *wrapper) Walk(w *object.Walker) {
+	w.Bytes(112)
+	w.Values([]object.Value{s.buffer, s.encoding, s.errors})
+	object.Visit(w, s.unread)
+	s.WalkAttrs(w)
+}
+
+func (s *wrapper) attached(t *object.Thread) error {
+	if s.buffer.IsNil() {
+		return t.ValueErrorf("underlying buffer has been detached")
+	}
+	return nil
+}
+
+// call calls a method of the buffer, which a callback may have detached.
+func (s *wrapper) call(t *object.Thread, name *object.Str, args ...object.Value) (object.Value, error) {
+	if err := s.attached(t); err != nil {
+		return object.Nil, err
+	}
+	return t.CallMethod(s.buffer, name, args...)
+}
+
+// configure takes encoding, errors, newline, line_buffering and write_through, and skips those left out.
+func (s *wrapper) configure(t *object.Thread, function string, a []object.Value) (err error) {
+	for i, name := range []string{"encoding", "errors", "newline"} {
+		if !a[i].IsAbsent() && a[i].AsStr() == nil {
+			return t.TypeErrorf("%s() argument '%s' must be str or None, not %s", function, name, a[i].TypeName())
+		}
+	}
+	if !a[0].IsAbsent() {
+		if _, err := t.CallMethod(object.EmptyStr, nameEncode, a[0]); err != nil {
+			return err
+		}
+		s.encoding, s.errors = a[0], strictName
+	}
+	if !a[1].IsAbsent() {
+		s.errors = a[1]
+	}
+	if !a[2].IsNil() {
+		mode, ok := parseNewline(a[2])
+		if !ok {
+			return t.ValueErrorf("illegal newline value: %s", a[2].AsStr())
+		}
+		s.newline = mode
+	}
+	if s.lineBuffering, err = t.Flag(a[3], s.lineBuffering); err == nil {
+		s.writeThrough, err = t.Flag(a[4], s.writeThrough)
+	}
+	return err
+}
+
+// encode returns the bytes of content, with the encoding's byte order mark if marked.
+func (s *wrapper) encode(t *object.Thread, content string, marked bool) (string, error) {
+	var encoded [2]string
+	for i, part := range []string{"", content} {
+		v, err := t.CallMethod(t.NewStr(part), nameEncode, s.encoding, s.errors)
+		if err != nil {
+			return "", err
+		}
+		encoded[i], _ = t.Hold(v).AsBuffer()
+	}
+	if marked {
+		return encoded[1], nil
+	}
+	return strings.TrimPrefix(encoded[1], encoded[0]), nil
+}
+
+func (s *wrapper) write(t *object.Thread, a []object.Value) (object.Value, error) {
+	content, err := t.StrArg(a[0], "write() argument")
+	if err != nil {
+		return object.Nil, err
+	}
+	data, err := s.outgoing(t, content.String())
+	if err == nil {
+		data, err = s.encode(t, data, !s.written)
+	}
+	if err == nil {
+		s.unread, s.written = nil, true
+		_, err = s.call(t, nameWrite, t.NewBytes(data))
+	}
+	return object.Int(content.Len()), err
+}
+
+func (s *wrapper) fill(t *object.Thread) error {
+	read, err := s.call(t, nameRead)
+	if err != nil {
+		return err
+	}
+	if _, err := t.ToBuffer(read); err != nil {
+		return err
+	}
+	decoded, err := t.CallMethod(read, nameDecode, s.encoding, s.errors)
+	if err != nil {
+		return err
+	}
+	content, err := t.StrArg(t.Hold(decoded), "decoded text")
+	if err != nil {
+		return err
+	}
+	unread := &stringIO{newline: newline{ending: "\n"}}
+	err = unread.write(t, content.String(), content.Len())
+	unread.pos, unread.offset = 0, 0
+	s.unread = unread
+	return err
+}
+
+func (s *wrapper) read(t *object.Thread, size object.Value, oneLine bool) (object.Value, error) {
+	limit, err := toLimit(t, size)
+	if err == nil && (s.unread == nil || s.unread.rest() == "") {
+		err = s.fill(t)
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	u := s.unread
+	end, err := s.extent(t, limit, oneLine)
+	if err != nil {
+		return object.Nil, err
+	}
+	raw, err := u.take(t, end)
+	if err != nil {
+		return object.Nil, err
+	}
+	content, err := s.incoming(t, raw.ExactStr().String())
+	if err != nil || content == raw.ExactStr().String() {
+		return raw, err
+	}
+	return t.NewStr(content), nil
+}
+
+// extent returns where a read ends. A "\r\n" that is translated counts as one character.
+func (s *wrapper) extent(t *object.Thread, limit int, oneLine bool) (int, error) {
+	rest, length := s.unread.rest(), 0
+	if limit >= len(rest) {
+		length = len(rest)
+	}
+	for ; limit > 0 && length < len(rest); limit-- {
+		_, width := wtf8.Decode(rest[length:])
+		if s.translate && strings.HasPrefix(rest[length:], "\r\n") {
+			width = 2
+		}
+		if length += width; t.Tick(1) != nil {
+			return 0, t.Aborted()
+		}
+	}
+	var err error
+	if oneLine {
+		length, err = s.lineLength(t, rest[:length])
+	}
+	return s.unread.offset + length, err
+}
+
+func (s *wrapper) tell(t *object.Thread, _ []object.Value) (object.Value, error) {
+	var ahead string
+	if s.unread != nil {
+		var err error
+		if ahead, err = s.encode(t, s.unread.rest(), false); err != nil {
+			return object.Nil, err
+		}
+	}
+	pos, err := s.call(t, nameTell)
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.Binary(object.OpSub, pos, object.Int(len(ahead)))
+}
+
+func (s *wrapper) seek(t *object.Thread, a []object.Value) (object.Value, error) {
+	pos, whence, err := seekArguments(t, a)
+	switch {
+	case err != nil:
+		return object.Nil, err
+	case whence == seekCur && pos == 0:
+		return s.tell(t, nil)
+	case whence == seekCur:
+		return object.Nil, t.Errorf(unsupportedType, "can't do nonzero cur-relative seeks")
+	case whence == seekEnd && pos != 0:
+		return object.Nil, t.Errorf(unsupportedType, "can't do nonzero end-relative seeks")
+	case pos < 0:
+		return object.Nil, t.ValueErrorf("negative seek position %d", pos)
+	}
+	reached, err := s.call(t, nameSeek, object.Int(pos), object.Int(whence))
+	s.unread, s.written = nil, reached != object.Int(0)
+	return reached, err
+}
+
+type wrapperClass struct{}
+
+func (wrapperClass) Define(b *object.TypeBuilder) {
+	const options = "encoding=, errors=, newline=, line_buffering=, write_through="
+	b.New(object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+		return t.New(&wrapper{encoding: utf8Name, errors: strictName}), nil
+	})
+	b.Init("buffer, "+options, func(t *object.Thread, self object.Value, a []object.Value) error {
+		s := object.Self[*wrapper](self)
+		s.buffer, s.unread, s.newline = a[0], nil, newline{translate: true}
+		return s.configure(t, "TextIOWrapper", a[1:])
+	})
+	method := func(name, signature string, fn func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error)) {
+		b.Method(name, signature, func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
+			if err := checkOpen(t, self); err != nil {
+				return object.Nil, err
+			}
+			return fn(object.Self[*wrapper](self), t, a)
+		})
+	}
+	method("reconfigure", "*, "+options, func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error) {
+		return object.None, s.configure(t, "reconfigure", a)
+	})
+	method("write", "text, /", (*wrapper).write)
+	method("read", "size=, /", func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error) {
+		return s.read(t, a[0], false)
+	})
+	method("readline", "size=, /", func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error) {
+		return s.read(t, a[0], true)
+	})
+	method("tell", "", (*wrapper).tell)
+	method("seek", "cookie, whence=, /", (*wrapper).seek)
+	method("truncate", "pos=, /", func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error) {
+		return s.call(t, object.Intern("truncate"), a[0].Or(object.None))
+	})
+	method("detach", "", func(s *wrapper, t *object.Thread, _ []object.Value) (object.Value, error) {
+		buffer, err := s.buffer, s.attached(t)
+		s.buffer = object.Nil
+		return buffer, err
+	})
+	defineWrapperAttributes(b)
+}
+
+func defineWrapperAttributes(b *object.TypeBuilder) {
+	for _, name := range []string{"close", "flush", "fileno", "isatty", "readable", "writable", "seekable"} {
+		interned := object.Intern(name)
+		b.Method(name, "", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+			return object.Self[*wrapper](self).call(t, interned)
+		})
+	}
+	for _, name := range []string{"closed", "name"} {
+		interned := object.Intern(name)
+		b.Getter(name, func(t *object.Thread, self object.Value) (object.Value, error) {
+			s := object.Self[*wrapper](self)
+			if err := s.attached(t); err != nil {
+				return object.Nil, err
+			}
+			return t.GetAttr(s.buffer, interned)
+		})
+	}
+	attribute := func(name string, get func(t *object.Thread, s *wrapper) object.Value) {
+		b.Getter(name, func(t *object.Thread, self object.Value) (object.Value, error) {
+			return get(t, object.Self[*wrapper](self)), nil
+		})
+	}
+	attribute("buffer", func(_ *object.Thread, s *wrapper) object.Value { return s.buffer.Or(object.None) })
+	attribute("encoding", func(_ *object.Thread, s *wrapper) object.Value { return s.encoding })
+	attribute("errors", func(_ *object.Thread, s *wrapper) object.Value { return s.errors })
+	attribute("newlines", func(t *object.Thread, s *wrapper) object.Value { return s.kindsSeen(t) })
+	attribute("line_buffering", func(_ *object.Thread, s *wrapper) object.Value { return object.Bool(s.lineBuffering) })
+	attribute("write_through", func(_ *object.Thread, s *wrapper) object.Value { return object.Bool(s.writeThrough) })
+	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
+		return t.NewStr("<" + self.TypeName() + " encoding=" + t.Describe(object.Self[*wrapper](self).encoding) + ">"), nil
+	}
+}
