@@ -3,17 +3,25 @@ package modules
 
 import (
 	"github.com/capy/capy/vm/internal/modules/abc"
+	"github.com/capy/capy/vm/internal/modules/base64"
+	"github.com/capy/capy/vm/internal/modules/binascii"
 	"github.com/capy/capy/vm/internal/modules/bisect"
 	"github.com/capy/capy/vm/internal/modules/cmath"
 	"github.com/capy/capy/vm/internal/modules/collections"
 	"github.com/capy/capy/vm/internal/modules/collectionsabc"
+	"github.com/capy/capy/vm/internal/modules/csv"
 	"github.com/capy/capy/vm/internal/modules/datetime"
 	"github.com/capy/capy/vm/internal/modules/future"
+	"github.com/capy/capy/vm/internal/modules/hashlib"
 	"github.com/capy/capy/vm/internal/modules/heapq"
+	"github.com/capy/capy/vm/internal/modules/io"
+	"github.com/capy/capy/vm/internal/modules/json"
 	"github.com/capy/capy/vm/internal/modules/math"
 	"github.com/capy/capy/vm/internal/modules/numbers"
 	"github.com/capy/capy/vm/internal/modules/random"
+	"github.com/capy/capy/vm/internal/modules/re"
 	"github.com/capy/capy/vm/internal/modules/stringmod"
+	"github.com/capy/capy/vm/internal/modules/structs"
 	"github.com/capy/capy/vm/internal/modules/templatelib"
 	"github.com/capy/capy/vm/internal/modules/textwrap"
 	"github.com/capy/capy/vm/internal/modules/time"
@@ -24,6 +32,26 @@ import (
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "re":
+		return re.Module
+	case "json":
+		return json.Module
+	case "json.decoder":
+		return json.DecoderModule
+	case "json.encoder":
+		return json.EncoderModule
+	case "io":
+		return io.Module
+	case "csv":
+		return csv.Module
+	case "struct":
+		return structs.Module
+	case "base64":
+		return base64.Module
+	case "binascii":
+		return binascii.Module
+	case "hashlib":
+		return hashlib.Module
 	case "bisect":
 		return bisect.Module
 	case "collections":
