@@ -11,6 +11,7 @@ import (
 	"github.com/capy/capy/vm/internal/modules/collectionsabc"
 	"github.com/capy/capy/vm/internal/modules/csv"
 	"github.com/capy/capy/vm/internal/modules/datetime"
+	"github.com/capy/capy/vm/internal/modules/decimal"
 	"github.com/capy/capy/vm/internal/modules/future"
 	"github.com/capy/capy/vm/internal/modules/hashlib"
 	"github.com/capy/capy/vm/internal/modules/heapq"
@@ -32,6 +33,8 @@ import (
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "decimal":
+		return decimal.Module
 	case "re":
 		return re.Module
 	case "json":

@@ -7,6 +7,7 @@ import (
 	"github.com/capy/capy/vm/internal/civil"
 	pytime "github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/internal/record"
 )
 
 // packedDate is a valid date in four bytes, which sort as it does.
@@ -241,7 +242,7 @@ func (isoCalendarDateClass) Define(b *object.TypeBuilder) {
 	b.PlainNew("year, week, weekday", func(t *thread, class value, a []value) (value, error) {
 		return t.Wrap(class.AsType(), t.NewTuple(a...)), nil
 	})
-	pytime.DefineNamedItems(b, "datetime.IsoCalendarDate", "year week weekday")
+	record.NameItems(b, "datetime.IsoCalendarDate", "year week weekday")
 	method(b, "__reduce__", func(t *thread, self value) (value, error) {
 		return t.NewTuple(object.TupleType.Value(), t.NewTuple(self.Unwrap())), nil
 	})

@@ -2,10 +2,10 @@ package time
 
 import (
 	"math"
-	"strings"
 
 	"github.com/capy/capy/vm/internal/civil"
 	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/internal/record"
 )
 
 var structTimeType = object.NewType("time.struct_time", structTimeClass{}, object.TupleType)
@@ -22,7 +22,7 @@ type structTimeClass struct{}
 func (structTimeClass) Define(b *object.TypeBuilder) {
 	b.Traits(object.Final)
 	b.PlainNew("sequence, dict=", constructStructTime)
-	DefineNamedItems(b, "time.struct_time", tupleFields)
+	record.NameItems(b, "time.struct_time", tupleFields)
 	for _, name := range []string{"tm_zone", "tm_gmtoff"} {
 		slot := b.Field(name)
 		b.Getter(name, func(_ *thread, self value) (value, error) { return self.AsInstance().Slot(slot).Or(object.None), nil })
@@ -36,32 +36,6 @@ func (structTimeClass) Define(b *object.TypeBuilder) {
 		extra.SetStr(t, object.Intern("tm_gmtoff"), self.AsInstance().Slot(offsetSlot).Or(object.None))
 		return t.NewTuple(self.Type().Value(), t.NewTuple(self.Unwrap(), extra.Value())), nil
 	})
-}
-
-// DefineNamedItems names the items of a subclass of tuple, and shows them so in its repr.
-func DefineNamedItems(b *object.TypeBuilder, title, fields string) {
-	names := strings.Fields(fields)
-	var interned []value
-	for i, name := range names {
-		interned = append(interned, object.Intern(name).Value())
-		b.Getter(name, func(t *thread, self value) (value, error) { return t.GetItem(self.Unwrap(), object.Int(i)) })
-	}
-	b.Const("__match_args__", object.InternTuple(interned...))
-	b.Repr = func(t *thread, self value) (value, error) {
-		out, items := t.NewBuilder(), self.AsTuple().Items()
-		out.Add(title + "(")
-		for i, item := range items[:min(len(items), len(names))] {
-			if i > 0 {
-				out.Add(", ")
-			}
-			out.Add(names[i] + "=")
-			if err := out.AddRepr(item); err != nil {
-				return object.Nil, err
-			}
-		}
-		out.AddByte(')')
-		return out.Str()
-	}
 }
 
 func wrapStructTime(t *thread, items []value, zone, offset value) value {
