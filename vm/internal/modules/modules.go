@@ -26,6 +26,7 @@ import (
 	"github.com/capy/capy/vm/internal/modules/templatelib"
 	"github.com/capy/capy/vm/internal/modules/textwrap"
 	"github.com/capy/capy/vm/internal/modules/time"
+	"github.com/capy/capy/vm/internal/modules/typing"
 	"github.com/capy/capy/vm/internal/modules/unicodedata"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -33,6 +34,8 @@ import (
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "typing":
+		return typing.Module
 	case "decimal":
 		return decimal.Module
 	case "re":

@@ -49,7 +49,7 @@ func Declare(b *object.TypeBuilder, family Family, abstract string) {
 	for name := range strings.FieldsSeq(abstract) {
 		names = append(names, object.Intern(name).Value())
 	}
-	b.Const(nameAbstractMethods.String(), object.InternTuple(names...))
+	b.Const(nameAbstractMethods.String(), object.InternFrozenSet(names))
 }
 
 // Structure adds a __subclasshook__ that accepts any class with these methods,

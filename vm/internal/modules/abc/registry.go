@@ -117,9 +117,21 @@ func (r *registry) decide(t *object.Thread, class, base *object.Type) (bool, err
 		return false, err
 	}
 	for _, relative := range relatives {
-		if found, err := t.IsSubclass(class.Value(), relative.Value()); found || err != nil {
+		if found, err := isRelated(t, class, relative); found || err != nil {
 			return found, err
 		}
 	}
 	return false, nil
+}
+
+// isRelated is issubclass, without the objections that protocols raise to a script's own question.
+func isRelated(t *object.Thread, class, relative *object.Type) (bool, error) {
+	if meta := relative.Type(); !meta.IsShared() || !meta.IsSubtype(ABCMeta) {
+		return t.IsSubclass(class.Value(), relative.Value())
+	}
+	if err := t.Enter(); err != nil {
+		return false, err
+	}
+	defer t.Leave()
+	return IsSubclass(t, class, relative)
 }

@@ -1,0 +1,130 @@
+package typing
+
+import "github.com/capy/capy/vm/internal/object"
+
+var (
+	nameNoTypeCheck = object.Intern("__no_type_check__")
+	nameTransform   = object.Intern("__dataclass_transform__")
+	nameWrite       = object.Intern("write")
+)
+
+func defineFunctions(b *object.ModuleBuilder) {
+	b.Function("cast", "def typ, val", func(_ *object.Thread, _ object.Value, a []object.Value) (object.Value, error) { return a[1], nil })
+	b.Function("assert_type", "def val, typ, /", func(_ *object.Thread, _ object.Value, a []object.Value) (object.Value, error) { return a[0], nil })
+	b.Function("assert_never", "def arg, /", assertNever)
+	b.Function("reveal_type", "def obj, /", revealType)
+	b.Function("final", "def f", marker(object.Intern("__final__"), object.True))
+	b.Function("override", "def method, /", marker(object.Intern("__override__"), object.True))
+	b.Function("no_type_check", "def arg", marker(nameNoTypeCheck, object.True))
+	b.Function("no_type_check_decorator", "def decorator", noTypeCheckDecorator)
+	b.Function("dataclass_transform",
+		"def *, eq_default=, order_default=, kw_only_default=, frozen_default=, field_specifiers=, **kwargs", dataclassTransform)
+	defineOverloads(b)
+}
+
+// marker is a decorator that sets an attribute, if its argument takes one.
+func marker(name *object.Str, value object.Value) object.Func {
+	return func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		err := t.SetTrustedAttr(a[0], name, value)
+		if object.Catch(err, object.AttributeError) != nil || object.Catch(err, object.TypeError) != nil {
+			err = nil
+		}
+		return a[0], err
+	}
+}
+
+func assertNever(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	const longest = 100
+	s, err := t.Repr(a[0])
+	if err != nil {
+		return object.Nil, err
+	}
+	text := s.String()
+	if s.Len() > longest {
+		text = text[:s.Offset(longest)] + "..."
+	}
+	return object.Nil, t.Errorf(object.AssertionError, "Expected code to be unreachable, but got: %s", text)
+}
+
+func revealType(t *object.Thread, _ object.Value, a []object.Value) (_ object.Value, err error) {
+	switch text := "Runtime type is '" + a[0].Type().Name() + "'\n"; {
+	case t.Stderr.IsNil():
+		err = t.WriteHost(t.Host.Stderr, text)
+	case !t.Stderr.IsNone():
+		_, err = t.CallMethod(t.Stderr, nameWrite, t.NewStr(text))
+	}
+	return a[0], err
+}
+
+func noTypeCheckDecorator(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	decorator := a[0]
+	return t.NewRawFunction("wrapped_decorator",
+		func(t *object.Thread, _ object.Value, args []object.Value, keywords []*object.Str) (object.Value, error) {
+			decorated, err := t.Invoke(decorator, args, keywords)
+			if err != nil {
+				return object.Nil, err
+			}
+			return marker(nameNoTypeCheck, object.True)(t, object.Nil, []object.Value{decorated})
+		}, decorator), nil
+}
+
+func dataclassTransform(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	options := t.NewDict()
+	fallbacks := [...]object.Value{object.True, object.False, object.False, object.False, object.EmptyTuple, t.NewDict().Value()}
+	for i, name := range [...]string{"eq_default", "order_default", "kw_only_default", "frozen_default", "field_specifiers", "kwargs"} {
+		options.SetStr(t, object.Intern(name), a[i].Or(fallbacks[i]))
+	}
+	return t.NewFunction("decorator", "def cls_or_fn", marker(nameTransform, options.Value()), options.Value()), nil
+}
+
+// overloads maps the qualified name of a function to the list of its overloads.
+type overloads struct {
+	object.Header
+	byName *object.Dict
+}
+
+func overloadsOf(t *object.Thread) *object.Dict {
+	return object.State(t, func() *overloads { return &overloads{byName: t.AllocDict(0)} }).byName
+}
+
+func (*overloads) Type() *object.Type { return object.ObjectType }
+
+func (o *overloads) Walk(w *object.Walker) { object.Visit(w, o.byName) }
+
+// overloadsFor returns the list of fn's overloads, which is new and empty if it has none.
+func overloadsFor(t *object.Thread, fn object.Value) (*object.List, error) {
+	name, err := t.FindTrustedAttr(fn, nameQualName)
+	if name.AsStr() == nil || err != nil {
+		return t.NewList(), err
+	}
+	if known := overloadsOf(t).GetStr(name.AsStr()); !known.IsNil() {
+		return known.ExactList(), nil
+	}
+	list := t.NewList()
+	overloadsOf(t).SetStr(t, name.AsStr(), list.Value())
+	return list, nil
+}
+
+func defineOverloads(b *object.ModuleBuilder) {
+	stub := object.SharedFunction("_overload_dummy", "def "+object.AnyArguments,
+		func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+			return object.Nil, t.Raisef(object.NotImplementedError, "You should not call an overloaded function. "+
+				"A series of @overload-decorated functions outside a stub module should always be followed "+
+				"by an implementation that is not @overload-ed.")
+		})
+	b.Function("overload", "def func", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		known, err := overloadsFor(t, a[0])
+		if err != nil {
+			return object.Nil, err
+		}
+		return stub.Value(), known.Append(t, a[0])
+	})
+	b.Function("get_overloads", "def func", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		known, err := overloadsFor(t, a[0])
+		return t.NewList(known.Items...).Value(), err
+	})
+	b.Function("clear_overloads", "def ", func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+		overloadsOf(t).Clear()
+		return object.None, nil
+	})
+}

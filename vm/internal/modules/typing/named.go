@@ -1,0 +1,88 @@
+package typing
+
+import "github.com/capy/capy/vm/internal/object"
+
+var (
+	typeAliasType = object.NewType("typing.TypeAliasType", typeAliasClass{})
+	newTypeType   = object.NewType("typing.NewType", newTypeClass{})
+)
+
+// typeAlias is what a type statement makes.
+type typeAlias struct {
+	object.Header
+	name, parameters object.Value
+	value            lazy
+}
+
+func (*typeAlias) Type() *object.Type { return typeAliasType }
+
+func (a *typeAlias) Walk(w *object.Walker) {
+	w.Bytes(72)
+	w.Value(a.name)
+	w.Value(a.parameters)
+	a.value.walk(w)
+}
+
+type typeAliasClass struct{}
+
+func (typeAliasClass) Define(b *object.TypeBuilder) {
+	b.Traits(object.Final)
+	b.New("name, value, *, type_params=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		parameters := a[2].Or(object.EmptyTuple)
+		if _, err := t.StrArg(a[0], "typealias() argument 'name'"); err != nil {
+			return object.Nil, err
+		}
+		if parameters.AsTuple() == nil {
+			return object.Nil, t.TypeErrorf("type_params must be a tuple")
+		}
+		return t.New(&typeAlias{name: a[0], parameters: parameters, value: lazy{value: a[1]}}), nil
+	})
+	b.Binary(object.OpOr, object.JoinTypes)
+	b.Iter = iterateUnpacked
+	b.Repr = func(_ *object.Thread, self object.Value) (object.Value, error) {
+		return object.Self[*typeAlias](self).name, nil
+	}
+	b.GetItem = func(t *object.Thread, self, item object.Value) (object.Value, error) {
+		if len(object.SubscriptItems(object.Self[*typeAlias](self).parameters)) == 0 {
+			return object.Nil, t.TypeErrorf("Only generic type aliases are subscriptable")
+		}
+		return t.NewGenericAlias(self, item)
+	}
+	getter(b, "__name__", func(a *typeAlias) object.Value { return a.name })
+	getter(b, "__type_params__", func(a *typeAlias) object.Value { return a.parameters })
+	b.Getter("__parameters__", func(t *object.Thread, self object.Value) (object.Value, error) {
+		return t.NewTuple(starVariadics(t, object.Self[*typeAlias](self).parameters)...), nil
+	})
+	defineLazy(b, "value", object.None, func(self object.Value) *lazy { return &object.Self[*typeAlias](self).value })
+}
+
+type newType struct {
+	object.Header
+	name, supertype object.Value
+}
+
+func (*newType) Type() *object.Type { return newTypeType }
+
+func (n *newType) Walk(w *object.Walker) {
+	w.Bytes(40)
+	w.Value(n.name)
+	w.Value(n.supertype)
+}
+
+type newTypeClass struct{}
+
+func (newTypeClass) Define(b *object.TypeBuilder) {
+	b.BareName()
+	b.New("def name, tp", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		return t.New(&newType{name: a[0], supertype: a[1]}), nil
+	})
+	b.Binary(object.OpOr, object.JoinTypes)
+	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
+		return t.Sprintf("__main__.%s", object.Self[*newType](self).name)
+	}
+	b.Method("__call__", "x, /", func(_ *object.Thread, _ object.Value, a []object.Value) (object.Value, error) { return a[0], nil })
+	getter(b, "__name__", func(n *newType) object.Value { return n.name })
+	getter(b, "__qualname__", func(n *newType) object.Value { return n.name })
+	getter(b, "__supertype__", func(n *newType) object.Value { return n.supertype })
+	refuse(b, "__mro_entries__", "Cannot subclass an instance of NewType.")
+}

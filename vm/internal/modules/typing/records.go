@@ -1,0 +1,219 @@
+package typing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// factory is NamedTuple or TypedDict: a function that can also be a base class.
+type factory struct {
+	object.Header
+	name string
+	base *object.Type
+	call object.Value
+}
+
+var (
+	factoryType    = object.NewType("function", factoryClass{})
+	namedTupleMeta = object.NewType("typing.NamedTupleMeta", namedTupleMetaClass{}, object.TypeType)
+	namedTupleBase = object.NewOpaqueType("typing.NamedTuple").WithMetaclass(namedTupleMeta)
+
+	nameClassCell    = object.Intern("__classcell__")
+	nameClassGetItem = object.Intern("__class_getitem__")
+	nameDefaults     = object.Intern("defaults")
+	nameSetName      = object.Intern("__set_name__")
+)
+
+func defineRecords(b *object.ModuleBuilder) {
+	add := func(name string, base *object.Type, signature string, fn object.Func) {
+		b.Const(name, object.Ref(&factory{name: name, base: base, call: object.SharedFunction(name, signature, fn).Value()}))
+	}
+	add("NamedTuple", namedTupleBase, "def typename, fields=, /, **kwargs", callNamedTuple)
+	add("TypedDict", typedDictBase, "def typename, fields=, /, *, total=", callTypedDict)
+	b.Function("is_typeddict", "def tp", func(_ *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		return object.Bool(a[0].Is(typedDictMeta)), nil
+	})
+}
+
+func (*factory) Type() *object.Type { return factoryType }
+
+func (*factory) Walk(*object.Walker) {}
+
+type factoryClass struct{}
+
+func (factoryClass) Define(b *object.TypeBuilder) {
+	b.NoConstructor()
+	b.Call = func(t *object.Thread, self object.Value, args []object.Value, keywords []*object.Str) (object.Value, error) {
+		return t.Invoke(object.Self[*factory](self).call, args, keywords)
+	}
+	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
+		return t.Sprintf("%r", object.Self[*factory](self).call)
+	}
+	getter(b, "__name__", func(f *factory) object.Value { return object.Intern(f.name).Value() })
+	b.Method("__mro_entries__", "def bases", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+		return t.NewTuple(object.Self[*factory](self).base.Value()), nil
+	})
+}
+
+// classParts checks the arguments of a metaclass.
+func classParts(t *object.Thread, a []object.Value) (name *object.Str, bases []object.Value, namespace *object.Dict, err error) {
+	if a[0].AsStr() == nil || a[1].AsTuple() == nil || a[2].AsDict() == nil {
+		return nil, nil, nil, t.TypeErrorf("a class needs a str, a tuple of bases and a dict")
+	}
+	namespace, err = a[2].AsDict().Copy(t)
+	return a[0].AsStr(), a[1].AsTuple().Items(), namespace, err
+}
+
+// annotationsOf turns a dict, or pairs, of names and types into annotations.
+func annotationsOf(t *object.Thread, fields object.Value) ([]object.Annotation, error) {
+	types, err := t.Construct(object.DictType, []object.Value{fields.Or(object.EmptyTuple)}, nil)
+	if err != nil {
+		return nil, err
+	}
+	namespace := t.NewDict()
+	namespace.SetStr(t, nameAnnotations, types)
+	return checkedAnnotations(t, namespace), nil
+}
+
+// checkedAnnotations returns the annotations of a class body, with strings turned to ForwardRefs.
+func checkedAnnotations(t *object.Thread, namespace *object.Dict) []object.Annotation {
+	annotations := slices.Clone(t.NamespaceAnnotations(namespace))
+	for i, annotation := range annotations {
+		thunk := annotation.Thunk
+		annotations[i].Thunk = t.NewFunction("annotation", "", func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+			value, err := t.Call(thunk)
+			if err != nil {
+				return object.Nil, err
+			}
+			return t.CheckTypeArgument(value)
+		}, thunk)
+	}
+	return annotations
+}
+
+func callNamedTuple(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	fields := a[1]
+	if !a[2].IsNil() {
+		if !fields.IsAbsent() {
+			return object.Nil, t.TypeErrorf("Either list of fields or keywords can be provided to NamedTuple, not both")
+		}
+		fields = a[2]
+	} else if fields.IsNone() {
+		fields = object.Nil
+	}
+	annotations, err := annotationsOf(t, fields)
+	if err != nil {
+		return object.Nil, err
+	}
+	class, err := newNamedTuple(t, a[0], annotations, nil)
+	if err != nil {
+		return object.Nil, err
+	}
+	return class.Value(), nil
+}
+
+func newNamedTuple(t *object.Thread, name object.Value, fields []object.Annotation, defaults []object.Value) (*object.Type, error) {
+	namedtuple, err := sharedMember(t, "collections", "namedtuple")
+	if err != nil {
+		return nil, err
+	}
+	names := t.NewList()
+	for _, field := range fields {
+		if err := names.Append(t, field.Name.Value()); err != nil {
+			return nil, err
+		}
+	}
+	made, err := t.Invoke(namedtuple, []object.Value{name, names.Value(), t.NewTuple(defaults...)}, []*object.Str{nameDefaults})
+	if err != nil {
+		return nil, err
+	}
+	class := t.Hold(made).AsType()
+	class.SetAnnotations(fields)
+	return class, nil
+}
+
+type namedTupleMetaClass struct{}
+
+func (namedTupleMetaClass) Define(b *object.TypeBuilder) {
+	b.BareName()
+	b.PlainNew("def typename, bases, ns", declareNamedTuple)
+}
+
+func declareNamedTuple(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	name, bases, namespace, err := classParts(t, a)
+	switch {
+	case err != nil:
+		return object.Nil, err
+	case slices.ContainsFunc(bases, func(v object.Value) bool { return v.AsType() != namedTupleBase && v.AsType() != genericType }):
+		return object.Nil, t.TypeErrorf("can only inherit from a NamedTuple type and Generic")
+	case !namespace.GetStr(nameClassCell).IsNil():
+		return object.Nil, t.TypeErrorf("uses of super() and __class__ are unsupported in methods of NamedTuple subclasses")
+	}
+	fields := checkedAnnotations(t, namespace)
+	defaults, err := takeDefaults(t, fields, namespace)
+	if err != nil {
+		return object.Nil, err
+	}
+	class, err := newNamedTuple(t, name.Value(), fields, defaults)
+	if err == nil {
+		err = adoptBody(t, class, namespace)
+	}
+	if err == nil && slices.Contains(bases, genericType.Value()) {
+		if err = setParameters(t, class, namespace.GetStr(nameOrigBases)); err == nil {
+			subscribe := t.NewFunction("class_getitem", "cls, item, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+				return t.NewGenericAlias(a[0], a[1])
+			})
+			err = t.SetClassAttr(class, nameClassGetItem, t.NewClassMethod(subscribe))
+		}
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	return class.Value(), nil
+}
+
+// takeDefaults removes the fields' defaults from namespace and returns them.
+func takeDefaults(t *object.Thread, fields []object.Annotation, namespace *object.Dict) ([]object.Value, error) {
+	defaults := t.NewList()
+	var names []string
+	for _, field := range fields {
+		if value := namespace.DeleteStr(field.Name); !value.IsNil() {
+			names = append(names, field.Name.String())
+			if err := defaults.Append(t, value); err != nil {
+				return nil, err
+			}
+		} else if names != nil {
+			noun := "field"
+			if len(names) > 1 {
+				noun = "fields"
+			}
+			return nil, t.TypeErrorf("Non-default namedtuple field %s cannot follow default %s %s", field.Name, noun, strings.Join(names, ", "))
+		}
+	}
+	return defaults.Items, nil
+}
+
+// adoptBody gives a named tuple the methods and constants of its class statement.
+func adoptBody(t *object.Thread, class *object.Type, namespace *object.Dict) error {
+	for key, value := range namespace.All() {
+		name, err := t.AttrName(key)
+		if err != nil {
+			return err
+		}
+		switch name.String() {
+		case "__new__", "__init__", "__slots__", "__getnewargs__", "_fields", "_field_defaults", "_field_types", "_make", "_replace", "_asdict", "_source":
+			return t.Errorf(object.AttributeError, "Cannot overwrite NamedTuple attribute %s", name)
+		case "__name__", "__qualname__", "__annotations__", "__annotate_func__":
+			continue
+		}
+		if err := t.SetClassAttr(class, name, value); err != nil {
+			return err
+		}
+		if _, err := t.CallSpecial(value, nameSetName, class.Value(), key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
