@@ -259,3 +259,8 @@ func (m *Method) Walk(w *Walker) {
 	w.Value(m.Func)
 	w.Value(m.Self)
 }
+
+// Accepts reports whether self can be the receiver of b, a method.
+func (b *Builtin) Accepts(self Value) bool {
+	return typeOfKind[self.p.kind%kindCount] == b.owner || self.Is(b.owner)
+}

@@ -14,6 +14,7 @@ func (typeClass) Define(b *TypeBuilder) {
 	b.GetAttribute = TypeGetAttr
 	b.SetAttr = TypeSetAttr
 	b.DelAttr = func(t *Thread, self Value, name *Str) error { return TypeSetAttr(t, self, name, Nil) }
+	b.Binary(OpOr, UnionOr)
 	b.ClassMethod("__prepare__", AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) {
 		return t.NewDict().Value(), nil
 	})

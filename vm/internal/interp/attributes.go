@@ -1,0 +1,176 @@
+package interp
+
+import "github.com/capy/capy/vm/internal/object"
+
+// cacheEntry is the plan for one shape at one instruction.
+type cacheEntry struct {
+	shape *object.Shape
+	next  *cacheEntry
+	object.Plan
+}
+
+// maxShapesPerSite is how many plans an instruction keeps. Other shapes take the full protocol.
+const maxShapesPerSite = 8
+
+// InvalidateCaches forgets every plan.
+func (m *Machine) InvalidateCaches() {
+	for _, site := range m.filled {
+		*site = nil
+	}
+	clear(m.filled)
+	m.filled = m.filled[:0]
+}
+
+// cached returns in's plan for a shape. If there is none, it reports whether one may be added.
+func (f *frame) cached(in *instr, shape *object.Shape) (entry *cacheEntry, hasRoom bool) {
+	count := 0
+	for entry = f.unit.sites[in.d]; entry != nil && entry.shape != shape; entry = entry.next {
+		count++
+	}
+	return entry, count < maxShapesPerSite
+}
+
+func (m *Machine) remember(f *frame, in *instr, shape *object.Shape, plan object.Plan) *cacheEntry {
+	site := &f.unit.sites[in.d]
+	if *site == nil {
+		m.filled = append(m.filled, site)
+	}
+	m.Charge(96)
+	m.Spend(16)
+	*site = &cacheEntry{shape: shape, next: *site, Plan: plan}
+	return *site
+}
+
+// loadPlan returns the plan for opLoadAttr or opLoadMethod, or nil. This is where
+// they pass the gate: no plan is made for a name that the policy refuses.
+func (m *Machine) loadPlan(f *frame, in *instr, receiver value) (*cacheEntry, error) {
+	shape := receiver.Shape()
+	entry, hasRoom := f.cached(in, shape)
+	if entry != nil || !hasRoom {
+		return entry, nil
+	}
+	name := f.unit.name(in.c)
+	var err error
+	if in.op == opLoadMethod {
+		err = m.GateMethod(name)
+	} else {
+		err = m.Gate(name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m.remember(f, in, shape, m.PlanLoad(receiver, name)), nil
+}
+
+func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {
+	receiver := *f.slots.at(in.b)
+	entry, err := m.loadPlan(f, in, receiver)
+	if err != nil {
+		return nil, err
+	}
+	var found value
+	if entry != nil {
+		switch entry.Access {
+		case object.AccessSlot:
+			found = *asInstance(receiver).Slot(entry.Index)
+		case object.AccessValue:
+			found = entry.Value
+		case object.AccessGetter:
+			found, err = entry.Getter(&m.Thread, receiver)
+		case object.AccessProperty:
+			if getter := asFunction(entry.Value); getter.takesDirectly(1) {
+				return m.enterDirectly(f, getter, receiver, nil, exitToCall)
+			}
+		}
+	}
+	if found.IsNil() && err == nil {
+		found, err = m.GetAttr(receiver, f.unit.name(in.c))
+	}
+	return f.finish(in, found, err)
+}
+
+func (m *Machine) loadMethod(f *frame, in *instr) (*instr, error) {
+	receiver, name := *f.slots.at(in.b), f.unit.name(in.c)
+	entry, err := m.loadPlan(f, in, receiver)
+	if err != nil {
+		return nil, err
+	}
+	var callee, self value
+	if entry != nil {
+		switch entry.Access {
+		case object.AccessMethod:
+			callee, self = entry.Value, receiver
+		case object.AccessShadowable:
+			if receiver.OwnAttr(name).IsNil() {
+				callee, self = entry.Value, receiver
+			}
+		case object.AccessClassMethod:
+			callee, self = entry.Value, entry.Self
+		case object.AccessValue:
+			callee = entry.Value
+		case object.AccessSlot:
+			callee = *asInstance(receiver).Slot(entry.Index)
+		}
+	}
+	if callee.IsNil() {
+		callee, self, err = m.GetMethod(receiver, name)
+	}
+	return f.finishMethod(in, callee, self, err)
+}
+
+func (f *frame) finishMethod(in *instr, callee, self value, err error) (*instr, error) {
+	if err == nil {
+		*f.slots.at(in.a + slotSize) = self.Or(missing)
+	}
+	return f.finish(in, callee, err)
+}
+
+func (m *Machine) superMethod(f *frame, in *instr) (*instr, error) {
+	operands, name := f.operands(in), f.unit.name(in.b)
+	super, class, self := *f.operand(operands[0]), *f.operand(operands[1]), *f.operand(operands[2])
+	var proxy value
+	var err error
+	if super.AsType() == object.SuperType && class.Kind() == object.KindType && !m.IsGuarded(super) {
+		entry, hasRoom := f.cached(in, self.Shape())
+		if entry == nil && hasRoom {
+			if err := m.GateMethod(name); err != nil {
+				return nil, err
+			}
+			entry = m.remember(f, in, self.Shape(), m.PlanSuper(class.AsType(), self, name))
+		}
+		if entry != nil && entry.Access == object.AccessMethod && entry.Self == class {
+			return f.finishMethod(in, entry.Value, self, nil)
+		}
+		proxy, err = m.NewSuper(class, self)
+	} else {
+		proxy, err = m.Call(super)
+	}
+	if err != nil {
+		return nil, err
+	}
+	callee, self, err := m.GetMethod(m.Hold(proxy), name)
+	return f.finishMethod(in, callee, self, err)
+}
+
+func (m *Machine) storeAttr(f *frame, in *instr) (*instr, error) {
+	receiver, name := *f.slots.at(in.b), f.unit.name(in.c)
+	if instance := receiver.AsInstance(); instance != nil {
+		if entry, hasRoom := f.cached(in, instance.Shape()); entry == nil && hasRoom {
+			if err := m.Gate(name); err != nil {
+				return nil, err
+			}
+			m.remember(f, in, instance.Shape(), m.PlanStore(receiver, name))
+		}
+	}
+	return in.next(), m.SetAttr(receiver, name, *f.slots.at(in.a))
+}
+
+var nameName = object.Intern("__name__")
+
+// typeName is type(x).__name__, which needs no grant when type gave a class.
+func (m *Machine) typeName(v value) (value, error) {
+	if class := v.AsType(); class != nil {
+		return m.NewStr(class.Name()), nil
+	}
+	return m.GetAttr(v, nameName)
+}

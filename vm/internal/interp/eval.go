@@ -1,0 +1,165 @@
+package interp
+
+import (
+	"strings"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/internal/wtf8"
+)
+
+// frameBuiltins holds the builtins that need frames or the compiler. All are
+// withheld by default. It is an interface that breaks the initialisation cycle.
+var frameBuiltins = object.NewModule("builtins", func(b *object.ModuleBuilder) {
+	var definition interface{ define(*object.ModuleBuilder) } = frameBuiltinsDefinition{}
+	definition.define(b)
+})
+
+type frameBuiltinsDefinition struct{}
+
+func (frameBuiltinsDefinition) define(b *object.ModuleBuilder) {
+	b.Function("eval", "source, /, globals=, locals=", func(t *object.Thread, _ value, a []value) (value, error) {
+		return machineOf(t).evaluate("eval", a[0], a[1], a[2])
+	})
+	b.Function("exec", "source, /, globals=, locals=", func(t *object.Thread, _ value, a []value) (value, error) {
+		_, err := machineOf(t).evaluate("exec", a[0], a[1], a[2])
+		return object.None, err
+	})
+	b.Function("compile", "source, filename, mode, flags=, dont_inherit=, optimize=", builtinCompile)
+	b.Function("globals", "", func(t *object.Thread, _ value, _ []value) (value, error) {
+		m := machineOf(t)
+		return m.runningNamespace().asDict(m).Value(), nil
+	})
+	b.Function("locals", "", func(t *object.Thread, _ value, _ []value) (value, error) { return machineOf(t).liveLocals() })
+	b.Function("__import__", "name, globals=, locals=, fromlist=, level=", func(t *object.Thread, _ value, a []value) (value, error) {
+		name, err := t.StrArg(a[0], "__import__() argument 1")
+		if err != nil {
+			return object.Nil, err
+		}
+		mode := opcodes.ImportTop
+		if wantsLeaf, err := t.Truth(a[3]); err != nil {
+			return object.Nil, err
+		} else if wantsLeaf {
+			mode = opcodes.ImportLeaf
+		}
+		return machineOf(t).importModule(name.String(), mode)
+	})
+}
+
+func (m *Machine) runningNamespace() *namespace {
+	if m.frame == &m.root {
+		return &m.globals
+	}
+	return m.frame.unit.namespace
+}
+
+// liveLocals is Locals, except that at the top level it gives the globals themselves.
+func (m *Machine) liveLocals() (value, error) {
+	if m.atTopLevel() {
+		return m.runningNamespace().asDict(m).Value(), nil
+	}
+	return m.Locals()
+}
+
+func (m *Machine) atTopLevel() bool {
+	f := m.frame
+	return f == &m.root || f.function == &f.unit.main && f.function.code.direct == 0
+}
+
+// compiled is what compile returns.
+type compiled struct {
+	object.Header
+	program *Program
+}
+
+// CodeType is the class of what compile returns.
+var CodeType = object.NewOpaqueType("code")
+
+func (*compiled) Type() *object.Type { return CodeType }
+
+func (c *compiled) Walk(w *object.Walker) {
+	w.Bytes(c.program.size)
+	w.Values(c.program.consts)
+}
+
+func builtinCompile(t *object.Thread, _ value, a []value) (value, error) {
+	filename, err := t.StrArg(a[1], "compile() argument 'filename'")
+	if err != nil {
+		return object.Nil, err
+	}
+	mode, err := t.StrArg(a[2], "compile() argument 'mode'")
+	switch {
+	case err != nil:
+		return object.Nil, err
+	case mode.String() == "single" || !a[3].IsNil() && a[3] != object.Int(0):
+		return object.Nil, t.Unsupported("compile() with mode 'single' or with flags")
+	case mode.String() != "exec" && mode.String() != "eval":
+		return object.Nil, t.ValueErrorf("compile() mode must be 'exec', 'eval' or 'single'")
+	}
+	program, err := machineOf(t).compile("compile", a[0], filename.String(), mode.String() == "eval")
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.New(&compiled{program: program}), nil
+}
+
+func (m *Machine) compile(builtin string, source value, filename string, isExpression bool) (*Program, error) {
+	const opsPerByte, bytesPerByte = 16, 64
+	text, isBytes := source.AsBuffer()
+	if isBytes {
+		text = wtf8.Repair(strings.Clone(text))
+	} else if s := source.AsStr(); s != nil {
+		text = s.String()
+	} else {
+		return nil, m.TypeErrorf("%s() arg 1 must be a string, bytes or code object", builtin)
+	}
+	if m.runtime.options.Compile == nil {
+		return nil, m.Unsupported(builtin + "() without a compiler")
+	}
+	if isExpression {
+		text = strings.TrimLeft(text, " \t")
+	}
+	m.Spend(200 + opsPerByte*len(text))
+	if err := m.Reserve(bytesPerByte * len(text)); err != nil {
+		return nil, err
+	}
+	public, err := m.runtime.options.Compile(&m.Thread, text, filename, isExpression)
+	if err != nil {
+		return nil, err
+	}
+	program, err := m.LoadPrivate(public)
+	if err != nil {
+		return nil, err
+	}
+	m.Charge(program.size)
+	return program, m.checkDunderUses(program)
+}
+
+func (m *Machine) evaluate(builtin string, source, globals, locals value) (result value, err error) {
+	ns := m.runningNamespace()
+	switch {
+	case !globals.IsAbsent() && globals.AsDict() == nil:
+		return object.Nil, m.TypeErrorf("%s() globals must be a dict, not %s", builtin, globals.TypeName())
+	case !locals.IsAbsent() && locals.Type().Slots().GetItem == nil:
+		return object.Nil, m.TypeErrorf("locals must be a mapping or None, not %s", locals.TypeName())
+	case !globals.IsAbsent():
+		if ns = (&namespace{dict: globals.AsDict()}); locals.IsAbsent() {
+			locals = globals
+		}
+	case !locals.IsAbsent():
+	case builtin == "eval" && m.atTopLevel() && source.AsStr() != nil && !strings.Contains(source.AsStr().String(), ":="):
+		locals = m.NewDict().Value() // it binds nothing, so the globals can stay in their slots
+	default:
+		if locals, err = m.liveLocals(); err != nil {
+			return object.Nil, err
+		}
+	}
+	code, ok := source.Object().(*compiled)
+	if !ok {
+		code = &compiled{}
+		if code.program, err = m.compile(builtin, source, "<string>", builtin == "eval"); err != nil {
+			return object.Nil, err
+		}
+	}
+	return m.CallFunction(m.link(code.program, ns).main.Value(), locals, nil, nil)
+}

@@ -1,0 +1,674 @@
+package interp
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// execute runs m.frame from in until the frame that Go code entered returns or
+// yields.
+//
+// Go keeps nothing in registers across a call. So each case either does its work
+// without one, or saves its place and goes to settle, which loads everything
+// afresh: no variable is live across a call, and the common cases spill nothing.
+//
+// Operations are charged by position. A taken jump pays for the distance back,
+// or is refunded the distance forward, and leaving a frame pays for its offset.
+//
+//nolint:gocyclo,funlen,maintidx // one function, so that dispatch is a jump table
+func (m *Machine) execute(in *instr) (value, error) {
+	var (
+		f        = m.frame
+		r        = f.slots
+		err      error
+		function *Function
+		entry    *cacheEntry
+	)
+	for {
+		switch in.op {
+		case opMove:
+			*r.at(in.a) = *r.at(in.b)
+			goto next
+		case opConst:
+			*r.at(in.a) = *f.unit.consts.at(^in.b)
+			goto next
+		case opSwap:
+			*r.at(in.a), *r.at(in.b) = *r.at(in.b), *r.at(in.a)
+			goto next
+		case opCheck:
+			if !r.at(in.b).IsNil() {
+				goto next
+			}
+		case opLoadClosure:
+			for i, cell := range f.function.closure {
+				*r.at(in.a + int32(i)*slotSize) = cell
+			}
+			goto next
+		case opLoadGlobal:
+			if g := f.unit.globals[in.c]; g != nil && !g.value.IsNil() {
+				*r.at(in.a) = g.value
+				goto next
+			}
+		case opStoreGlobal:
+			if g := f.unit.globals[in.c]; g != nil && g.isBound {
+				g.value = *r.at(in.b)
+				goto next
+			}
+		case opLoadCell:
+			if cell := *r.at(in.b); !cell.IsNil() && cell.BoundKind() == object.KindCell {
+				if content := (*object.Cell)(cell.Pointer()).Content; !content.IsNil() {
+					*r.at(in.a) = content
+					goto next
+				}
+			}
+		case opStoreCell:
+			if cell := *r.at(in.c); !cell.IsNil() && cell.BoundKind() == object.KindCell {
+				(*object.Cell)(cell.Pointer()).Content = *r.at(in.b)
+				goto next
+			}
+
+		case opAdd:
+			x, y := *r.at(in.b), *r.at(in.c)
+			if x.IsInt() && y.IsInt() {
+				if sum := x.Int64() + y.Int64(); (sum^x.Int64())&(sum^y.Int64()) >= 0 {
+					*r.at(in.a) = object.Int64(sum)
+					goto next
+				}
+			} else if x.IsFloat() && y.IsFloat() {
+				*r.at(in.a) = object.Float(x.Float() + y.Float())
+				goto next
+			}
+			goto arithmetic
+		case opSubtract:
+			x, y := *r.at(in.b), *r.at(in.c)
+			if x.IsInt() && y.IsInt() {
+				if difference := x.Int64() - y.Int64(); (x.Int64()^y.Int64())&(x.Int64()^difference) >= 0 {
+					*r.at(in.a) = object.Int64(difference)
+					goto next
+				}
+			} else if x.IsFloat() && y.IsFloat() {
+				*r.at(in.a) = object.Float(x.Float() - y.Float())
+				goto next
+			}
+			goto arithmetic
+		case opMultiply:
+			x, y := *r.at(in.b), *r.at(in.c)
+			if x.IsInt() && y.IsInt() {
+				a, b := x.Int64(), y.Int64()
+				if high, low := bits.Mul64(uint64(a), uint64(b)); int64(high)-a>>63&b-b>>63&a == int64(low)>>63 {
+					*r.at(in.a) = object.Int64(int64(low))
+					goto next
+				}
+			} else if x.IsFloat() && y.IsFloat() {
+				*r.at(in.a) = object.Float(x.Float() * y.Float())
+				goto next
+			}
+			goto arithmetic
+		case opDivide:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsFloat() && y.IsFloat() && y.Float() != 0 {
+				*r.at(in.a) = object.Float(x.Float() / y.Float())
+				goto next
+			}
+			goto arithmetic
+		case opFloorDivide:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && y.Int64() > 0 {
+				sign := x.Int64() >> 63
+				*r.at(in.a) = object.Int64(int64(uint64(x.Int64()^sign)/uint64(y.Int64())) ^ sign)
+				goto next
+			}
+			goto arithmetic
+		case opModulo:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && y.Int64() > 0 {
+				remainder := x.Int64() % y.Int64()
+				*r.at(in.a) = object.Int64(remainder + remainder>>63&y.Int64())
+				goto next
+			}
+			goto arithmetic
+		case opAnd:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
+				*r.at(in.a) = object.Int64(x.Int64() & y.Int64())
+				goto next
+			}
+			goto arithmetic
+		case opOr:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
+				*r.at(in.a) = object.Int64(x.Int64() | y.Int64())
+				goto next
+			}
+			goto arithmetic
+		case opXor:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
+				*r.at(in.a) = object.Int64(x.Int64() ^ y.Int64())
+				goto next
+			}
+			goto arithmetic
+		case opShiftLeft:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && uint64(y.Int64()) < 64 {
+				if by := y.Int64() & 63; x.Int64()<<by>>by == x.Int64() {
+					*r.at(in.a) = object.Int64(x.Int64() << by)
+					goto next
+				}
+			}
+			goto arithmetic
+		case opShiftRight:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && uint64(y.Int64()) < 64 {
+				*r.at(in.a) = object.Int64(x.Int64() >> (y.Int64() & 63))
+				goto next
+			}
+			goto arithmetic
+		case opBinary:
+			goto arithmetic
+		case opAddInt:
+			if x := *r.at(in.b); x.IsInt() {
+				if sum := x.Int64() + int64(in.c); (sum^x.Int64())&(sum^int64(in.c)) >= 0 {
+					*r.at(in.a) = object.Int64(sum)
+					goto next
+				}
+			} else if x.IsFloat() {
+				*r.at(in.a) = object.Float(x.Float() + float64(in.c))
+				goto next
+			}
+			goto arithmetic
+		case opMultiplyInt:
+			if x := *r.at(in.b); x.IsInt() {
+				a, b := x.Int64(), int64(in.c)
+				if high, low := bits.Mul64(uint64(a), uint64(b)); int64(high)-a>>63&b-b>>63&a == int64(low)>>63 {
+					*r.at(in.a) = object.Int64(int64(low))
+					goto next
+				}
+			} else if x.IsFloat() {
+				*r.at(in.a) = object.Float(x.Float() * float64(in.c))
+				goto next
+			}
+			goto arithmetic
+		case opFloorDivideInt:
+			if x := *r.at(in.b); x.IsInt() {
+				sign := x.Int64() >> 63
+				*r.at(in.a) = object.Int64(int64(uint64(x.Int64()^sign)/uint64(in.c)) ^ sign)
+				goto next
+			}
+			goto arithmetic
+		case opModuloInt:
+			if x := *r.at(in.b); x.IsInt() {
+				remainder := x.Int64() % int64(in.c)
+				*r.at(in.a) = object.Int64(remainder + remainder>>63&int64(in.c))
+				goto next
+			}
+			goto arithmetic
+		case opAndInt:
+			if x := *r.at(in.b); x.IsInt() {
+				*r.at(in.a) = object.Int64(x.Int64() & int64(in.c))
+				goto next
+			}
+			goto arithmetic
+		case opShiftRightInt:
+			if x := *r.at(in.b); x.IsInt() {
+				*r.at(in.a) = object.Int64(x.Int64() >> (in.c & 63))
+				goto next
+			}
+			goto arithmetic
+		case opUnary:
+			if x := *r.at(in.b); opcodes.UnaryOp(in.sub) == opcodes.Negative {
+				if x.IsInt() && x.Int64() != math.MinInt64 {
+					*r.at(in.a) = object.Int64(-x.Int64())
+					goto next
+				} else if x.IsFloat() {
+					*r.at(in.a) = object.Float(-x.Float())
+					goto next
+				}
+			}
+		case opCompare:
+			f.pc, m.frame = in, f
+			in, err = m.compare(f, in)
+			goto settle
+
+		case opJump:
+			goto jump
+		case opJumpTruth:
+			var truth bool
+			switch x := *r.at(in.b); {
+			case x.IsBool() || x.IsInt():
+				truth = x.Int64() != 0
+			case x.IsNone():
+			case x.BoundKind() == object.KindList:
+				truth = len(asList(x).Items) != 0
+			case x.BoundKind() == object.KindStr:
+				truth = asStr(x).Len() != 0
+			default:
+				goto branch
+			}
+			if truth == in.flag {
+				goto jump
+			}
+			goto next
+		case opJumpNone:
+			if r.at(in.b).IsNone() == in.flag {
+				goto jump
+			}
+			goto next
+		case opJumpIs:
+			if (*r.at(in.b) == *r.at(in.c)) == in.flag {
+				goto jump
+			}
+			goto next
+		case opJumpLess:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
+				if (x.Int64() < y.Int64()) == in.flag {
+					goto jump
+				}
+				goto next
+			} else if x.IsFloat() && y.IsFloat() {
+				if (x.Float() < y.Float()) == in.flag {
+					goto jump
+				}
+				goto next
+			}
+			goto branch
+		case opJumpLessEqual:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
+				if (x.Int64() <= y.Int64()) == in.flag {
+					goto jump
+				}
+				goto next
+			} else if x.IsFloat() && y.IsFloat() {
+				if (x.Float() <= y.Float()) == in.flag {
+					goto jump
+				}
+				goto next
+			}
+			goto branch
+		case opJumpEqual:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
+				if (x.Int64() == y.Int64()) == in.flag {
+					goto jump
+				}
+				goto next
+			} else if x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr {
+				// Most strings are told apart, or found to be the same, at a glance.
+				a, b := asStr(x).String(), asStr(y).String()
+				if same := x == y; same || len(a) != len(b) || len(a) > 0 && a[0] != b[0] {
+					if same == in.flag {
+						goto jump
+					}
+					goto next
+				}
+			}
+			goto branch
+		case opJumpLessInt:
+			if x := *r.at(in.b); x.IsInt() {
+				if (x.Int64() < int64(in.c)) == in.flag {
+					goto jump
+				}
+				goto next
+			}
+			goto branch
+		case opJumpEqualInt:
+			if x := *r.at(in.b); x.IsInt() {
+				if (x.Int64() == int64(in.c)) == in.flag {
+					goto jump
+				}
+				goto next
+			}
+			goto branch
+		case opJumpIn:
+			goto branch
+		case opJumpFound:
+			if *r.at(in.b) != missing {
+				goto jump
+			}
+			goto next
+
+		case opGetIter:
+			if x := *r.at(in.b); x.BoundKind() == object.KindRangeIterator || x.BoundKind() == object.KindSequenceIterator {
+				*r.at(in.a) = x
+				goto next
+			}
+		case opForLoop:
+			switch x := *r.at(in.b); x.BoundKind() {
+			case object.KindRangeIterator:
+				it := asRange(x)
+				if it.Left == 0 {
+					goto next
+				}
+				*r.at(in.c) = object.Int64(it.Current)
+				it.Left--
+				it.Current += it.Step
+				goto jump
+			case object.KindSequenceIterator:
+				it := asSequenceIterator(x)
+				if items := *it.Items; uint(it.Index) < uint(len(items)) {
+					*r.at(in.c) = items[it.Index]
+					it.Index++
+					goto jump
+				}
+				it.Finish()
+				goto next
+			case object.KindGenerator:
+				if g := asGenerator(x); g.state <= suspended && f.child != nil {
+					*g.slots.at(g.pc.a) = object.None
+					f.child.exit = exitToLoop
+					goto resume
+				}
+			}
+			f.pc, m.frame = in, f
+			in, err = m.forLoop(f, in)
+			goto settle
+		case opSend:
+			if x := *r.at(in.b); x.BoundKind() == object.KindGenerator {
+				g, sent := asGenerator(x), *r.at(in.c)
+				if (g.state == suspended || g.state == created && sent.IsNone()) && f.child != nil {
+					*g.slots.at(g.pc.a) = sent
+					f.child.exit = exitToSend
+					goto resume
+				}
+			}
+		case opYield:
+			g, yielded := f.generator, *r.at(in.b)
+			m.Fuel -= int64(in.e)
+			g.pc, g.state = in, suspended
+			if f.handled != nil {
+				g.handled, f.handled = f.handled, nil
+			}
+			exit := f.exit
+			if exit == exitToGo {
+				return yielded, nil
+			}
+			f = f.parent
+			in, r = f.pc, f.slots
+			*r.at(in.c) = yielded
+			if exit == exitToLoop {
+				goto jump
+			}
+			goto next
+		case opEndFor:
+			if r.at(in.b).BoundKind() != object.KindGenerator {
+				goto next
+			}
+
+		case opLoadItem, opLoadItemInt:
+			i := int64(in.c)
+			if in.op == opLoadItem {
+				key := *r.at(in.c)
+				if i = key.Int64(); !key.IsInt() {
+					goto item
+				}
+			}
+			switch x := *r.at(in.b); x.BoundKind() {
+			case object.KindList:
+				items := asList(x).Items
+				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
+					*r.at(in.a) = items[i]
+					goto next
+				}
+			case object.KindTuple:
+				tuple := asTuple(x)
+				if i += i >> 63 & int64(tuple.Len()); uint64(i) < uint64(tuple.Len()) {
+					*r.at(in.a) = tuple.At(int(i))
+					goto next
+				}
+			case object.KindStr:
+				text := asStr(x).String()
+				if i += i >> 63 & int64(len(text)); uint64(i) < uint64(len(text)) && asStr(x).IsASCII() {
+					*r.at(in.a) = object.ASCIIChar(text[i])
+					goto next
+				}
+			}
+			goto item
+		case opLoadKey:
+			goto item
+		case opStoreItem:
+			if x, key := *r.at(in.b), *r.at(in.c); x.BoundKind() == object.KindList && key.IsInt() {
+				items, i := asList(x).Items, key.Int64()
+				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
+					items[i] = *r.at(in.a)
+					goto next
+				}
+			}
+			f.pc, m.frame = in, f
+			in, err = m.storeItem(f, in)
+			goto settle
+
+		// A cache entry is made only after its name has passed the gate, and
+		// belongs to one run, so a hit has been checked against this policy.
+		case opLoadAttr:
+			if x := *r.at(in.b); x.BoundKind() == object.KindInstance {
+				instance := asInstance(x)
+				for entry = f.unit.sites[in.d]; entry != nil && entry.shape != instance.Shape(); {
+					entry = entry.next
+				}
+				if entry != nil && entry.Access == object.AccessSlot {
+					if found := *instance.Slot(entry.Index); !found.IsNil() {
+						*r.at(in.a) = found
+						goto next
+					}
+				} else if entry != nil && entry.Access == object.AccessValue {
+					*r.at(in.a) = entry.Value
+					goto next
+				}
+			}
+			f.pc, m.frame = in, f
+			in, err = m.loadAttr(f, in)
+			goto settle
+		case opLoadMethod:
+			x := *r.at(in.b)
+			shape := object.KindShape(x.BoundKind())
+			if x.BoundKind() == object.KindInstance {
+				shape = asInstance(x).Shape()
+			}
+			for entry = f.unit.sites[in.d]; entry != nil && entry.shape != shape; {
+				entry = entry.next
+			}
+			if entry != nil && entry.Access == object.AccessMethod {
+				*r.at(in.a), *r.at(in.a + slotSize) = entry.Value, x
+				goto next
+			}
+			f.pc, m.frame = in, f
+			in, err = m.loadMethod(f, in)
+			goto settle
+		case opStoreAttr:
+			if x := *r.at(in.b); x.BoundKind() == object.KindInstance {
+				instance := asInstance(x)
+				for entry = f.unit.sites[in.d]; entry != nil && entry.shape != instance.Shape(); {
+					entry = entry.next
+				}
+				if entry != nil && (entry.Access == object.AccessSlot ||
+					entry.Access == object.AccessNewSlot && instance.Extend(entry.Next)) {
+					*instance.Slot(entry.Index) = *r.at(in.a)
+					goto next
+				}
+			}
+
+		case opBuildTuple:
+			f.pc, m.frame = in, f
+			in, err = m.buildTuple(f, in), nil
+			goto settle
+		case opUnpack:
+			var items []value
+			if x := *r.at(in.b); x.BoundKind() == object.KindTuple {
+				items = asTuple(x).Items()
+			} else if x.BoundKind() == object.KindList {
+				items = asList(x).Items
+			}
+			if len(items) == int(in.e) && in.e > 0 {
+				for i, to := range f.unit.operands[in.c:][:len(items)] {
+					*r.at(to) = items[i]
+				}
+				goto next
+			}
+		case opListAppend:
+			if x := *r.at(in.c); x.BoundKind() == object.KindList {
+				if list := asList(x); len(list.Items) < cap(list.Items) {
+					list.Items = list.Items[:len(list.Items)+1]
+					list.Items[len(list.Items)-1] = *r.at(in.b)
+					goto next
+				}
+			}
+
+		case opCall:
+			callee := *r.at(in.b)
+			if m.IsGuarded(callee) {
+				goto call
+			}
+			operands := f.unit.operands[in.c : in.c+in.e]
+			if in.sub&subMethod != 0 && *f.operand(operands[0]) == missing {
+				operands = operands[1:]
+			}
+			if callee.BoundKind() == object.KindFunction {
+				function = asFunction(callee)
+				c, child, to := function.code, f.child, f.top
+				if int(c.direct) != len(operands) || child == nil || c.frameBytes > f.room {
+					goto call
+				}
+				offset := int32(0)
+				for _, operand := range operands {
+					if operand >= 0 {
+						*to.at(offset) = *r.at(operand)
+					} else {
+						*to.at(offset) = *f.unit.consts.at(^operand)
+					}
+					offset += slotSize
+				}
+				for ; offset < c.localBytes; offset += slotSize {
+					*to.at(offset) = value{}
+				}
+				child.exit, child.room = exitToCall, f.room-c.frameBytes
+				f.pc, child.function, child.unit, child.slots, child.top = in, function, function.unit, to, to.skip(c.frameBytes)
+				f, in, r = child, c.entry, to
+				continue
+			}
+			if callee.BoundKind() != object.KindBuiltin || asBuiltin(callee).Shortcut == object.NoShortcut || len(operands) == 0 {
+				goto call
+			}
+			switch x := *f.operand(operands[0]); asBuiltin(callee).Shortcut {
+			case object.ShortcutLen:
+				if len(operands) == 1 && x.BoundKind() == object.KindList {
+					*r.at(in.a) = object.Int(len(asList(x).Items))
+					goto next
+				} else if len(operands) == 1 && x.BoundKind() == object.KindStr {
+					*r.at(in.a) = object.Int(asStr(x).Len())
+					goto next
+				}
+			case object.ShortcutAbs:
+				if len(operands) == 1 && x.IsInt() && x.Int64() != math.MinInt64 {
+					*r.at(in.a) = object.Int64(max(x.Int64(), -x.Int64()))
+					goto next
+				}
+			case object.ShortcutMin, object.ShortcutMax:
+				least, most := x.Int64(), x.Int64()
+				for _, operand := range operands {
+					if x = *f.operand(operand); !x.IsInt() || len(operands) == 1 {
+						goto call
+					}
+					least, most = min(least, x.Int64()), max(most, x.Int64())
+				}
+				if asBuiltin(callee).Shortcut == object.ShortcutMax {
+					least = most
+				}
+				*r.at(in.a) = object.Int64(least)
+				goto next
+			case object.ShortcutOrd:
+				if len(operands) == 1 && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
+					*r.at(in.a) = object.Int(int(asStr(x).String()[0]))
+					goto next
+				}
+			case object.ShortcutListAppend:
+				if len(operands) == 2 && x.BoundKind() == object.KindList {
+					if list := asList(x); len(list.Items) < cap(list.Items) {
+						list.Items = list.Items[:len(list.Items)+1]
+						list.Items[len(list.Items)-1] = *f.operand(operands[1])
+						*r.at(in.a) = object.None
+						goto next
+					}
+				}
+			}
+			goto call
+		case opReturn:
+			var result value
+			if in.b >= 0 {
+				result = *r.at(in.b)
+			} else {
+				result = *f.unit.consts.at(^in.b)
+			}
+			if f.exit != exitToCall {
+				if f.exit == exitToGo {
+					m.Fuel -= int64(in.e)
+					return result, nil
+				}
+				if !result.IsNone() {
+					break
+				}
+				result = f.made
+			}
+			m.Fuel -= int64(in.e)
+			f = f.parent
+			in, r = f.pc, f.slots
+			*r.at(in.a) = result
+			if in = in.next(); m.Fuel >= 0 {
+				continue
+			}
+			goto poll
+		}
+		f.pc, m.frame = in, f
+		in, err = m.step(f, in)
+		goto settle
+
+	next:
+		in = in.next()
+		continue
+
+	jump:
+		m.Fuel -= int64(in.d)
+		if in = in.target(); m.Fuel >= 0 {
+			continue
+		}
+		goto poll
+
+	resume:
+		{
+			g, child := asGenerator(*r.at(in.b)), f.child
+			m.Fuel += int64(g.pc.e)
+			g.state, child.room = running, f.room
+			f.pc, child.generator, child.function, child.unit = in, g, g.function, g.function.unit
+			child.slots, child.top = g.slots, f.top
+			if g.handled != nil {
+				child.handled, g.handled = g.handled, nil
+			}
+			f, in, r = child, g.pc.next(), g.slots
+			continue
+		}
+
+	arithmetic:
+		f.pc, m.frame = in, f
+		in, err = m.arithmetic(f, in)
+		goto settle
+	branch:
+		f.pc, m.frame = in, f
+		in, err = m.branch(f, in)
+		goto settle
+	item:
+		f.pc, m.frame = in, f
+		in, err = m.loadItem(f, in)
+		goto settle
+	call:
+		f.pc, m.frame = in, f
+		in, err = m.call(f, in)
+		goto settle
+	poll:
+		m.frame, err = f, nil
+
+	settle:
+		m.Release(m.mark)
+		if err != nil || in == nil || m.Fuel < 0 {
+			if in, err = m.recover(in, err); in == nil {
+				result := m.result
+				m.result = value{}
+				return result, err
+			}
+		}
+		f = m.frame
+		r = f.slots
+	}
+}

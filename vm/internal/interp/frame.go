@@ -1,0 +1,240 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// frame is one running call. Frames form a chain that is kept for reuse and
+// never reaches past the depth limit, so a call neither allocates nor counts.
+type frame struct {
+	// pc is the instruction that is running, saved before anything can look.
+	pc    *instr
+	slots slots
+	unit  *unit
+	// top is where a callee's slots go, and room the bytes that are free there.
+	top   slots
+	room  int32
+	exit  exit
+	depth int32
+
+	parent, child *frame
+	function      *Function
+	// generator is set if function's code is resumable.
+	generator *Generator
+	// made is the instance being initialised, for exitToConstructor.
+	made    value
+	handled *object.Exception
+}
+
+// exit says who gets what a frame returns or yields.
+type exit uint8
+
+const (
+	exitToCall        exit = iota // the parent's r[a]
+	exitToConstructor             // likewise, but it gets the instance
+	exitToLoop                    // the parent's opForLoop
+	exitToSend                    // the parent's opSend
+	exitToGo                      // the Go code that called execute
+)
+
+const (
+	frameSize       = 112
+	firstChunkSlots = 192
+	maxChunkSlots   = 1 << 16
+	// framesKept is how many unused frames survive a run.
+	framesKept = 24
+)
+
+// operand returns the slot or constant that an operand names.
+func (f *frame) operand(operand int32) *value {
+	if operand < 0 {
+		return f.unit.consts.at(^operand)
+	}
+	return f.slots.at(operand)
+}
+
+func (f *frame) operands(in *instr) []int32 { return f.unit.operands[in.c : in.c+in.e] }
+
+// finish stores an instruction's result, unless there is an error.
+func (f *frame) finish(in *instr, result value, err error) (*instr, error) {
+	if err != nil {
+		return nil, err
+	}
+	*f.slots.at(in.a) = result
+	return in.next(), nil
+}
+
+// chunkRoom leaves the last slot unused, so that top never points past the chunk.
+func chunkRoom(chunk []value) int32 { return int32(len(chunk)-1) * slotSize }
+
+// childFrame returns the frame for a call from the running one.
+func (m *Machine) childFrame() (*frame, error) {
+	f := m.frame
+	if f.child == nil {
+		if int(f.depth) >= m.maxDepth {
+			return nil, m.TooDeep()
+		}
+		m.Charge(frameSize)
+		f.child = &frame{parent: f, depth: f.depth + 1}
+	}
+	return f.child, nil
+}
+
+// prepareFrame returns a frame for function, with its locals yet to be set. It
+// is not running, and nothing may walk the heap until it is.
+func (m *Machine) prepareFrame(function *Function, exit exit) (*frame, error) {
+	parent, c := m.frame, function.code
+	top, room := parent.top, parent.room
+	if c.frameBytes > room {
+		chunk := m.nextChunk(parent, c.frameBytes)
+		top, room = slotsOf(chunk), chunkRoom(chunk)
+	}
+	f, err := m.childFrame()
+	if err != nil {
+		return nil, err
+	}
+	f.function, f.unit, f.pc, f.exit = function, function.unit, c.entry, exit
+	f.slots, f.top, f.room = top, top.skip(c.frameBytes), room-c.frameBytes
+	return f, nil
+}
+
+// nextChunk returns the part of the value stack after the one that parent's top
+// is in. The stack grows by chunks, so that frames never move.
+func (m *Machine) nextChunk(parent *frame, bytes int32) []value {
+	clear(parent.top.view(0, parent.room/slotSize))
+	at := m.chunkOf(parent) + 1
+	if at == len(m.chunks) || chunkRoom(m.chunks[at]) < bytes {
+		size := max(min(4*len(m.chunks[at-1]), maxChunkSlots), int(bytes/slotSize)+1)
+		m.Charge(size * object.ValueSize)
+		m.Spend(size >> 2)
+		clear(m.chunks[at:])
+		m.chunks = append(m.chunks[:at], make([]value, size))
+	}
+	return m.chunks[at]
+}
+
+func (m *Machine) chunkOf(f *frame) int {
+	m.Spend(len(m.chunks) >> 3)
+	return slices.IndexFunc(m.chunks, f.top.isIn)
+}
+
+// dropUnusedFrames clears the frames and slots beyond the running frame.
+func (m *Machine) dropUnusedFrames() {
+	running := m.frame
+	clear(running.top.view(0, running.room/slotSize))
+	used := m.chunkOf(running) + 1
+	clear(m.chunks[used:])
+	m.chunks = m.chunks[:used]
+	for f := running.child; f != nil && f.function != nil; f = f.child {
+		*f = frame{parent: f.parent, child: f.child, depth: f.depth}
+		if f.depth >= running.depth+framesKept {
+			f.child = nil
+		}
+	}
+}
+
+func (f *frame) walk(w *object.Walker) {
+	w.Bytes(frameSize)
+	object.Visit(w, f.function)
+	object.Visit(w, f.handled)
+	if f.exit != exitToConstructor {
+		f.made = object.Nil
+	}
+	w.Value(f.made)
+	if !f.function.code.isResumable() {
+		f.generator = nil
+	}
+	object.Visit(w, f.generator)
+	walkSlots(w, f.function.code, f.slots, f.pc)
+}
+
+// walkSlots visits the slots that are in use at in, and clears the rest.
+func walkSlots(w *object.Walker, c *code, r slots, in *instr) {
+	w.Values(r.view(0, c.localBytes/slotSize))
+	stack := r.view(c.localBytes, (c.frameBytes-c.localBytes)/slotSize)
+	for i := range stack {
+		if !in.isLive(i) {
+			stack[i] = object.Nil
+		}
+	}
+	w.Values(stack)
+}
+
+// runFrame runs f, a child of the running frame, for Go code. If thrown is not
+// nil, it is raised at f.pc first.
+func (m *Machine) runFrame(f *frame, thrown error) (result value, err error) {
+	outer := m.mark
+	m.mark, m.frame = m.Mark(), f
+	in := f.pc
+	if thrown != nil {
+		in, err = m.unwind(thrown)
+	}
+	if in != nil {
+		result, err = m.execute(in)
+	}
+	m.mark, m.frame = outer, f.parent
+	return result, err
+}
+
+// trace returns f's place, in front of inner.
+func (f *frame) trace(inner *object.Trace) *object.Trace {
+	c := f.function.code
+	trace := &object.Trace{Next: inner, Program: f.unit.program.public, Code: c.public}
+	if len(c.public.Spans) > 0 {
+		trace.Span = c.public.Spans[c.publicIndex(f.pc)]
+	}
+	return trace
+}
+
+// ImplicitSuper returns the class and receiver of the running method.
+func (m *Machine) ImplicitSuper() (class, self value, err error) {
+	f := m.frame
+	if f.function == nil || f.function.code.public.Positional == 0 || f.function.code.public.Flags&opcodes.ClassBody != 0 {
+		return class, self, m.Errorf(object.RuntimeError, "super(): no arguments")
+	}
+	public := f.function.code.public
+	if self = contentOf(*f.slots.at(0)); self.IsNil() {
+		return class, self, m.Errorf(object.RuntimeError, "super(): arg[0] deleted")
+	}
+	at := slices.Index(public.Locals[len(public.Locals)-public.FreeCount:], "__class__")
+	if at < 0 {
+		return class, self, m.Errorf(object.RuntimeError, "super(): __class__ cell not found")
+	}
+	if class = contentOf(f.function.closure[at]); class.IsNil() {
+		return class, self, m.Errorf(object.RuntimeError, "super(): empty __class__ cell")
+	}
+	return class, self, nil
+}
+
+// contentOf returns the variable that a local holds, directly or in a cell.
+func contentOf(local value) value {
+	if cell := local.AsCell(); cell != nil {
+		return cell.Content
+	}
+	return local
+}
+
+// Locals returns the running frame's names: its namespace if it has one, and otherwise a snapshot.
+func (m *Machine) Locals() (value, error) {
+	f := m.frame
+	if f.function == nil {
+		return m.NewDict().Value(), nil
+	}
+	public, isTop := f.function.code.public, f.function == &f.unit.main
+	switch {
+	case public.Flags&opcodes.ClassBody != 0 && public.Positional > 0, isTop && public.Positional > 0:
+		return contentOf(*f.slots.at(0)).Or(object.None), nil
+	case isTop:
+		return f.unit.namespace.snapshot(m)
+	}
+	locals := m.NewDict()
+	for i, name := range public.Locals {
+		if content := contentOf(*f.slots.at(int32(i) * slotSize)); !content.IsNil() && name != "" && name[0] != '.' {
+			locals.SetStr(&m.Thread, m.NewStr(name).ExactStr(), content)
+		}
+	}
+	return locals.Value(), m.Tick(8 * len(public.Locals))
+}

@@ -1,0 +1,228 @@
+package interp
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// FunctionType is the class of functions written in Python.
+var FunctionType = object.NewType("function", functionClass{})
+
+// Function is a function written in Python.
+type Function struct {
+	object.Header
+	code *code
+	unit *unit
+	// defaults belongs to the last positional parameters, and is never longer than those.
+	defaults []value
+	closure  []value
+	details  *functionDetails
+	object.Attrs
+}
+
+// functionDetails is what most functions do without. A Nil field has its default.
+type functionDetails struct {
+	keywordDefaults                              *object.Dict
+	annotator, annotations                       value
+	name, qualifiedName, doc, module, typeParams value
+}
+
+// Type returns function.
+func (*Function) Type() *object.Type { return FunctionType }
+
+// Walk visits all that the function keeps.
+func (function *Function) Walk(w *object.Walker) {
+	w.Bytes(96 + object.ValueSize*(len(function.defaults)+len(function.closure)))
+	object.Visit(w, function.unit)
+	w.Values(function.defaults)
+	w.Values(function.closure)
+	function.WalkAttrs(w)
+	if d := function.details; d != nil {
+		w.Bytes(128)
+		object.Visit(w, d.keywordDefaults)
+		w.Values([]value{d.annotator, d.annotations, d.name, d.qualifiedName, d.doc, d.module, d.typeParams})
+	}
+}
+
+// Value returns function as a Value.
+func (function *Function) Value() value { return object.Ref(function) }
+
+// CallName returns the name that the function was defined with, which the policy judges.
+func (function *Function) CallName() string { return function.code.public.Name }
+
+// Code returns the function's bytecode, which describes its parameters.
+func (function *Function) Code() *opcodes.Code { return function.code.public }
+
+func (function *Function) qualifiedName() string {
+	if d := function.details; d != nil && !d.qualifiedName.IsNil() {
+		return d.qualifiedName.AsStr().String()
+	}
+	return function.code.public.QualifiedName
+}
+
+func (function *Function) detailed(t *object.Thread) *functionDetails {
+	if function.details == nil {
+		t.Charge(128)
+		function.details = &functionDetails{}
+	}
+	return function.details
+}
+
+// makeFunction runs MakeFunction on its stack slots.
+func (m *Machine) makeFunction(u *unit, index int32, stack []value) (value, error) {
+	c := &u.program.codes[index]
+	flags := c.public.Flags
+	function := &Function{code: c, unit: u}
+	function.InitKind(object.KindFunction)
+	if flags&opcodes.InClassBody == 0 {
+		function.GuardName(c.public.Name)
+	}
+	m.Charge(96 + len(stack)*object.ValueSize)
+	if flags&opcodes.HasDefaults != 0 {
+		if err := function.setDefaults(&m.Thread, stack[0]); err != nil {
+			return object.Nil, err
+		}
+		stack = stack[1:]
+	}
+	if flags&opcodes.HasKeywordDefaults != 0 {
+		function.detailed(&m.Thread).keywordDefaults, stack = stack[0].AsDict(), stack[1:]
+	}
+	if flags&opcodes.HasAnnotator != 0 {
+		function.detailed(&m.Thread).annotator, stack = stack[0], stack[1:]
+	}
+	if c.public.FreeCount > 0 {
+		function.closure = slices.Clone(stack[:c.public.FreeCount])
+	}
+	return function.Value(), nil
+}
+
+func (function *Function) setDefaults(t *object.Thread, defaults value) error {
+	function.defaults = nil
+	if defaults.IsAbsent() {
+		return nil
+	}
+	if defaults.AsTuple() == nil {
+		return t.TypeErrorf("__defaults__ must be set to a tuple object")
+	}
+	items := defaults.AsTuple().Items()
+	if function.defaults = items; len(items) > function.code.public.Positional {
+		function.defaults = slices.Clone(items[len(items)-function.code.public.Positional:])
+	}
+	return nil
+}
+
+type functionClass struct{}
+
+func (functionClass) Define(b *object.TypeBuilder) {
+	b.NoConstructor()
+	b.Traits(object.HasDict)
+	b.Call = func(t *object.Thread, self value, args []value, keywords []*object.Str) (value, error) {
+		return t.Invoke(self, args, keywords)
+	}
+	b.Get = func(t *object.Thread, self, instance value, _ *object.Type) (value, error) {
+		if instance.IsNil() {
+			return self, nil
+		}
+		return t.Bind(self, instance), nil
+	}
+	b.Repr = func(t *object.Thread, self value) (value, error) {
+		return t.NewStr(fmt.Sprintf("<function %s at %#x>", object.Self[*Function](self).qualifiedName(), t.ID(self))), nil
+	}
+	defineFunctionNames(b)
+	defineFunctionDefaults(b)
+	defineDetail(b, "__type_params__", object.TupleType, func(d *functionDetails) *value { return &d.typeParams },
+		func(*object.Thread, *Function) (value, error) { return object.EmptyTuple, nil })
+	defineDetail(b, "__annotations__", object.DictType, func(d *functionDetails) *value { return &d.annotations }, evaluateAnnotations)
+	for _, name := range []string{"__code__", "__globals__", "__closure__", "__builtins__"} {
+		b.Getter(name, func(t *object.Thread, _ value) (value, error) {
+			return object.Nil, t.Errorf(object.AttributeError, "a function's %s is not supported by capy", name)
+		})
+	}
+}
+
+// defineDetail adds a writable attribute of a given class, whose value until then is initial's.
+func defineDetail(b *object.TypeBuilder, name string, class *object.Type, field func(*functionDetails) *value,
+	initial func(*object.Thread, *Function) (value, error),
+) {
+	b.Property(name, func(t *object.Thread, self value) (value, error) {
+		function := object.Self[*Function](self)
+		if function.details != nil && !field(function.details).IsNil() {
+			return *field(function.details), nil
+		}
+		return initial(t, function)
+	}, func(t *object.Thread, self, v value) error {
+		if v = v.Or(object.None); !v.Is(class) {
+			noun := class.Name()
+			if class == object.StrType {
+				noun = "string"
+			}
+			return t.TypeErrorf("%s must be set to a %s object", name, noun)
+		}
+		*field(object.Self[*Function](self).detailed(t)) = v
+		return nil
+	})
+}
+
+func defineFunctionNames(b *object.TypeBuilder) {
+	defineDetail(b, "__name__", object.StrType, func(d *functionDetails) *value { return &d.name },
+		func(t *object.Thread, function *Function) (value, error) { return t.NewStr(function.CallName()), nil })
+	defineDetail(b, "__qualname__", object.StrType, func(d *functionDetails) *value { return &d.qualifiedName },
+		func(t *object.Thread, function *Function) (value, error) {
+			return t.NewStr(function.qualifiedName()), nil
+		})
+	defineDetail(b, "__module__", object.ObjectType, func(d *functionDetails) *value { return &d.module },
+		func(*object.Thread, *Function) (value, error) { return object.MainModuleName.Value(), nil })
+	defineDetail(b, "__doc__", object.ObjectType, func(d *functionDetails) *value { return &d.doc },
+		func(t *object.Thread, function *Function) (value, error) {
+			if public := function.code.public; public.Flags&opcodes.HasDoc != 0 {
+				return t.NewStr(public.Doc), nil
+			}
+			return object.None, nil
+		})
+}
+
+func defineFunctionDefaults(b *object.TypeBuilder) {
+	b.Property("__defaults__", func(t *object.Thread, self value) (value, error) {
+		if defaults := object.Self[*Function](self).defaults; len(defaults) > 0 {
+			return t.NewTuple(defaults...), nil
+		}
+		return object.None, nil
+	}, func(t *object.Thread, self, v value) error { return object.Self[*Function](self).setDefaults(t, v) })
+	b.Property("__kwdefaults__", func(_ *object.Thread, self value) (value, error) {
+		if d := object.Self[*Function](self).details; d != nil && d.keywordDefaults != nil {
+			return d.keywordDefaults.Value(), nil
+		}
+		return object.None, nil
+	}, func(t *object.Thread, self, v value) error {
+		if !v.IsAbsent() && v.AsDict() == nil {
+			return t.TypeErrorf("__kwdefaults__ must be set to a dict object")
+		}
+		object.Self[*Function](self).detailed(t).keywordDefaults = v.AsDict()
+		return nil
+	})
+}
+
+func evaluateAnnotations(t *object.Thread, function *Function) (annotations value, err error) {
+	d := function.detailed(t)
+	if d.annotator.IsNil() {
+		annotations = t.NewDict().Value()
+	} else if annotations, err = t.Call(d.annotator); err != nil {
+		return object.Nil, err
+	}
+	d.annotations = annotations
+	return annotations, nil
+}
+
+// CopyLazyAnnotations gives to the annotations of from without evaluating them,
+// as functools.wraps does. It reports false unless both are Python functions.
+func CopyLazyAnnotations(t *object.Thread, to, from value) bool {
+	if to.Kind() != object.KindFunction || from.Kind() != object.KindFunction {
+		return false
+	}
+	source, target := asFunction(from).detailed(t), asFunction(to).detailed(t)
+	target.annotator, target.annotations = source.annotator, source.annotations
+	return true
+}

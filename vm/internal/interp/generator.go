@@ -1,0 +1,343 @@
+package interp
+
+import (
+	"fmt"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// The classes of suspended frames.
+var (
+	GeneratorType      = object.NewType("generator", generatorClass{})
+	CoroutineType      = object.NewType("coroutine", coroutineClass{})
+	AsyncGeneratorType = object.NewType("async_generator", asyncGeneratorClass{})
+)
+
+// Generator is a generator, a coroutine or an asynchronous generator: a frame's
+// slots, kept apart from the value stack so that resuming copies nothing.
+type Generator struct {
+	object.Header
+	state generatorState
+	// isOwned is set when only the for loop whose call made it refers to it.
+	isOwned bool
+	// isStepping is set while an asynchronous generator is between two of its own yields.
+	isStepping bool
+	// pc is the yield at which it is suspended. Its code starts with one.
+	pc       *instr
+	slots    slots
+	function *Function
+	handled  *object.Exception
+}
+
+type generatorState uint8
+
+const (
+	created generatorState = iota
+	suspended
+	running
+	finished
+)
+
+func (m *Machine) newGenerator(function *Function, self value, args []value, keywords []*object.Str) (*Generator, error) {
+	c := function.code
+	m.Charge(48 + int(c.frameBytes))
+	m.Spend(8 + int(c.frameBytes)>>5)
+	values := make([]value, c.frameBytes/slotSize)
+	g := &Generator{pc: c.entry, slots: slotsOf(values), function: function}
+	g.InitKind(object.KindGenerator)
+	return g, m.bind(function, values[:c.localBytes/slotSize], self, args, keywords)
+}
+
+// Type returns one of the three classes.
+func (g *Generator) Type() *object.Type {
+	switch g.function.code.public.Flags & (opcodes.Generator | opcodes.Coroutine) {
+	case opcodes.Generator:
+		return GeneratorType
+	case opcodes.Coroutine:
+		return CoroutineType
+	}
+	return AsyncGeneratorType
+}
+
+// Walk visits the suspended frame. A running one is walked with the others.
+func (g *Generator) Walk(w *object.Walker) {
+	w.Bytes(48)
+	object.Visit(w, g.function)
+	object.Visit(w, g.handled)
+	if g.state != finished {
+		w.Bytes(int(g.function.code.frameBytes))
+	}
+	if g.state <= suspended {
+		walkSlots(w, g.function.code, g.slots, g.pc)
+	}
+}
+
+// Value returns g as a Value.
+func (g *Generator) Value() value { return object.Ref(g) }
+
+// IsCoroutine reports whether g is a coroutine object.
+func (g *Generator) IsCoroutine() bool { return g.Type() == CoroutineType }
+
+func (g *Generator) noun() string {
+	if g.Type() == AsyncGeneratorType {
+		return "async generator"
+	}
+	return g.Type().Name()
+}
+
+func (g *Generator) isDelegating() bool { return g.state == suspended && g.pc.sub == subDelegating }
+
+// delegate returns what a delegating generator is yielding from.
+func (g *Generator) delegate() *value { return g.slots.at(g.pc.b - slotSize) }
+
+func (g *Generator) finish() { g.state, g.slots, g.handled = finished, slots{}, nil }
+
+// fail finishes g for an error, and returns the one that its caller sees.
+func (g *Generator) fail(m *Machine, err error) error {
+	g.finish()
+	stop, name := object.Catch(err, object.StopIteration), "StopIteration"
+	if stop == nil && g.Type() == AsyncGeneratorType {
+		stop, name = object.Catch(err, object.StopAsyncIteration), "StopAsyncIteration"
+	}
+	if stop == nil {
+		return err
+	}
+	replacement := m.NewException(object.RuntimeError, m.NewStr(g.noun()+" raised "+name)).From(stop)
+	replacement.Context, replacement.Raised = stop, true
+	return replacement
+}
+
+// Send resumes g with a value.
+func (g *Generator) Send(t *object.Thread, sent value) (result value, done bool, err error) {
+	switch {
+	case g.state == finished && !g.IsCoroutine():
+		return object.None, true, nil
+	case g.state > suspended:
+		return object.Nil, false, g.cannotResume(t)
+	case g.state == created && !sent.IsNone():
+		return object.Nil, false, t.TypeErrorf("can't send non-None value to a just-started %s", g.noun())
+	}
+	*g.slots.at(g.pc.a) = sent
+	return g.resume(machineOf(t), g.pc.next(), nil)
+}
+
+func (g *Generator) cannotResume(t *object.Thread) error {
+	if g.state == running {
+		return t.ValueErrorf("%s already executing", g.noun())
+	}
+	return t.Errorf(object.RuntimeError, "cannot reuse already awaited coroutine")
+}
+
+// Throw raises an exception where g is suspended.
+func (g *Generator) Throw(t *object.Thread, exception *object.Exception) (result value, done bool, err error) {
+	isExit := exception.Type().IsSubtype(object.GeneratorExit)
+	switch {
+	case g.state == finished && (!g.IsCoroutine() || isExit):
+		return object.Nil, false, exception
+	case g.state > suspended:
+		return object.Nil, false, g.cannotResume(t)
+	case g.state == created:
+		g.finish()
+		return object.Nil, false, exception
+	case !g.isDelegating():
+		return g.resume(machineOf(t), g.pc, exception)
+	}
+	return g.throwToDelegate(machineOf(t), exception, isExit && g.Type() != AsyncGeneratorType)
+}
+
+func (g *Generator) throwToDelegate(m *Machine, exception *object.Exception, closes bool) (result value, done bool, err error) {
+	// The frame runs meanwhile, so that it is walked, limited and cannot be entered again.
+	f, err := g.enter(m, g.pc)
+	if err != nil {
+		return object.Nil, false, err
+	}
+	m.frame = f
+	if !closes {
+		result, done, err = m.Throw(*g.delegate(), exception)
+	} else if err = m.Thread.Close(*g.delegate()); err == nil {
+		err = exception
+	}
+	m.frame = f.parent
+	m.Fuel -= int64(g.pc.e)
+	g.state, g.handled, f.handled = suspended, f.handled, nil
+	switch {
+	case err != nil:
+		return g.resume(m, g.pc, err)
+	case !done:
+		return result, false, nil
+	}
+	*g.delegate() = result
+	return g.resume(m, g.pc.next().next(), nil)
+}
+
+// enter returns a frame for g at in, which Go code is about to run.
+func (g *Generator) enter(m *Machine, in *instr) (*frame, error) {
+	f, err := m.childFrame()
+	if err != nil {
+		return nil, err
+	}
+	m.Fuel += int64(g.pc.e)
+	g.state, f.exit, f.room = running, exitToGo, m.frame.room
+	f.pc, f.generator, f.function, f.unit, f.slots, f.top = in, g, g.function, g.function.unit, g.slots, m.frame.top
+	if g.handled != nil {
+		f.handled, g.handled = g.handled, nil
+	}
+	return f, nil
+}
+
+func (g *Generator) resume(m *Machine, in *instr, thrown error) (result value, done bool, err error) {
+	if err := m.Enter(); err != nil {
+		return object.Nil, false, err
+	}
+	f, err := g.enter(m, in)
+	if err == nil {
+		result, err = m.runFrame(f, thrown)
+	}
+	m.Leave()
+	return result, err == nil && g.state == finished, err
+}
+
+// finishGenerator runs opFinish.
+func (m *Machine) finishGenerator(f *frame, in *instr) *instr {
+	result := *f.operand(in.b)
+	m.Fuel -= int64(in.e)
+	f.generator.finish()
+	if f.exit == exitToGo {
+		m.result = result
+		return nil
+	}
+	m.frame = f.parent
+	if in = f.parent.pc; f.exit == exitToLoop {
+		return in.next()
+	}
+	*f.parent.slots.at(in.b) = result
+	return in.target()
+}
+
+// startDelegate runs opDelegate.
+func (m *Machine) startDelegate(f *frame, in *instr) (*instr, error) {
+	source := *f.slots.at(in.b)
+	var delegate value
+	var err error
+	switch {
+	case in.sub != subYieldFrom:
+		delegate, err = m.awaitable(source, opcodes.AwaitContext(in.sub))
+	case source.IsCoroutine():
+		err = m.TypeErrorf("cannot 'yield from' a coroutine object in a non-coroutine generator")
+	default:
+		delegate, err = m.Iter(source)
+	}
+	if err == nil {
+		*f.slots.at(in.a + slotSize) = object.None
+	}
+	return f.finish(in, delegate, err)
+}
+
+func (m *Machine) awaitable(v value, context opcodes.AwaitContext) (value, error) {
+	if v.IsCoroutine() && v.Kind() == object.KindGenerator && asGenerator(v).isDelegating() {
+		return object.Nil, m.Errorf(object.RuntimeError, "coroutine is being awaited already")
+	}
+	if context == opcodes.AwaitExpression || v.IsAwaitable() {
+		return m.Awaitable(v)
+	}
+	if context == opcodes.AwaitNext {
+		return object.Nil, m.TypeErrorf("'async for' received an invalid object from __anext__: %s", v.TypeName())
+	}
+	method := "__aenter__"
+	if context == opcodes.AwaitExit {
+		method = "__aexit__"
+	}
+	return object.Nil, m.TypeErrorf("'async with' received an object from %s that does not implement __await__: %s", method, v.TypeName())
+}
+
+// send runs the opSend that the dispatch loop does not.
+func (m *Machine) send(f *frame, in *instr) (*instr, error) {
+	result, done, err := m.Send(*f.slots.at(in.b), *f.slots.at(in.c))
+	switch {
+	case err != nil:
+		return nil, err
+	case done:
+		*f.slots.at(in.b) = result
+		return in.target(), nil
+	}
+	*f.slots.at(in.c) = result
+	return in.next(), nil
+}
+
+// defineSuspended adds what the three classes share. prefix and delegate name their attributes.
+func defineSuspended(b *object.TypeBuilder, prefix, delegate string) {
+	b.NoConstructor()
+	b.Generic()
+	b.Repr = func(t *object.Thread, self value) (value, error) {
+		return t.NewStr(fmt.Sprintf("<%s object %s at %#x>", self.TypeName(), object.Self[*Generator](self).function.qualifiedName(), t.ID(self))), nil
+	}
+	getter := func(name string, get func(t *object.Thread, g *Generator) value) {
+		b.Getter(name, func(t *object.Thread, self value) (value, error) { return get(t, object.Self[*Generator](self)), nil })
+	}
+	getter("__name__", func(t *object.Thread, g *Generator) value { return t.NewStr(g.function.CallName()) })
+	getter("__qualname__", func(t *object.Thread, g *Generator) value { return t.NewStr(g.function.qualifiedName()) })
+	getter(prefix+"running", func(_ *object.Thread, g *Generator) value { return object.Bool(g.state == running || g.isStepping) })
+	getter(prefix+"suspended", func(_ *object.Thread, g *Generator) value { return object.Bool(g.state == suspended) })
+	getter(prefix+delegate, func(_ *object.Thread, g *Generator) value {
+		if g.isDelegating() {
+			return *g.delegate()
+		}
+		return object.None
+	})
+}
+
+type generatorClass struct{}
+
+func (generatorClass) Define(b *object.TypeBuilder) {
+	defineSuspended(b, "gi_", "yieldfrom")
+	b.ResumeMethods()
+	b.Iter = func(_ *object.Thread, self value) (value, error) { return self, nil }
+	b.Next = func(t *object.Thread, self value) (value, error) {
+		item, done, err := asGenerator(self).Send(t, object.None)
+		if done {
+			return object.Nil, nil
+		}
+		return item, err
+	}
+}
+
+type coroutineClass struct{}
+
+func (coroutineClass) Define(b *object.TypeBuilder) {
+	defineSuspended(b, "cr_", "await")
+	b.ResumeMethods()
+	b.Method("__await__", "", func(t *object.Thread, self value, _ []value) (value, error) {
+		return t.New(&coroutineWrapper{coroutine: object.Self[*Generator](self)}), nil
+	})
+}
+
+// coroutineWrapper is the iterator that a coroutine's __await__ returns.
+type coroutineWrapper struct {
+	object.Header
+	coroutine *Generator
+}
+
+type awaitableClass struct{}
+
+func (awaitableClass) Define(b *object.TypeBuilder) {
+	b.NoConstructor()
+	b.Resumable()
+}
+
+var coroutineWrapperType = object.NewType("coroutine_wrapper", awaitableClass{})
+
+func (*coroutineWrapper) Type() *object.Type { return coroutineWrapperType }
+
+func (c *coroutineWrapper) Walk(w *object.Walker) {
+	w.Bytes(16)
+	object.Visit(w, c.coroutine)
+}
+
+func (c *coroutineWrapper) Send(t *object.Thread, sent value) (value, bool, error) {
+	return c.coroutine.Send(t, sent)
+}
+
+func (c *coroutineWrapper) Throw(t *object.Thread, exception *object.Exception) (value, bool, error) {
+	return c.coroutine.Throw(t, exception)
+}

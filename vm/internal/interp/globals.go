@@ -1,0 +1,302 @@
+package interp
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// global is one name of a namespace. While the script has not bound it, value
+// caches the tool or builtin that it falls back on.
+type global struct {
+	value   value
+	name    *object.Str
+	isBound bool
+}
+
+// namespace is a set of globals. They live in slots that instructions point at,
+// unless a script holds the namespace as a dict: then the slots stay empty.
+type namespace struct {
+	object.Header
+	slots []*global
+	index map[string]*global // once there are too many slots to scan
+	dict  *object.Dict
+}
+
+const maxScannedGlobals = 16
+
+func (*namespace) Type() *object.Type { return object.ObjectType }
+
+func (ns *namespace) Walk(w *object.Walker) {
+	object.Visit(w, ns.dict)
+	for _, g := range ns.slots {
+		w.Bytes(96 + len(g.name.String()))
+		w.Value(g.value)
+	}
+}
+
+// reset empties the namespace, keeping a few slots to use again.
+func (ns *namespace) reset() {
+	if ns.index != nil {
+		ns.slots = nil
+	}
+	for _, g := range ns.slots {
+		*g = global{}
+	}
+	*ns = namespace{slots: ns.slots[:0]}
+}
+
+func (ns *namespace) find(name *object.Str) *global {
+	if ns.index != nil {
+		return ns.index[name.String()]
+	}
+	for _, g := range ns.slots {
+		if g.name.Equal(name) {
+			return g
+		}
+	}
+	return nil
+}
+
+func (ns *namespace) slot(t *object.Thread, name *object.Str) *global {
+	if g := ns.find(name); g != nil {
+		return g
+	}
+	t.Charge(96)
+	n := len(ns.slots)
+	if n < cap(ns.slots) && ns.slots[:n+1][n] != nil {
+		ns.slots = ns.slots[:n+1]
+	} else {
+		ns.slots = append(ns.slots, &global{})
+	}
+	g := ns.slots[n]
+	g.name = name
+	if ns.index == nil && n >= maxScannedGlobals {
+		ns.index = make(map[string]*global, 2*n)
+		for _, earlier := range ns.slots {
+			ns.index[earlier.name.String()] = earlier
+		}
+	} else if ns.index != nil {
+		ns.index[name.String()] = g
+	}
+	return g
+}
+
+// bound returns what the script has bound name to, or Nil.
+func (ns *namespace) bound(name *object.Str) value {
+	if ns.dict != nil {
+		return ns.dict.GetStr(name)
+	}
+	if g := ns.find(name); g != nil && g.isBound {
+		return g.value
+	}
+	return object.Nil
+}
+
+func (ns *namespace) snapshot(m *Machine) (value, error) {
+	if ns.dict != nil {
+		return ns.dict.Value(), nil
+	}
+	d := m.NewDict()
+	d.SetStr(&m.Thread, nameName, object.MainModuleName.Value())
+	for _, g := range ns.slots {
+		if g.isBound {
+			d.SetStr(&m.Thread, g.name, g.value)
+		}
+	}
+	m.Spend(8 * len(ns.slots))
+	return d.Value(), nil
+}
+
+// asDict moves the globals to a dict for good, and returns it.
+func (ns *namespace) asDict(m *Machine) *object.Dict {
+	if ns.dict == nil {
+		d, _ := ns.snapshot(m)
+		ns.dict = d.ExactDict()
+		for _, g := range ns.slots {
+			g.value, g.isBound = object.Nil, false
+		}
+	}
+	return ns.dict
+}
+
+// store binds a global, or unbinds it for Nil. It returns its slot, if it has one.
+func (m *Machine) store(ns *namespace, name *object.Str, v value) (*global, error) {
+	if m.Config.Policy.IsStaticTool(name.String()) {
+		return nil, m.Deny(capability.DenyToolAssignment(name.String()))
+	}
+	switch {
+	case v.IsNil() && ns.bound(name).IsNil():
+		return nil, m.undefined(name)
+	case ns.dict == nil:
+		g := ns.slot(&m.Thread, name)
+		g.value, g.isBound = v, !v.IsNil()
+		return g, nil
+	case v.IsNil():
+		ns.dict.DeleteStr(name)
+		return nil, nil
+	}
+	return nil, ns.dict.Set(&m.Thread, name.Value(), v)
+}
+
+// SetGlobal binds a global. It denies the name of a static tool.
+func (m *Machine) SetGlobal(name string, v object.Value) error {
+	_, err := m.store(&m.globals, object.Intern(name), v)
+	return err
+}
+
+// GlobalNames returns the names that are bound, in the order they were first used.
+func (m *Machine) GlobalNames() []string { return m.globals.names() }
+
+func (ns *namespace) names() (names []string) {
+	for _, g := range ns.slots {
+		if g.isBound {
+			names = append(names, g.name.String())
+		}
+	}
+	if ns.dict != nil {
+		for key := range ns.dict.All() {
+			if name := key.AsStr(); name != nil && !name.Equal(nameName) {
+				names = append(names, name.String())
+			}
+		}
+	}
+	return names
+}
+
+// Global returns a global of the running code, or else the tool or allowed builtin of that name, or Nil.
+func (m *Machine) Global(name *object.Str) object.Value {
+	ns := &m.globals
+	if m.frame != &m.root {
+		ns = m.frame.unit.namespace
+	}
+	if v := ns.bound(name); !v.IsNil() {
+		return v
+	}
+	v, _ := m.runtime.predefined(name)
+	return v
+}
+
+func (m *Machine) loadGlobal(f *frame, in *instr) (*instr, error) {
+	ns, name := f.unit.namespace, f.unit.name(in.c)
+	var g *global
+	if ns.dict == nil {
+		g = ns.slot(&m.Thread, name)
+		if f.unit.globals[in.c] = g; !g.value.IsNil() {
+			return f.finish(in, g.value, nil)
+		}
+	} else if v := ns.dict.GetStr(name); !v.IsNil() && !m.Config.Policy.IsStaticTool(name.String()) {
+		return f.finish(in, v, nil)
+	}
+	v, isWithheld := m.runtime.predefined(name)
+	switch {
+	case isWithheld && in.sub == subCallee:
+		return nil, m.Deny(capability.DenyBuiltinCall(name.String()))
+	case isWithheld:
+		return nil, m.Deny(capability.DenyBuiltinRead(name.String()))
+	case v.IsNil():
+		return nil, m.undefined(name)
+	case g != nil:
+		g.value = v
+	}
+	return f.finish(in, v, nil)
+}
+
+func (m *Machine) storeGlobal(f *frame, in *instr) (*instr, error) {
+	g, err := m.store(f.unit.namespace, f.unit.name(in.c), *f.slots.at(in.b))
+	f.unit.globals[in.c] = g
+	return in.next(), err
+}
+
+// mathNames is what the smolagents preset offers without an import.
+const mathNames = " ceil floor log exp sqrt sin cos tan asin acos atan atan2 degrees radians "
+
+// predefined returns what a name means until a script binds it, or Nil.
+func (rt *Runtime) predefined(name *object.Str) (v value, isWithheld bool) {
+	text := name.String()
+	if tool, ok := rt.options.Tools[text]; ok {
+		return tool, false
+	}
+	switch text {
+	case "__name__":
+		return object.MainModuleName.Value(), false
+	case "__doc__":
+		return object.None, false
+	case capability.FinalAnswer:
+		return finalAnswer, false
+	}
+	if v = rt.options.Builtins.Shared(name); v.IsNil() {
+		v = frameBuiltins.Shared(name)
+	}
+	if !v.IsNil() && !rt.config.Policy.AllowsBuiltin(text) {
+		return object.Nil, true
+	}
+	if v.IsNil() && rt.mathNames && strings.Contains(mathNames, " "+text+" ") {
+		if math := rt.config.FindModule("math"); math != nil {
+			v = math.Shared(name)
+		}
+	}
+	return v, false
+}
+
+var finalAnswer = object.SharedFunction(capability.FinalAnswer, "def answer", func(_ *object.Thread, _ value, a []value) (value, error) {
+	return object.Nil, &object.FinalAnswer{Answer: a[0]}
+}).Value()
+
+// undefined returns the NameError for name, with the names that could have been meant.
+func (m *Machine) undefined(name *object.Str) error {
+	e := m.NewException(object.NameError, m.NewStr("name '"+name.String()+"' is not defined"))
+	e.Name, e.Subject = name.Value(), m.visibleNames().Value()
+	return e
+}
+
+func (m *Machine) visibleNames() *object.List {
+	const maxNames = 750
+	var names []string
+	if f := m.frame; f != &m.root {
+		names = append(names, f.function.code.public.Locals[:min(len(f.function.code.public.Locals), maxNames)]...)
+		if ns := f.unit.namespace; len(ns.slots) <= maxNames && (ns.dict == nil || ns.dict.Len() <= maxNames) {
+			names = append(names, ns.names()...)
+		}
+	}
+	builtins := m.runtime.visibleBuiltins()
+	list := m.AllocList(len(names) + len(builtins))
+	for i, name := range names {
+		list.Items[i] = m.NewStr(strings.TrimPrefix(name, "."))
+	}
+	copy(list.Items[len(names):], builtins)
+	m.Spend(8 * len(names))
+	return list
+}
+
+// listBuiltins returns the names of the tools and of the builtins that the policy allows.
+func (rt *Runtime) listBuiltins() (names []value) {
+	for _, tool := range slices.Sorted(maps.Keys(rt.options.Tools)) {
+		names = append(names, object.Intern(tool).Value())
+	}
+	names = append(names, object.Intern(capability.FinalAnswer).Value())
+	for _, name := range rt.options.Builtins.Names() {
+		if rt.config.Policy.AllowsBuiltin(name.String()) {
+			names = append(names, name.Value())
+		}
+	}
+	return names
+}
+
+// unbound returns the error for reading the local at an offset, or its cell.
+func (m *Machine) unbound(f *frame, offset int32) error {
+	public := f.function.code.public
+	index := int(offset / slotSize)
+	name := strings.TrimPrefix(public.Locals[index], ".")
+	class, message := object.UnboundLocalError, "cannot access local variable '"+name+"' where it is not associated with a value"
+	if index >= len(public.Locals)-public.FreeCount {
+		class = object.NameError
+		message = "cannot access free variable '" + name + "' where it is not associated with a value in enclosing scope"
+	}
+	e := m.NewException(class, m.NewStr(message))
+	e.Name = m.NewStr(name)
+	return e
+}

@@ -1,0 +1,181 @@
+// Package interp loads bytecode and runs it.
+//
+// The verifier knows the stack's depth at every instruction, so each stack slot
+// is a fixed place in the frame. Loading uses that to fuse the public
+// instructions with the loads that feed them and the store or jump that follows:
+// LOAD_FAST a, LOAD_FAST b, BINARY +, STORE_FAST c becomes one private
+// instruction that names three slots.
+package interp
+
+import (
+	"unsafe"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+type value = object.Value
+
+// op is a private operation. In the comments, a to e are the instruction's
+// fields; r[x] is a slot of the frame, and o[x] a slot or a constant.
+type op uint8
+
+const (
+	opMove        op = iota // r[a] = r[b]
+	opConst                 // r[a] = o[b]
+	opSwap                  // exchange r[a] and r[b]
+	opCheck                 // raise if r[b] is unbound
+	opLoadClosure           // copy the closure to r[a] onwards
+	opLoadGlobal            // r[a] = global c
+	opStoreGlobal           // global c = r[b]
+	opLoadCell              // r[a] = the content of r[b]
+	opStoreCell             // the content of r[c] = r[b]
+
+	// r[a] = r[b] sub r[c], where sub is the public operand.
+	opAdd
+	opSubtract
+	opMultiply
+	opDivide
+	opFloorDivide
+	opModulo
+	opAnd
+	opOr
+	opXor
+	opShiftLeft
+	opShiftRight
+	opBinary
+	opCompare
+	// r[a] = r[b] sub e, for a small int e. c is e as the fast path wants it.
+	opAddInt
+	opMultiplyInt
+	opFloorDivideInt
+	opModuloInt
+	opAndInt
+	opShiftRightInt
+	opUnary // r[a] = sub r[b]
+
+	// A jump goes a bytes on and charges d operations. One with a condition
+	// jumps when that equals flag.
+	opJump
+	opJumpTruth     // r[b]
+	opJumpNone      // r[b] is None
+	opJumpIs        // r[b] is r[c]
+	opJumpLess      // r[b] < r[c], swapped for >
+	opJumpLessEqual // r[b] <= r[c], swapped for >=
+	opJumpEqual     // r[b] == r[c]
+	opJumpLessInt   // r[b] < c, which stands for r[b] sub e
+	opJumpEqualInt  // r[b] == c
+	opJumpIn        // o[b] in o[c]
+	opJumpFound     // r[b] is not the missing marker
+	opGetIter       // r[a] = iter(r[b])
+	opForLoop       // r[c] = next(r[b]) and jump, or go on at the end
+	opEndFor        // close r[b] if its loop made it
+
+	opLoadItem    // r[a] = r[b][r[c]]
+	opLoadItemInt // r[a] = r[b][c]
+	opLoadKey     // r[a] = o[b][o[c]]
+	opLoadSlice   // r[a] = operand 0 sliced by the other three
+	opStoreItem   // r[b][r[c]] = r[a]
+	opLoadAttr    // r[a] = r[b].c, with cache d
+	opLoadMethod  // r[a] and the slot after it = the callable and its receiver
+	opSuperMethod // likewise, from three operands
+	opStoreAttr   // r[b].c = r[a], with cache d
+
+	// These have e operands, listed from c.
+	opBuildTuple
+	opBuildList
+	opBuildDict
+	opBuildString
+	opUnpack // the operands are where the items of r[b] go
+	opCall   // r[a] = r[b](operands)
+	opCallKeywords
+
+	opFormat     // r[a] = o[b] formatted by o[c]
+	opListAppend // append r[b] to r[c]
+	opSetAdd     // add o[b] to r[c]
+	opDictSet    // r[c][o[b]] = o[a]
+
+	// These charge e operations: all that the frame has run but not paid for at jumps.
+	opReturn   // o[b]
+	opFinish   // opReturn for a generator
+	opYield    // yield r[b]; what is sent goes to r[a]
+	opDelegate // r[a] = the iterator that yield from or await drives for r[b]
+	opSend     // send r[c] to r[b]; yielded goes to r[c], or returned to r[b] with a jump
+
+	opStack // the public instruction sub with operand c, on its e slots from r[a]
+)
+
+// Bits of instr.sub, for the operations that are not arithmetic.
+const (
+	subMethod     = 1 // opCall: the first operand is a receiver, or the missing marker
+	subLoopSource = 2 // opCall: the result feeds a for loop and nothing else
+	subCallee     = 1 // opLoadGlobal: the name is called on the spot
+	subDelegating = 1 // opYield: it passes on what a delegate yielded
+	subYieldFrom  = 0xFF
+)
+
+// instr is a private instruction. Slots are given as byte offsets into the
+// frame, and constants as complemented byte offsets into the program's.
+type instr struct {
+	op  op
+	sub uint8
+	// flag is the sense of a jump, or tells that arithmetic has its int on the left.
+	flag bool
+	// depth and live tell which stack slots are in use: below liveBits those whose
+	// bit is set, above it those below depth, and all if depth is saturated.
+	depth         uint8
+	a, b, c, d, e int32
+	// origin is the index of the public instruction.
+	origin int32
+	live   uint32
+}
+
+const (
+	instrSize      = int32(unsafe.Sizeof(instr{}))
+	slotSize       = int32(object.ValueSize)
+	liveBits       = 32
+	saturatedDepth = 255
+)
+
+// The functions below rely on the verifier and the translator, which keep every
+// offset inside the code, the frame or the table that it refers to.
+
+func (in *instr) next() *instr { return (*instr)(unsafe.Add(unsafe.Pointer(in), instrSize)) }
+
+func (in *instr) target() *instr { return (*instr)(unsafe.Add(unsafe.Pointer(in), in.a)) }
+
+// slots is the address of a frame's first slot.
+type slots struct{ first unsafe.Pointer }
+
+func slotsOf(values []value) slots { return slots{unsafe.Pointer(unsafe.SliceData(values))} }
+
+func (r slots) at(offset int32) *value { return (*value)(unsafe.Add(r.first, offset)) }
+
+func (r slots) skip(offset int32) slots { return slots{unsafe.Add(r.first, offset)} }
+
+func (r slots) view(offset, count int32) []value { return unsafe.Slice(r.at(offset), count) }
+
+func (r slots) isIn(values []value) bool {
+	return uintptr(r.first)-uintptr(unsafe.Pointer(unsafe.SliceData(values))) < uintptr(len(values)*object.ValueSize)
+}
+
+func asFunction(v value) *Function          { return (*Function)(v.Pointer()) }
+func asGenerator(v value) *Generator        { return (*Generator)(v.Pointer()) }
+func asInstance(v value) *object.Instance   { return (*object.Instance)(v.Pointer()) }
+func asBuiltin(v value) *object.Builtin     { return (*object.Builtin)(v.Pointer()) }
+func asList(v value) *object.List           { return (*object.List)(v.Pointer()) }
+func asTuple(v value) *object.Tuple         { return (*object.Tuple)(v.Pointer()) }
+func asStr(v value) *object.Str             { return (*object.Str)(v.Pointer()) }
+func asDict(v value) *object.Dict           { return (*object.Dict)(v.Pointer()) }
+func asRange(v value) *object.RangeIterator { return (*object.RangeIterator)(v.Pointer()) }
+
+func asSequenceIterator(v value) *object.SequenceIterator {
+	return (*object.SequenceIterator)(v.Pointer())
+}
+
+// isLive reports whether stack slot i holds a value when in is about to run.
+func (in *instr) isLive(i int) bool {
+	if i < liveBits {
+		return in.live>>i&1 != 0
+	}
+	return i < int(in.depth) || in.depth == saturatedDepth
+}

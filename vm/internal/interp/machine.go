@@ -1,0 +1,195 @@
+package interp
+
+import (
+	"sync"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// Options describes a runtime.
+type Options struct {
+	Policy *capability.Policy
+	Limits capability.Limits
+	// Tools holds frozen callables. One is static if the policy says so.
+	Tools map[string]object.Value
+	// Compile serves a granted eval, exec or compile. It returns a Python
+	// SyntaxError, a denial or a limit.
+	Compile    func(t *object.Thread, source, filename string, isExpression bool) (*opcodes.Program, error)
+	FindModule func(string) *object.ModuleDef
+	Builtins   *object.ModuleDef
+}
+
+// Runtime is what any number of machines share. It is immutable.
+type Runtime struct {
+	options   Options
+	config    object.Config
+	mathNames bool
+	machines  sync.Pool
+	// visibleBuiltins serves the suggestions of a NameError.
+	visibleBuiltins func() []value
+}
+
+// NewRuntime returns the runtime that options describes.
+func NewRuntime(options Options) *Runtime {
+	if options.Limits.MaxDepth <= 0 {
+		options.Limits.MaxDepth = capability.DefaultLimits().MaxDepth
+	}
+	rules := options.Policy.Rules()
+	rt := &Runtime{options: options, mathNames: rules.MathNames, config: object.Config{
+		Policy: options.Policy, Limits: options.Limits, FindModule: options.FindModule,
+		WithholdsBuiltins: len(rules.DenyBuiltins) > 0,
+	}}
+	rt.visibleBuiltins = sync.OnceValue(rt.listBuiltins)
+	return rt
+}
+
+// Machine runs programs one after another in one global namespace.
+type Machine struct {
+	object.Thread
+	// frame is the running frame. The dispatch loop stores it before any call.
+	frame *frame
+	// mark is what was held when Go code entered the dispatch loop.
+	mark object.Mark
+	// result carries a generator's return value out of the dispatch loop.
+	result value
+
+	runtime  *Runtime
+	root     frame
+	chunks   [][]value
+	maxDepth int
+	globals  namespace
+	filled   []**cacheEntry
+
+	answer    *object.FinalAnswer
+	stopTrace *object.Trace
+}
+
+// NewMachine returns a machine with fresh state.
+func (rt *Runtime) NewMachine() *Machine {
+	m, ok := rt.machines.Get().(*Machine)
+	if !ok {
+		m = &Machine{runtime: rt, chunks: [][]value{make([]value, firstChunkSlots)}}
+		m.root.top, m.root.room = slotsOf(m.chunks[0]), chunkRoom(m.chunks[0])
+		m.reset()
+	}
+	return m
+}
+
+func (m *Machine) reset() {
+	m.Init(&m.runtime.config, m)
+	m.frame, m.maxDepth = &m.root, m.runtime.config.Limits.MaxDepth
+	m.answer, m.stopTrace = nil, nil
+}
+
+// Close forgets the machine's state and keeps its buffers for another run.
+func (m *Machine) Close() {
+	m.InvalidateCaches()
+	m.frame = &m.root
+	m.dropUnusedFrames()
+	m.globals.reset()
+	m.reset()
+	m.runtime.machines.Put(m)
+}
+
+func machineOf(t *object.Thread) *Machine { return t.Engine.(*Machine) }
+
+// Run runs p's top-level code. final reports that final_answer gave the value,
+// which stays counted until the next Run.
+func (m *Machine) Run(p *Program) (result object.Value, final bool, err error) {
+	m.Release(object.Mark{})
+	m.answer, m.stopTrace = nil, nil
+	if err := m.checkDunderUses(p); err != nil {
+		return object.Nil, false, err
+	}
+	main := &m.link(p, &m.globals).main
+	var locals value
+	if main.code.direct > 0 {
+		locals = m.globals.asDict(m).Value()
+	}
+	result, err = m.CallFunction(main.Value(), locals, nil, nil)
+	if err == nil && m.Fuel < 0 {
+		m.Hold(result)
+		err = m.Poll()
+	}
+	if m.Aborted() != nil {
+		return object.Nil, false, m.Aborted()
+	}
+	if answer := m.answer; answer != nil && (err == nil || err == error(answer)) {
+		result, final, err = answer.Answer, true, nil
+	}
+	if exception, ok := err.(*object.Exception); ok {
+		m.Hold(exception.Value())
+	}
+	m.answer = nil
+	return m.Hold(result), final, err
+}
+
+// checkDunderUses applies this runtime's policy to what the compiler recorded.
+func (m *Machine) checkDunderUses(p *Program) error {
+	const maxReported = 100
+	var first *capability.Denial
+	for _, use := range p.public.DunderUses {
+		if m.Config.Policy.AllowsAttribute(use.Name) {
+			continue
+		}
+		denial := capability.DenyDunderAttribute(use.Name)
+		denial.Stage = capability.StageCompile
+		denial.Line, denial.Column = p.public.Position(use.Span.Start)
+		if first == nil {
+			first = denial
+		} else if first.Others = append(first.Others, denial); len(first.Others) == maxReported {
+			break
+		}
+	}
+	if first == nil {
+		return nil
+	}
+	return m.Deny(first)
+}
+
+// StopTrace returns the frames that were running when a denial or a limit ended the run.
+func (m *Machine) StopTrace() *object.Trace { return m.stopTrace }
+
+// Walk reports the globals and the running frames. It also drops whatever is
+// still referred to but can no longer be used, so that it is not kept uncounted.
+func (m *Machine) Walk(w *object.Walker) {
+	m.InvalidateCaches()
+	m.dropUnusedFrames()
+	m.globals.Walk(w)
+	object.Visit(w, m.answer)
+	w.Value(m.result)
+	for _, chunk := range m.chunks {
+		w.Bytes(len(chunk) * object.ValueSize)
+	}
+	for f := m.frame; f != &m.root; f = f.parent {
+		f.walk(w)
+	}
+}
+
+// Handled returns the exception that the innermost except clause is handling.
+func (m *Machine) Handled() *object.Exception {
+	for f := m.frame; f != nil; f = f.parent {
+		if f.handled != nil {
+			m.Spend(int(m.frame.depth-f.depth) >> 2)
+			return f.handled
+		}
+	}
+	m.Spend(int(m.frame.depth) >> 2)
+	return nil
+}
+
+// RecursionLimit returns the call depth in force.
+func (m *Machine) RecursionLimit() int { return m.maxDepth }
+
+// SetRecursionLimit changes the call depth, never past the host's limit.
+func (m *Machine) SetRecursionLimit(depth int) error {
+	if current := int(m.frame.depth); depth <= current {
+		return m.Errorf(object.RecursionError,
+			"cannot set the recursion limit to %d at the recursion depth %d: the limit is too low", depth, current)
+	}
+	m.maxDepth = min(depth, m.Config.Limits.MaxDepth)
+	m.frame.child = nil // a frame exists only if it is within the limit
+	return nil
+}

@@ -1,0 +1,245 @@
+package interp
+
+import (
+	"math/bits"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// arithmetic runs the binary operations that the dispatch loop does not.
+func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
+	x, y := f.arithmeticOperands(in)
+	operator := opcodes.BinaryOp(in.sub) &^ opcodes.InPlace
+	switch kindX, kindY := x.BoundKind(), y.BoundKind(); {
+	case kindX == object.KindStr && kindY == object.KindStr && operator == opcodes.Add:
+		result, err := m.ConcatStr(asStr(x), asStr(y))
+		return f.finish(in, result, err)
+	case isMachineNumber(kindX) && isMachineNumber(kindY):
+		if result := mixedArithmetic(operator, x, y); !result.IsNil() {
+			return f.finish(in, result, nil)
+		}
+		if operator == opcodes.Multiply && x.IsInt() && y.IsInt() {
+			if next := f.multiplyModulo(in, x.Int64(), y.Int64()); next != nil {
+				return next, nil
+			}
+		}
+	}
+	var result value
+	var err error
+	if opcodes.BinaryOp(in.sub) == operator {
+		result, err = m.Binary(operator, x, y)
+	} else {
+		result, err = m.InPlace(operator, x, y)
+	}
+	return f.finish(in, result, err)
+}
+
+func (f *frame) arithmeticOperands(in *instr) (x, y value) {
+	switch {
+	case in.op < opAddInt:
+		return *f.slots.at(in.b), *f.slots.at(in.c)
+	case in.flag:
+		return object.Int64(int64(in.e)), *f.slots.at(in.b)
+	}
+	return *f.slots.at(in.b), object.Int64(int64(in.e))
+}
+
+func isMachineNumber(kind object.Kind) bool {
+	return kind-object.KindInt <= object.KindBool-object.KindInt
+}
+
+// exactFloat returns a float, or an int or bool that a float holds exactly.
+func exactFloat(v value) (float64, bool) {
+	if v.IsFloat() {
+		return v.Float(), true
+	}
+	return float64(v.Int64()), (v.IsInt() || v.IsBool()) && uint64(v.Int64()+1<<53) <= 1<<54
+}
+
+// mixedArithmetic does the common operations on small ints, bools and floats, or returns Nil.
+func mixedArithmetic(operator opcodes.BinaryOp, x, y value) value {
+	a, isExactA := exactFloat(x)
+	b, isExactB := exactFloat(y)
+	switch isInteger := !x.IsFloat() && !y.IsFloat(); {
+	case !isExactA || !isExactB:
+	case operator == opcodes.TrueDivide && b != 0:
+		return object.Float(a / b)
+	case isInteger && operator == opcodes.Add:
+		return object.Int64(x.Int64() + y.Int64())
+	case isInteger:
+	case operator == opcodes.Add:
+		return object.Float(a + b)
+	case operator == opcodes.Subtract:
+		return object.Float(a - b)
+	case operator == opcodes.Multiply:
+		return object.Float(a * b)
+	}
+	return object.Nil
+}
+
+// multiplyModulo does x * y % m in 128 bits when the product overflows and the
+// next instructions only reduce it. It returns nil if they do something else.
+func (f *frame) multiplyModulo(in *instr, x, y int64) *instr {
+	if x < 0 || y < 0 || in.a < f.function.code.localBytes {
+		return nil
+	}
+	var modulus value
+	reduce := in.next()
+	switch load := reduce; {
+	case load.op == opConst && load.a == in.a+slotSize:
+		modulus, reduce = *f.operand(load.b), load.next()
+	case load.op == opLoadGlobal && load.a == in.a+slotSize && f.unit.globals[load.c] != nil:
+		modulus, reduce = f.unit.globals[load.c].value, load.next()
+	case load.op == opModulo && load.c < f.function.code.localBytes:
+		modulus = *f.slots.at(load.c)
+	case (load.op == opModuloInt || load.op == opAndInt) && opcodes.BinaryOp(load.sub)&^opcodes.InPlace == opcodes.Modulo:
+		modulus = object.Int64(int64(load.e))
+	default:
+		return nil
+	}
+	if reduce != in.next() && (reduce.op != opModulo || reduce.c != in.a+slotSize) || reduce.b != in.a ||
+		!modulus.IsInt() || modulus.Int64() <= 0 {
+		return nil
+	}
+	high, low := bits.Mul64(uint64(x), uint64(y))
+	*f.slots.at(reduce.a) = object.Int64(int64(bits.Rem64(high, low, uint64(modulus.Int64()))))
+	return reduce.next()
+}
+
+func (m *Machine) unary(operator opcodes.UnaryOp, x value) (value, error) {
+	switch operator {
+	case opcodes.Negative:
+		return m.Negate(x)
+	case opcodes.Positive:
+		return m.Positive(x)
+	case opcodes.Invert:
+		return m.Invert(x)
+	}
+	truth, err := m.Truth(x)
+	return object.Bool(!truth), err
+}
+
+// compare runs a comparison whose result is kept.
+func (m *Machine) compare(f *frame, in *instr) (*instr, error) {
+	operator, x, y := opcodes.CompareOp(in.sub), *f.slots.at(in.b), *f.slots.at(in.c)
+	if kind := x.BoundKind(); operator < opcodes.Is && (kind != y.BoundKind() || !isMachineNumber(kind) && kind != object.KindStr) {
+		result, err := m.Compare(operator, x, y)
+		return f.finish(in, result, err)
+	}
+	truth, err := m.holds(operator, x, y)
+	return f.finish(in, object.Bool(truth), err)
+}
+
+// holds returns bool(x operator y).
+func (m *Machine) holds(operator opcodes.CompareOp, x, y value) (bool, error) {
+	switch operator {
+	case opcodes.Is, opcodes.IsNot:
+		return (x == y) == (operator == opcodes.Is), nil
+	case opcodes.In, opcodes.NotIn:
+		found, err := m.contains(y, x)
+		return found == (operator == opcodes.In), err
+	}
+	if x.IsFloat() != y.IsFloat() {
+		a, isExactA := exactFloat(x)
+		if b, isExactB := exactFloat(y); isExactA && isExactB {
+			x, y = object.Float(a), object.Float(b)
+		}
+	}
+	return m.CompareBool(operator, x, y)
+}
+
+func (m *Machine) contains(container, item value) (bool, error) {
+	if container.BoundKind() == object.KindDict {
+		found, err := asDict(container).Get(&m.Thread, item)
+		return !found.IsNil(), err
+	}
+	return m.Contains(container, item)
+}
+
+// branch runs the conditional jumps that the dispatch loop does not.
+func (m *Machine) branch(f *frame, in *instr) (*instr, error) {
+	operator, x := opcodes.CompareOp(in.sub), *f.operand(in.b)
+	var truth bool
+	var err error
+	switch {
+	case in.op == opJumpTruth:
+		truth, err = m.Truth(x)
+	case in.op == opJumpLessInt || in.op == opJumpEqualInt:
+		truth, err = m.holds(operator, x, object.Int64(int64(in.e)))
+	case operator == opcodes.Greater || operator == opcodes.GreaterEqual:
+		truth, err = m.holds(operator, *f.operand(in.c), x)
+	default:
+		truth, err = m.holds(operator, x, *f.operand(in.c))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if (truth != isNegated(in.op, operator)) != in.flag {
+		return in.next(), nil
+	}
+	m.Fuel -= int64(in.d)
+	return in.target(), nil
+}
+
+// loadItem runs the subscripts that the dispatch loop does not.
+func (m *Machine) loadItem(f *frame, in *instr) (*instr, error) {
+	container, key := *f.operand(in.b), object.Int64(int64(in.c))
+	if in.op != opLoadItemInt {
+		key = *f.operand(in.c)
+	}
+	if container.BoundKind() != object.KindDict {
+		item, err := m.GetItem(container, key)
+		return f.finish(in, item, err)
+	}
+	item, err := asDict(container).Get(&m.Thread, key)
+	if item.IsNil() && err == nil {
+		err = m.MissingKey(container, key)
+	}
+	return f.finish(in, item, err)
+}
+
+func (m *Machine) storeItem(f *frame, in *instr) (*instr, error) {
+	container, key, item := *f.slots.at(in.b), *f.slots.at(in.c), *f.slots.at(in.a)
+	if container.BoundKind() == object.KindDict {
+		return in.next(), asDict(container).Set(&m.Thread, key, item)
+	}
+	return in.next(), m.SetItem(container, key, item)
+}
+
+func (m *Machine) loadSlice(f *frame, in *instr) (*instr, error) {
+	operands := f.operands(in)
+	sequence, start, stop, step := *f.operand(operands[0]), *f.operand(operands[1]), *f.operand(operands[2]), *f.operand(operands[3])
+	result, done, err := m.SliceOf(sequence, start, stop, step)
+	if !done && err == nil {
+		result, err = m.GetItem(sequence, m.New(&object.Slice{Start: start, Stop: stop, Step: step}))
+	}
+	return f.finish(in, result, err)
+}
+
+// forLoop runs the steps that the dispatch loop does not. When the item is about
+// to be unpacked in two, a source of pairs makes no tuple.
+func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
+	iterator, body := *f.slots.at(in.b), in.target()
+	if body.op == opUnpack && body.e == 2 && body.b == in.c && in.c >= f.function.code.localBytes {
+		if pairs, ok := iterator.Object().(object.PairIterator); ok {
+			first, second, isPair, err := pairs.NextPair(&m.Thread)
+			if err != nil || isPair && first.IsNil() {
+				return in.next(), err
+			}
+			if isPair {
+				targets := f.operands(body)
+				*f.slots.at(targets[0]), *f.slots.at(targets[1]) = first, second
+				m.Fuel -= int64(in.d)
+				return body.next(), nil
+			}
+		}
+	}
+	item, err := m.Next(iterator)
+	if item.IsNil() {
+		return in.next(), err
+	}
+	*f.slots.at(in.c) = item
+	m.Fuel -= int64(in.d)
+	return body, nil
+}

@@ -1,0 +1,244 @@
+package interp
+
+import (
+	"math"
+	"slices"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// onStack runs a public instruction that has no fused form. s holds what it
+// pops, and takes what it pushes. A slot that was not popped may be set only
+// once nothing more can walk the heap, which would clear it.
+func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
+	s, arg := f.slots.view(in.a, in.e), in.c
+	var result value
+	switch public := opcodes.Op(in.sub); public {
+	case opcodes.DeleteFast, opcodes.MakeCell, opcodes.NewCell, opcodes.DeleteCell:
+		err = m.changeLocal(f, public, arg*slotSize)
+	case opcodes.DeleteGlobal:
+		_, err = m.store(f.unit.namespace, f.unit.name(arg), object.Nil)
+	case opcodes.LookupName:
+		result, err = m.lookupName(s[0], f.unit.name(arg))
+	case opcodes.StoreName:
+		err = m.storeName(f, s[1], f.unit.name(arg), s[0])
+	case opcodes.DeleteName:
+		err = m.storeName(f, s[0], f.unit.name(arg), object.Nil)
+	case opcodes.LoadTypeName:
+		result, err = m.typeName(s[0])
+	case opcodes.DeleteAttr:
+		err = m.DelAttr(s[0], f.unit.name(arg))
+	case opcodes.DeleteItem:
+		err = m.DelItem(s[0], s[1])
+	case opcodes.BuildSet:
+		result, err = m.buildSet(s[:arg])
+	case opcodes.BuildSlice:
+		result = m.New(&object.Slice{Start: s[0], Stop: s[1], Step: s[2]})
+	case opcodes.ListExtend, opcodes.SetUpdate, opcodes.DictUpdate:
+		err = m.extendDisplay(public, *f.slots.at(in.a - arg*slotSize), s[0])
+	case opcodes.DictMerge:
+		err = m.mergeKeywords(*f.slots.at(in.a - arg*slotSize), *f.slots.at(in.a - slotSize), s[0])
+	case opcodes.UnpackStar:
+		err = m.unpackStar(s, int(arg))
+	case opcodes.MakeFunction:
+		result, err = m.makeFunction(f.unit, arg, s)
+	case opcodes.BuildClass:
+		result, err = m.buildClass(s[0], s[1], s[2], s[3])
+	case opcodes.CallUnpacked:
+		return m.callUnpacked(f, in, s)
+	case opcodes.MatchSequence, opcodes.MatchMapping, opcodes.MatchKeys, opcodes.MatchClass, opcodes.GetLen:
+		err = m.match(f, public, arg, s)
+	case opcodes.Import:
+		result, err = m.importModule(f.unit.name(arg>>2).String(), opcodes.ImportMode(arg&3))
+	case opcodes.ImportFrom:
+		s[1], err = m.importFrom(s[0], f.unit.name(arg))
+	case opcodes.ImportStar:
+		err = m.importStar(f, s[0])
+	case opcodes.Intrinsic:
+		result, err = m.intrinsic(f, opcodes.IntrinsicOp(arg), s)
+	default:
+		err = m.handleErrors(f, public, arg, s)
+	}
+	if !result.IsNil() && err == nil {
+		s[0] = result
+	}
+	return in.next(), err
+}
+
+func (m *Machine) changeLocal(f *frame, public opcodes.Op, offset int32) error {
+	local := f.slots.at(offset)
+	switch public {
+	case opcodes.MakeCell:
+		*local = m.NewCell(*local)
+		return nil
+	case opcodes.NewCell:
+		*local = m.NewCell(object.Nil)
+		return nil
+	case opcodes.DeleteCell:
+		if local.AsCell() == nil {
+			return m.malformed("the local is not a cell")
+		}
+		local = &local.AsCell().Content
+	}
+	if local.IsNil() {
+		return m.unbound(f, offset)
+	}
+	*local = object.Nil
+	return nil
+}
+
+func (m *Machine) lookupName(mapping value, name *object.Str) (value, error) {
+	if d := mapping.ExactDict(); d != nil {
+		return d.GetStr(name).Or(missing), nil
+	}
+	found, err := m.GetItem(mapping, name.Value())
+	if object.Catch(err, object.KeyError) != nil {
+		return missing, nil
+	}
+	return found, err
+}
+
+// storeName binds a name of a class body or of exec's locals, or unbinds it for Nil.
+func (m *Machine) storeName(f *frame, mapping value, name *object.Str, v value) error {
+	if ns := f.unit.namespace; ns.dict != nil && mapping.ExactDict() == ns.dict {
+		_, err := m.store(ns, name, v)
+		return err
+	}
+	if !v.IsNil() {
+		return m.SetItem(mapping, name.Value(), v)
+	}
+	err := m.DelItem(mapping, name.Value())
+	if object.Catch(err, object.KeyError) != nil {
+		return m.undefined(name)
+	}
+	return err
+}
+
+func (m *Machine) buildSet(items []value) (value, error) {
+	set := m.NewSet()
+	for _, item := range items {
+		if err := set.Add(&m.Thread, item); err != nil {
+			return object.Nil, err
+		}
+	}
+	return set.Value(), nil
+}
+
+func (m *Machine) extendDisplay(public opcodes.Op, display, source value) error {
+	switch {
+	case public == opcodes.ListExtend && display.Kind() == object.KindList:
+		if !source.IsIterable() {
+			return m.TypeErrorf("Value after * must be an iterable, not %s", source.TypeName())
+		}
+		return asList(display).Extend(&m.Thread, source)
+	case public == opcodes.SetUpdate && display.Type() == object.SetType:
+		return display.AsSet().Update(&m.Thread, source)
+	case public == opcodes.DictUpdate && display.Kind() == object.KindDict:
+		isMapping, err := m.UpdateFromMapping(asDict(display), source)
+		if !isMapping {
+			return m.TypeErrorf("'%s' object is not a mapping", source.TypeName())
+		}
+		return err
+	}
+	return m.malformed("the display is of another type")
+}
+
+func (m *Machine) mergeKeywords(callee, keywords, mapping value) error {
+	merged := keywords.ExactDict()
+	if merged == nil {
+		return m.malformed("the keywords are not a dict")
+	}
+	added := merged
+	if merged.Len() > 0 {
+		added = m.NewDict()
+	}
+	if isMapping, err := m.UpdateFromMapping(added, mapping); !isMapping {
+		return m.TypeErrorf("%s argument after ** must be a mapping, not %s", m.describeCallee(callee), mapping.TypeName())
+	} else if err != nil || added == merged {
+		return err
+	}
+	for key, item := range added.All() {
+		before := merged.Len()
+		if err := merged.Set(&m.Thread, key, item); err != nil {
+			return err
+		}
+		if merged.Len() == before {
+			return m.TypeErrorf("%s got multiple values for keyword argument %s", m.describeCallee(callee), m.Describe(key))
+		}
+	}
+	return m.Tick(4 * added.Len())
+}
+
+func (m *Machine) unpackStar(s []value, arg int) error {
+	before, after := opcodes.StarTargets(arg)
+	items, isSequence := s[0].ExactItems()
+	if !isSequence {
+		var err error
+		if items, err = m.TakeForUnpacking(s[0], math.MaxInt); err != nil {
+			return err
+		}
+	}
+	if len(items) < before+after {
+		return m.ValueErrorf("not enough values to unpack (expected at least %d, got %d)", before+after, len(items))
+	}
+	middle := m.NewList()
+	if err := middle.AppendAll(&m.Thread, items[before:len(items)-after]); err != nil {
+		return err
+	}
+	copy(s, items[:before])
+	s[before] = middle.Value()
+	copy(s[before+1:], items[len(items)-after:])
+	slices.Reverse(s)
+	return nil
+}
+
+func (m *Machine) buildClass(body, name, bases, keywords value) (value, error) {
+	if body.Kind() != object.KindFunction || name.AsStr() == nil || bases.AsTuple() == nil {
+		return object.Nil, m.malformed("a class needs a function, a str and a tuple")
+	}
+	return m.NewClass(name.AsStr(), bases.AsTuple().Items(), keywords.ExactDict(), func(namespace value) error {
+		_, err := m.CallFunction(body, namespace, nil, nil)
+		return err
+	})
+}
+
+func (m *Machine) intrinsic(f *frame, operation opcodes.IntrinsicOp, s []value) (value, error) {
+	const templates, typing = "string.templatelib", "typing"
+	switch operation {
+	case opcodes.ListToTuple:
+		return m.ToTuple(s[0])
+	case opcodes.AssertionError:
+		return object.AssertionError.Value(), nil
+	case opcodes.Annotate:
+		if s[1].AsStr() == nil || s[2].Kind() != object.KindFunction {
+			return object.Nil, m.malformed("an annotation needs a str and a function")
+		}
+		return object.Nil, m.Annotate(s[0], object.Annotation{Name: s[1].AsStr(), Thunk: s[2], Source: asFunction(s[2]).code.public.Doc})
+	case opcodes.MakeInterpolation:
+		return m.CallHidden(templates, "interpolation", s...)
+	case opcodes.MakeTemplate:
+		return m.CallHidden(templates, "template", s...)
+	case opcodes.MakeTypeVar:
+		return m.CallHidden(typing, "type_var", s...)
+	case opcodes.MakeParamSpec:
+		return m.CallHidden(typing, "param_spec", s...)
+	case opcodes.MakeTypeVarTuple:
+		return m.CallHidden(typing, "type_var_tuple", s...)
+	case opcodes.MakeTypeAlias:
+		return m.CallHidden(typing, "type_alias", s...)
+	case opcodes.GenericBase:
+		return m.CallHidden(typing, "generic_base", s...)
+	case opcodes.SetTypeParams:
+		if s[0].Kind() != object.KindFunction {
+			return object.Nil, m.malformed("type parameters need a function")
+		}
+		asFunction(s[0]).detailed(&m.Thread).typeParams = s[1]
+		return s[0], nil
+	case opcodes.SplitGroup:
+		return object.Nil, m.splitGroup(f, s)
+	case opcodes.MergeRaised:
+		return m.mergeRaised(s[0], s[1])
+	}
+	return object.Nil, m.malformed("unknown intrinsic")
+}

@@ -1,0 +1,164 @@
+package interp
+
+import (
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// step runs an instruction that the dispatch loop has no direct call for. Like
+// every function that the loop calls, it returns the next instruction of
+// m.frame, which it may have changed.
+func (m *Machine) step(f *frame, in *instr) (*instr, error) {
+	var result value
+	var err error
+	switch in.op {
+	case opCheck, opLoadCell:
+		return nil, m.unbound(f, in.b)
+	case opStoreCell:
+		return nil, m.malformed("the local is not a cell")
+	case opLoadGlobal:
+		return m.loadGlobal(f, in)
+	case opStoreGlobal:
+		return m.storeGlobal(f, in)
+	case opStoreAttr:
+		return m.storeAttr(f, in)
+	case opSuperMethod:
+		return m.superMethod(f, in)
+	case opLoadSlice:
+		return m.loadSlice(f, in)
+	case opCallKeywords:
+		return m.call(f, in)
+	case opReturn:
+		return m.failConstructor(f, in)
+	case opFinish:
+		return m.finishGenerator(f, in), nil
+	case opDelegate:
+		return m.startDelegate(f, in)
+	case opSend:
+		return m.send(f, in)
+	case opEndFor:
+		return in.next(), m.closeOwned(*f.slots.at(in.b))
+	case opUnpack:
+		return m.unpack(f, in)
+	case opListAppend, opSetAdd, opDictSet:
+		return in.next(), m.addToDisplay(f, in)
+	case opStack:
+		return m.onStack(f, in)
+	case opUnary:
+		result, err = m.unary(opcodes.UnaryOp(in.sub), *f.slots.at(in.b))
+	case opGetIter:
+		result, err = m.Iter(*f.slots.at(in.b))
+	case opBuildList:
+		list := m.AllocList(int(in.e))
+		f.fill(list.Items, in)
+		result = list.Value()
+	case opBuildDict:
+		result, err = m.buildDict(f, in)
+	case opBuildString:
+		result, err = m.buildString(f, in)
+	case opFormat:
+		result, err = m.format(f, in)
+	}
+	return f.finish(in, result, err)
+}
+
+// failConstructor raises, in the caller, the error for an __init__ that returns something.
+func (m *Machine) failConstructor(f *frame, in *instr) (*instr, error) {
+	m.Fuel -= int64(in.e)
+	m.frame = f.parent
+	return nil, m.BadInitResult(*f.operand(in.b))
+}
+
+func (f *frame) fill(items []value, in *instr) {
+	for i, operand := range f.operands(in) {
+		items[i] = *f.operand(operand)
+	}
+}
+
+func (m *Machine) buildTuple(f *frame, in *instr) *instr {
+	tuple := m.AllocTuple(int(in.e))
+	f.fill(tuple.Items(), in)
+	*f.slots.at(in.a) = tuple.Value()
+	return in.next()
+}
+
+func (m *Machine) buildDict(f *frame, in *instr) (value, error) {
+	d := m.AllocDict(int(in.e) / 2)
+	for operands := f.operands(in); len(operands) >= 2; operands = operands[2:] {
+		if err := d.Set(&m.Thread, *f.operand(operands[0]), *f.operand(operands[1])); err != nil {
+			return object.Nil, err
+		}
+	}
+	return d.Value(), nil
+}
+
+func (m *Machine) buildString(f *frame, in *instr) (value, error) {
+	operands, size, length := f.operands(in), 0, 0
+	for _, operand := range operands {
+		part := f.operand(operand).AsStr()
+		if part == nil {
+			return object.Nil, m.malformed("a part of a string is not a str")
+		}
+		size, length = size+len(part.String()), length+part.Len()
+	}
+	s, buffer, err := m.ReserveStr(size, length)
+	if err != nil {
+		return object.Nil, err
+	}
+	for _, operand := range operands {
+		buffer = buffer[copy(buffer, f.operand(operand).AsStr().String()):]
+	}
+	return s.Value(), nil
+}
+
+func (m *Machine) format(f *frame, in *instr) (value, error) {
+	v, spec := *f.operand(in.b), object.EmptyStr.ExactStr()
+	if in.sub&opcodes.FormatWithSpec != 0 {
+		if spec = f.operand(in.c).AsStr(); spec == nil {
+			return object.Nil, m.malformed("the format spec is not a str")
+		}
+	}
+	var text *object.Str
+	var err error
+	switch opcodes.Conversion(in.sub &^ opcodes.FormatWithSpec) {
+	case opcodes.ConvertStr:
+		text, err = m.ToStr(v)
+	case opcodes.ConvertRepr:
+		text, err = m.Repr(v)
+	case opcodes.ConvertASCII:
+		text, err = m.ASCII(v)
+	}
+	if text != nil {
+		v = m.Hold(text.Value())
+	}
+	if err == nil {
+		text, err = m.Format(v, spec)
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	return text.Value(), nil
+}
+
+func (m *Machine) addToDisplay(f *frame, in *instr) error {
+	switch display, item := *f.slots.at(in.c), *f.operand(in.b); {
+	case in.op == opListAppend && display.Kind() == object.KindList:
+		return asList(display).Append(&m.Thread, item)
+	case in.op == opSetAdd && display.Type() == object.SetType:
+		return display.AsSet().Add(&m.Thread, item)
+	case in.op == opDictSet && display.Kind() == object.KindDict:
+		return asDict(display).Set(&m.Thread, item, *f.operand(in.a))
+	}
+	return m.malformed("the display is of another type")
+}
+
+func (m *Machine) unpack(f *frame, in *instr) (*instr, error) {
+	items, err := m.Unpack(*f.slots.at(in.b), int(in.e))
+	if err != nil {
+		return nil, err
+	}
+	for i, target := range f.operands(in) {
+		*f.slots.at(target) = items[i]
+	}
+	return in.next(), nil
+}
