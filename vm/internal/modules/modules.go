@@ -16,6 +16,7 @@ import (
 	"github.com/capy/capy/vm/internal/modules/hashlib"
 	"github.com/capy/capy/vm/internal/modules/heapq"
 	"github.com/capy/capy/vm/internal/modules/io"
+	"github.com/capy/capy/vm/internal/modules/itertools"
 	"github.com/capy/capy/vm/internal/modules/json"
 	"github.com/capy/capy/vm/internal/modules/math"
 	"github.com/capy/capy/vm/internal/modules/numbers"
@@ -34,6 +35,8 @@ import (
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "itertools":
+		return itertools.Module
 	case "typing":
 		return typing.Module
 	case "decimal":

@@ -1,7 +1,10 @@
 // Package collections is Python's collections module.
 package collections
 
-import "github.com/capy/capy/vm/internal/object"
+import (
+	"github.com/capy/capy/vm/internal/modules/collectionsabc"
+	"github.com/capy/capy/vm/internal/object"
+)
 
 // Module is collections.
 var Module = object.NewModule("collections", define)
@@ -12,6 +15,10 @@ var (
 	DefaultDictType = object.NewType("collections.defaultdict", defaultDictClass{}, object.DictType)
 	OrderedDictType = object.NewType("collections.OrderedDict", orderedDictClass{}, object.DictType)
 	CounterType     = object.NewType("collections.Counter", counterClass{}, object.DictType)
+	ChainMapType    = object.NewType("collections.ChainMap", chainMapClass{}, collectionsabc.MutableMapping)
+	UserDictType    = object.NewType("collections.UserDict", userDictClass{}, collectionsabc.MutableMapping)
+	UserListType    = object.NewType("collections.UserList", userListClass{}, collectionsabc.MutableSequence)
+	UserStringType  = object.NewType("collections.UserString", userStringClass{}, collectionsabc.Sequence)
 )
 
 var (
@@ -23,7 +30,7 @@ var (
 )
 
 func define(b *object.ModuleBuilder) {
-	b.Types(DequeType, DefaultDictType, OrderedDictType, CounterType)
+	b.Types(DequeType, DefaultDictType, OrderedDictType, CounterType, ChainMapType, UserDictType, UserListType, UserStringType)
 	b.Function("namedtuple", "def typename, field_names, *, rename=, defaults=, module=", namedTuple)
 	b.Submodule("abc")
 }
