@@ -34,6 +34,8 @@ type Host struct {
 	// OnImportDenied each refusal, which the script may go on to catch.
 	OnImport       func(module string)
 	OnImportDenied func(*capability.Denial)
+	// ToolCalls is what the host's tools, which all runs share, keep about this step.
+	ToolCalls any
 }
 
 // Engine is the dispatch loop, as the object model sees it.

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// heapFloor is the heap size below which a collection is not worth its fixed cost.
+	heapFloor = 24 << 20
+	// floorPercent gives that floor, since Go's least heap is 4 MiB at 100 percent.
+	floorPercent = 100 * heapFloor / (4 << 20)
+	// headroom is for what no run is charged for: compiling, buffers, Go itself.
+	headroom       = 96 << 20
+	maxTunedMemory = 1 << 60
+)
+
+// tuneCollector makes a small heap collect rarely, lets a larger one grow as
+// usual, and keeps the process near what the runs may hold. GOGC and GOMEMLIMIT win.
+func tuneCollector(liveBytes int64) {
+	if os.Getenv("GOMEMLIMIT") == "" && liveBytes > 0 {
+		debug.SetMemoryLimit(liveBytes + liveBytes/4 + headroom)
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(floorPercent)
+		afterCollection(floorPercent)
+	}
+}
+
+// afterCollection has the next collection choose the growth for the one after it.
+func afterCollection(percent int) {
+	runtime.AddCleanup(new(*byte), func(current int) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		wanted := growthPercent(live[0].Value.Uint64())
+		if wanted != current {
+			debug.SetGCPercent(wanted)
+		}
+		afterCollection(wanted)
+	}, percent)
+}
+
+// growthPercent goes in steps of 100, because each change stops the world.
+func growthPercent(live uint64) int {
+	return int(min(max(100*(heapFloor/max(live, 1)), 200)-100, floorPercent))
+}

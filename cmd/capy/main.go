@@ -1,0 +1,115 @@
+// Command capy runs untrusted Python under a policy and limits.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/capy/capy"
+	"github.com/capy/capy/internal/settings"
+)
+
+// exitStatus ends the process. As an error, it says that all has been reported.
+type exitStatus int
+
+const (
+	exitOK exitStatus = iota
+	exitException
+	exitUsage
+	exitDenied
+	exitLimit
+	exitInternal
+	exitInterrupted exitStatus = 130
+)
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// app is what the commands share.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	// tune is told how much memory the runs may hold at once, or zero for no limit.
+	tune  func(liveBytes int64)
+	flags *settings.Flags
+	// hasBegun is set once the command line has been understood.
+	hasBegun bool
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	context.AfterFunc(ctx, stop) // a second interrupt kills the process
+	a := app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, tune: tuneCollector}
+	os.Exit(int(a.main(ctx, os.Args[1:])))
+}
+
+func (a *app) main(ctx context.Context, args []string) exitStatus {
+	root := a.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	status, isReported := errors.AsType[exitStatus](err)
+	switch {
+	case err == nil:
+		return exitOK
+	case ctx.Err() != nil:
+		return exitInterrupted
+	case isReported:
+		return status
+	}
+	message := "capy: " + err.Error() + "\n"
+	if !a.hasBegun {
+		message += "Try '" + command.CommandPath() + " --help'.\n"
+	}
+	a.complain(message)
+	return exitUsage
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "capy",
+		Short: "Run untrusted Python 3.14 under a policy and limits",
+		Long: `capy runs untrusted Python 3.14 under a policy and limits.
+
+Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal.`,
+		Example: `  capy run -c 'print(6 * 7)'
+  capy check script.py
+  capy batch jobs.jsonl > results.jsonl`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("capy {{.Version}}\n")
+	a.flags = settings.AddFlags(root.PersistentFlags())
+	root.AddCommand(a.runCommand(), a.checkCommand(), a.disCommand(), a.batchCommand())
+	return root
+}
+
+// version is the module's, which go build takes from the tag or the commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// newRuntime returns the runtime that the flags describe, for this many runs at once.
+func (a *app) newRuntime(runs int) (*capy.Runtime, error) {
+	a.hasBegun = true
+	config, err := a.flags.Config()
+	if err != nil {
+		return nil, err
+	}
+	if a.tune != nil {
+		a.tune(min(config.Limits.MaxMemory, maxTunedMemory/int64(runs)) * int64(runs))
+	}
+	return capy.New(config)
+}

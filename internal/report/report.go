@@ -1,0 +1,132 @@
+// Package report presents the outcome of a run: its status, and the result
+// object that the command and the batch runner write.
+package report
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/jsontext"
+	"github.com/capy/capy/vm"
+)
+
+// Status is how a job ended.
+type Status string
+
+// The statuses.
+const (
+	OK       Status = "ok"
+	Error    Status = "error"
+	Denied   Status = "denied"
+	Limit    Status = "limit"
+	Invalid  Status = "invalid"
+	Internal Status = "internal"
+)
+
+// Failure is any error of a run, in one shape.
+type Failure struct {
+	Status          Status
+	Type, Message   string
+	Stage           capability.Stage
+	Line, Column    int
+	Hint, Traceback string
+	// Others holds the further violations that the compiler found.
+	Others []*capability.Denial
+}
+
+// InvalidJob returns the failure of a job that could not be run, at a line of the input.
+func InvalidJob(line int, cause error) *Failure {
+	return &Failure{Status: Invalid, Type: "InvalidJob", Message: "line " + strconv.Itoa(line) + ": " + cause.Error(), Line: line}
+}
+
+// Describe returns the failure for a run's error, or nil for none.
+func Describe(err error) *Failure {
+	// Only the outermost error counts: an exception may wrap a tool's error of any type.
+	switch e := err.(type) {
+	case nil:
+		return nil
+	case *vm.Exception:
+		return &Failure{Error, e.Type, e.Message, capability.StageRun, e.Line, e.Column, e.Hint, e.Traceback, nil}
+	case *vm.SyntaxError:
+		return &Failure{Error, e.Type, e.Message, capability.StageCompile, e.Line, e.Column, "", e.Traceback, nil}
+	case *capability.Denial:
+		return &Failure{Denied, string(e.Kind), e.Message, e.Stage, e.Line, e.Column, e.Hint, e.Traceback, e.Others}
+	case *capability.LimitError:
+		return &Failure{Limit, string(e.Kind), e.Message, e.Stage, e.Line, e.Column, e.Hint, e.Traceback, nil}
+	case *vm.InputError:
+		return &Failure{Status: Invalid, Type: "InvalidJob", Message: e.Error()}
+	}
+	failure := &Failure{Status: Internal, Type: "InternalError", Message: err.Error()}
+	if e, ok := errors.AsType[*vm.InternalError](err); ok {
+		failure.Traceback = e.Error() + "\n" + e.Stack
+	}
+	return failure
+}
+
+// StatusOf returns the status of a failure, which may be nil.
+func StatusOf(failure *Failure) Status {
+	if failure == nil {
+		return OK
+	}
+	return failure.Status
+}
+
+// AppendMembers appends the members of a result object, without its braces.
+func AppendMembers(dst []byte, result *vm.Result, failure *Failure) []byte {
+	dst = append(append(append(dst, `"status":"`...), StatusOf(failure)...), '"')
+	if result.JSON != nil {
+		dst = append(append(dst, `,"value":`...), result.JSON...)
+	}
+	dst = appendText(dst, `,"repr":`, result.Repr)
+	if result.Final {
+		dst = append(dst, `,"final":true`...)
+	}
+	dst = jsontext.AppendString(append(dst, `,"stdout":`...), result.Stdout)
+	dst = appendText(dst, `,"stderr":`, result.Stderr)
+	if result.Truncated {
+		dst = append(dst, `,"truncated":true`...)
+	}
+	if failure != nil {
+		dst = appendFailure(append(dst, `,"error":`...), failure)
+	}
+	dst = strconv.AppendInt(append(dst, `,"ops":`...), result.Ops, 10)
+	return strconv.AppendInt(append(dst, `,"duration_us":`...), result.Duration.Microseconds(), 10)
+}
+
+// MaxOthers is how many further violations are listed.
+const MaxOthers = 100
+
+func appendFailure(dst []byte, f *Failure) []byte {
+	dst = jsontext.AppendString(append(dst, `{"type":`...), f.Type)
+	dst = jsontext.AppendString(append(dst, `,"message":`...), f.Message)
+	dst = appendText(dst, `,"stage":`, string(f.Stage))
+	dst = appendNumber(dst, `,"line":`, f.Line)
+	dst = appendNumber(dst, `,"column":`, f.Column)
+	dst = appendText(dst, `,"hint":`, f.Hint)
+	dst = appendText(dst, `,"traceback":`, f.Traceback)
+	if len(f.Others) > 0 {
+		dst = append(dst, `,"others":[`...)
+		for _, other := range f.Others[:min(len(f.Others), MaxOthers)] {
+			dst = append(appendFailure(dst, Describe(other)), ',')
+		}
+		dst[len(dst)-1] = ']'
+	}
+	return append(dst, '}')
+}
+
+// appendText appends a member, unless its text is empty.
+func appendText(dst []byte, key, text string) []byte {
+	if text == "" {
+		return dst
+	}
+	return jsontext.AppendString(append(dst, key...), text)
+}
+
+// appendNumber appends a member, unless it is zero.
+func appendNumber(dst []byte, key string, n int) []byte {
+	if n == 0 {
+		return dst
+	}
+	return strconv.AppendInt(append(dst, key...), int64(n), 10)
+}

@@ -1,0 +1,141 @@
+package settings
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/jsontext"
+)
+
+// policyFile is the format of --policy FILE.json.
+type policyFile struct {
+	capability.Rules
+	// Extends names the preset that the rules add to.
+	Extends string                     `json:"extends"`
+	Limits  map[string]json.RawMessage `json:"limits"`
+}
+
+func preset(name string) (rules capability.Rules, limits capability.Limits, ok bool) {
+	switch name {
+	case "default":
+		return capability.DefaultRules(), capability.DefaultLimits(), true
+	case "smolagents":
+		return capability.SmolagentsRules(), capability.SmolagentsLimits(), true
+	}
+	return rules, limits, false
+}
+
+// load returns the preset of this name, or reads the file.
+func load(name string) (capability.Rules, capability.Limits, error) {
+	rules, limits, ok := preset(name)
+	if ok {
+		return rules, limits, nil
+	}
+	data, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errors.New("no such file, and the presets are default and smolagents")
+	}
+	if err == nil {
+		rules, limits, err = parseFile(toUTF8(data))
+	}
+	if err != nil {
+		err = fmt.Errorf("policy %s: %w", name, err)
+	}
+	return rules, limits, err
+}
+
+func parseFile(data []byte) (rules capability.Rules, limits capability.Limits, err error) {
+	var file policyFile
+	if err := decodeStrictly(data, &file); err != nil {
+		return rules, limits, err
+	}
+	rules, limits, ok := preset(file.Extends)
+	if !ok && file.Extends != "" {
+		return rules, limits, fmt.Errorf(`"extends" must be default or smolagents, not %q`, file.Extends)
+	}
+	if !ok {
+		rules, limits = bareRules(file.Rules), capability.DefaultLimits()
+	}
+	extend(&rules, file.Rules)
+	err = setLimits(&limits, file.Limits)
+	return rules, limits, err
+}
+
+// bareRules is where a file that extends nothing starts: no modules, and what
+// every preset has for the lists that the file leaves out.
+func bareRules(file capability.Rules) (rules capability.Rules) {
+	defaults := capability.DefaultRules()
+	if file.DunderMethods == nil {
+		rules.DunderMethods = defaults.DunderMethods
+	}
+	if file.StaticTools == nil {
+		rules.StaticTools = defaults.StaticTools
+	}
+	return rules
+}
+
+func decodeStrictly(data []byte, file *policyFile) error {
+	const levels = 8
+	var s jsontext.Scanner
+	s.Reset(data)
+	isObject := s.Peek() == '{'
+	if s.Skip(levels); s.End() != nil {
+		return fmt.Errorf("invalid JSON: %w", s.Err())
+	}
+	if !isObject {
+		return errors.New("want a JSON object")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(file)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%q cannot hold a JSON %s", strings.TrimPrefix(wrong.Field, "Rules."), wrong.Value)
+	}
+	if err != nil {
+		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return nil
+}
+
+// setLimits takes the flags' names, with underscores, and their values as strings or numbers.
+func setLimits(limits *capability.Limits, values map[string]json.RawMessage) error {
+	known := limitsOf(limits)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		i := slices.IndexFunc(known, func(l limit) bool { return strings.ReplaceAll(l.flag, "-", "_") == name })
+		if i < 0 {
+			return fmt.Errorf("unknown limit %q", name)
+		}
+		if err := known[i].value.Set(strings.Trim(string(values[name]), `"`)); err != nil {
+			return fmt.Errorf("limit %s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// toUTF8 obeys and drops a byte order mark.
+func toUTF8(data []byte) []byte {
+	var order binary.ByteOrder
+	switch {
+	case bytes.HasPrefix(data, []byte("\xFF\xFE")):
+		order = binary.LittleEndian
+	case bytes.HasPrefix(data, []byte("\xFE\xFF")):
+		order = binary.BigEndian
+	default:
+		return bytes.TrimPrefix(data, []byte("\uFEFF"))
+	}
+	var units []uint16
+	for data = data[2:]; len(data) >= 2; data = data[2:] {
+		units = append(units, order.Uint16(data))
+	}
+	return []byte(string(utf16.Decode(units)))
+}

@@ -1,0 +1,105 @@
+package capy_test
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/spf13/pflag"
+
+	"github.com/capy/capy"
+	"github.com/capy/capy/compiler"
+	"github.com/capy/capy/internal/report"
+	"github.com/capy/capy/internal/settings"
+)
+
+// TestPrograms compares what each testdata/AREA/NAME.py prints with NAME.out, which
+// CPython printed. NAME.in is its stdin, and a first line "# flags: ..." gives the
+// command's flags. One program runs with -run 'TestPrograms/AREA/NAME'.
+func TestPrograms(t *testing.T) {
+	paths, err := programPaths()
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("found %d programs: %v", len(paths), err)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimPrefix(filepath.ToSlash(path), "testdata/"), func(t *testing.T) {
+			t.Parallel()
+			testProgram(t, path)
+		})
+	}
+}
+
+// programPaths lists the programs without their extension.
+func programPaths() (paths []string, err error) {
+	err = filepath.WalkDir("testdata", func(path string, _ fs.DirEntry, err error) error {
+		if stem, ok := strings.CutSuffix(path, ".py"); ok {
+			paths = append(paths, stem)
+		}
+		return err
+	})
+	return paths, err
+}
+
+func testProgram(t *testing.T, stem string) {
+	source, err := compiler.Decode(readFile(t, stem+".py"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	stdin, err := os.ReadFile(stem + ".in")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.Fatal(err)
+	}
+	var flags []string
+	firstLine, _, _ := strings.Cut(source, "\n")
+	if text, ok := strings.CutPrefix(firstLine, "# flags:"); ok {
+		flags = strings.Fields(text)
+	}
+	var stdout strings.Builder
+	_, err = runtimeWithFlags(t, flags).RunSource(t.Context(), source, capy.Options{
+		Filename: filepath.Base(stem) + ".py", Stdin: bytes.NewReader(stdin), Stdout: &stdout, Value: capy.NoValue,
+	})
+	if err != nil {
+		t.Errorf("%v\n%s", err, report.Describe(err).Traceback)
+	}
+	if diff := cmp.Diff(strings.Split(string(readFile(t, stem+".out")), "\n"), strings.Split(stdout.String(), "\n")); diff != "" {
+		t.Errorf("output (-CPython +capy):\n%s", diff)
+	}
+}
+
+func runtimeWithFlags(t *testing.T, args []string) *capy.Runtime {
+	t.Helper()
+	set := pflag.NewFlagSet("flags", pflag.ContinueOnError)
+	flags := settings.AddFlags(set)
+	// No test depends on the machine's speed.
+	if err := set.Parse(append([]string{"--timeout=5m"}, args...)); err != nil {
+		t.Fatal(err)
+	}
+	config, err := flags.Config()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return newRuntime(t, config)
+}
+
+func newRuntime(t testing.TB, config capy.Config) *capy.Runtime {
+	t.Helper()
+	runtime, err := capy.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return runtime
+}
+
+func readFile(t *testing.T, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}

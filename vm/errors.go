@@ -1,0 +1,80 @@
+package vm
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Exception is a Python exception that no script caught. A tool returns one, with
+// Type and Message, to choose what it raises.
+type Exception struct {
+	// Type is the bare name of the class, and Message is str(e), cut like output.
+	Type, Message string
+	// Hint suggests what a misspelt name was meant to be.
+	Hint string
+	// Line and Column are 1-based, in the innermost frame.
+	Line, Column int
+	// Traceback is the whole report, as Python prints it.
+	Traceback string
+	// Cause is the error of the tool that raised the exception, if one did.
+	Cause error
+}
+
+func (e *Exception) Error() string {
+	if e.Message == "" {
+		return e.Type
+	}
+	return e.Type + ": " + e.Message
+}
+
+// Unwrap lets errors.Is find a tool's error.
+func (e *Exception) Unwrap() error { return e.Cause }
+
+// SyntaxError is a fault in the source. Nothing ran.
+type SyntaxError struct {
+	// Type is the Python class: SyntaxError, IndentationError or TabError.
+	Type, Message, Filename string
+	// Lines and columns are 1-based, columns count characters, and the end is exclusive.
+	Line, Column, EndLine, EndColumn int
+	// Text is the line where the fault starts.
+	Text string
+	// Traceback is the whole report, as Python prints it.
+	Traceback string
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("%s: %s (%s, line %d)", e.Type, e.Message, e.Filename, e.Line)
+}
+
+// InputError reports an input that has no Python form. Nothing ran.
+type InputError struct {
+	// Name is the input's, or empty for a fault in Options.InputsJSON.
+	Name    string
+	Message string
+}
+
+func (e *InputError) Error() string {
+	if e.Name == "" {
+		return "inputs: " + e.Message
+	}
+	return "input " + e.Name + ": " + e.Message
+}
+
+// InternalError reports a bug in capy, or a panic in the host's writer, clock or
+// audit function. Other runs are not affected, but an executor loses its state.
+type InternalError struct {
+	Message string
+	// Stack is that of the goroutine that panicked.
+	Stack string
+}
+
+func (e *InternalError) Error() string { return "internal error: " + e.Message }
+
+var (
+	// ErrBusy is returned by an [Executor] that is in the middle of another call.
+	ErrBusy = errors.New("the executor is busy")
+	// ErrUndefined is returned by [Executor.Get] for a name that has no value.
+	ErrUndefined = errors.New("the name is not defined")
+
+	errNoCompiler = errors.New("the runtime has no compiler")
+)

@@ -1,0 +1,87 @@
+package vm
+
+import (
+	"context"
+	"sync"
+
+	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/internal/wtf8"
+)
+
+// Executor keeps variables, functions, classes and imports from step to step.
+// Each step has the whole limit of time and operations, and the limit of memory
+// covers all that is kept. After an error, a denial or a limit it stays usable,
+// with what the step had assigned.
+//
+// It does one thing at a time: a call made during another returns [ErrBusy].
+// It holds no goroutine, so it needs no closing.
+type Executor struct {
+	runtime *Runtime
+	busy    sync.Mutex
+	session *session // nil before the first step
+}
+
+// NewExecutor returns an executor with no variables.
+func (r *Runtime) NewExecutor() *Executor { return &Executor{runtime: r} }
+
+func (e *Executor) step(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
+	if !e.busy.TryLock() {
+		return Result{}, ErrBusy
+	}
+	defer e.busy.Unlock()
+	if e.session == nil || e.session.machine == nil {
+		e.session = e.runtime.openSession()
+	}
+	return e.session.step(ctx, options, work)
+}
+
+// Run runs a program as the next step. With an error, the result still has what
+// was printed, the operations and the duration.
+func (e *Executor) Run(ctx context.Context, program *Program, options Options) (Result, error) {
+	return e.step(ctx, &options, func(s *session) error { return s.run(program) })
+}
+
+// RunSource compiles source and runs it as the next step, within one budget.
+func (e *Executor) RunSource(ctx context.Context, source string, options Options) (Result, error) {
+	return e.step(ctx, &options, func(s *session) error { return s.runSource(source) })
+}
+
+// Set makes a copy of value a global variable.
+func (e *Executor) Set(ctx context.Context, name string, value any) error {
+	_, err := e.step(ctx, &Options{}, func(s *session) error { return s.setInput(name, value) })
+	return err
+}
+
+// Get returns a copy of a global variable, as [Result.Value] has it, or [ErrUndefined].
+func (e *Executor) Get(ctx context.Context, name string) (any, error) {
+	result, err := e.step(ctx, &Options{}, func(s *session) error {
+		value := s.machine.Global(object.Intern(wtf8.Repair(name)))
+		if value.IsNil() {
+			return ErrUndefined
+		}
+		return s.handOver(s.machine.Hold(value))
+	})
+	return result.Value, err
+}
+
+// Names returns the names of the global variables.
+func (e *Executor) Names() (names []string, err error) {
+	_, err = e.step(context.Background(), &Options{}, func(s *session) error {
+		names = s.machine.GlobalNames()
+		return nil
+	})
+	return names, err
+}
+
+// Reset forgets all that the steps have left.
+func (e *Executor) Reset() error {
+	if !e.busy.TryLock() {
+		return ErrBusy
+	}
+	defer e.busy.Unlock()
+	if e.session != nil {
+		e.session.close()
+		e.session = nil
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+package hostvalue
+
+import (
+	"errors"
+	"math/big"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// ErrTooLarge reports a value past the limit on a result's size or depth, as any cyclic one is.
+var ErrTooLarge = errors.New("the value is too large")
+
+const (
+	// itemSize is what each value counts towards the size of a result, beside its text.
+	itemSize = 8
+	// itemMemory is what each takes in Go.
+	itemMemory = 32
+)
+
+// Exporter copies values to Go, all within one limit on their size. The copies
+// count as scratch memory.
+type Exporter struct {
+	Thread *object.Thread
+	size   int64
+	depth  int
+}
+
+// Export returns a copy of v, which must be held.
+func (e *Exporter) Export(v object.Value) (any, error) {
+	switch plain := v.Unwrap(); plain.Kind() {
+	case object.KindNone:
+		return nil, e.count(0)
+	case object.KindBool:
+		return plain == object.True, e.count(0)
+	case object.KindInt:
+		return plain.Int64(), e.count(0)
+	case object.KindFloat:
+		return plain.Float(), e.count(0)
+	case object.KindStr:
+		text := plain.ExactStr().String()
+		return text, e.count(len(text))
+	case object.KindBigInt:
+		if err := e.count(plain.AsBigInt().BitLen() / 8); err != nil {
+			return nil, err
+		}
+		return new(big.Int).Set(plain.AsBigInt()), nil
+	case object.KindList, object.KindTuple, object.KindSet, object.KindDict:
+		return e.container(plain)
+	}
+	return e.other(v)
+}
+
+// count charges for one value with n bytes of content.
+func (e *Exporter) count(n int) error {
+	e.size += int64(itemSize + n)
+	if limit := e.Thread.Limits().MaxResult; limit > 0 && e.size > limit {
+		return ErrTooLarge
+	}
+	return e.Thread.Scratch(itemMemory + n)
+}
+
+func (e *Exporter) container(v object.Value) (any, error) {
+	if e.depth == capability.MaxResultDepth {
+		return nil, ErrTooLarge
+	}
+	if err := e.count(0); err != nil {
+		return nil, err
+	}
+	e.depth++
+	defer func() { e.depth-- }()
+	e.Thread.Spend(16)
+	if dict := v.ExactDict(); dict != nil {
+		return e.dict(dict)
+	}
+	items, err := e.items(v)
+	switch v.Type() {
+	case object.TupleType:
+		return Tuple(items), err
+	case object.SetType:
+		return Set(items), err
+	case object.FrozenSetType:
+		return FrozenSet(items), err
+	}
+	return items, err
+}
+
+// maxPresized bounds the room that is made for items before they are counted.
+const maxPresized = 1 << 10
+
+func (e *Exporter) items(v object.Value) ([]any, error) {
+	t := e.Thread
+	known, _ := v.ExactItems()
+	items := make([]any, 0, min(len(known), maxPresized))
+	// An iterator copes with a __repr__ that changes the container.
+	iterator, err := t.Iter(v)
+	for err == nil {
+		var item object.Value
+		if item, err = t.Next(iterator); item.IsNil() {
+			break
+		}
+		var exported any
+		exported, err = e.Export(item)
+		items = append(items, exported)
+	}
+	return items, err
+}
+
+func (e *Exporter) dict(dict *object.Dict) (Dict, error) {
+	items := make(Dict, 0, min(dict.Len(), maxPresized))
+	for key, value := range dict.All() {
+		var item Item
+		var err error
+		if item.Key, err = e.Export(key); err != nil {
+			return nil, err
+		}
+		if item.Value, err = e.Export(value); err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+func (e *Exporter) other(v object.Value) (any, error) {
+	switch o := v.Unwrap().Object().(type) {
+	case *proxy:
+		return o.target, e.count(0)
+	case *object.Complex:
+		return o.Number, e.count(itemSize)
+	case *object.Bytes, *object.ByteArray:
+		data, _ := v.AsBuffer()
+		if err := e.count(len(data)); err != nil {
+			return nil, err
+		}
+		return []byte(data), nil
+	}
+	made, err := e.fromModule(v)
+	if made != nil || err != nil {
+		return made, err
+	}
+	opaque := Opaque{Type: v.Type().Name(), Repr: e.Thread.Describe(v)}
+	if err := e.Thread.Aborted(); err != nil {
+		return nil, err
+	}
+	return opaque, e.count(len(opaque.Type) + len(opaque.Repr))
+}
+
+// fromModule converts a time or a Decimal, and returns nil for anything else.
+func (e *Exporter) fromModule(v object.Value) (any, error) {
+	for _, class := range v.Type().MRO() {
+		e.Thread.Spend(8)
+		switch {
+		case !class.IsShared():
+		case class.ModuleName() == "datetime":
+			if err := e.count(2 * itemSize); err != nil {
+				return nil, err
+			}
+			return exportTime(e.Thread, v, class.Name())
+		case class.ModuleName() == "decimal" && class.Name() == "Decimal":
+			text, err := class.Slots().Str(e.Thread, v)
+			if err != nil {
+				return nil, err
+			}
+			return Decimal(text.AsStr().String()), e.count(text.AsStr().Len())
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,97 @@
+package vm
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"github.com/capy/capy/capability"
+)
+
+// Options are what the host supplies to one run or step. Every field is optional.
+type Options struct {
+	// Filename names source in tracebacks. The default is "<string>".
+	Filename string
+	// Inputs become global variables, by copy.
+	Inputs map[string]any
+	// InputsJSON is an object whose members become global variables, before Inputs.
+	InputsJSON json.RawMessage
+
+	// Stdin is what input() reads. Without it, there is nothing to read. If the run
+	// ends while a Read blocks, that Read is left to return by itself.
+	Stdin io.Reader
+	// Stdout and Stderr receive what is printed, uncut, instead of the result. The
+	// run waits for each Write.
+	Stdout, Stderr io.Writer
+	// Now is the clock that the script sees. The limits use the real one.
+	Now func() time.Time
+	// Seed starts each random generator that the script does not seed.
+	Seed *int64
+
+	// Value chooses the form in which the run's value is handed over.
+	Value ValueForm
+	// Repr asks for the repr of the run's value.
+	Repr bool
+	// PrintFinal prints a final answer, as print would.
+	PrintFinal bool
+}
+
+// ValueForm is a form of a run's value.
+type ValueForm uint8
+
+// The forms of a run's value.
+const (
+	// GoValue sets Result.Value. A cyclic value passes the limit on depth.
+	GoValue ValueForm = iota
+	// JSONValue sets Result.JSON, where JSON can hold the value whole.
+	JSONValue
+	// NoValue converts nothing, so no value is too large.
+	NoValue
+)
+
+// Result is the outcome of a run or step.
+type Result struct {
+	// Value is a copy of the run's value. It is nil, a bool, int64, *big.Int,
+	// float64, complex128, string, []byte, []any, [Tuple], [Set], [FrozenSet],
+	// [Dict], time.Time, [NaiveTime], [Date], [TimeOfDay], time.Duration, [Decimal],
+	// [*Object] or [Opaque]. [Decode] stores it in a typed variable.
+	Value any
+	// JSON is the value as JSON. It is nil if that would lose anything: a set,
+	// bytes, a NaN, a key that is not a string, a cycle.
+	JSON json.RawMessage
+	// Repr is the value's repr, cut like output. It is empty for None, and if __repr__ raises.
+	Repr string
+	// Final is set if the value came from final_answer.
+	Final bool
+
+	// Stdout and Stderr hold what was printed and not streamed.
+	Stdout, Stderr string
+	// Truncated is set if the middle of Stdout, Stderr or Repr was cut out.
+	Truncated bool
+
+	// Ops counts the operations used.
+	Ops      int64
+	Duration time.Duration
+}
+
+// Event is something that a run did, for [Config.Audit].
+type Event struct {
+	Kind EventKind
+	// Name is the tool, the module, or what was refused.
+	Name string
+	// Arguments are those of a tool call, and must not be changed. Each that a
+	// parameter takes is in Keywords, under its name.
+	Arguments Arguments
+	// Denial is set for Denied. A refused import is reported even if the script catches it.
+	Denial *capability.Denial
+}
+
+// EventKind is the kind of an [Event].
+type EventKind string
+
+// The kinds of event.
+const (
+	ToolCalled EventKind = "tool"
+	Imported   EventKind = "import"
+	Denied     EventKind = "denial"
+)

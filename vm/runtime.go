@@ -1,0 +1,188 @@
+// Package vm runs capy's bytecode under a policy and limits. Most hosts import
+// package capy instead, which adds the compiler and has the same types.
+package vm
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/builtins"
+	"github.com/capy/capy/vm/internal/interp"
+	"github.com/capy/capy/vm/internal/modules"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// Config describes a [Runtime]. The zero value has the default policy and limits.
+type Config struct {
+	// Policy says what programs may do. Nil means [capability.DefaultRules].
+	Policy *capability.Policy
+	// Limits bounds each run and each step. Nil means [capability.DefaultLimits].
+	Limits *capability.Limits
+	Tools  []Tool
+	// Audit, if set, receives each tool call, import and denial. It is called on
+	// the goroutine of the run, with the run's context, and the run waits for it.
+	Audit func(ctx context.Context, event Event)
+}
+
+// Runtime is an immutable policy, limits and tools. Any number of goroutines may share it.
+type Runtime struct {
+	policy   *capability.Policy
+	limits   capability.Limits
+	compiler Compiler
+	audit    func(context.Context, Event)
+	machines *interp.Runtime
+}
+
+// New returns a runtime. Without a compiler, it runs only the programs that [Load] gives.
+func New(config Config, compiler Compiler) (*Runtime, error) {
+	r := &Runtime{limits: capability.DefaultLimits(), compiler: compiler, audit: config.Audit}
+	if config.Limits != nil {
+		r.limits = *config.Limits
+	}
+	l := &r.limits
+	if min(int64(l.Timeout), l.MaxOps, l.MaxMemory, int64(l.MaxDepth), int64(l.MaxOutput), l.MaxResult, int64(l.MaxSource)) < 0 {
+		return nil, errors.New("a limit cannot be negative")
+	}
+	if l.MaxDepth == 0 {
+		l.MaxDepth = capability.DefaultLimits().MaxDepth
+	}
+	tools, err := buildTools(config.Tools)
+	if err != nil {
+		return nil, err
+	}
+	rules := capability.DefaultRules()
+	if config.Policy != nil {
+		rules = config.Policy.Rules()
+	}
+	r.policy = policyWithTools(rules, config.Tools)
+	r.machines = interp.NewRuntime(interp.Options{
+		Policy: r.policy, Limits: r.limits, Tools: tools,
+		Compile: r.compileForScript, FindModule: modules.Find, Builtins: builtins.Module,
+	})
+	return r, nil
+}
+
+func policyWithTools(rules capability.Rules, tools []Tool) *capability.Policy {
+	for _, t := range tools {
+		rules.StaticTools = slices.DeleteFunc(rules.StaticTools, func(name string) bool { return name == t.Name })
+		if !t.Custom {
+			rules.StaticTools = append(rules.StaticTools, t.Name)
+		}
+	}
+	return capability.NewPolicy(rules)
+}
+
+// Policy returns the policy in force, which lists the static tools.
+func (r *Runtime) Policy() *capability.Policy { return r.policy }
+
+// Limits returns the limits in force.
+func (r *Runtime) Limits() capability.Limits { return r.limits }
+
+// HasModule reports whether capy has a module of this dotted name, authorised or not.
+func HasModule(name string) bool { return modules.Find(name) != nil }
+
+// Program is verified bytecode. It is immutable: any number of runs, of any
+// runtimes, may use it at once. It obeys the policy that it runs under.
+type Program struct {
+	code   *opcodes.Program
+	loaded *interp.Program
+}
+
+// Load verifies bytecode and readies it to run. code must not change afterwards.
+func Load(code *opcodes.Program) (*Program, error) {
+	loaded, err := interp.Load(code)
+	if err != nil {
+		return nil, err
+	}
+	return &Program{code, loaded}, nil
+}
+
+// Bytecode returns what the program was loaded from, which must not be changed.
+func (p *Program) Bytecode() *opcodes.Program { return p.code }
+
+// Compile compiles source for many runs. filename names it in tracebacks.
+func (r *Runtime) Compile(ctx context.Context, filename, source string) (program *Program, err error) {
+	_, err = r.once(ctx, &Options{Filename: filename}, func(s *session) error {
+		compiled, err := s.compile(source)
+		if err == nil {
+			program = &compiled
+		}
+		return err
+	})
+	return program, err
+}
+
+// Run runs a program with fresh state. With an error, the result still has
+// what was printed, the operations and the duration.
+func (r *Runtime) Run(ctx context.Context, program *Program, options Options) (Result, error) {
+	return r.once(ctx, &options, func(s *session) error { return s.run(program) })
+}
+
+// RunSource is Compile and Run, within one budget.
+func (r *Runtime) RunSource(ctx context.Context, source string, options Options) (Result, error) {
+	return r.once(ctx, &options, func(s *session) error { return s.runSource(source) })
+}
+
+func (r *Runtime) once(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
+	s := r.openSession()
+	result, err := s.step(ctx, options, work)
+	s.close()
+	return result, err
+}
+
+// compileForScript serves eval, exec and compile.
+func (r *Runtime) compileForScript(t *object.Thread, text, filename string, isExpression bool) (*opcodes.Program, error) {
+	const setupOps, opsPerByte, memoryPerByte = 500, 16, 16
+	if r.compiler == nil {
+		return nil, t.Unsupported("compiling on a runtime without a compiler")
+	}
+	source := Source{Filename: filename, Text: text, Mode: Exec, Policy: t.Config.Policy, MaxSize: r.limits.MaxSource, Poll: t.CheckClock}
+	if isExpression {
+		source.Mode = Eval
+	}
+	code, err := r.compiler(source)
+	if err == nil {
+		t.Charge(memoryPerByte * len(text))
+		return code, t.Tick(setupOps + opsPerByte*len(text))
+	}
+	if fault, ok := errors.AsType[*SyntaxError](err); ok {
+		t.Spend(setupOps + opsPerByte*len(text))
+		return nil, fault.exception(t)
+	}
+	// The script is running, and the place that matters is that of its call.
+	switch err := err.(type) {
+	case *capability.Denial:
+		err.Stage, err.Line, err.Column, err.Others = capability.StageRun, 0, 0, nil
+	case *capability.LimitError:
+		err.Stage = capability.StageRun
+	}
+	return nil, t.Abort(err)
+}
+
+// Compiler turns source into bytecode. Its error is a [*SyntaxError], a
+// [*capability.Denial], a [*capability.LimitError], or what Poll returned.
+type Compiler func(source Source) (*opcodes.Program, error)
+
+// Source is a request to a [Compiler].
+type Source struct {
+	Filename, Text string
+	Mode           Mode
+	Policy         *capability.Policy
+	// MaxSize is the largest Text in bytes, or zero.
+	MaxSize int
+	// Poll must be called now and then in a long compilation, which ends if it fails.
+	Poll func() error
+}
+
+// Mode says what a [Source] is for.
+type Mode uint8
+
+// The modes, as package compiler defines them.
+const (
+	Module Mode = iota
+	Exec
+	Eval
+)

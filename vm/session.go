@@ -1,0 +1,297 @@
+package vm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/stream"
+	"github.com/capy/capy/vm/internal/capture"
+	"github.com/capy/capy/vm/internal/hostjson"
+	"github.com/capy/capy/vm/internal/hostvalue"
+	"github.com/capy/capy/vm/internal/interp"
+	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/internal/tool"
+	"github.com/capy/capy/vm/internal/wtf8"
+)
+
+// session is a machine and its ties to the host, for one run or for all of an executor's steps.
+type session struct {
+	runtime *Runtime
+	machine *interp.Machine // nil after a panic
+
+	options        Options
+	result         Result
+	stdout, stderr output
+	calls          tool.Calls
+	// stdin is the host's reader, which may outlast a step.
+	stdin io.Reader
+	// checkClock is made once, so that compiling allocates no closure.
+	checkClock func() error
+}
+
+var sessions = sync.Pool{New: func() any {
+	s := &session{calls: tool.Calls{Classify: classifyToolError}}
+	s.stdout.session, s.stderr.session = s, s
+	s.checkClock = func() error { return s.machine.CheckClock() }
+	return s
+}}
+
+func (r *Runtime) openSession() *session {
+	s := sessions.Get().(*session)
+	s.runtime, s.machine = r, r.machines.NewMachine()
+	return s
+}
+
+func (s *session) close() {
+	if s.machine == nil {
+		return
+	}
+	s.machine.Close()
+	s.runtime, s.machine, s.stdin, s.calls.OnCall = nil, nil, nil, nil
+	sessions.Put(s)
+}
+
+// step does work within a fresh budget of time and operations.
+func (s *session) step(ctx context.Context, options *Options, work func(*session) error) (result Result, err error) {
+	began, m := time.Now(), s.machine
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.machine, err = nil, &InternalError{Message: fmt.Sprint(cause), Stack: string(debug.Stack())}
+		}
+		result = s.finish(err == nil)
+		result.Ops, result.Duration = m.Ops(), time.Since(began)
+	}()
+	s.options = *options
+	s.connect()
+	m.Start(ctx, began)
+	mark := m.Mark()
+	if ctx.Err() != nil {
+		err = m.CheckClock()
+	} else {
+		err = work(s)
+	}
+	if err != nil {
+		err = s.explain(err)
+	}
+	m.Release(mark)
+	return result, err
+}
+
+// finish returns the step's result, and lets go of all that the host supplied.
+func (s *session) finish(succeeded bool) (result Result) {
+	if succeeded {
+		result = s.result
+	}
+	s.calls.End()
+	result.Stdout = s.stdout.take(&result.Truncated)
+	result.Stderr = s.stderr.take(&result.Truncated)
+	s.options, s.result = Options{}, Result{}
+	return result
+}
+
+// connect gives the machine the step's streams, clock, seed and audit.
+func (s *session) connect() {
+	o, m := &s.options, s.machine
+	host := object.Host{Stdout: s.stdout.unless(o.Stdout), Stderr: s.stderr.unless(o.Stderr), Now: o.Now, ToolCalls: &s.calls}
+	if o.Seed != nil {
+		host.Seed, host.HasSeed = *o.Seed, true
+	}
+	if s.runtime.audit != nil {
+		s.calls.OnCall = func(name string, arguments Arguments) {
+			s.audit(Event{Kind: ToolCalled, Name: name, Arguments: arguments})
+		}
+		host.OnImport = func(module string) { s.audit(Event{Kind: Imported, Name: module}) }
+		host.OnImportDenied = s.auditDenial
+	}
+	if s.stdin != nil && reflect.ValueOf(s.stdin).Comparable() && s.stdin == o.Stdin {
+		// SetHost would drop what the last step read ahead.
+		host.Stdin = m.Host.Stdin
+		m.Host = host
+		return
+	}
+	s.stdin, host.Stdin = o.Stdin, interruptible(m, o.Stdin)
+	m.SetHost(host)
+}
+
+// interruptible returns a reader that gives up when the run ends.
+func interruptible(m *interp.Machine, source io.Reader) io.Reader {
+	switch source.(type) {
+	case nil, *strings.Reader, *bytes.Reader, *bytes.Buffer:
+		return source
+	}
+	return stream.NewReader(source, func(done <-chan struct{}) error { return m.Wait(-1, done) })
+}
+
+func (s *session) audit(event Event) {
+	if s.runtime.audit != nil {
+		s.runtime.audit(s.machine.Context(), event)
+	}
+}
+
+func (s *session) auditDenial(denial *capability.Denial) {
+	s.audit(Event{Kind: Denied, Name: denial.Name, Denial: denial})
+}
+
+func (s *session) compile(text string) (Program, error) {
+	r := s.runtime
+	if r.compiler == nil {
+		return Program{}, errNoCompiler
+	}
+	source := Source{
+		Filename: cmp.Or(s.options.Filename, "<string>"), Text: text,
+		Policy: s.machine.Config.Policy, MaxSize: r.limits.MaxSource, Poll: s.checkClock,
+	}
+	code, err := r.compiler(source)
+	if err != nil {
+		return Program{}, s.explainCompile(err, source)
+	}
+	loaded, err := interp.Load(code)
+	if err != nil {
+		return Program{}, &InternalError{Message: err.Error()}
+	}
+	return Program{code, loaded}, nil
+}
+
+func (s *session) runSource(text string) error {
+	program, err := s.compile(text)
+	if err != nil {
+		return err
+	}
+	return s.run(&program)
+}
+
+func (s *session) run(program *Program) error {
+	if err := s.setInputs(); err != nil {
+		return err
+	}
+	m := s.machine
+	value, final, err := m.Run(program.loaded)
+	if err != nil {
+		if !isCleanExit(err) {
+			return s.explainStop(err, program.code)
+		}
+		value = object.None
+	}
+	s.result.Final = final
+	return s.handOver(m.Hold(value))
+}
+
+func isCleanExit(err error) bool {
+	e := object.Catch(err, object.SystemExit)
+	if e == nil {
+		return false
+	}
+	code, isInt := e.ExitCode().AsInt64()
+	return isInt && code == 0 || e.ExitCode().IsNone()
+}
+
+func (s *session) setInputs() error {
+	m, inputs := s.machine, s.options.Inputs
+	mark := m.Mark()
+	defer m.Release(mark) // so that del frees an input
+	if err := s.setJSONInputs(); err != nil {
+		return err
+	}
+	if len(inputs) > 1 {
+		// globals() shows the order, and Go's differs from run to run.
+		for _, name := range sortedNames(inputs) {
+			if err := s.setInput(name, inputs[name]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for name, input := range inputs {
+		return s.setInput(name, input)
+	}
+	return nil
+}
+
+func sortedNames(inputs map[string]any) []string { return slices.Sorted(maps.Keys(inputs)) }
+
+func (s *session) setInput(name string, input any) error {
+	value, err := hostvalue.Import(&s.machine.Thread, input)
+	if err != nil {
+		return s.inputError(name, err)
+	}
+	return s.machine.SetGlobal(wtf8.Repair(name), value)
+}
+
+func (s *session) setJSONInputs() error {
+	if len(s.options.InputsJSON) == 0 {
+		return nil
+	}
+	m := s.machine
+	inputs, err := hostjson.Decode(&m.Thread, s.options.InputsJSON)
+	switch {
+	case err != nil:
+		return s.inputError("", err)
+	case inputs.IsNone():
+		return nil
+	case inputs.ExactDict() == nil:
+		return &InputError{Message: "not a JSON object"}
+	}
+	for name, value := range inputs.ExactDict().All() {
+		if err := m.SetGlobal(name.ExactStr().String(), value); err != nil {
+			return err
+		}
+		if err := m.Tick(8); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *session) inputError(name string, err error) error {
+	if e, ok := err.(*object.Exception); ok {
+		return &InputError{Name: name, Message: s.machine.Message(e)}
+	}
+	return err
+}
+
+// handOver puts a held value in the result, in the forms that were asked for.
+func (s *session) handOver(value object.Value) (err error) {
+	t := &s.machine.Thread
+	switch s.options.Value {
+	case GoValue:
+		exporter := hostvalue.Exporter{Thread: t}
+		if s.result.Value, err = exporter.Export(value); errors.Is(err, hostvalue.ErrTooLarge) {
+			err = t.Exceed(capability.ResultSize)
+		}
+	case JSONValue:
+		s.result.JSON, err = hostjson.Encode(t, value)
+	}
+	if err == nil && s.options.Repr && !value.IsNone() {
+		if repr, failure := t.Repr(value); failure == nil {
+			s.result.Repr, s.result.Truncated = capture.Cut(repr.String(), t.Limits().MaxOutput)
+		}
+		err = t.Aborted()
+	}
+	if err == nil && s.options.PrintFinal && s.result.Final {
+		err = printLine(t, value)
+	}
+	return err
+}
+
+func printLine(t *object.Thread, value object.Value) error {
+	text, err := t.ToStr(value)
+	if err == nil {
+		err = t.WriteHost(t.Host.Stdout, text.String())
+	}
+	if err != nil {
+		return err
+	}
+	return t.WriteHost(t.Host.Stdout, "\n")
+}
