@@ -249,15 +249,16 @@ var finalAnswer = object.SharedFunction(capability.FinalAnswer, "def answer", fu
 // undefined returns the NameError for name, with the names that could have been meant.
 func (m *Machine) undefined(name *object.Str) error {
 	e := m.NewException(object.NameError, m.NewStr("name '"+name.String()+"' is not defined"))
-	e.Name, e.Subject = name.Value(), m.visibleNames().Value()
+	e.Name, e.Subject = name.Value(), m.visibleNames(name).Value()
 	return e
 }
 
-func (m *Machine) visibleNames() *object.List {
+func (m *Machine) visibleNames(wanted *object.Str) *object.List {
 	const maxNames = 750
 	var names []string
 	if f := m.frame; f != &m.root {
 		names = append(names, f.function.code.public.Locals[:min(len(f.function.code.public.Locals), maxNames)]...)
+		names = append(names, m.receiverAttribute(f, wanted)...)
 		if ns := f.unit.namespace; len(ns.slots) <= maxNames && (ns.dict == nil || ns.dict.Len() <= maxNames) {
 			names = append(names, ns.names()...)
 		}
@@ -270,6 +271,17 @@ func (m *Machine) visibleNames() *object.List {
 	copy(list.Items[len(names):], builtins)
 	m.Spend(8 * len(names))
 	return list
+}
+
+// receiverAttribute returns "self.name" if the running method's receiver has that attribute.
+func (m *Machine) receiverAttribute(f *frame, name *object.Str) []string {
+	if locals := f.function.code.public.Locals; len(locals) == 0 || locals[0] != "self" {
+		return nil
+	}
+	if self := contentOf(*f.slots.at(0)); self.IsNil() || self.OwnAttr(name).Or(self.Type().Lookup(name)).IsNil() {
+		return nil
+	}
+	return []string{"self." + name.String()}
 }
 
 // listBuiltins returns the names of the tools and of the builtins that the policy allows.

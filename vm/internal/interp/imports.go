@@ -55,7 +55,8 @@ func (m *Machine) importFrom(source value, name *object.Str) (value, error) {
 		return found, err
 	}
 	e := m.NewException(object.ImportError, m.NewStr("cannot import name '"+name.String()+"' from '"+module.Name()+"' (unknown location)"))
-	e.Name, e.Subject = m.NewStr(module.Name()), m.NewTuple(source, name.Value())
+	e.Name, e.Subject = m.NewStr(module.Name()), source
+	e.SetField(&m.Thread, object.ImportErrorNameFrom, name.Value())
 	return object.Nil, e
 }
 
