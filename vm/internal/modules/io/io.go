@@ -1,5 +1,5 @@
 // Package io is Python's io module, short of files: the streams in memory, the
-// text wrapper and the base classes.
+// wrappers and the base classes.
 package io
 
 import (
@@ -32,12 +32,13 @@ var (
 	nameReadline = object.Intern("readline")
 	nameSeek     = object.Intern("seek")
 	nameTell     = object.Intern("tell")
+	nameTruncate = object.Intern("truncate")
 	nameWrite    = object.Intern("write")
 )
 
 func define(b *object.ModuleBuilder) {
 	b.Types(baseType, rawBaseType, bufferedBaseType, textBaseType, stringIOType, bytesIOType, wrapperType)
-	b.Types(unsupportedType, object.BlockingIOError)
+	b.Types(bufferedReaderType, bufferedWriterType, bufferedRandomType, unsupportedType, object.BlockingIOError)
 	b.Const("SEEK_SET", object.Int(seekSet))
 	b.Const("SEEK_CUR", object.Int(seekCur))
 	b.Const("SEEK_END", object.Int(seekEnd))

@@ -22,7 +22,8 @@ type wrapper struct {
 	object.Header
 	object.Attrs
 	newline
-	buffer, encoding, errors    object.Value
+	inner
+	encoding, errors            object.Value
 	lineBuffering, writeThrough bool
 	// unread is the decoded text and the place in it, or nil.
 	unread *stringIO
@@ -34,24 +35,9 @@ func (*wrapper) Type() *object.Type { return wrapperType }
 
 func (s *wrapper) Walk(w *object.Walker) {
 	w.Bytes(112)
-	w.Values([]object.Value{s.buffer, s.encoding, s.errors})
+	w.Values([]object.Value{s.stream, s.encoding, s.errors})
 	object.Visit(w, s.unread)
 	s.WalkAttrs(w)
-}
-
-func (s *wrapper) attached(t *object.Thread) error {
-	if s.buffer.IsNil() {
-		return t.ValueErrorf("underlying buffer has been detached")
-	}
-	return nil
-}
-
-// call calls a method of the buffer, which a callback may have detached.
-func (s *wrapper) call(t *object.Thread, name *object.Str, args ...object.Value) (object.Value, error) {
-	if err := s.attached(t); err != nil {
-		return object.Nil, err
-	}
-	return t.CallMethod(s.buffer, name, args...)
 }
 
 // configure takes encoding, errors, newline, line_buffering and write_through, and skips those left out.
@@ -227,7 +213,7 @@ func (wrapperClass) Define(b *object.TypeBuilder) {
 	})
 	b.Init("buffer, "+options, func(t *object.Thread, self object.Value, a []object.Value) error {
 		s := object.Self[*wrapper](self)
-		s.buffer, s.unread, s.newline = a[0], nil, newline{translate: true}
+		s.stream, s.unread, s.newline = a[0], nil, newline{translate: true}
 		return s.configure(t, "TextIOWrapper", a[1:])
 	})
 	method := func(name, signature string, fn func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error)) {
@@ -251,39 +237,19 @@ func (wrapperClass) Define(b *object.TypeBuilder) {
 	method("tell", "", (*wrapper).tell)
 	method("seek", "cookie, whence=, /", (*wrapper).seek)
 	method("truncate", "pos=, /", func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error) {
-		return s.call(t, object.Intern("truncate"), a[0].Or(object.None))
+		return s.call(t, nameTruncate, a[0].Or(object.None))
 	})
-	method("detach", "", func(s *wrapper, t *object.Thread, _ []object.Value) (object.Value, error) {
-		buffer, err := s.buffer, s.attached(t)
-		s.buffer = object.Nil
-		return buffer, err
-	})
+	forward(b, "readable", "writable")
+	defineLayer(b, "buffer")
 	defineWrapperAttributes(b)
 }
 
 func defineWrapperAttributes(b *object.TypeBuilder) {
-	for _, name := range []string{"close", "flush", "fileno", "isatty", "readable", "writable", "seekable"} {
-		interned := object.Intern(name)
-		b.Method(name, "", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
-			return object.Self[*wrapper](self).call(t, interned)
-		})
-	}
-	for _, name := range []string{"closed", "name"} {
-		interned := object.Intern(name)
-		b.Getter(name, func(t *object.Thread, self object.Value) (object.Value, error) {
-			s := object.Self[*wrapper](self)
-			if err := s.attached(t); err != nil {
-				return object.Nil, err
-			}
-			return t.GetAttr(s.buffer, interned)
-		})
-	}
 	attribute := func(name string, get func(t *object.Thread, s *wrapper) object.Value) {
 		b.Getter(name, func(t *object.Thread, self object.Value) (object.Value, error) {
 			return get(t, object.Self[*wrapper](self)), nil
 		})
 	}
-	attribute("buffer", func(_ *object.Thread, s *wrapper) object.Value { return s.buffer.Or(object.None) })
 	attribute("encoding", func(_ *object.Thread, s *wrapper) object.Value { return s.encoding })
 	attribute("errors", func(_ *object.Thread, s *wrapper) object.Value { return s.errors })
 	attribute("newlines", func(t *object.Thread, s *wrapper) object.Value { return s.kindsSeen(t) })
