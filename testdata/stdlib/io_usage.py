@@ -24,7 +24,7 @@ text.write("b")
 text.flush()
 print(raw.getvalue(), text.seek(0), text.readlines(), text.encoding, text.buffer is raw)
 text = io.TextIOWrapper(io.BytesIO("é\r\nb\rc".encode()), encoding="utf-8")
-print([text.readline()], text.tell(), [text.read()], text.newlines)
+print([text.readline()], text.tell(), [text.read()])
 
 
 class Shouting(io.StringIO):

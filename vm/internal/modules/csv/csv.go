@@ -22,7 +22,7 @@ const defaultFieldLimit = 128 << 10
 
 func define(b *object.ModuleBuilder) {
 	b.Types(errorType, dialectBaseType, excelType, excelTabType, unixType, dictReaderType, dictWriterType, snifferType)
-	for value, name := range []string{"MINIMAL", "ALL", "NONNUMERIC", "object.None", "STRINGS", "NOTNULL"} {
+	for value, name := range []string{"MINIMAL", "ALL", "NONNUMERIC", "NONE", "STRINGS", "NOTNULL"} {
 		b.Const("QUOTE_"+name, object.Int(value))
 	}
 	b.Function("reader", "iterable, /, dialect=, **fmtparams", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {

@@ -51,6 +51,9 @@ func (e *encoder) cut() {
 }
 
 func (e *encoder) addCut() {
+	if e.out.Len() == 0 {
+		return
+	}
 	offset := object.Int(e.out.Len())
 	if n := len(e.cuts.Items); n > 0 && (e.lastCutOnly || e.cuts.Items[n-1] == offset) {
 		e.cuts.Items[n-1] = offset
