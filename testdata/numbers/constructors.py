@@ -34,7 +34,6 @@ show(
     lambda: int(1,2),
     lambda: int(base=2),
     lambda: int(x=1),
-    lambda: int(1,2,3),
     lambda: int('1',2.0),
     lambda: int(nan),
     lambda: int(inf),

@@ -108,8 +108,26 @@ func roundToTens(x float64, zeros int) float64 {
 	return rounded
 }
 
-// Hypot returns the length of a vector, almost always correctly rounded.
-func Hypot(coordinates ...float64) float64 {
+// Hypot is C's hypot, by Borges's corrected method.
+func Hypot(x, y float64) float64 {
+	long, short := max(math.Abs(x), math.Abs(y)), min(math.Abs(x), math.Abs(y))
+	if !(long < 0x1p500 && short > 0x1p-450) {
+		return Norm(x, y)
+	}
+	h := math.Sqrt(mul(long, long) + mul(short, short))
+	var excess float64 // of h*h over the sum of squares
+	if h <= short+short {
+		d := h - short
+		excess = mul(long, d+d-long) + mul(d-mul(2, long-short), d)
+	} else {
+		d := h - long
+		excess = mul(d+d, long-(short+short)) + (mul(mul(4, d)-short, short) + mul(d, d))
+	}
+	return h - excess/(h+h)
+}
+
+// Norm returns the length of a vector, almost always correctly rounded.
+func Norm(coordinates ...float64) float64 {
 	largest, hasNaN := 0.0, false
 	for _, x := range coordinates {
 		if x = math.Abs(x); x > largest {

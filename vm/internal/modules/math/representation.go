@@ -139,19 +139,22 @@ func nextafter(t *object.Thread, _ object.Value, a []object.Value) (object.Value
 	if err := toFloats(t, v[:], a); err != nil {
 		return object.Nil, err
 	}
-	steps := uint64(1)
-	if !a[2].IsAbsent() {
-		count, err := t.Index(a[2])
-		if err != nil {
-			return object.Nil, err
-		}
-		n := count.AsBigInt()
-		if n.Sign() < 0 {
-			return object.Nil, t.ValueErrorf("steps must be a non-negative integer")
-		}
-		if steps = math.MaxUint64; n.IsUint64() {
-			steps = n.Uint64()
-		}
+	if a[2].IsAbsent() && v[0] != v[1] {
+		return object.Float(math.Nextafter(v[0], v[1])), nil
+	}
+	if a[2].IsAbsent() { // the two may be zeros of different signs
+		return object.Float(v[1]), nil
+	}
+	count, err := t.Index(a[2])
+	if err != nil {
+		return object.Nil, err
+	}
+	if isNegative(count) {
+		return object.Nil, t.ValueErrorf("steps must be a non-negative integer")
+	}
+	steps := uint64(math.MaxUint64)
+	if n := count.AsBigInt(); n.IsUint64() {
+		steps = n.Uint64()
 	}
 	return object.Float(stepTowards(v[0], v[1], steps)), nil
 }

@@ -214,7 +214,7 @@ func hypot(t *object.Thread, _ object.Value, a []object.Value) (object.Value, er
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.Float(floatmath.Hypot(point...)), nil
+	return object.Float(floatmath.Norm(point...)), nil
 }
 
 func dist(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
@@ -241,5 +241,5 @@ func dist(t *object.Thread, _ object.Value, a []object.Value) (object.Value, err
 	for i := range to {
 		to[i] -= from[i]
 	}
-	return object.Float(floatmath.Hypot(to...)), nil
+	return object.Float(floatmath.Norm(to...)), nil
 }

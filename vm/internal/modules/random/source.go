@@ -174,7 +174,7 @@ func (s source) randRange(a []object.Value) (object.Value, error) {
 	case d.err != nil:
 		return object.Nil, d.err
 	case !a[1].IsAbsent():
-		return d.fromRange(start, d.integer(a[1]), d.integer(a[2].Or(one)))
+		return d.fromRange(start, d.integer(a[1]), d.integer(a[2].Or(one)), a)
 	case a[2].Or(one) != one:
 		return object.Nil, s.t.TypeErrorf("Missing a non-None stop argument")
 	case sign(start) <= 0:
@@ -183,16 +183,17 @@ func (s source) randRange(a []object.Value) (object.Value, error) {
 	return s.below(start)
 }
 
-func (d *draw) fromRange(start, stop, step object.Value) (object.Value, error) {
+// fromRange words its error with the arguments as they were given.
+func (d *draw) fromRange(start, stop, step object.Value, given []object.Value) (object.Value, error) {
 	if d.err == nil && sign(step) == 0 {
 		return object.Nil, d.t.ValueErrorf("zero step for randrange()")
 	}
 	// The count is (stop - start) / step, rounded up.
 	count := d.apply(object.OpSub, object.Int(0), d.apply(object.OpFloorDiv, d.apply(object.OpSub, start, stop), step))
 	if d.err == nil && sign(count) <= 0 {
-		bounds := d.t.Describe(start) + ", " + d.t.Describe(stop)
+		bounds := d.t.Describe(given[0]) + ", " + d.t.Describe(given[1])
 		if step != object.Int(1) {
-			bounds += ", " + d.t.Describe(step)
+			bounds += ", " + d.t.Describe(given[2])
 		}
 		return object.Nil, d.t.ValueErrorf("empty range in randrange(%s)", bounds)
 	}
