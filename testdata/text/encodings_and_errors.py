@@ -32,3 +32,5 @@ try:
     "abé世c".encode("ascii")
 except UnicodeEncodeError as e:
     print(e.encoding, e.start, e.end, e.reason)
+
+show(lambda: "Привет".encode("koi8-r"), lambda: b"\xa4".decode("ISO-8859-15"), lambda: "a-1".encode("gbk"))

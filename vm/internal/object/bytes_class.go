@@ -30,6 +30,7 @@ func defineByteString(b *TypeBuilder) {
 		t.Charge(48)
 		return ref(&bytesIterator{source: Self[Buffer](self)}), nil
 	}
+	b.Method("__buffer__", "flags, /", exportBuffer)
 	b.Method("replace", "old, new, count=, /", textReplace)
 	b.Method("decode", "encoding=, errors=", bytesDecode)
 	b.Method("hex", "sep=, bytes_per_sep=", bytesHex)

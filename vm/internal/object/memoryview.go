@@ -114,18 +114,21 @@ func (t *Thread) newMemoryView(source Value) (*memoryView, error) {
 	return view, nil
 }
 
+// exportBuffer returns memoryview(self).
+func exportBuffer(t *Thread, self Value, _ []Value) (Value, error) {
+	view, err := t.newMemoryView(self)
+	if err != nil {
+		return Nil, err
+	}
+	return ref(view), nil
+}
+
 type memoryViewClass struct{}
 
 func (memoryViewClass) Define(b *TypeBuilder) {
 	b.Traits(Final | Sequence)
 	b.Generic()
-	b.New("object", func(t *Thread, _ Value, a []Value) (Value, error) {
-		view, err := t.newMemoryView(a[0])
-		if err != nil {
-			return Nil, err
-		}
-		return ref(view), nil
-	})
+	b.New("object", func(t *Thread, _ Value, a []Value) (Value, error) { return exportBuffer(t, a[0], nil) })
 	b.Repr = func(t *Thread, self Value) (Value, error) {
 		kind := "memory"
 		if Self[*memoryView](self).source.IsNil() {
@@ -158,6 +161,7 @@ func defineViewMethods(b *TypeBuilder) {
 		Self[*memoryView](self).source = Nil
 		return None, nil
 	}
+	b.Method("__buffer__", "flags, /", exportBuffer)
 	b.Method("release", "", release)
 	b.Method("__exit__", "*exc_info", release)
 	b.Method("hex", "sep=, bytes_per_sep=", bytesHex)

@@ -40,6 +40,10 @@ func strEncode(t *Thread, self Value, a []Value) (Value, error) {
 
 func (t *Thread) findCodec(encoding, direction string) (text.Codec, error) {
 	codec, err := text.LookupCodec(encoding)
+	if codec != text.UTF8() {
+		const searchCost = 200
+		t.Spend(searchCost)
+	}
 	if notText, ok := err.(text.NotTextError); ok {
 		return codec, t.Errorf(LookupError, "%s; use codecs.%s() to handle arbitrary codecs", notText.Error(), direction)
 	}

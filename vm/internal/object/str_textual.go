@@ -177,6 +177,8 @@ func (t *Thread) TextError(err error) error {
 		return t.newError(ValueError, string(e))
 	case text.TypeError:
 		return t.newError(TypeError, string(e))
+	case text.UnsupportedError:
+		return t.Unsupported(string(e))
 	case text.LookupError:
 		return t.newError(LookupError, string(e))
 	}

@@ -36,6 +36,7 @@ const (
 	schemeUTF8 scheme = iota
 	schemeASCII
 	schemeLatin1
+	schemeMultiByte // of which only the ASCII part is supported
 	schemeCharmap
 	schemeUTF16
 	schemeUTF32
@@ -90,10 +91,7 @@ func LookupCodec(name string) (Codec, error) {
 	case "hex", "hex_codec", "base64", "base_64", "base64_codec", "rot13", "rot_13", "zlib", "zip", "bz2", "uu", "quopri":
 		return Codec{}, NotTextError(name)
 	}
-	if page := codePage(key); page != "" {
-		return Codec{name: "charmap", scheme: schemeCharmap, upperHalf: page}, nil
-	}
-	return Codec{}, LookupError("unknown encoding: " + name)
+	return lookupCodePage(name, key)
 }
 
 // NotTextError holds the name of a codec that is not between str and bytes.
@@ -133,5 +131,8 @@ func (c *Codec) keepsASCII(m *meter.Meter, s string) (bool, error) {
 		return false, nil
 	}
 	kind, err := KindOf(m, s)
+	if err == nil && kind != ASCII && c.scheme == schemeMultiByte {
+		err = UnsupportedError("text outside ASCII in the '" + c.name + "' encoding")
+	}
 	return kind == ASCII, err
 }

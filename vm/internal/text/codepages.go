@@ -1,57 +1,36 @@
 package text
 
+import (
+	_ "embed"
+	"strings"
+)
+
+// codePages lists the codecs that have no code of their own. See generate.py.
+//
+//go:embed codepages.txt
+var codePages string
+
 // undefined stands in a code page for a byte that means nothing.
 const undefined = '\ufffe'
 
-// codePage returns the characters of the bytes from 0x80 up in a single-byte
-// encoding, or "". The lower half of each is ASCII.
-func codePage(name string) string {
-	switch name {
-	case "cp1250", "1250", "windows_1250":
-		return "€\ufffe‚\ufffe„…†‡\ufffe‰Š‹ŚŤŽŹ\ufffe‘’“”•–—\ufffe™š›śťžź" +
-			"\u00a0ˇ˘Ł¤Ą¦§¨©Ş«¬\u00ad®Ż°±˛ł´µ¶·¸ąş»Ľ˝ľż" +
-			"ŔÁÂĂÄĹĆÇČÉĘËĚÍÎĎĐŃŇÓÔŐÖ×ŘŮÚŰÜÝŢß" +
-			"ŕáâăäĺćçčéęëěíîďđńňóôőö÷řůúűüýţ˙"
-	case "cp1251", "1251", "windows_1251":
-		return "ЂЃ‚ѓ„…†‡€‰Љ‹ЊЌЋЏђ‘’“”•–—\ufffe™љ›њќћџ" +
-			"\u00a0ЎўЈ¤Ґ¦§Ё©Є«¬\u00ad®Ї°±Ііґµ¶·ё№є»јЅѕї" +
-			"АБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯ" +
-			"абвгдежзийклмнопрстуфхцчшщъыьэюя"
-	case "cp1252", "1252", "windows_1252":
-		return "€\ufffe‚ƒ„…†‡ˆ‰Š‹Œ\ufffeŽ\ufffe\ufffe‘’“”•–—˜™š›œ\ufffežŸ" +
-			"\u00a0¡¢£¤¥¦§¨©ª«¬\u00ad®¯°±²³´µ¶·¸¹º»¼½¾¿" +
-			"ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖ×ØÙÚÛÜÝÞß" +
-			"àáâãäåæçèéêëìíîïðñòóôõö÷øùúûüýþÿ"
-	case "cp437", "437", "cspc8codepage437", "ibm437":
-		return "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒ" +
-			"áíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐" +
-			"└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀" +
-			"αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0"
-	case "cp850", "850", "cspc850multilingual", "ibm850":
-		return "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒ" +
-			"áíóúñÑªº¿®¬½¼¡«»░▒▓│┤ÁÂÀ©╣║╗╝¢¥┐" +
-			"└┴┬├─┼ãÃ╚╔╩╦╠═╬¤ðÐÊËÈıÍÎÏ┘┌█▄¦Ì▀" +
-			"ÓßÔÒõÕµþÞÚÛÙýÝ¯´\u00ad±‗¾¶§÷¸°¨·¹³²■\u00a0"
-	case "iso8859_2", "csisolatin2", "iso_8859_2", "iso_8859_2_1987", "iso_ir_101", "l2", "latin2":
-		return "\u0080\u0081\u0082\u0083\u0084\u0085\u0086\u0087\u0088\u0089\u008a\u008b\u008c\u008d\u008e\u008f\u0090\u0091\u0092\u0093\u0094\u0095\u0096\u0097\u0098\u0099\u009a\u009b\u009c\u009d\u009e\u009f" +
-			"\u00a0Ą˘Ł¤ĽŚ§¨ŠŞŤŹ\u00adŽŻ°ą˛ł´ľśˇ¸šşťź˝žż" +
-			"ŔÁÂĂÄĹĆÇČÉĘËĚÍÎĎĐŃŇÓÔŐÖ×ŘŮÚŰÜÝŢß" +
-			"ŕáâăäĺćçčéęëěíîďđńňóôőö÷řůúűüýţ˙"
-	case "iso8859_15", "iso_8859_15", "l9", "latin9":
-		return "\u0080\u0081\u0082\u0083\u0084\u0085\u0086\u0087\u0088\u0089\u008a\u008b\u008c\u008d\u008e\u008f\u0090\u0091\u0092\u0093\u0094\u0095\u0096\u0097\u0098\u0099\u009a\u009b\u009c\u009d\u009e\u009f" +
-			"\u00a0¡¢£€¥Š§š©ª«¬\u00ad®¯°±²³Žµ¶·ž¹º»ŒœŸ¿" +
-			"ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÐÑÒÓÔÕÖ×ØÙÚÛÜÝÞß" +
-			"àáâãäåæçèéêëìíîïðñòóôõö÷øùúûüýþÿ"
-	case "koi8_r", "cskoi8r":
-		return "─│┌┐└┘├┤┬┴┼▀▄█▌▐░▒▓⌠■∙√≈≤≥\u00a0⌡°²·÷" +
-			"═║╒ё╓╔╕╖╗╘╙╚╛╜╝╞╟╠╡Ё╢╣╤╥╦╧╨╩╪╫╬©" +
-			"юабцдефгхийклмнопярстужвьызшэщчъ" +
-			"ЮАБЦДЕФГХИЙКЛМНОПЯРСТУЖВЬЫЗШЭЩЧЪ"
-	case "mac_roman", "macintosh", "macroman":
-		return "ÄÅÇÉÑÖÜáàâäãåçéèêëíìîïñóòôöõúùûü" +
-			"†°¢£§•¶ß®©™´¨≠ÆØ∞±≤≥¥µ∂∑∏π∫ªºΩæø" +
-			"¿¡¬√ƒ≈∆«»…\u00a0ÀÃÕŒœ–—“”‘’÷◊ÿŸ⁄€‹›ﬁﬂ" +
-			"‡·‚„‰ÂÊÁËÈÍÎÏÌÓÔ\uf8ffÒÚÛÙıˆ˜¯˘˙˚¸˝˛ˇ"
+// UnsupportedError names something that CPython can encode or decode, and this package cannot.
+type UnsupportedError string
+
+func (e UnsupportedError) Error() string { return string(e) + " is not supported" }
+
+// lookupCodePage finds a listed codec by its normalized name, key.
+func lookupCodePage(name, key string) (Codec, error) {
+	_, rest, found := strings.Cut(codePages, " "+key+" ")
+	if !found {
+		return Codec{}, LookupError("unknown encoding: " + name)
 	}
-	return ""
+	_, rest, _ = strings.Cut(rest, "\t")
+	switch page, _, _ := strings.Cut(rest, "\n"); page {
+	case "none":
+		return Codec{}, UnsupportedError("the '" + key + "' encoding")
+	case "ascii":
+		return Codec{name: key, scheme: schemeMultiByte}, nil
+	default:
+		return Codec{name: "charmap", scheme: schemeCharmap, upperHalf: page}, nil
+	}
 }
