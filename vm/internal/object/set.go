@@ -90,16 +90,12 @@ func InternFrozenSet(items []Value) Value {
 	t := &Thread{}
 	t.Init(&Config{Limits: capability.Limits{}}, nil)
 	t.Start(context.Background(), time.Time{})
-	// CPython's compiler builds the constant twice, and the order shows it.
-	first, second := t.NewFrozenSet(), t.NewFrozenSet()
+	set := t.NewFrozenSet()
 	for _, item := range items {
-		_ = first.Add(t, item) // constants are hashable, and there are no limits
+		_ = set.Add(t, item) // constants are hashable, and there are no limits
 	}
-	for item := range first.All() {
-		_ = second.Add(t, item)
-	}
-	second.contentHash(t)
-	return Freeze(second.Value())
+	set.contentHash(t)
+	return Freeze(set.Value())
 }
 
 // All yields the elements. The set may change meanwhile; the caller must Tick.
