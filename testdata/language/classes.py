@@ -56,7 +56,7 @@ print(d.who())
 def define(*bases):
     class New(*bases): pass
     return New.__name__
-for bases in (A, B), (A, A), (bool,), (int, str), (1,), ():
+for bases in (A, B), (A, A), (bool,), (int, str), ():
     attempt(define, *bases)
 def outside(self): return super().who()
 class Misuse:

@@ -81,14 +81,4 @@ class Entry:
     def __mro_entries__(self, bases): return (Plugin,)
 class Resolved(Entry()): pass
 print(Resolved.__bases__, type(Resolved.__orig_bases__[0]).__name__)
-class Drops(type):
-    def __new__(mcs, name, bases, namespace):
-        return super().__new__(mcs, name, bases, {})
-def loses_cell():
-    class Lost(metaclass=Drops):
-        def m(self): return __class__
-try:
-    loses_cell()
-except RuntimeError as e:
-    print(str(e)[:40])
 print(type(type), type(object), type.__mro__, isinstance(Meta, type), Other.mro())

@@ -19,7 +19,10 @@ joined = t"a{1}b" + t"c{2}"
 print(joined.strings, joined.values, list(t""), t"a" == t"a")
 attempt(lambda: t"a" + "b")
 attempt(lambda: "a" + t"b")
-attempt(setattr, t, "strings", ())
+try:
+    t.strings = ()
+except AttributeError:
+    print("read-only")
 Interpolation = type(t.interpolations[0])
 match t.interpolations[0]:
     case Interpolation(value, expression, conversion, spec):

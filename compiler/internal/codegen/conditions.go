@@ -143,17 +143,36 @@ func (g *Generator) comparison(e *syntax.Compare) {
 }
 
 func (g *Generator) boolOp(e *syntax.BoolOp) {
-	op, end := opcodes.JumpIfFalseOrPop, g.newLabel()
-	if e.Op == syntax.Or {
-		op = opcodes.JumpIfTrueOrPop
-	}
-	last := len(e.Values) - 1
+	end, last := g.newLabel(), len(e.Values)-1
 	for _, value := range e.Values[:last] {
-		g.expr(value)
-		g.jump(op, end, e.Span)
+		g.jumpWithValueIf(value, e.Op == syntax.Or, end, e.Span)
 	}
 	g.expr(e.Values[last])
 	g.bind(end)
+}
+
+// jumpWithValueIf is jumpIf, except that the value of e is on the stack when it
+// jumps. It tests no operand of a nested and or or twice.
+func (g *Generator) jumpWithValueIf(e syntax.Expr, want bool, to label, at syntax.Span) {
+	inner, nested := e.(*syntax.BoolOp)
+	if !nested {
+		if g.expr(e); want {
+			g.jump(opcodes.JumpIfTrueOrPop, to, at)
+		} else {
+			g.jump(opcodes.JumpIfFalseOrPop, to, at)
+		}
+		return
+	}
+	past, last := g.newLabel(), len(inner.Values)-1
+	for _, value := range inner.Values[:last] {
+		if deciding := inner.Op == syntax.Or; deciding == want {
+			g.jumpWithValueIf(value, want, to, inner.Span)
+		} else {
+			g.jumpIf(value, deciding, past)
+		}
+	}
+	g.jumpWithValueIf(inner.Values[last], want, to, at)
+	g.bind(past)
 }
 
 func (g *Generator) conditional(e *syntax.IfExp) {

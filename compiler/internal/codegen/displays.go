@@ -14,6 +14,8 @@ const (
 	// minFolded is the fewest constants that a list or set is copied from. For
 	// a set it is CPython's number, because the order of iteration depends on it.
 	minFolded = 3
+	// maxCopiedSet is the longest set display that CPython copies from constants.
+	maxCopiedSet = 30
 	// stringChunk is the most parts of an f-string that are joined at once.
 	stringChunk = 1024
 )
@@ -103,7 +105,10 @@ func (g *Generator) list(items []syntax.Expr, at syntax.Span) {
 }
 
 func (g *Generator) set(e *syntax.Set) {
-	n := g.pushLeading(e.Elts)
+	n := 0
+	if len(e.Elts) <= maxCopiedSet {
+		n = g.pushLeading(e.Elts)
+	}
 	g.collectSet(n, e.Elts[n:], e.Span)
 }
 

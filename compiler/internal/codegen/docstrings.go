@@ -21,7 +21,7 @@ func dedent(doc string) string {
 	first, rest, _ := strings.Cut(doc, "\n")
 	margin := -1
 	for line := range strings.Lines(rest) {
-		if n := indent(line); line[n:] != "\n" && (margin < 0 || n < margin) {
+		if n := indent(line); line[n:] != "\n" && n < len(line) && (margin < 0 || n < margin) {
 			margin = n
 		}
 	}
