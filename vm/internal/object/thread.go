@@ -88,6 +88,10 @@ type Thread struct {
 // Init readies t for a fresh run, keeping only its empty buffers.
 func (t *Thread) Init(config *Config, engine Engine) {
 	clear(t.held[:cap(t.held)])
+	if cap(t.spare) < spareSize {
+		// Growing it is charged, so every run must start with the same.
+		t.spare = make([]byte, 0, spareSize)
+	}
 	*t = Thread{held: t.held[:0], spare: t.spare, Config: config, Engine: engine, guard: flagDunder}
 	if config.WithholdsBuiltins {
 		t.guard |= flagBuiltin
