@@ -6,6 +6,7 @@ import (
 	"io"
 	goruntime "runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -91,10 +92,10 @@ func TestConcurrentRunsShareNothing(t *testing.T) {
 }
 
 func TestProgramObeysThePolicyItRunsUnder(t *testing.T) {
-	lax := runtimeWithFlags(t, strings.Fields("--allow-dunder * --allow-dunder-attr * --allow-builtin * --allow-import sys"))
-	strict := newRuntime(t, capy.Config{Tools: []capy.Tool{{Name: "search", Func: func() {}}}})
+	lax := runtimeWithFlags(t, strings.Fields("--allow-dunder * --allow-dunder-attr * --allow-builtin *"))
+	strict := newRuntime(t, capy.Config{Policy: capy.NewPolicy(capy.SmolagentsRules()), Tools: []capy.Tool{{Name: "search", Func: func() {}}}})
 	for source, printed := range map[string]string{
-		"if False: (1).__class__": "", "[].__len__()": "ran\n", "eval('1')": "ran\n", "import sys": "ran\n", "search = 1": "ran\n",
+		"if False: (1).__class__": "", "[].__len__()": "ran\n", "eval('1')": "ran\n", "import json": "ran\n", "search = 1": "ran\n",
 	} {
 		program := must(lax.Compile(t.Context(), "", "print('ran')\n"+source))
 		must(lax.Run(t.Context(), program, capy.Options{}))
@@ -139,6 +140,21 @@ func TestExecutorKeepsStateThroughFailures(t *testing.T) {
 	equal(t, slices.Contains(must(executor.Names()), "note"), true)
 	equal(t, executor.Reset(), nil)
 	equal(t, slices.Contains(must(executor.Names()), "note"), false)
+}
+
+func TestExecutorTakesToolsBetweenSteps(t *testing.T) {
+	runtime := newRuntime(t, capy.Config{})
+	executor := runtime.NewExecutor()
+	must(executor.RunSource(t.Context(), "def rebind():\n global shout\n shout = str\ndef use(): return shout('a')\nrebind()\nuse()", capy.Options{}))
+	for want, fn := range map[string]any{"A": strings.ToUpper, `"a"`: strconv.Quote} {
+		equal(t, executor.AddTools(capy.Tool{Name: "shout", Func: fn}), nil)
+		equal(t, must(executor.RunSource(t.Context(), "use()", capy.Options{})).Value, want)
+	}
+	_, err := executor.RunSource(t.Context(), "rebind()", capy.Options{})
+	equal(t, errorAs[*capy.Denial](t, err).Name, "shout")
+	equal(t, executor.Reset(), nil)
+	_, err = runtime.RunSource(t.Context(), "shout", capy.Options{})
+	equal(t, errorAs[*capy.Exception](t, err).Type, "NameError")
 }
 
 func TestExecutorMemorySpansSteps(t *testing.T) {

@@ -85,7 +85,7 @@ func TestEveryLineGetsAResult(t *testing.T) {
 	lines := []struct{ text, want string }{
 		{"\uFEFF" + `{"id": "a", "code": "1", "stdin": null, "inputs": null, "other": [{}]}`, `"a" ok 1`},
 		{" \t", ""},
-		{`{"id": [1], "code": "input()", "stdin": "\ud800\n"}`, `[1] ok "\ud800"`},
+		{`{"id": [1], "code": "input() + s", "stdin": "é\n", "inputs": {"s": "\ud800"}}`, `[1] ok "é\ud800"`},
 		{`{"code": "x != x, y", "inputs": {"x": NaN, "y": {"b": 1e2, "a": -99999999999999999999}}}`, ` ok [true,{"b":100.0,"a":-99999999999999999999}]`},
 		{`{"id": 5, "code": 1}`, `5 invalid line 5: "code" must be a string`},
 		{`{"id": 6}`, `6 invalid line 6: the job has no "code"`},

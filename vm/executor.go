@@ -2,10 +2,10 @@ package vm
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // Executor keeps variables, functions, classes and imports from step to step.
@@ -55,11 +55,11 @@ func (e *Executor) Set(ctx context.Context, name string, value any) error {
 // Get returns a copy of a global variable, as [Result.Value] has it, or [ErrUndefined].
 func (e *Executor) Get(ctx context.Context, name string) (any, error) {
 	result, err := e.step(ctx, &Options{}, func(s *session) error {
-		value := s.machine.Global(object.Intern(wtf8.Repair(name)))
-		if value.IsNil() {
+		m := s.machine
+		if !slices.Contains(m.GlobalNames(), name) { // Global would find a builtin
 			return ErrUndefined
 		}
-		return s.handOver(s.machine.Hold(value))
+		return s.handOver(m.Hold(m.Global(object.Intern(name))))
 	})
 	return result.Value, err
 }
@@ -73,7 +73,29 @@ func (e *Executor) Names() (names []string, err error) {
 	return names, err
 }
 
-// Reset forgets all that the steps have left.
+// AddTools offers the later steps more tools. Each replaces any tool or variable of its name.
+func (e *Executor) AddTools(tools ...Tool) error {
+	if !e.busy.TryLock() {
+		return ErrBusy
+	}
+	defer e.busy.Unlock()
+	runtime, err := e.runtime.withTools(tools)
+	if err != nil {
+		return err
+	}
+	e.runtime = runtime
+	if s := e.session; s != nil && s.machine != nil {
+		names := make([]string, len(tools))
+		for i, tool := range tools {
+			names[i] = tool.Name
+		}
+		s.runtime = runtime
+		s.machine.AddTools(runtime.machines, names)
+	}
+	return nil
+}
+
+// Reset forgets all that the steps have left. The tools stay.
 func (e *Executor) Reset() error {
 	if !e.busy.TryLock() {
 		return ErrBusy

@@ -122,8 +122,9 @@ func traceAt(filename, source string, d *capability.Denial) *object.Trace {
 		start += size
 	}
 	_, size := wtf8.Decode(source[start:])
-	if strings.HasPrefix(source[start:], d.Name) {
-		size = len(d.Name)
+	rest, _, _ := strings.Cut(source[start:], "\n")
+	if at := strings.Index(rest, d.Name); at >= 0 {
+		size = at + len(d.Name)
 	}
 	return &object.Trace{
 		Program: &opcodes.Program{Filename: filename, Source: source},

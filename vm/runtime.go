@@ -5,6 +5,7 @@ package vm
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/capy/capy/capability"
@@ -33,12 +34,13 @@ type Runtime struct {
 	limits   capability.Limits
 	compiler Compiler
 	audit    func(context.Context, Event)
+	tools    map[string]object.Value
 	machines *interp.Runtime
 }
 
 // New returns a runtime. Without a compiler, it runs only the programs that [Load] gives.
 func New(config Config, compiler Compiler) (*Runtime, error) {
-	r := &Runtime{limits: capability.DefaultLimits(), compiler: compiler, audit: config.Audit}
+	r := &Runtime{policy: config.Policy, limits: capability.DefaultLimits(), compiler: compiler, audit: config.Audit}
 	if config.Limits != nil {
 		r.limits = *config.Limits
 	}
@@ -49,20 +51,27 @@ func New(config Config, compiler Compiler) (*Runtime, error) {
 	if l.MaxDepth == 0 {
 		l.MaxDepth = capability.DefaultLimits().MaxDepth
 	}
-	tools, err := buildTools(config.Tools)
+	if r.policy == nil {
+		r.policy = capability.NewPolicy(capability.DefaultRules())
+	}
+	return r.withTools(config.Tools)
+}
+
+// withTools returns a runtime that has tools as well, in place of any of the same names.
+func (r *Runtime) withTools(tools []Tool) (*Runtime, error) {
+	added, err := buildTools(tools)
 	if err != nil {
 		return nil, err
 	}
-	rules := capability.DefaultRules()
-	if config.Policy != nil {
-		rules = config.Policy.Rules()
-	}
-	r.policy = policyWithTools(rules, config.Tools)
-	r.machines = interp.NewRuntime(interp.Options{
-		Policy: r.policy, Limits: r.limits, Tools: tools,
-		Compile: r.compileForScript, FindModule: modules.Find, Builtins: builtins.Module,
+	next := *r
+	next.tools, next.policy = map[string]object.Value{}, policyWithTools(r.policy.Rules(), tools)
+	maps.Copy(next.tools, r.tools)
+	maps.Copy(next.tools, added)
+	next.machines = interp.NewRuntime(interp.Options{
+		Policy: next.policy, Limits: next.limits, Tools: next.tools,
+		Compile: next.compileForScript, FindModule: modules.Find, Builtins: builtins.Module,
 	})
-	return r, nil
+	return &next, nil
 }
 
 func policyWithTools(rules capability.Rules, tools []Tool) *capability.Policy {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"reflect"
 	"runtime/debug"
 	"slices"
@@ -76,7 +75,6 @@ func (s *session) step(ctx context.Context, options *Options, work func(*session
 	s.options = *options
 	s.connect()
 	m.Start(ctx, began)
-	mark := m.Mark()
 	if ctx.Err() != nil {
 		err = m.CheckClock()
 	} else {
@@ -85,7 +83,7 @@ func (s *session) step(ctx context.Context, options *Options, work func(*session
 	if err != nil {
 		err = s.explain(err)
 	}
-	m.Release(mark)
+	m.Release(object.Mark{})
 	return result, err
 }
 
@@ -198,28 +196,22 @@ func isCleanExit(err error) bool {
 }
 
 func (s *session) setInputs() error {
-	m, inputs := s.machine, s.options.Inputs
-	mark := m.Mark()
-	defer m.Release(mark) // so that del frees an input
+	inputs := s.options.Inputs
 	if err := s.setJSONInputs(); err != nil {
 		return err
 	}
-	if len(inputs) > 1 {
-		// globals() shows the order, and Go's differs from run to run.
-		for _, name := range sortedNames(inputs) {
-			if err := s.setInput(name, inputs[name]); err != nil {
-				return err
-			}
-		}
-		return nil
+	names := make([]string, 0, 8)
+	for name := range inputs {
+		names = append(names, name)
 	}
-	for name, input := range inputs {
-		return s.setInput(name, input)
+	slices.Sort(names) // globals() shows the order, and Go's differs from run to run
+	for _, name := range names {
+		if err := s.setInput(name, inputs[name]); err != nil {
+			return err
+		}
 	}
 	return nil
 }
-
-func sortedNames(inputs map[string]any) []string { return slices.Sorted(maps.Keys(inputs)) }
 
 func (s *session) setInput(name string, input any) error {
 	value, err := hostvalue.Import(&s.machine.Thread, input)

@@ -79,7 +79,7 @@ func Decode(value, target any) error {
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
 		return errors.New("the target must be a pointer, and not nil")
 	}
-	if mismatch := hostvalue.Assign(pointer.Elem(), value); mismatch != nil {
+	if mismatch := hostvalue.Assign(nil, pointer.Elem(), value); mismatch != nil {
 		return mismatch
 	}
 	return nil

@@ -9,6 +9,8 @@ import (
 	"reflect"
 	"slices"
 	"time"
+
+	"github.com/capy/capy/vm/internal/meter"
 )
 
 // Mismatch says why a value does not suit a Go variable.
@@ -43,13 +45,24 @@ func (m *Mismatch) at(key any) *Mismatch {
 }
 
 // Assign stores an exported value in dst, which must be settable, or says why not.
-func Assign(dst reflect.Value, src any) *Mismatch { return assigner{fieldCache{}}.assign(dst, src) }
+// It gives up if m, which may be nil, ends the run.
+func Assign(m *meter.Meter, dst reflect.Value, src any) *Mismatch {
+	return assigner{m, fieldCache{}}.assign(dst, src)
+}
 
-type assigner struct{ fields fieldCache }
+type assigner struct {
+	meter  *meter.Meter
+	fields fieldCache
+}
+
+// assignCost is the operations that reflection takes for one value.
+const assignCost = 32
 
 func (a assigner) assign(dst reflect.Value, src any) *Mismatch {
 	kind := dst.Kind()
 	switch {
+	case a.meter != nil && a.meter.Tick(assignCost) != nil:
+		return wrongValue("was not reached")
 	case src == nil && (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map):
 		dst.SetZero()
 		return nil

@@ -148,6 +148,21 @@ func (m *Machine) SetGlobal(name string, v object.Value) error {
 	return err
 }
 
+// AddTools moves the machine, between runs, to a runtime that differs from its own
+// only in the tools of these names. They replace any globals of the same names.
+func (m *Machine) AddTools(rt *Runtime, names []string) {
+	m.runtime, m.Config = rt, &rt.config
+	for _, text := range names {
+		name := object.Intern(text)
+		if g := m.globals.find(name); g != nil {
+			g.value, g.isBound = object.Nil, false
+		}
+		if m.globals.dict != nil {
+			m.globals.dict.DeleteStr(name)
+		}
+	}
+}
+
 // GlobalNames returns the names that are bound, in the order they were first used.
 func (m *Machine) GlobalNames() []string { return m.globals.names() }
 

@@ -127,9 +127,9 @@ func (tl *tool) inputs(t *object.Thread, arguments Arguments) (inputs []reflect.
 }
 
 func (tl *tool) assign(t *object.Thread, dst reflect.Value, what string, given any) error {
-	mismatch := hostvalue.Assign(dst, given)
-	if mismatch == nil {
-		return nil
+	mismatch := hostvalue.Assign(&t.Meter, dst, given)
+	if mismatch == nil || t.Aborted() != nil {
+		return t.Aborted()
 	}
 	class := object.TypeError
 	if mismatch.OutOfRange {
