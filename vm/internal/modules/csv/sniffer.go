@@ -156,11 +156,11 @@ func (s *sniffer) judgeQuotes() {
 
 // judgeDoubling looks for a quoted field with a third quote inside.
 func (s *sniffer) judgeDoubling() {
-	delimiter := ""
-	if s.delimiter != "" {
-		r, _ := wtf8.Decode(s.delimiter)
-		delimiter = fmt.Sprintf(`\U%08x`, r)
+	if s.delimiter == "" {
+		return
 	}
+	r, _ := wtf8.Decode(s.delimiter)
+	delimiter := fmt.Sprintf(`\U%08x`, r)
 	pattern := strings.NewReplacer("D", delimiter, "Q", string(s.quote)).Replace(`(?:D|^)\W*Q(?:[^D\n]*Q){2}\W*(?:D|$)`)
 	s.eachMatch(pattern, func(func(string) string) bool {
 		s.doubleQuote = true

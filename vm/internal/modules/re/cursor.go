@@ -112,9 +112,6 @@ func (c *cursor) open(t *object.Thread, p *pattern, value, pos, endpos object.Va
 func (c *cursor) next(t *object.Thread, mode regex.Mode) ([]int, error) {
 	data := c.data()
 	end := min(c.end, len(data))
-	if mode == regex.Match {
-		end = max(end, min(c.at, len(data))) // an empty match is allowed past endpos
-	}
 	if c.done || c.at > end {
 		return nil, nil
 	}

@@ -5,6 +5,7 @@ import "math"
 const (
 	halfInfinity = 0x7c00
 	halfNaN      = 0x7e00
+	quietNaN     = 0x7ff8 << 48
 	halfSign     = 0x8000
 )
 
@@ -16,10 +17,11 @@ func floatBits(f float64, size int) (uint64, bool) {
 	case 4:
 		return uint64(math.Float32bits(float32(f))), math.IsInf(f, 0) || !math.IsInf(float64(float32(f)), 0)
 	}
-	if math.Float64bits(math.Abs(f)) == math.Float64bits(math.NaN()) {
-		return math.Float64bits(f) &^ 1, true // Go's NaN has a payload, and Python's has none
+	n := math.Float64bits(f)
+	if n<<1>>33 == quietNaN>>32 {
+		n &^= math.MaxUint32 // these bits only give a NaN its identity
 	}
-	return math.Float64bits(f), true
+	return n, true
 }
 
 func halfBits(f float64) (uint64, bool) {
