@@ -39,6 +39,13 @@ func defineDecoderModule(b *object.ModuleBuilder) {
 	b.Const("PosInf", object.Float(math.Inf(1)))
 	b.Const("NegInf", object.Float(math.Inf(-1)))
 	b.Const("WHITESPACE_STR", object.Intern(" \t\n\r").Value())
+	b.PerRun("WHITESPACE", func(t *object.Thread) (object.Value, error) {
+		re, err := t.Import("re")
+		if err != nil {
+			return object.Nil, err
+		}
+		return t.CallMethod(re, object.Intern("compile"), t.NewStr(`[ \t\n\r]*`))
+	})
 	for _, prefix := range []string{"", "py_", "c_"} {
 		b.Function(prefix+"scanstring", "s, end, strict=", scanString)
 	}
@@ -155,7 +162,7 @@ type decoderClass struct{}
 func (decoderClass) Define(b *object.TypeBuilder) {
 	b.WrittenInPython()
 	b.Init("def *, "+decoderParameters+", strict=", initDecoder)
-	b.Method("decode", "def s", decodeMethod)
+	b.Method("decode", "def s, _w=", decodeMethod)
 	b.Method("raw_decode", "def s, idx=", rawDecode)
 }
 
@@ -258,6 +265,13 @@ type errorClass struct{}
 func (errorClass) Define(b *object.TypeBuilder) {
 	b.WrittenInPython()
 	b.Init("def msg, doc, pos", initError)
+	b.Method("__reduce__", "def ", func(t *object.Thread, self object.Value, _ []object.Value) (_ object.Value, err error) {
+		var args [3]object.Value
+		for i := 0; i < len(args) && err == nil; i++ {
+			args[i], err = t.GetAttr(self, errorFields()[i])
+		}
+		return t.NewTuple(self.Type().Value(), t.NewTuple(args[:]...)), err
+	})
 }
 
 func initError(t *object.Thread, self object.Value, a []object.Value) error {

@@ -83,6 +83,8 @@ func wrongPiece(t *object.Thread, index int, piece object.Value, wantBytes bool)
 	return t.TypeErrorf("sequence item %d: expected str instance, %s found", index, piece.TypeName())
 }
 
+const maxPresize = 1 << 20
+
 // substitution is one call of sub.
 type substitution struct {
 	cursor
@@ -138,6 +140,9 @@ func (s *substitution) run(t *object.Thread, limit int) (result object.Value, co
 }
 
 func (s *substitution) replace(t *object.Thread, spans []int) error {
+	if s.out.Len() == 0 {
+		s.out.Grow(min(s.end, maxPresize)) // most results are about as long as their subject
+	}
 	if spans[0] > s.copied {
 		s.out.Add(s.view(s.copied, spans[0]))
 		s.pieces++
