@@ -6,12 +6,14 @@ import (
 	"github.com/capy/capy/vm/internal/modules/base64"
 	"github.com/capy/capy/vm/internal/modules/binascii"
 	"github.com/capy/capy/vm/internal/modules/bisect"
+	"github.com/capy/capy/vm/internal/modules/calendar"
 	"github.com/capy/capy/vm/internal/modules/cmath"
 	"github.com/capy/capy/vm/internal/modules/collections"
 	"github.com/capy/capy/vm/internal/modules/collectionsabc"
 	"github.com/capy/capy/vm/internal/modules/csv"
 	"github.com/capy/capy/vm/internal/modules/datetime"
 	"github.com/capy/capy/vm/internal/modules/decimal"
+	"github.com/capy/capy/vm/internal/modules/fractions"
 	"github.com/capy/capy/vm/internal/modules/future"
 	"github.com/capy/capy/vm/internal/modules/hashlib"
 	"github.com/capy/capy/vm/internal/modules/heapq"
@@ -22,6 +24,7 @@ import (
 	"github.com/capy/capy/vm/internal/modules/numbers"
 	"github.com/capy/capy/vm/internal/modules/random"
 	"github.com/capy/capy/vm/internal/modules/re"
+	"github.com/capy/capy/vm/internal/modules/statistics"
 	"github.com/capy/capy/vm/internal/modules/stringmod"
 	"github.com/capy/capy/vm/internal/modules/structs"
 	"github.com/capy/capy/vm/internal/modules/templatelib"
@@ -29,12 +32,21 @@ import (
 	"github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/modules/typing"
 	"github.com/capy/capy/vm/internal/modules/unicodedata"
+	"github.com/capy/capy/vm/internal/modules/zoneinfo"
 	"github.com/capy/capy/vm/internal/object"
 )
 
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "calendar":
+		return calendar.Module
+	case "zoneinfo":
+		return zoneinfo.Module
+	case "statistics":
+		return statistics.Module
+	case "fractions":
+		return fractions.Module
 	case "itertools":
 		return itertools.Module
 	case "typing":
