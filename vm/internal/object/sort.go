@@ -189,21 +189,30 @@ func (s *mergeSorter) insert(low, end int) {
 	}
 }
 
-// gallop counts the leading keys that belong before key, in time logarithmic in
-// that count. Equal keys do if they win ties.
+// gallop counts the leading keys that belong before key. Equal keys do if they win ties.
 func (s *mergeSorter) gallop(keys []Value, key Value, winTies bool) int {
-	precedes := func(i int) bool {
+	return countLeading(len(keys), s.mirrored, func(i int) bool {
 		if winTies {
 			return !s.less(key, keys[i])
 		}
 		return s.less(keys[i], key)
-	}
+	})
+}
+
+// countLeading counts the positions below n that pass before the first that
+// does not, in time logarithmic in that count. If the positions run backwards
+// through the list, the search rounds the other way.
+func countLeading(n int, backwards bool, passes func(i int) bool) int {
 	low, high := 0, 0
-	for high < len(keys) && precedes(high) {
+	for high < n && passes(high) {
 		low, high = high+1, 2*high+1
 	}
-	for high = min(high, len(keys)); low < high; {
-		if middle := (low + high) >> 1; precedes(middle) {
+	for high = min(high, n); low < high; {
+		middle := (low + high) >> 1
+		if backwards {
+			middle = (low + high - 1) >> 1
+		}
+		if passes(middle) {
 			low = middle + 1
 		} else {
 			high = middle
@@ -217,7 +226,9 @@ func (s *mergeSorter) merge(start, middle, end int) {
 	if start += s.gallop(s.keys[start:middle], s.keys[middle], true); start == middle {
 		return
 	}
-	if end = middle + s.gallop(s.keys[middle:end], s.keys[middle-1], false); end == middle {
+	right := s.keys[middle:end]
+	end -= countLeading(len(right), true, func(i int) bool { return !s.less(right[len(right)-1-i], s.keys[middle-1]) })
+	if end == middle {
 		return
 	}
 	if middle-start <= end-middle {
@@ -293,24 +304,36 @@ func (m *sortMerge) alternate() {
 	}
 }
 
-// leap takes whole stretches, for as long as they are long.
+// leap takes whole stretches from each run in turn, for as long as they are long.
 func (m *sortMerge) leap() {
-	for m.isOpen() {
-		fromLeft := m.gallop(m.leftKeys, m.keys[m.right], true)
-		if m.takeLeft(fromLeft); !m.isOpen() {
-			return
+	if !m.isOpen() {
+		return
+	}
+	for m.minGallop++; m.isOpen(); {
+		m.minGallop = max(m.minGallop-1, 1)
+		longest := m.takeStretch(!m.mirrored)
+		if m.isOpen() {
+			longest = max(longest, m.takeStretch(m.mirrored))
 		}
-		if m.takeRight(1); !m.isOpen() {
-			return
-		}
-		fromRight := m.gallop(m.keys[m.right:m.end], m.leftKeys[0], false)
-		if m.takeRight(fromRight); !m.isOpen() {
-			return
-		}
-		if m.takeLeft(1); max(fromLeft, fromRight) < sortGallop {
+		if longest < sortGallop && m.isOpen() {
 			m.minGallop++
 			return
 		}
-		m.minGallop = max(m.minGallop-1, 1)
 	}
+}
+
+// takeStretch takes what one run has before the other's next item, then that item.
+func (m *sortMerge) takeStretch(fromLeft bool) (n int) {
+	if fromLeft {
+		n = m.gallop(m.leftKeys, m.keys[m.right], true)
+		if m.takeLeft(n); m.isOpen() {
+			m.takeRight(1)
+		}
+		return n
+	}
+	n = m.gallop(m.keys[m.right:m.end], m.leftKeys[0], false)
+	if m.takeRight(n); m.isOpen() {
+		m.takeLeft(1)
+	}
+	return n
 }
