@@ -25,7 +25,10 @@ type enumerateClass struct{}
 func (enumerateClass) Define(b *object.TypeBuilder) {
 	b.Iterator()
 	b.Generic()
-	b.New("iterable, start=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	b.New("iterable=, start=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		if a[0].IsNil() {
+			return object.Nil, t.TypeErrorf("enumerate() missing required argument 'iterable'")
+		}
 		start, err := t.Index(a[1].Or(object.Int(0)))
 		if err != nil {
 			return object.Nil, err

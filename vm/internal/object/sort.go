@@ -120,8 +120,20 @@ func (s *mergeSorter) sort() error {
 		}
 		pending = append(pending, sortRun{start, power})
 	}
-	s.collapse(pending, 0, end)
+	s.finish(pending, n)
 	return s.err
+}
+
+// finish merges all the pending runs, the second last always with its shorter neighbour.
+func (s *mergeSorter) finish(pending []sortRun, end int) {
+	for last := len(pending) - 1; last > 0 && s.err == nil; last-- {
+		if last > 1 && pending[last-1].start-pending[last-2].start < end-pending[last].start {
+			s.merge(pending[last-2].start, pending[last-1].start, pending[last].start)
+			pending[last-1] = pending[last]
+		} else {
+			s.merge(pending[last-1].start, pending[last].start, end)
+		}
+	}
 }
 
 // collapse merges the pending runs, which reach to end, across every boundary deeper than power.

@@ -1,6 +1,7 @@
 package collections
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/capy/capy/vm/internal/builtins"
@@ -117,7 +118,11 @@ func countElements(t *object.Thread, self, elements object.Value) error {
 	return t.Iterate(elements, func(key object.Value) error {
 		if isPlain {
 			count, err := d.Place(t, key, zero)
-			if err != nil {
+			if object.Catch(err, object.TypeError) != nil {
+				// CPython gives the plain complaint of hash here.
+				_, unhashable := t.Hash(key)
+				return cmp.Or(unhashable, err)
+			} else if err != nil {
 				return err
 			}
 			if count.IsInt() && count.Int64() < math.MaxInt64 {
