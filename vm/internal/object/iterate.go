@@ -73,6 +73,10 @@ func (t *Thread) Next(iterator Value) (item Value, err error) {
 		return (*SequenceIterator)(iterator.Pointer()).Next(t)
 	case KindRangeIterator:
 		return (*RangeIterator)(iterator.Pointer()).Next(t)
+	case KindOther:
+		if chars, ok := iterator.object().(*StrIterator); ok {
+			return chars.Next(t)
+		}
 	}
 	next := iterator.Type().Slots().Next
 	if next == nil {

@@ -101,6 +101,9 @@ func textExpandTabs(t *Thread, self Value, a []Value) (Value, error) {
 func textRecaser(casing text.Casing) Func {
 	return func(t *Thread, self Value, _ []Value) (Value, error) {
 		if s := self.ExactStr(); s != nil && len(s.text) <= maxInlineText && s.IsASCII() {
+			if len(s.text) == 1 {
+				return ASCIIChar(text.RecaseChar(s.text[0], casing)), nil
+			}
 			var scratch [maxInlineText]byte
 			changed := scratch[:len(s.text)]
 			if text.RecaseShort(changed, s.text, casing); string(changed) == s.text {

@@ -112,6 +112,9 @@ func (t *Thread) hasAffix(data, affix string, side text.Side) (bool, error) {
 	if side == text.Right {
 		data = data[len(data)-len(affix):]
 	}
+	if len(affix) == 1 {
+		return data[0] == affix[0], t.Tick(1)
+	}
 	return data[:len(affix)] == affix, t.Tick(1 + len(affix)>>5)
 }
 

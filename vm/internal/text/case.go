@@ -54,22 +54,47 @@ func (k Kind) Recase(m *meter.Meter, s string, casing Casing) (string, error) {
 
 // recaseASCII fills out from s[start:].
 func recaseASCII(out []byte, s string, start int, casing Casing) {
-	for i := range out {
-		at := start + i
-		c := s[at]
-		switch {
-		case !isLetter(c):
-		case casing == Lower:
-			c |= caseBit
-		case casing == SwapCase:
-			c ^= caseBit
-		case casing == Upper, casing >= Title && at == 0, casing == Title && !isLetter(s[at-1]):
-			c &^= caseBit
-		default:
-			c |= caseBit
+	part := s[start:][:len(out)]
+	switch casing {
+	case Upper:
+		for i := range out {
+			out[i] = part[i] &^ caseBitOf(part[i])
 		}
-		out[i] = c
+	case SwapCase:
+		for i := range out {
+			out[i] = part[i] ^ caseBitOf(part[i])
+		}
+	case Title:
+		var previous byte
+		if start > 0 {
+			previous = caseBitOf(s[start-1])
+		}
+		for i := range out {
+			bit := caseBitOf(part[i])
+			out[i], previous = part[i]&^bit|bit&previous, bit
+		}
+	default:
+		for i := range out {
+			out[i] = part[i] | caseBitOf(part[i])
+		}
+		if casing == Capitalize && start == 0 && len(out) > 0 {
+			out[0] &^= caseBitOf(out[0])
+		}
 	}
+}
+
+// caseBitOf returns caseBit for a letter and zero for all else, without a branch.
+func caseBitOf(c byte) byte { return byte((int((c|caseBit)-'a')-26)>>8) & caseBit }
+
+// RecaseChar is Recase for one ASCII character.
+func RecaseChar(c byte, casing Casing) byte {
+	switch casing {
+	case Lower, CaseFold:
+		return c | caseBitOf(c)
+	case SwapCase:
+		return c ^ caseBitOf(c)
+	}
+	return c &^ caseBitOf(c)
 }
 
 func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {

@@ -68,7 +68,7 @@ func (k Kind) HoldsASCII(c byte, class Class) bool {
 	case IsAlpha:
 		return isLetter(c)
 	case IsSpace:
-		return k.isSpace(rune(c))
+		return k.isASCIISpace(c)
 	case IsASCII:
 		return true
 	case IsPrintable:

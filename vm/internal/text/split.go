@@ -77,6 +77,15 @@ func (k Kind) Fields(m *meter.Meter, s string, limit int, from Side, emit func(s
 
 // cutRun takes the white space, or all else, off one side of s.
 func (k Kind) cutRun(m *meter.Meter, s string, from Side, space bool) (run, rest string, err error) {
+	if from == Left && k != Unicode {
+		n, limit := 0, min(len(s), stackBuffer)
+		for n < limit && k.isASCIISpace(s[n]) == space {
+			n++
+		}
+		if n < stackBuffer {
+			return s[:n], s[n:], m.Tick(1 + n/4)
+		}
+	}
 	for rest = s; rest != "" && err == nil; err = m.Tick(1) {
 		if from == Left {
 			r, size := rune(rest[0]), 1

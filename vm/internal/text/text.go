@@ -44,10 +44,14 @@ func (k Kind) last(s string) (rune, int) {
 }
 
 func (k Kind) isSpace(r rune) bool {
-	if r <= ' ' {
-		return r == ' ' || '\t' <= r && r <= '\r' || r >= 0x1C && k != Bytes
+	if r < utf8.RuneSelf {
+		return k.isASCIISpace(byte(r))
 	}
-	return r >= utf8.RuneSelf && k == Unicode && ucd.IsSpace(r)
+	return k == Unicode && ucd.IsSpace(r)
+}
+
+func (k Kind) isASCIISpace(c byte) bool {
+	return c <= ' ' && (c == ' ' || '\t' <= c && c <= '\r' || c >= 0x1C && k != Bytes)
 }
 
 // Len returns the number of characters in s.
