@@ -8,6 +8,9 @@ import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
 
 HERE = Path(__file__).parent
 CHARS = [chr(code) for code in range(sys.maxunicode + 1)]
@@ -58,7 +61,7 @@ FLAGS: list[Callable[[str], bool]] = [
 ]
 
 
-class Numbering[T]:
+class Numbering(Generic[T]):
     """Numbers values in the order of their first appearance."""
 
     def __init__(self) -> None:
