@@ -17,13 +17,19 @@ const (
 	maxSmall = 1024
 )
 
-// state is what a run's decoders share.
+// state is what a run's decoders and encoders share.
 type state struct {
 	object.Header
 	// stack holds the items of the containers being read, so that each is made once, at its size.
 	stack *object.List
 	// keys holds recent keys by hash, since documents repeat them.
 	keys [keptKeys]*object.Str
+	// lastSize is that of the last long text that was written.
+	lastSize int
+}
+
+func stateOf(t *object.Thread) *state {
+	return object.State(t, func() *state { return &state{stack: t.AllocList(0)} })
 }
 
 func (*state) Type() *object.Type { return object.ObjectType }
@@ -55,8 +61,7 @@ type decoder struct {
 }
 
 func newDecoder(t *object.Thread, doc *object.Str, options hooks) decoder {
-	shared := object.State(t, func() *state { return &state{stack: t.AllocList(0)} })
-	return decoder{hooks: options, state: shared, t: t, doc: doc, s: doc.String()}
+	return decoder{hooks: options, state: stateOf(t), t: t, doc: doc, s: doc.String()}
 }
 
 func (d *decoder) fail(message string, offset int) error {

@@ -17,6 +17,11 @@ var (
 	nameAddNote = object.Intern("add_note")
 )
 
+const (
+	longText   = 512
+	maxPresize = 64 << 10
+)
+
 // encoder writes one value.
 type encoder struct {
 	t   *object.Thread
@@ -27,7 +32,8 @@ type encoder struct {
 	indent, itemSeparator, keySeparator string
 	fallback                            object.Value // the default function, or None
 
-	level int
+	level    int
+	presized bool
 	// open holds the containers being written, if checkCircular.
 	open []object.Value
 	// cuts, if there is one, gathers the offsets at which iterencode's chunks end.
@@ -41,7 +47,17 @@ func (e *encoder) encode(v object.Value) (object.Value, error) {
 		e.out.Close()
 		return object.Nil, err
 	}
+	if e.presized {
+		stateOf(e.t).lastSize = e.out.Len()
+	}
 	return e.out.Str()
+}
+
+// presize makes room at once for a text as long as the last long one, since programs write many alike.
+func (e *encoder) presize() {
+	e.presized = true
+	size := min(stateOf(e.t).lastSize, maxPresize)
+	e.out.Grow(size + size/16 - e.out.Len())
 }
 
 func (e *encoder) cut() {
@@ -116,6 +132,9 @@ func (e *encoder) nested(v object.Value) (err error) {
 			e.open = make([]object.Value, 0, 4)
 		}
 		e.open = append(e.open, v)
+	}
+	if !e.presized && e.out.Len() > longText {
+		e.presize()
 	}
 	if err := e.out.Err(); err != nil {
 		return err

@@ -5,6 +5,7 @@ import random
 import re
 import sys
 import warnings
+from typing import AnyStr
 
 LETTERS = "aaabbbcAB1 _\n-.kKsi"
 WIDE = "éÉßſıİ\u212aσςΣ٣\u2003😀\ud800"
@@ -53,14 +54,14 @@ def describe(match: re.Match[str] | re.Match[bytes] | None) -> str:
     return f"[{spans}]{match.lastindex or 0}"
 
 
-def outcome(source: str | bytes, flags: int, subject: str | bytes, pos: int) -> str:
+def outcome(source: AnyStr, flags: int, subject: AnyStr, pos: int) -> str:
     try:
-        compiled = re.compile(source, flags)  # type: ignore[type-var]
-    except re.PatternError as error:
+        compiled = re.compile(source, flags)
+    except re.error as error:
         return error.msg if error.pos is None else f"{error.msg} at position {error.pos}"
     except (ValueError, OverflowError) as error:
         return str(error)
-    matches = [compiled.match(subject, pos), compiled.fullmatch(subject, pos), *compiled.finditer(subject, pos)]  # type: ignore[call-overload]
+    matches = [compiled.match(subject, pos), compiled.fullmatch(subject, pos), *compiled.finditer(subject, pos)]
     return " ".join(map(describe, matches))
 
 
@@ -70,7 +71,7 @@ def case(rng: random.Random) -> dict[str, object]:
     if rng.random() < 0.15:
         source = "".join(rng.choices(JUNK, k=rng.randint(1, 7)))
     subject = "".join(char(rng, wide) for _ in range(rng.randint(0, 10)))
-    flags = sum(flag for flag in (re.I, re.M, re.S, re.A) if rng.random() < 0.15)
+    flags = sum(flag for flag in (re.IGNORECASE, re.MULTILINE, re.DOTALL, re.ASCII) if rng.random() < 0.15)
     pos = rng.randint(0, len(subject)) if rng.random() < 0.2 else 0
     raw = [text.encode("utf-8", "surrogatepass") for text in (source, subject)]
     want = outcome(raw[0], flags, raw[1], pos) if is_bytes else outcome(source, flags, subject, pos)
