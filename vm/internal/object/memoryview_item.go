@@ -87,7 +87,7 @@ func (f itemFormat) toBits(t *Thread, v Value) (bits uint64, fits bool, err erro
 		return uint64(math.Float32bits(float32(x))), true, err
 	case 'd':
 		x, err := t.ToFloat(v)
-		return math.Float64bits(x), true, err
+		return FloatBits(x), true, err
 	}
 	if v, err = t.Index(v); err != nil {
 		return 0, false, err
