@@ -3,7 +3,6 @@ package bigmath
 import (
 	"math/big"
 	"math/bits"
-	"slices"
 	"strconv"
 
 	"github.com/capy/capy/vm/internal/meter"
@@ -24,7 +23,9 @@ func AppendDigits(m *meter.Meter, dst []byte, x *big.Int, base int) ([]byte, err
 	if err := m.Reserve(count); err != nil {
 		return dst, err
 	}
-	dst = slices.Grow(dst, count)
+	if count > cap(dst)-len(dst) {
+		dst = append(make([]byte, 0, len(dst)+count), dst...)
+	}
 	if base != 10 {
 		return appendBitGroups(m, dst, x.Bits(), count, digitBits)
 	}

@@ -1,8 +1,6 @@
 package numfmt
 
 import (
-	"slices"
-
 	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/wtf8"
 )
@@ -12,13 +10,14 @@ const smallText = 512
 
 // grow makes room in dst for n more bytes.
 func grow(m *meter.Meter, dst []byte, n int) ([]byte, error) {
-	if n <= smallText {
+	if n <= max(smallText, cap(dst)-len(dst)) {
 		return dst, nil
 	}
 	if err := m.Reserve(n); err != nil {
 		return dst, err
 	}
-	return slices.Grow(dst, n), nil
+	// Unlike slices.Grow, make leaves fresh pages untouched until metered loops fill them.
+	return append(make([]byte, 0, len(dst)+n), dst...), nil
 }
 
 func appendRepeated(dst []byte, r rune, count int) []byte {

@@ -23,6 +23,23 @@ func (t *Thread) realOperand(v Value) (f float64, ok bool, err error) {
 	return f, ok, err
 }
 
+// isPlainReal reports whether v is exactly an int or a float.
+func isPlainReal(v Value) bool { return v.IsInt() || v.IsFloat() || v.p.kind == KindBigInt }
+
+// realBinary spares plain reals the search for their operator's slot.
+func (t *Thread) realBinary(op BinaryOp, a, b Value) (Value, error) {
+	if err := t.Tick(2); err != nil {
+		return Nil, err
+	}
+	switch {
+	case !a.IsFloat() && !b.IsFloat():
+		return t.IntBinary(op, a, b)
+	case op >= OpLShift && op <= OpXor:
+		return NotImplemented, nil
+	}
+	return t.FloatBinary(op, a, b)
+}
+
 // FloatBinary returns a op b as float defines it, or NotImplemented unless both
 // are integers or floats. op is one that float has.
 func (t *Thread) FloatBinary(op BinaryOp, a, b Value) (Value, error) {

@@ -200,7 +200,11 @@ func (t *Thread) shortBinary(op BinaryOp, x, y *big.Int) Value {
 	case OpXor:
 		return t.copyInt(z.Xor(x, y))
 	}
-	if z.QuoRem(x, y, rest); rest.Sign() == -y.Sign() {
+	if shift := y.TrailingZeroBits(); y.Sign() > 0 && y.BitLen() == int(shift)+1 {
+		// A power of two, as in code that imitates machine words.
+		z.Rsh(x, shift)
+		rest.Sub(x, rest.Lsh(z, shift))
+	} else if z.QuoRem(x, y, rest); rest.Sign() == -y.Sign() {
 		rest.Add(rest, y)
 		z.Sub(z, big.NewInt(1))
 	}

@@ -38,6 +38,9 @@ func (t *Thread) operate(slot BinaryFunc, a, b Value) (Value, error) {
 }
 
 func (t *Thread) tryBinary(op BinaryOp, a, b Value) (Value, error) {
+	if isPlainReal(a) && isPlainReal(b) && op != OpMatMul {
+		return t.realBinary(op, a, b)
+	}
 	classA, classB := a.Type(), b.Type()
 	first, second := classA.Slots().Left[op], BinaryFunc(nil)
 	if classA != classB {
