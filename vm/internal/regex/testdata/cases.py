@@ -5,7 +5,7 @@ import random
 import re
 import sys
 import warnings
-from typing import AnyStr
+from typing import Any
 
 LETTERS = "aaabbbcAB1 _\n-.kKsi"
 WIDE = "éÉßſıİ\u212aσςΣ٣\u2003😀\ud800"
@@ -47,16 +47,16 @@ def pattern(rng: random.Random, depth: int, wide: bool) -> str:
     return "|".join(sequence(rng, depth, wide) for _ in range(rng.choice([1, 1, 1, 2, 3])))
 
 
-def describe(match: re.Match[str] | re.Match[bytes] | None) -> str:
+def describe(match: re.Match[Any] | None) -> str:
     if match is None:
         return "-"
     spans = " ".join(str(at) for group in range(match.re.groups + 1) for at in match.span(group))
     return f"[{spans}]{match.lastindex or 0}"
 
 
-def outcome(source: AnyStr, flags: int, subject: AnyStr, pos: int) -> str:
+def outcome(source: str | bytes, flags: int, subject: str | bytes, pos: int) -> str:
     try:
-        compiled = re.compile(source, flags)
+        compiled: re.Pattern[Any] = re.compile(source, flags)
     except re.error as error:
         return error.msg if error.pos is None else f"{error.msg} at position {error.pos}"
     except (ValueError, OverflowError) as error:
