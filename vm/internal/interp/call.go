@@ -28,22 +28,13 @@ func (m *Machine) call(f *frame, in *instr) (*instr, error) {
 	}
 	switch callee.BoundKind() {
 	case object.KindBuiltin:
-		if next, done, err := m.callBuiltin(f, in, asBuiltin(callee), operands); done {
-			return next, err
-		}
+		return m.callBuiltin(f, in, asBuiltin(callee), operands)
 	case object.KindFunction:
 		if function := asFunction(callee); function.takesDirectly(len(operands)) {
 			return m.enterDirectly(f, function, object.Nil, operands, exitToCall)
 		}
 	case object.KindType:
-		if initializer := callee.AsType().PlainInitializer(); !initializer.IsNil() && asFunction(initializer).takesDirectly(len(operands)+1) {
-			return m.enterDirectly(f, asFunction(initializer), m.NewInstance(callee.AsType()).Value(), operands, exitToConstructor)
-		}
-		if in.sub&subLoopSource != 0 && callee.AsType() == object.RangeType {
-			if iterator := m.loopRange(f, operands); !iterator.IsNil() {
-				return f.finish(in, iterator, nil)
-			}
-		}
+		return m.construct(f, in, callee.AsType(), operands)
 	}
 	return m.invoke(f, in, callee, m.gather(f, operands, len(operands)), nil)
 }
@@ -61,55 +52,43 @@ func (m *Machine) gather(f *frame, operands []int32, width int) []value {
 	return args
 }
 
-// callBuiltin calls b if its arguments need no binding, and reports whether it did.
-func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands []int32) (*instr, bool, error) {
+// callBuiltin calls b, without binding its arguments if they need none.
+func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands []int32) (*instr, error) {
 	var self value
-	if !b.IsFunction() {
-		if !b.IsMethod() || len(operands) == 0 {
-			return nil, false, nil
-		}
-		if self, operands = *f.operand(operands[0]), operands[1:]; !b.Accepts(self) {
-			return nil, false, nil
-		}
+	rest := operands
+	if b.IsMethod() && len(operands) > 0 {
+		self, rest = *f.operand(operands[0]), operands[1:]
 	}
-	fn, width := b.Plain(len(operands))
-	if fn == nil {
-		return nil, false, nil
+	fn, width := b.Plain(len(rest))
+	if fn == nil || !b.IsFunction() && (self.IsNil() || !b.IsOfKind(self) && !b.Accepts(self)) {
+		return m.invoke(f, in, b.Value(), m.gather(f, operands, len(operands)), nil)
+	}
+	var args []value
+	if width > 0 {
+		args = m.gather(f, rest, width)
 	}
 	m.Fuel -= builtinCallCost
-	result, err := fn(&m.Thread, self, m.gather(f, operands, width))
-	next, err := f.finish(in, result, err)
-	return next, true, err
+	result, err := fn(&m.Thread, self, args)
+	return f.finish(in, result, err)
 }
 
-// loopRange returns the iterator of range(operands) without making the range, or Nil.
-func (m *Machine) loopRange(f *frame, operands []int32) value {
-	bounds := [3]int64{0, 0, 1}
-	if len(operands) == 0 || len(operands) > len(bounds) {
-		return object.Nil
+// construct calls a class, with shortcuts for the plain ones.
+func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []int32) (*instr, error) {
+	if initializer := class.PlainInitializer(); !initializer.IsNil() && asFunction(initializer).takesDirectly(len(operands)+1) {
+		return m.enterDirectly(f, asFunction(initializer), m.NewInstance(class).Value(), operands, exitToConstructor)
 	}
-	for i, operand := range operands {
-		v := *f.operand(operand)
-		if bounds[i] = v.Int64(); !v.IsInt() {
-			return object.Nil
+	if in.sub&subLoopSource != 0 && class == object.RangeType {
+		if iterator := m.loopRange(f, operands); !iterator.IsNil() {
+			return f.finish(in, iterator, nil)
 		}
 	}
-	start, stop, step := bounds[0], bounds[1], bounds[2]
-	if len(operands) == 1 {
-		start, stop = 0, start
+	fn, width := class.PlainConstructor(len(operands))
+	if fn == nil {
+		return m.invoke(f, in, class.Value(), m.gather(f, operands, len(operands)), nil)
 	}
-	var count uint64
-	switch {
-	case step == 0:
-		return object.Nil
-	case step == 1 && start < stop:
-		count = uint64(stop - start)
-	case step > 0 && start < stop:
-		count = (uint64(stop-start)-1)/uint64(step) + 1
-	case step < 0 && stop < start:
-		count = (uint64(start-stop)-1)/uint64(-step) + 1
-	}
-	return m.NewRangeIterator(start, step, count)
+	m.Fuel -= builtinCallCost
+	result, err := fn(&m.Thread, class.Value(), m.gather(f, operands, width))
+	return f.finish(in, result, err)
 }
 
 // takesDirectly reports whether count arguments and the defaults fill the parameters in order.

@@ -27,47 +27,49 @@ func (m *Machine) execute(in *instr) (value, error) {
 		function *Function
 		entry    *cacheEntry
 	)
-	for {
+	// At the top of the loop, in is the instruction before the one to run.
+	for in = in.previous(); ; {
+		in = in.next()
 		switch in.op {
 		case opMove:
 			*r.at(in.a) = *r.at(in.b)
-			goto next
+			continue
 		case opConst:
 			*r.at(in.a) = *f.unit.consts.at(^in.b)
-			goto next
+			continue
 		case opSwap:
 			*r.at(in.a), *r.at(in.b) = *r.at(in.b), *r.at(in.a)
-			goto next
+			continue
 		case opCheck:
 			if !r.at(in.b).IsNil() {
-				goto next
+				continue
 			}
 		case opLoadClosure:
 			for i, cell := range f.function.closure {
 				*r.at(in.a + int32(i)*slotSize) = cell
 			}
-			goto next
+			continue
 		case opLoadGlobal:
 			if g := f.unit.globals[in.c]; g != nil && !g.value.IsNil() {
 				*r.at(in.a) = g.value
-				goto next
+				continue
 			}
 		case opStoreGlobal:
 			if g := f.unit.globals[in.c]; g != nil && g.isBound {
 				g.value = *r.at(in.b)
-				goto next
+				continue
 			}
 		case opLoadCell:
 			if cell := *r.at(in.b); !cell.IsNil() && cell.BoundKind() == object.KindCell {
 				if content := (*object.Cell)(cell.Pointer()).Content; !content.IsNil() {
 					*r.at(in.a) = content
-					goto next
+					continue
 				}
 			}
 		case opStoreCell:
 			if cell := *r.at(in.c); !cell.IsNil() && cell.BoundKind() == object.KindCell {
 				(*object.Cell)(cell.Pointer()).Content = *r.at(in.b)
-				goto next
+				continue
 			}
 
 		case opAdd:
@@ -75,11 +77,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if x.IsInt() && y.IsInt() {
 				if sum := x.Int64() + y.Int64(); (sum^x.Int64())&(sum^y.Int64()) >= 0 {
 					*r.at(in.a) = object.Int64(sum)
-					goto next
+					continue
 				}
 			} else if x.IsFloat() && y.IsFloat() {
 				*r.at(in.a) = object.Float(x.Float() + y.Float())
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opSubtract:
@@ -87,11 +89,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if x.IsInt() && y.IsInt() {
 				if difference := x.Int64() - y.Int64(); (x.Int64()^y.Int64())&(x.Int64()^difference) >= 0 {
 					*r.at(in.a) = object.Int64(difference)
-					goto next
+					continue
 				}
 			} else if x.IsFloat() && y.IsFloat() {
 				*r.at(in.a) = object.Float(x.Float() - y.Float())
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opMultiply:
@@ -100,63 +102,63 @@ func (m *Machine) execute(in *instr) (value, error) {
 				a, b := x.Int64(), y.Int64()
 				if high, low := bits.Mul64(uint64(a), uint64(b)); int64(high)-a>>63&b-b>>63&a == int64(low)>>63 {
 					*r.at(in.a) = object.Int64(int64(low))
-					goto next
+					continue
 				}
 			} else if x.IsFloat() && y.IsFloat() {
 				*r.at(in.a) = object.Float(x.Float() * y.Float())
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opDivide:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsFloat() && y.IsFloat() && y.Float() != 0 {
 				*r.at(in.a) = object.Float(x.Float() / y.Float())
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opFloorDivide:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && y.Int64() > 0 {
 				sign := x.Int64() >> 63
 				*r.at(in.a) = object.Int64(int64(uint64(x.Int64()^sign)/uint64(y.Int64())) ^ sign)
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opModulo:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && y.Int64() > 0 {
 				remainder := x.Int64() % y.Int64()
 				*r.at(in.a) = object.Int64(remainder + remainder>>63&y.Int64())
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opAnd:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
 				*r.at(in.a) = object.Int64(x.Int64() & y.Int64())
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opOr:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
 				*r.at(in.a) = object.Int64(x.Int64() | y.Int64())
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opXor:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
 				*r.at(in.a) = object.Int64(x.Int64() ^ y.Int64())
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opShiftLeft:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && uint64(y.Int64()) < 64 {
 				if by := y.Int64() & 63; x.Int64()<<by>>by == x.Int64() {
 					*r.at(in.a) = object.Int64(x.Int64() << by)
-					goto next
+					continue
 				}
 			}
 			goto arithmetic
 		case opShiftRight:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && uint64(y.Int64()) < 64 {
 				*r.at(in.a) = object.Int64(x.Int64() >> (y.Int64() & 63))
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opBinary:
@@ -165,11 +167,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if x := *r.at(in.b); x.IsInt() {
 				if sum := x.Int64() + int64(in.c); (sum^x.Int64())&(sum^int64(in.c)) >= 0 {
 					*r.at(in.a) = object.Int64(sum)
-					goto next
+					continue
 				}
 			} else if x.IsFloat() {
 				*r.at(in.a) = object.Float(x.Float() + float64(in.c))
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opMultiplyInt:
@@ -177,47 +179,47 @@ func (m *Machine) execute(in *instr) (value, error) {
 				a, b := x.Int64(), int64(in.c)
 				if high, low := bits.Mul64(uint64(a), uint64(b)); int64(high)-a>>63&b-b>>63&a == int64(low)>>63 {
 					*r.at(in.a) = object.Int64(int64(low))
-					goto next
+					continue
 				}
 			} else if x.IsFloat() {
 				*r.at(in.a) = object.Float(x.Float() * float64(in.c))
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opFloorDivideInt:
 			if x := *r.at(in.b); x.IsInt() {
 				sign := x.Int64() >> 63
 				*r.at(in.a) = object.Int64(int64(uint64(x.Int64()^sign)/uint64(in.c)) ^ sign)
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opModuloInt:
 			if x := *r.at(in.b); x.IsInt() {
 				remainder := x.Int64() % int64(in.c)
 				*r.at(in.a) = object.Int64(remainder + remainder>>63&int64(in.c))
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opAndInt:
 			if x := *r.at(in.b); x.IsInt() {
 				*r.at(in.a) = object.Int64(x.Int64() & int64(in.c))
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opShiftRightInt:
 			if x := *r.at(in.b); x.IsInt() {
 				*r.at(in.a) = object.Int64(x.Int64() >> (in.c & 63))
-				goto next
+				continue
 			}
 			goto arithmetic
 		case opUnary:
 			if x := *r.at(in.b); opcodes.UnaryOp(in.sub) == opcodes.Negative {
 				if x.IsInt() && x.Int64() != math.MinInt64 {
 					*r.at(in.a) = object.Int64(-x.Int64())
-					goto next
+					continue
 				} else if x.IsFloat() {
 					*r.at(in.a) = object.Float(-x.Float())
-					goto next
+					continue
 				}
 			}
 		case opCompare:
@@ -243,28 +245,28 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if truth == in.flag {
 				goto jump
 			}
-			goto next
+			continue
 		case opJumpNone:
 			if r.at(in.b).IsNone() == in.flag {
 				goto jump
 			}
-			goto next
+			continue
 		case opJumpIs:
 			if (*r.at(in.b) == *r.at(in.c)) == in.flag {
 				goto jump
 			}
-			goto next
+			continue
 		case opJumpLess:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
 				if (x.Int64() < y.Int64()) == in.flag {
 					goto jump
 				}
-				goto next
+				continue
 			} else if x.IsFloat() && y.IsFloat() {
 				if (x.Float() < y.Float()) == in.flag {
 					goto jump
 				}
-				goto next
+				continue
 			}
 			goto branch
 		case opJumpLessEqual:
@@ -272,12 +274,12 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if (x.Int64() <= y.Int64()) == in.flag {
 					goto jump
 				}
-				goto next
+				continue
 			} else if x.IsFloat() && y.IsFloat() {
 				if (x.Float() <= y.Float()) == in.flag {
 					goto jump
 				}
-				goto next
+				continue
 			}
 			goto branch
 		case opJumpEqual:
@@ -285,7 +287,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if (x.Int64() == y.Int64()) == in.flag {
 					goto jump
 				}
-				goto next
+				continue
 			} else if x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr {
 				// Most strings are told apart, or found to be the same, at a glance.
 				a, b := asStr(x).String(), asStr(y).String()
@@ -293,7 +295,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 					if same == in.flag {
 						goto jump
 					}
-					goto next
+					continue
 				}
 			}
 			goto branch
@@ -302,7 +304,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if (x.Int64() < int64(in.c)) == in.flag {
 					goto jump
 				}
-				goto next
+				continue
 			}
 			goto branch
 		case opJumpEqualInt:
@@ -310,28 +312,49 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if (x.Int64() == int64(in.c)) == in.flag {
 					goto jump
 				}
-				goto next
+				continue
 			}
 			goto branch
 		case opJumpIn:
-			goto branch
+			var found, sure bool
+			f.pc, m.frame = in, f
+			if container := *f.operand(in.c); container.BoundKind() == object.KindSet {
+				found, sure = (*object.Set)(container.Pointer()).Peek(*f.operand(in.b))
+			} else if container.BoundKind() == object.KindDict {
+				var place *value
+				place, sure = asDict(container).Peek(*f.operand(in.b))
+				found = place != nil
+			}
+			f = m.frame
+			if in, r = f.pc, f.slots; !sure {
+				goto branch
+			} else if found == in.flag {
+				goto jump
+			}
+			continue
 		case opJumpFound:
 			if *r.at(in.b) != missing {
 				goto jump
 			}
-			goto next
+			continue
 
 		case opGetIter:
 			if x := *r.at(in.b); x.BoundKind() == object.KindRangeIterator || x.BoundKind() == object.KindSequenceIterator {
 				*r.at(in.a) = x
-				goto next
+				continue
 			}
+			f.pc, m.frame = in, f
+			in, err = m.getIter(f, in)
+			goto settle
 		case opForLoop:
 			switch x := *r.at(in.b); x.BoundKind() {
 			case object.KindRangeIterator:
 				it := asRange(x)
 				if it.Left == 0 {
-					goto next
+					if it.TakePrivate() {
+						m.spareRanges.put(it)
+					}
+					continue
 				}
 				*r.at(in.c) = object.Int64(it.Current)
 				it.Left--
@@ -344,8 +367,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 					it.Index++
 					goto jump
 				}
-				it.Finish()
-				goto next
+				if it.Finish(); it.TakePrivate() {
+					m.spareSequences.put(it)
+				}
+				continue
 			case object.KindGenerator:
 				if g := asGenerator(x); g.state <= suspended && f.child != nil {
 					*g.slots.at(g.pc.a) = object.None
@@ -382,10 +407,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if exit == exitToLoop {
 				goto jump
 			}
-			goto next
+			continue
 		case opEndFor:
 			if r.at(in.b).BoundKind() != object.KindGenerator {
-				goto next
+				continue
 			}
 
 		case opLoadItem, opLoadItemInt:
@@ -401,19 +426,19 @@ func (m *Machine) execute(in *instr) (value, error) {
 				items := asList(x).Items
 				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
 					*r.at(in.a) = items[i]
-					goto next
+					continue
 				}
 			case object.KindTuple:
 				tuple := asTuple(x)
 				if i += i >> 63 & int64(tuple.Len()); uint64(i) < uint64(tuple.Len()) {
 					*r.at(in.a) = tuple.At(int(i))
-					goto next
+					continue
 				}
 			case object.KindStr:
 				text := asStr(x).String()
 				if i += i >> 63 & int64(len(text)); uint64(i) < uint64(len(text)) && asStr(x).IsASCII() {
 					*r.at(in.a) = object.ASCIIChar(text[i])
-					goto next
+					continue
 				}
 			}
 			goto item
@@ -424,7 +449,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				items, i := asList(x).Items, key.Int64()
 				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
 					items[i] = *r.at(in.a)
-					goto next
+					continue
 				}
 			}
 			f.pc, m.frame = in, f
@@ -442,11 +467,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if entry != nil && entry.Access == object.AccessSlot {
 					if found := *instance.Slot(entry.Index); !found.IsNil() {
 						*r.at(in.a) = found
-						goto next
+						continue
 					}
 				} else if entry != nil && entry.Access == object.AccessValue {
 					*r.at(in.a) = entry.Value
-					goto next
+					continue
 				}
 			}
 			f.pc, m.frame = in, f
@@ -463,7 +488,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			if entry != nil && entry.Access == object.AccessMethod {
 				*r.at(in.a), *r.at(in.a + slotSize) = entry.Value, x
-				goto next
+				continue
 			}
 			f.pc, m.frame = in, f
 			in, err = m.loadMethod(f, in)
@@ -477,7 +502,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if entry != nil && (entry.Access == object.AccessSlot ||
 					entry.Access == object.AccessNewSlot && instance.Extend(entry.Next)) {
 					*instance.Slot(entry.Index) = *r.at(in.a)
-					goto next
+					continue
 				}
 			}
 
@@ -496,14 +521,14 @@ func (m *Machine) execute(in *instr) (value, error) {
 				for i, to := range f.unit.operands[in.c:][:len(items)] {
 					*r.at(to) = items[i]
 				}
-				goto next
+				continue
 			}
 		case opListAppend:
 			if x := *r.at(in.c); x.BoundKind() == object.KindList {
 				if list := asList(x); len(list.Items) < cap(list.Items) {
 					list.Items = list.Items[:len(list.Items)+1]
 					list.Items[len(list.Items)-1] = *r.at(in.b)
-					goto next
+					continue
 				}
 			}
 
@@ -536,25 +561,33 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 				child.exit, child.room = exitToCall, f.room-c.frameBytes
 				f.pc, child.function, child.unit, child.slots, child.top = in, function, function.unit, to, to.skip(c.frameBytes)
-				f, in, r = child, c.entry, to
+				f, in, r = child, c.entry.previous(), to
 				continue
 			}
-			if callee.BoundKind() != object.KindBuiltin || asBuiltin(callee).Shortcut == object.NoShortcut || len(operands) == 0 {
+			if callee.BoundKind() != object.KindBuiltin {
 				goto call
+			}
+			if asBuiltin(callee).Shortcut == object.NoShortcut || len(operands) == 0 {
+				f.pc, m.frame = in, f
+				in, err = m.callBuiltin(f, in, asBuiltin(callee), operands)
+				goto settle
 			}
 			switch x := *f.operand(operands[0]); asBuiltin(callee).Shortcut {
 			case object.ShortcutLen:
 				if len(operands) == 1 && x.BoundKind() == object.KindList {
 					*r.at(in.a) = object.Int(len(asList(x).Items))
-					goto next
+					continue
 				} else if len(operands) == 1 && x.BoundKind() == object.KindStr {
 					*r.at(in.a) = object.Int(asStr(x).Len())
-					goto next
+					continue
+				} else if len(operands) == 1 && x.BoundKind() == object.KindTuple {
+					*r.at(in.a) = object.Int(asTuple(x).Len())
+					continue
 				}
 			case object.ShortcutAbs:
 				if len(operands) == 1 && x.IsInt() && x.Int64() != math.MinInt64 {
 					*r.at(in.a) = object.Int64(max(x.Int64(), -x.Int64()))
-					goto next
+					continue
 				}
 			case object.ShortcutMin, object.ShortcutMax:
 				least, most := x.Int64(), x.Int64()
@@ -568,11 +601,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 					least = most
 				}
 				*r.at(in.a) = object.Int64(least)
-				goto next
+				continue
 			case object.ShortcutOrd:
 				if len(operands) == 1 && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
 					*r.at(in.a) = object.Int(int(asStr(x).String()[0]))
-					goto next
+					continue
 				}
 			case object.ShortcutListAppend:
 				if len(operands) == 2 && x.BoundKind() == object.KindList {
@@ -580,7 +613,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 						list.Items = list.Items[:len(list.Items)+1]
 						list.Items[len(list.Items)-1] = *f.operand(operands[1])
 						*r.at(in.a) = object.None
-						goto next
+						continue
 					}
 				}
 			}
@@ -606,7 +639,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			f = f.parent
 			in, r = f.pc, f.slots
 			*r.at(in.a) = result
-			if in = in.next(); m.Fuel >= 0 {
+			if m.Fuel >= 0 {
 				continue
 			}
 			goto poll
@@ -615,13 +648,9 @@ func (m *Machine) execute(in *instr) (value, error) {
 		in, err = m.step(f, in)
 		goto settle
 
-	next:
-		in = in.next()
-		continue
-
 	jump:
 		m.Fuel -= int64(in.d)
-		if in = in.target(); m.Fuel >= 0 {
+		if in = in.beforeTarget(); m.Fuel >= 0 {
 			continue
 		}
 		goto poll
@@ -636,7 +665,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if g.handled != nil {
 				child.handled, g.handled = g.handled, nil
 			}
-			f, in, r = child, g.pc.next(), g.slots
+			f, in, r = child, g.pc, g.slots
 			continue
 		}
 
@@ -650,6 +679,14 @@ func (m *Machine) execute(in *instr) (value, error) {
 		goto settle
 	item:
 		f.pc, m.frame = in, f
+		if container := *f.operand(in.b); container.BoundKind() == object.KindDict && in.op != opLoadItemInt {
+			place, sure := asDict(container).Peek(*f.operand(in.c))
+			f = m.frame
+			if in, r = f.pc, f.slots; sure && place != nil {
+				*r.at(in.a) = *place
+				continue
+			}
+		}
 		in, err = m.loadItem(f, in)
 		goto settle
 	call:
@@ -657,7 +694,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		in, err = m.call(f, in)
 		goto settle
 	poll:
-		m.frame, err = f, nil
+		m.frame, in, err = f, in.next(), nil
 
 	settle:
 		m.Release(m.mark)
@@ -669,6 +706,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 		}
 		f = m.frame
-		r = f.slots
+		in, r = in.previous(), f.slots
 	}
 }

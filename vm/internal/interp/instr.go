@@ -108,6 +108,8 @@ const (
 const (
 	subMethod     = 1 // opCall: the first operand is a receiver, or the missing marker
 	subLoopSource = 2 // opCall: the result feeds a for loop and nothing else
+	subLoopOwned  = 1 // opGetIter: likewise
+	subNewKeys    = 1 // opBuildDict: the keys are different string constants
 	subCallee     = 1 // opLoadGlobal: the name is called on the spot
 	subDelegating = 1 // opYield: it passes on what a delegate yielded
 	subYieldFrom  = 0xFF
@@ -140,6 +142,12 @@ const (
 // offset inside the code, the frame or the table that it refers to.
 
 func (in *instr) next() *instr { return (*instr)(unsafe.Add(unsafe.Pointer(in), instrSize)) }
+
+func (in *instr) previous() *instr { return (*instr)(unsafe.Add(unsafe.Pointer(in), -instrSize)) }
+
+func (in *instr) beforeTarget() *instr {
+	return (*instr)(unsafe.Add(unsafe.Pointer(in), int(in.a)-int(instrSize)))
+}
 
 func (in *instr) target() *instr { return (*instr)(unsafe.Add(unsafe.Pointer(in), in.a)) }
 

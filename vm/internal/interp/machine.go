@@ -62,6 +62,9 @@ type Machine struct {
 	globals  namespace
 	filled   []**cacheEntry
 
+	spareRanges    spares[object.RangeIterator]
+	spareSequences spares[object.SequenceIterator]
+
 	answer    *object.FinalAnswer
 	stopTrace *object.Trace
 }
@@ -88,6 +91,7 @@ func (m *Machine) Close() {
 	m.InvalidateCaches()
 	m.frame = &m.root
 	m.dropUnusedFrames()
+	m.dropSpares()
 	m.globals.reset()
 	m.reset()
 	m.runtime.machines.Put(m)
@@ -157,6 +161,7 @@ func (m *Machine) StopTrace() *object.Trace { return m.stopTrace }
 func (m *Machine) Walk(w *object.Walker) {
 	m.InvalidateCaches()
 	m.dropUnusedFrames()
+	m.dropSpares()
 	m.globals.Walk(w)
 	object.Visit(w, m.answer)
 	w.Value(m.result)

@@ -216,30 +216,3 @@ func (m *Machine) loadSlice(f *frame, in *instr) (*instr, error) {
 	}
 	return f.finish(in, result, err)
 }
-
-// forLoop runs the steps that the dispatch loop does not. When the item is about
-// to be unpacked in two, a source of pairs makes no tuple.
-func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
-	iterator, body := *f.slots.at(in.b), in.target()
-	if body.op == opUnpack && body.e == 2 && body.b == in.c && in.c >= f.function.code.localBytes {
-		if pairs, ok := iterator.Object().(object.PairIterator); ok {
-			first, second, isPair, err := pairs.NextPair(&m.Thread)
-			if err != nil || isPair && first.IsNil() {
-				return in.next(), err
-			}
-			if isPair {
-				targets := f.operands(body)
-				*f.slots.at(targets[0]), *f.slots.at(targets[1]) = first, second
-				m.Fuel -= int64(in.d)
-				return body.next(), nil
-			}
-		}
-	}
-	item, err := m.Next(iterator)
-	if item.IsNil() {
-		return in.next(), err
-	}
-	*f.slots.at(in.c) = item
-	m.Fuel -= int64(in.d)
-	return body, nil
-}

@@ -296,7 +296,10 @@ func (tr *translator) build(public opcodes.Instruction) bool {
 	case opcodes.BuildList:
 		gather(opBuildList, arg)
 	case opcodes.BuildDict:
-		gather(opBuildDict, 2*arg)
+		hasNewKeys := tr.hasNewKeys(tr.stack[len(tr.stack)-2*arg:])
+		if gather(opBuildDict, 2*arg); hasNewKeys {
+			tr.out[tr.producer].sub = subNewKeys
+		}
 	case opcodes.BuildString:
 		gather(opBuildString, arg)
 	case opcodes.FormatValue:
@@ -316,6 +319,22 @@ func (tr *translator) build(public opcodes.Instruction) bool {
 		tr.unpack(arg)
 	default:
 		return false
+	}
+	return true
+}
+
+// hasNewKeys reports whether the keys among pairs are all different string constants.
+func (tr *translator) hasNewKeys(pairs []int32) bool {
+	consts := tr.program.public.Consts
+	for i := 0; i < len(pairs); i += 2 {
+		if pairs[i] >= 0 || consts[^pairs[i]/slotSize].Kind != opcodes.ConstStr {
+			return false
+		}
+		for j := 0; j < i; j += 2 {
+			if consts[^pairs[j]/slotSize].Text == consts[^pairs[i]/slotSize].Text {
+				return false
+			}
+		}
 	}
 	return true
 }

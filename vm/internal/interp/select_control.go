@@ -22,7 +22,11 @@ func (tr *translator) control(public opcodes.Instruction) bool {
 		tr.storeAll()
 		tr.jump(instr{op: opJumpFound, b: tr.pop()}, tr.pc, arg)
 	case opcodes.GetIter:
-		tr.produce(instr{op: opGetIter, b: tr.popSlot()})
+		in := instr{op: opGetIter, b: tr.popSlot()}
+		if tr.code.Instructions[tr.pc+1].Op() == opcodes.ForIter {
+			in.sub = subLoopOwned
+		}
+		tr.produce(in)
 	case opcodes.ForIter:
 		tr.openLoop(arg)
 	case opcodes.EndFor:

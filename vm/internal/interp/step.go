@@ -46,8 +46,6 @@ func (m *Machine) step(f *frame, in *instr) (*instr, error) {
 		return m.onStack(f, in)
 	case opUnary:
 		result, err = m.unary(opcodes.UnaryOp(in.sub), *f.slots.at(in.b))
-	case opGetIter:
-		result, err = m.Iter(*f.slots.at(in.b))
 	case opBuildList:
 		list := m.AllocList(int(in.e))
 		f.fill(list.Items, in)
@@ -85,7 +83,9 @@ func (m *Machine) buildTuple(f *frame, in *instr) *instr {
 func (m *Machine) buildDict(f *frame, in *instr) (value, error) {
 	d := m.AllocDict(int(in.e) / 2)
 	for operands := f.operands(in); len(operands) >= 2; operands = operands[2:] {
-		if err := d.Set(&m.Thread, *f.operand(operands[0]), *f.operand(operands[1])); err != nil {
+		if key, item := *f.operand(operands[0]), *f.operand(operands[1]); in.sub == subNewKeys {
+			d.AddNew(asStr(key), item)
+		} else if err := d.Set(&m.Thread, key, item); err != nil {
 			return object.Nil, err
 		}
 	}

@@ -58,7 +58,7 @@ func (tr *translator) translate(public *opcodes.Program) (*Program, error) {
 		return nil, err
 	}
 	p := &Program{public: public, codes: make([]code, len(public.Codes))}
-	tr.program, tr.out, tr.operands, tr.starts = p, tr.out[:0], tr.operands[:0], tr.starts[:0]
+	tr.program, tr.out, tr.operands, tr.starts = p, append(tr.out[:0], instr{}), tr.operands[:0], tr.starts[:0]
 	for i := range public.Codes {
 		depths, deepest, err := tr.verifier.Code(public, i)
 		if err != nil {
@@ -69,7 +69,7 @@ func (tr *translator) translate(public *opcodes.Program) (*Program, error) {
 			return nil, fmt.Errorf("invalid bytecode: more than %d instructions or constants", opcodes.MaxArg)
 		}
 	}
-	// The spare instruction keeps a pointer to the one after the last inside the array.
+	// A spare instruction at each end keeps every neighbour inside the array.
 	instructions := slices.Clone(append(tr.out, instr{}))
 	p.operands = slices.Clone(tr.operands)
 	p.size = len(instructions)*(int(instrSize)+24) + 4*len(p.operands) + 256*len(p.codes)

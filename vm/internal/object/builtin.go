@@ -261,6 +261,7 @@ func (m *Method) Walk(w *Walker) {
 }
 
 // Accepts reports whether self can be the receiver of b, a method.
-func (b *Builtin) Accepts(self Value) bool {
-	return typeOfKind[self.p.kind%kindCount] == b.owner || self.Is(b.owner)
-}
+func (b *Builtin) Accepts(self Value) bool { return self.Is(b.owner) }
+
+// IsOfKind is the part of Accepts that needs no call.
+func (b *Builtin) IsOfKind(self Value) bool { return typeOfKind[self.p.kind%kindCount] == b.owner }

@@ -227,6 +227,15 @@ func (t *Thread) Construct(class *Type, args []Value, keywords []*Str) (made Val
 	return made, err
 }
 
+// PlainConstructor is [Builtin.Plain] for a builtin class that its __new__ alone constructs.
+func (class *Type) PlainConstructor(count int) (fn Func, width int) {
+	slots := class.Slots()
+	if class.native != class || class.meta != nil || class == TypeType || !isObjects(slots.initializer) {
+		return nil, 0
+	}
+	return slots.constructor.AsBuiltin().Plain(count)
+}
+
 // BadInitResult is the error for an __init__ that returned something.
 func (t *Thread) BadInitResult(result Value) error {
 	return t.TypeErrorf("__init__() should return None, not '%s'", result.TypeName())

@@ -1,9 +1,6 @@
 package object
 
-import (
-	"cmp"
-	"math/bits"
-)
+import "cmp"
 
 // Ordered returns the result of op for two values whose order is given by a
 // negative, zero or positive number.
@@ -88,9 +85,8 @@ func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
 // orderPlainTuples orders short tuples as far as ints and short strings decide
 // it, which covers most dict keys and heap entries.
 func (t *Thread) orderPlainTuples(a, b *Tuple) (order int, ok bool) {
-	const maxItems = 8
 	n := min(a.Len(), b.Len())
-	if n > maxItems {
+	if n > maxPlainItems {
 		return 0, false
 	}
 	t.Spend(2)
@@ -155,14 +151,12 @@ func (t *Thread) Hash(v Value) (int64, error) {
 	return hash, err
 }
 
-// HashItems returns the hash of a tuple of items. It has CPython's value, on
-// which the order of sets depends.
+// HashItems returns the hash of a tuple of items.
 func (t *Thread) HashItems(items []Value) (int64, error) {
-	const prime1, prime2, prime5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
 	if err := t.Tick(1 + len(items)); err != nil {
 		return 0, err
 	}
-	sum := uint64(prime5)
+	sum := uint64(tuplePrime5)
 	for _, item := range items {
 		lane := HashInt(item.Int64())
 		if !item.IsInt() {
@@ -175,18 +169,15 @@ func (t *Thread) HashItems(items []Value) (int64, error) {
 				return 0, err
 			}
 		}
-		sum = bits.RotateLeft64(sum+uint64(lane)*prime2, 31) * prime1
+		sum = mixTupleHash(sum, lane)
 	}
-	if sum += uint64(len(items)) ^ (prime5 ^ 3527539); int64(sum) == -1 {
-		return 1546275796, nil
-	}
-	return int64(sum), nil
+	return finishTupleHash(sum, len(items)), nil
 }
 
 // HashKey is Hash for a value that is to be a "dict key" or a "set element".
 func (t *Thread) HashKey(v Value, use string) (int64, error) {
-	if v.IsInt() {
-		return HashInt(v.Int64()), nil
+	if hash, ok := plainHash(v); ok {
+		return hash, nil
 	}
 	hash, err := t.Hash(v)
 	if err != nil {

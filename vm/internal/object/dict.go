@@ -73,10 +73,10 @@ func newDict() *Dict { return &Dict{Header: Header{kind: KindDict}} }
 
 // Get returns the value of key, or Nil.
 func (d *Dict) Get(t *Thread, key Value) (Value, error) {
-	if s := key.ExactStr(); s != nil && len(s.text) <= longKey {
-		if at, sure := d.findStr(t, s); sure {
-			return d.valueAt(at), nil
-		}
+	if place, _, sure := d.peek(key); sure && place != nil {
+		return *place, nil
+	} else if sure {
+		return Nil, nil
 	}
 	hash, err := t.HashKey(key, "dict key")
 	if err != nil {
@@ -94,7 +94,7 @@ func (d *Dict) GetHashed(t *Thread, key Value, hash int64) (Value, error) {
 // GetStr returns the value of a key that is exactly a str, or Nil. It runs no
 // script code, so it serves for namespaces.
 func (d *Dict) GetStr(key *Str) Value {
-	at, _ := d.findStr(nil, key)
+	at := d.findStr(nil, key)
 	return d.valueAt(at)
 }
 
@@ -107,10 +107,11 @@ func (d *Dict) valueAt(at int) Value {
 
 // Set stores value under key.
 func (d *Dict) Set(t *Thread, key, value Value) error {
-	if s := key.ExactStr(); s != nil && len(s.text) <= longKey {
-		if at, sure := d.findStr(t, s); sure {
-			return d.store(t, at, key, s.Hash(), value)
-		}
+	if place, hash, sure := d.peek(key); sure && place != nil {
+		*place = value
+		return nil
+	} else if sure {
+		return d.store(t, -1, key, hash, value)
 	}
 	hash, err := t.HashKey(key, "dict key")
 	if err != nil {
@@ -131,7 +132,7 @@ func (d *Dict) SetHashed(t *Thread, key Value, hash int64, value Value) error {
 // SetStr is Set for a str key, for namespaces and other small dicts. It charges
 // after the fact, and t may be nil while a shared dict is being built.
 func (d *Dict) SetStr(t *Thread, key *Str, value Value) {
-	if at, _ := d.findStr(t, key); at >= 0 {
+	if at := d.findStr(t, key); at >= 0 {
 		d.entries[at].value = value
 		return
 	}
@@ -162,6 +163,9 @@ func (d *Dict) store(t *Thread, at int, key Value, hash int64, value Value) erro
 	return nil
 }
 
+// AddNew adds a key that is known to be absent to a dict that AllocDict made with room for it.
+func (d *Dict) AddNew(key *Str, value Value) { d.insert(key.Value(), key.Hash(), value) }
+
 // Delete removes key and returns its value, or Nil if it was not there.
 func (d *Dict) Delete(t *Thread, key Value) (Value, error) {
 	hash, err := t.HashKey(key, "dict key")
@@ -177,7 +181,7 @@ func (d *Dict) Delete(t *Thread, key Value) (Value, error) {
 
 // DeleteStr is Delete for a key that is exactly a str.
 func (d *Dict) DeleteStr(key *Str) Value {
-	at, _ := d.findStr(nil, key)
+	at := d.findStr(nil, key)
 	if at < 0 {
 		return Nil
 	}
@@ -221,11 +225,12 @@ func (d *Dict) Copy(t *Thread) (*Dict, error) {
 
 // assign makes the empty d a copy of other.
 func (d *Dict) assign(t *Thread, other *Dict) error {
-	if err := t.Reserve(len(other.entries)*dictEntrySize + 4*len(other.index)); err != nil {
+	room := len(other.entries) + 1 // a copy is usually made in order to add to it
+	if err := t.Reserve(room*dictEntrySize + 4*len(other.index)); err != nil {
 		return err
 	}
 	*d = Dict{
-		Header: d.Header, entries: slices.Clone(other.entries), index: slices.Clone(other.index),
+		Header: d.Header, entries: append(make([]dictEntry, 0, room), other.entries...), index: slices.Clone(other.index),
 		live: other.live, first: other.first, filled: other.filled, version: d.version + 1,
 	}
 	return nil

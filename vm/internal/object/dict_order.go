@@ -7,11 +7,6 @@ func (d *Dict) Find(t *Thread, key Value) (int, error) {
 }
 
 func (d *Dict) locate(t *Thread, key Value) (at int, hash int64, err error) {
-	if s := key.ExactStr(); s != nil && len(s.text) <= longKey {
-		if at, sure := d.findStr(t, s); sure {
-			return at, s.Hash(), nil
-		}
-	}
 	if hash, err = t.HashKey(key, "dict key"); err != nil {
 		return -1, 0, err
 	}

@@ -19,36 +19,29 @@ func (p *probe) next() {
 	p.slot = (p.slot*5 + p.perturb + 1) & p.mask
 }
 
-// findStr returns the position of key, or -1. It is not sure of a miss when a
-// key of another type has the same hash. t may be nil.
-func (d *Dict) findStr(t *Thread, key *Str) (at int, sure bool) {
+// findStr returns the position of a key that is exactly a str, or -1. t may be nil.
+func (d *Dict) findStr(t *Thread, key *Str) int {
 	hash := key.Hash()
-	sure = true
+	matches := func(entry *dictEntry) bool {
+		return entry.hash == hash && entry.key.Kind() == KindStr && entry.key.ExactStr().Equal(key)
+	}
 	if d.index == nil {
 		for i := range d.entries {
-			if entry := &d.entries[i]; entry.hash == hash {
-				other := entry.key.ExactStr()
-				if other != nil && other.Equal(key) {
-					return i, true
-				}
-				sure = sure && other != nil
+			if matches(&d.entries[i]) {
+				return i
 			}
 		}
-		return -1, sure
+		return -1
 	}
 	for p := d.probe(hash); d.index[p.slot] != 0; p.next() {
-		if i := int(d.index[p.slot]) - 1; i >= 0 && d.entries[i].hash == hash {
-			other := d.entries[i].key.ExactStr()
-			if other != nil && other.Equal(key) {
-				return i, true
-			}
-			sure = sure && other != nil
+		if i := int(d.index[p.slot]) - 1; i >= 0 && matches(&d.entries[i]) {
+			return i
 		}
 		if t != nil && p.perturb == 0 {
 			t.Spend(1)
 		}
 	}
-	return -1, sure
+	return -1
 }
 
 // find returns the position of key, or -1. It starts again whenever a
@@ -103,8 +96,11 @@ func (d *Dict) isFull() bool {
 func (d *Dict) grownCapacity() int {
 	const doublingLimit = 1 << 16
 	live := d.Len()
-	if live < doublingLimit {
-		return max(2*live, 4)
+	switch {
+	case live < maxScanned:
+		return min(max(2*live, 4), maxScanned)
+	case live < doublingLimit:
+		return 2 * live
 	}
 	return live + live/2
 }

@@ -188,7 +188,7 @@ func (t *Thread) TakeForUnpacking(iterable Value, limit int) ([]Value, error) {
 // SequenceIterator iterates over a list or a tuple. The dispatch loop steps it in place.
 type SequenceIterator struct {
 	Header
-	// Items points at a list's items, or at own. It points at own, emptied, once finished.
+	// Items points at a list's items, or at own.
 	Items *[]Value
 	Index int
 	own   []Value
@@ -206,7 +206,12 @@ var (
 // NewSequenceIterator returns an iterator over a list or tuple, or an instance of a subclass.
 func (t *Thread) NewSequenceIterator(sequence Value) Value {
 	t.Charge(64)
-	it := &SequenceIterator{Header: Header{kind: KindSequenceIterator}, source: sequence}
+	return new(SequenceIterator).Start(sequence)
+}
+
+// Start makes it a new iterator over sequence, and returns it.
+func (it *SequenceIterator) Start(sequence Value) Value {
+	it.Header, it.Index, it.source, it.own = Header{kind: KindSequenceIterator}, 0, sequence, nil
 	if l := sequence.AsList(); l != nil {
 		it.Items = &l.Items
 	} else {
@@ -255,7 +260,13 @@ type RangeIterator struct {
 // NewRangeIterator returns an iterator over count integers.
 func (t *Thread) NewRangeIterator(start, step int64, count uint64) Value {
 	t.Charge(32)
-	return ref(&RangeIterator{Header: Header{kind: KindRangeIterator}, Current: start, Step: step, Left: count})
+	return new(RangeIterator).Start(start, step, count)
+}
+
+// Start makes it a new iterator over count integers, and returns it.
+func (it *RangeIterator) Start(start, step int64, count uint64) Value {
+	*it = RangeIterator{Header: Header{kind: KindRangeIterator}, Current: start, Step: step, Left: count}
+	return ref(it)
 }
 
 // Type returns range_iterator.

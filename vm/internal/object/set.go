@@ -144,6 +144,9 @@ func (s *Set) Add(t *Thread, v Value) error {
 
 // Has returns v in s.
 func (s *Set) Has(t *Thread, v Value) (bool, error) {
+	if found, sure := s.Peek(v); sure {
+		return found, nil
+	}
 	entry, err := t.setProbeOf(v)
 	if err != nil {
 		return false, err

@@ -63,12 +63,23 @@ const (
 	flagBuiltin             // a callable of the builtins namespace, which a policy may withhold
 	flagPayload             // an Instance whose first slot is a builtin base's value
 	flagInRepr
+	flagPrivate
 )
 
 func (h *Header) header() *Header { return h }
 
 // InitKind is for the kinds that the dispatch loop defines.
 func (h *Header) InitKind(kind Kind) { h.kind = kind }
+
+// MarkPrivate notes that only one loop refers to an iterator.
+func (h *Header) MarkPrivate() { h.flags |= flagPrivate }
+
+// TakePrivate reports, once, that MarkPrivate was called.
+func (h *Header) TakePrivate() bool {
+	was := h.flags
+	h.flags &^= flagPrivate
+	return was&flagPrivate != 0
+}
 
 // IsShared reports whether many runs see the object, so that it must not change.
 func (h *Header) IsShared() bool { return h.flags&flagShared != 0 }

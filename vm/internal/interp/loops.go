@@ -1,0 +1,103 @@
+package interp
+
+import "github.com/capy/capy/vm/internal/object"
+
+// spares keeps the iterators of finished for loops, which nothing else saw, so
+// that starting a loop allocates nothing.
+type spares[T any] struct {
+	items [8]*T
+	count uint
+}
+
+func (s *spares[T]) put(iterator *T) {
+	if s.count < uint(len(s.items)) {
+		s.items[s.count] = iterator
+		s.count++
+	}
+}
+
+func (s *spares[T]) take(m *Machine) *T {
+	if s.count == 0 {
+		m.Charge(64)
+		return new(T)
+	}
+	s.count--
+	return s.items[s.count]
+}
+
+// dropSpares lets go of the sequences that spare iterators still refer to.
+func (m *Machine) dropSpares() {
+	m.spareRanges, m.spareSequences = spares[object.RangeIterator]{}, spares[object.SequenceIterator]{}
+}
+
+func (m *Machine) getIter(f *frame, in *instr) (*instr, error) {
+	source := *f.slots.at(in.b)
+	if kind := source.BoundKind(); in.sub == subLoopOwned && (kind == object.KindList || kind == object.KindTuple) {
+		it := m.spareSequences.take(m)
+		*f.slots.at(in.a) = it.Start(source)
+		it.MarkPrivate()
+		return in.next(), nil
+	}
+	iterator, err := m.Iter(source)
+	return f.finish(in, iterator, err)
+}
+
+// loopRange returns the iterator of range(operands) without making the range, or Nil.
+func (m *Machine) loopRange(f *frame, operands []int32) value {
+	bounds := [3]int64{0, 0, 1}
+	if len(operands) == 0 || len(operands) > len(bounds) {
+		return object.Nil
+	}
+	for i, operand := range operands {
+		v := *f.operand(operand)
+		if bounds[i] = v.Int64(); !v.IsInt() {
+			return object.Nil
+		}
+	}
+	start, stop, step := bounds[0], bounds[1], bounds[2]
+	if len(operands) == 1 {
+		start, stop = 0, start
+	}
+	var count uint64
+	switch {
+	case step == 0:
+		return object.Nil
+	case step == 1 && start < stop:
+		count = uint64(stop - start)
+	case step > 0 && start < stop:
+		count = (uint64(stop-start)-1)/uint64(step) + 1
+	case step < 0 && stop < start:
+		count = (uint64(start-stop)-1)/uint64(-step) + 1
+	}
+	it := m.spareRanges.take(m)
+	iterator := it.Start(start, step, count)
+	it.MarkPrivate()
+	return iterator
+}
+
+// forLoop runs the steps that the dispatch loop does not. When the item is about
+// to be unpacked in two, a source of pairs makes no tuple.
+func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
+	iterator, body := *f.slots.at(in.b), in.target()
+	if body.op == opUnpack && body.e == 2 && body.b == in.c && in.c >= f.function.code.localBytes {
+		if pairs, ok := iterator.Object().(object.PairIterator); ok {
+			first, second, isPair, err := pairs.NextPair(&m.Thread)
+			if err != nil || isPair && first.IsNil() {
+				return in.next(), err
+			}
+			if isPair {
+				targets := f.operands(body)
+				*f.slots.at(targets[0]), *f.slots.at(targets[1]) = first, second
+				m.Fuel -= int64(in.d)
+				return body.next(), nil
+			}
+		}
+	}
+	item, err := m.Next(iterator)
+	if item.IsNil() {
+		return in.next(), err
+	}
+	*f.slots.at(in.c) = item
+	m.Fuel -= int64(in.d)
+	return body, nil
+}
