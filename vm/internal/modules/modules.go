@@ -11,8 +11,10 @@ import (
 	"github.com/capy/capy/vm/internal/modules/collections"
 	"github.com/capy/capy/vm/internal/modules/collectionsabc"
 	"github.com/capy/capy/vm/internal/modules/csv"
+	"github.com/capy/capy/vm/internal/modules/dataclasses"
 	"github.com/capy/capy/vm/internal/modules/datetime"
 	"github.com/capy/capy/vm/internal/modules/decimal"
+	"github.com/capy/capy/vm/internal/modules/enum"
 	"github.com/capy/capy/vm/internal/modules/fractions"
 	"github.com/capy/capy/vm/internal/modules/future"
 	"github.com/capy/capy/vm/internal/modules/hashlib"
@@ -39,6 +41,10 @@ import (
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "enum":
+		return enum.Module
+	case "dataclasses":
+		return dataclasses.Module
 	case "calendar":
 		return calendar.Module
 	case "zoneinfo":

@@ -65,6 +65,13 @@ func SharedFunction(name, signature string, fn Func) *Builtin {
 	return b
 }
 
+// SharedMethod is SharedFunction for a method that a script may put in a subclass of owner.
+func SharedMethod(owner *Type, name, signature string, fn Func) Value {
+	b := SharedFunction(name, signature, fn)
+	b.role, b.owner = roleMethod, owner
+	return b.Value()
+}
+
 // SharedRawFunction is SharedFunction for one that takes its arguments as they were passed.
 func SharedRawFunction(name string, fn CallFunc) *Builtin {
 	b := SharedFunction(name, "", nil)

@@ -173,7 +173,7 @@ func (t *Thread) MakeClass(meta *Type, name *Str, bases []Value, namespace, keyw
 		}
 	}
 	if cell != nil {
-		cell.Content = class.Value()
+		cell.Content, class.heap.cell = class.Value(), cell
 	}
 	if err := class.announceNames(t); err != nil {
 		return nil, err

@@ -123,7 +123,7 @@ func (genericAliasClass) Define(b *TypeBuilder) {
 // the result as __orig_class__ where that takes attributes.
 func (t *Thread) CallAlias(alias, origin Value, args []Value, keywords []*Str) (Value, error) {
 	made, err := t.Invoke(origin, args, keywords)
-	if err == nil && made.takesAttrs() {
+	if err == nil && made.takesAttrs() && !made.Type().Slots().customSet {
 		err = t.SetOwnAttr(made, aliasNameOrigClass, alias)
 	}
 	return made, err

@@ -73,7 +73,7 @@ func (t *Thread) NewInstance(class *Type) *Instance {
 // Wrap returns payload, a builtin value, as an instance of class, which is its
 // own class or a subclass of it.
 func (t *Thread) Wrap(class *Type, payload Value) Value {
-	if class.Slots(); payload.Is(class) || class.native == nil || !payload.Is(class.native) {
+	if class.Slots(); payload.Is(class) || payload.Kind() == KindType || class.native == nil || !payload.Is(class.native) {
 		return payload
 	}
 	in := t.NewInstance(class)

@@ -171,6 +171,11 @@ func (t *Thread) PlanStore(v Value, name *Str) Plan {
 	if in == nil || in.shape.class.heap == nil || in.shape.class.Slots().customSet {
 		return Plan{}
 	}
+	return t.planDirectStore(in, name)
+}
+
+// planDirectStore is PlanStore past any __setattr__, for an instance of a script's class.
+func (t *Thread) planDirectStore(in *Instance, name *Str) Plan {
 	class := in.shape.class
 	attr := t.lookup(class, name)
 	if member, ok := attr.Object().(*Member); ok && class.IsSubtype(member.owner) {

@@ -68,6 +68,8 @@ type Thread struct {
 	held  []Value
 	guard uint8 // the header flags that send a call through CheckCall
 	epoch uint8
+	// classChanges counts the changes to classes that can spoil an AttrSite.
+	classChanges uint64
 
 	Engine Engine
 	Config *Config

@@ -51,6 +51,8 @@ type heapType struct {
 	initializer Value
 	annotations []Annotation
 	evaluated   *Dict
+	// cell is the __class__ of the methods, or nil.
+	cell *Cell
 	// attached is what modules keep about the class, out of a script's reach.
 	attached []Object
 }
@@ -176,6 +178,7 @@ func (class *Type) Walk(w *Walker) {
 	Visit(w, class.dict)
 	Visit(w, class.meta)
 	Visit(w, heap.evaluated)
+	Visit(w, heap.cell)
 	for _, related := range [][]*Type{class.bases, heap.subclasses} {
 		for _, other := range related {
 			Visit(w, other)

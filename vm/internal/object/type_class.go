@@ -175,6 +175,9 @@ func (t *Thread) SetClassAttr(class *Type, name *Str, value Value) error {
 		return t.NoAttribute(class.Value(), name)
 	}
 	replacesData := old.isPlainData() && value.isPlainData()
+	if !replacesData || name.IsDunder() {
+		t.classChanges++
+	}
 	if !replacesData || !class.heap.volatile {
 		class.heap.volatile = class.heap.volatile || replacesData
 		t.Engine.InvalidateCaches()

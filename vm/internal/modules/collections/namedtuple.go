@@ -75,6 +75,11 @@ func fieldNames(t *object.Thread, names object.Value, rename bool) (_ []object.V
 	return fields.Items, err
 }
 
+// IsKeyword reports whether an identifier is reserved, and so cannot name a field.
+func IsKeyword(name *object.Str) bool {
+	return name.Len() < len(keywords) && strings.Contains(keywords, " "+name.String()+" ")
+}
+
 func checkIdentifier(t *object.Thread, name *object.Str) error {
 	valid, err := t.CallMethod(name.Value(), nameIsIdentifier)
 	switch {
@@ -82,7 +87,7 @@ func checkIdentifier(t *object.Thread, name *object.Str) error {
 		return err
 	case valid != object.True:
 		return t.ValueErrorf("Type names and field names must be valid identifiers: %s", t.Describe(name.Value()))
-	case name.Len() < len(keywords) && strings.Contains(keywords, " "+name.String()+" "):
+	case IsKeyword(name):
 		return t.ValueErrorf("Type names and field names cannot be a keyword: %s", t.Describe(name.Value()))
 	}
 	return nil

@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"math"
 	"slices"
 
 	"github.com/capy/capy/vm/internal/object"
@@ -210,29 +211,48 @@ func aliasRepr(t *object.Thread, self object.Value) (object.Value, error) {
 	if err := text.AddTypeRepr(a.head); err != nil {
 		return object.Nil, err
 	}
-	args := a.subscript(t)
-	if len(args) == 0 {
+	var err error
+	switch {
+	case a.args.Len() == 0:
 		text.Add("[()]")
-		return text.Str()
+	case a.metadata != nil:
+		err = addArguments(t, &text, a.subscript(t), 1)
+	case formOf(self) == literal:
+		err = addArguments(t, &text, a.subscript(t), 0)
+	default:
+		err = addArguments(t, &text, a.subscript(t), math.MaxInt)
 	}
-	for i, arg := range args {
-		if i == 0 {
-			text.AddByte('[')
-		} else {
+	if err != nil {
+		return object.Nil, err
+	}
+	return text.Str()
+}
+
+// addArguments appends args in brackets. Only the first few of them are shown as types.
+func addArguments(t *object.Thread, text *object.Builder, args []object.Value, types int) (err error) {
+	if err := t.Enter(); err != nil {
+		return err
+	}
+	defer t.Leave()
+	text.AddByte('[')
+	for i, arg := range t.NewList(args...).Items {
+		if i > 0 {
 			text.Add(", ")
 		}
-		var err error
-		if items, isList := arg.ExactItems(); i > 0 && a.metadata != nil {
+		switch items, isList := arg.ExactItems(); {
+		case i >= types:
 			err = text.AddRepr(arg)
-		} else if isList && formOf(self) != literal {
-			err = text.AddTypeList("[", items, ", ", "]")
-		} else {
+		case isList:
+			err = addArguments(t, text, items, math.MaxInt)
+		case arg.AsType() == object.NoneType:
+			text.Add("NoneType")
+		default:
 			err = text.AddTypeRepr(arg)
 		}
 		if err != nil {
-			return object.Nil, err
+			return err
 		}
 	}
 	text.AddByte(']')
-	return text.Str()
+	return t.Tick(4 + len(args))
 }

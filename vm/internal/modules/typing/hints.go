@@ -58,11 +58,11 @@ func getArgs(t *object.Thread, _ object.Value, a []object.Value) (object.Value, 
 	return object.EmptyTuple, nil
 }
 
-// Evaluate returns the held value of an annotation, or a ForwardRef if it uses
-// a name that is not defined yet.
+// Evaluate returns the held value of an annotation, or a ForwardRef if that fails,
+// as it does for a name that is not defined yet.
 func Evaluate(t *object.Thread, annotation object.Annotation) (object.Value, error) {
 	value, err := t.Call(annotation.Thunk)
-	if object.Catch(err, object.NameError) != nil || object.Catch(err, object.AttributeError) != nil {
+	if object.Catch(err, object.ExceptionType) != nil {
 		return NewForwardRef(t, t.NewStr(annotation.Source)), nil
 	}
 	return t.Hold(value), err

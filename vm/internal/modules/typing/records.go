@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/modules/collections"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -22,7 +23,6 @@ var (
 
 	nameClassCell    = object.Intern("__classcell__")
 	nameClassGetItem = object.Intern("__class_getitem__")
-	nameDefaults     = object.Intern("defaults")
 	nameSetName      = object.Intern("__set_name__")
 )
 
@@ -115,7 +115,7 @@ func callNamedTuple(t *object.Thread, _ object.Value, a []object.Value) (object.
 }
 
 func newNamedTuple(t *object.Thread, name object.Value, fields []object.Annotation, defaults []object.Value) (*object.Type, error) {
-	namedtuple, err := sharedMember(t, "collections", "namedtuple")
+	text, err := t.ToStr(name)
 	if err != nil {
 		return nil, err
 	}
@@ -125,11 +125,10 @@ func newNamedTuple(t *object.Thread, name object.Value, fields []object.Annotati
 			return nil, err
 		}
 	}
-	made, err := t.Invoke(namedtuple, []object.Value{name, names.Value(), t.NewTuple(defaults...)}, []*object.Str{nameDefaults})
+	class, err := collections.NamedTuple(t, text, names.Items, defaults)
 	if err != nil {
 		return nil, err
 	}
-	class := t.Hold(made).AsType()
 	class.SetAnnotations(fields)
 	return class, nil
 }

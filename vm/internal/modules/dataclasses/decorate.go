@@ -1,0 +1,184 @@
+package dataclasses
+
+import (
+	"github.com/capy/capy/vm/internal/modules/abc"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+var (
+	nameEq        = object.Intern("__eq__")
+	nameFields    = object.Intern("__dataclass_fields__")
+	nameHash      = object.Intern("__hash__")
+	nameMatchArgs = object.Intern("__match_args__")
+	nameParams    = object.Intern("__dataclass_params__")
+	nameSlots     = object.Intern("__slots__")
+)
+
+// decoration adds the generated attributes to a class, and keeps the first error.
+type decoration struct {
+	*layout
+	t     *object.Thread
+	class *object.Type
+	err   error
+}
+
+func decorate(t *object.Thread, target object.Value, o options) (object.Value, error) {
+	class := target.AsType()
+	switch {
+	case class == nil:
+		return object.Nil, t.NoAttribute(target, object.Intern("__mro__"))
+	case o[withOrder] && !o[withEq]:
+		return object.Nil, t.ValueErrorf("eq must be true if order is true")
+	case o[weakrefSlot] && !o[withSlots]:
+		return object.Nil, t.TypeErrorf("weakref_slot is True but slots is False")
+	}
+	l, err := newLayout(t, class, o)
+	if err == nil && o[withSlots] {
+		class, err = l.withSlots(t, class)
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	d := decoration{layout: l, t: t, class: class}
+	d.describe()
+	d.addMethods()
+	if d.err != nil {
+		return object.Nil, d.err
+	}
+	return class.Value(), abc.UpdateAbstractMethods(t, class)
+}
+
+// withSlots returns class made again with a slot for each field that has none.
+func (l *layout) withSlots(t *object.Thread, class *object.Type) (*object.Type, error) {
+	if !class.Own(nameSlots).IsNil() {
+		return nil, t.TypeErrorf("%s already specifies __slots__", class.Name())
+	}
+	namespace, err := class.Namespace().Copy(t)
+	if err != nil {
+		return nil, err
+	}
+	slots := t.NewList()
+	for _, c := range l.stored {
+		namespace.DeleteStr(c.name)
+		if !inheritsSlot(class, c.name) {
+			if err := slots.Append(t, c.name.Value()); err != nil {
+				return nil, err
+			}
+		}
+	}
+	namespace.SetStr(t, nameSlots, t.NewTuple(slots.Items...))
+	remade, err := t.RemakeClass(class, namespace)
+	if err == nil && remade.AsType() == nil {
+		err = t.TypeErrorf("the metaclass of %s did not return a class", class.Name())
+	}
+	return t.Hold(remade).AsType(), err
+}
+
+func inheritsSlot(class *object.Type, name *object.Str) bool {
+	for _, base := range class.MRO()[1:] {
+		if member := base.Own(name); !member.IsNil() && member.Is(object.MemberType) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *decoration) set(name *object.Str, value object.Value) {
+	if d.err == nil {
+		d.err = d.t.SetClassAttr(d.class, name, value)
+	}
+}
+
+// offer sets an attribute unless the class's body did.
+func (d *decoration) offer(name *object.Str, value object.Value) {
+	if d.class.Own(name).IsNil() {
+		d.set(name, value)
+	}
+}
+
+func (d *decoration) method(name, signature string, fn object.Func) object.Value {
+	return d.t.NewMethod(d.class, name, "def "+signature, fn, object.Ref(d.layout))
+}
+
+func (d *decoration) offerMethod(name, signature string, fn object.Func) {
+	d.offer(object.Intern(name), d.method(name, signature, fn))
+}
+
+// imposeMethod adds a method that the class's body must not define.
+func (d *decoration) imposeMethod(name, signature, advice string, fn object.Func) {
+	if d.err == nil && !d.class.Own(object.Intern(name)).IsNil() {
+		d.err = d.t.TypeErrorf("Cannot overwrite attribute %s in class %s%s", name, d.class.Name(), advice)
+	}
+	d.offerMethod(name, signature, fn)
+}
+
+func (d *decoration) describe() {
+	fields := d.t.NewDict()
+	for _, c := range d.all {
+		fields.SetStr(d.t, c.name, object.Ref(c.field))
+	}
+	d.set(nameParams, object.Ref(d.layout))
+	d.set(nameFields, fields.Value())
+	object.Attach(d.class, d.layout)
+}
+
+func (d *decoration) addMethods() {
+	ownHash := d.class.Own(nameHash)
+	hasOwnHash := !ownHash.IsNil() && (!ownHash.IsNone() || d.class.Own(nameEq).IsNil())
+	d.addInit()
+	d.offerMethod("__replace__", "**changes", replace)
+	if d.options[withRepr] {
+		d.offerMethod("__repr__", "", reprMethod(columnsWhere(d.stored, func(c *column) bool { return c.repr })))
+	}
+	compared := columnsWhere(d.stored, func(c *column) bool { return c.compare })
+	if d.options[withEq] {
+		d.offerMethod("__eq__", "other", equalMethod(compared))
+	}
+	if d.options[withOrder] {
+		for i, op := range [...]object.CompareOp{object.OpLt, object.OpLe, object.OpGt, object.OpGe} {
+			name := [...]string{"__lt__", "__le__", "__gt__", "__ge__"}[i]
+			d.imposeMethod(name, "other", " Consider using functools.total_ordering", orderMethod(compared, op))
+		}
+	}
+	if d.options[frozen] {
+		d.freeze()
+	}
+	d.addHash(hasOwnHash)
+}
+
+func (d *decoration) addInit() {
+	init := newInitializer(d.layout, d.class)
+	if d.options[withInit] && d.err == nil {
+		d.err = init.checkOrder(d.t)
+		d.offer(object.Intern("__init__"), d.t.NewRawMethod(d.class, "__init__", init.call, object.Ref(d.layout)))
+	}
+	if d.options[matchArgs] {
+		names := d.t.AllocTuple(init.positional)
+		for i := range names.Items() {
+			names.Items()[i] = init.parameters[i].name.Value()
+		}
+		d.offer(nameMatchArgs, names.Value())
+	}
+}
+
+func (d *decoration) freeze() {
+	d.imposeMethod("__setattr__", "name, value", "", frozenMethod(d.layout, d.class, object.Intern("__setattr__"), "assign to"))
+	d.imposeMethod("__delattr__", "name", "", frozenMethod(d.layout, d.class, object.Intern("__delattr__"), "delete"))
+	if d.options[withSlots] {
+		d.offerMethod("__getstate__", "", getStateMethod(d.stored))
+		d.offerMethod("__setstate__", "state", setStateMethod(d.stored))
+	}
+}
+
+func (d *decoration) addHash(hasOwnHash bool) {
+	switch {
+	case hasOwnHash && d.options[unsafeHash] && d.err == nil:
+		d.err = d.t.TypeErrorf("Cannot overwrite attribute __hash__ in class %s", d.class.Name())
+	case hasOwnHash:
+	case d.options[unsafeHash] || d.options[withEq] && d.options[frozen]:
+		hashed := columnsWhere(d.stored, func(c *column) bool { return c.hash == object.True || c.hash.IsNone() && c.compare })
+		d.set(nameHash, d.method("__hash__", "", hashMethod(hashed)))
+	case d.options[withEq]:
+		d.set(nameHash, object.None)
+	}
+}
