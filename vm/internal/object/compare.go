@@ -1,6 +1,10 @@
 package object
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+	"strings"
+)
 
 // Ordered returns the result of op for two values whose order is given by a
 // negative, zero or positive number.
@@ -68,9 +72,9 @@ func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
 			if op == OpEq || op == OpNe {
 				return (x == y) == (op == OpEq), t.Tick(1 + min(len(x), len(y))>>5)
 			}
-			return holds(op, cmp.Compare(x, y)), t.Tick(1 + min(len(x), len(y))>>5)
+			return holds(op, strings.Compare(x, y)), t.Tick(1 + min(len(x), len(y))>>5)
 		case KindTuple:
-			if order, ok := t.orderPlainTuples(a.ExactTuple(), b.ExactTuple()); ok {
+			if order, ok := t.orderPlainTuples(a.ExactTuple(), b.ExactTuple(), false); ok {
 				return holds(op, order), nil
 			}
 		}
@@ -82,9 +86,9 @@ func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
 	return t.Truth(result)
 }
 
-// orderPlainTuples orders short tuples as far as ints and short strings decide
-// it, which covers most dict keys and heap entries.
-func (t *Thread) orderPlainTuples(a, b *Tuple) (order int, ok bool) {
+// orderPlainTuples orders short tuples as far as ints, floats, short strings and
+// one more level of tuples decide it, which covers most dict keys and heap entries.
+func (t *Thread) orderPlainTuples(a, b *Tuple, isInner bool) (order int, ok bool) {
 	n := min(a.Len(), b.Len())
 	if n > maxPlainItems {
 		return 0, false
@@ -92,17 +96,25 @@ func (t *Thread) orderPlainTuples(a, b *Tuple) (order int, ok bool) {
 	t.Spend(2)
 	for i := range n {
 		x, y := a.At(i), b.At(i)
-		if x == y {
+		switch kind := x.p.kind; {
+		case x == y:
 			continue
-		}
-		if x.IsInt() && y.IsInt() {
+		case kind != y.p.kind:
+			return 0, false
+		case kind == KindInt:
 			return cmp.Compare(x.Int64(), y.Int64()), true
-		}
-		s, other := x.ExactStr(), y.ExactStr()
-		if s == nil || other == nil || len(s.text) > longKey {
+		case kind == KindFloat && !math.IsNaN(x.Float()) && !math.IsNaN(y.Float()):
+			order = cmp.Compare(x.Float(), y.Float())
+		case kind == KindStr && len(x.ExactStr().text) <= longKey:
+			order = strings.Compare(x.ExactStr().text, y.ExactStr().text)
+		case kind == KindTuple && !isInner:
+			if order, ok = t.orderPlainTuples(x.ExactTuple(), y.ExactTuple(), true); !ok {
+				return 0, false
+			}
+		default:
 			return 0, false
 		}
-		if order = cmp.Compare(s.text, other.text); order != 0 {
+		if order != 0 {
 			return order, true
 		}
 	}

@@ -223,5 +223,6 @@ func (b *TypeBuilder) Generic() {
 // Iterator sets __iter__ and __next__ for a class whose Go objects implement [Iterator].
 func (b *TypeBuilder) Iterator() {
 	b.Iter = func(_ *Thread, self Value) (Value, error) { return self, nil }
-	b.Next = func(t *Thread, self Value) (Value, error) { return Self[Iterator](self).Next(t) }
+	// Unlike one inside Self, this assertion gets a cache of its own.
+	b.Next = func(t *Thread, self Value) (Value, error) { return self.Unwrap().object().(Iterator).Next(t) }
 }

@@ -241,6 +241,7 @@ func (d *Dict) Merge(t *Thread, other *Dict) error {
 	if cap(d.entries) == 0 && other.Len() == len(other.entries) {
 		return d.assign(t, other)
 	}
+	t.Spend((len(other.entries) - other.Len()) >> 1)
 	version := other.version
 	for at := other.NextAt(0); at >= 0; at = other.NextAt(at + 1) {
 		entry := other.entries[at]

@@ -34,6 +34,17 @@ func (d *Dict) MoveToBack(t *Thread, at int) error {
 		return nil
 	}
 	entry := d.entries[at]
+	if d.index != nil && len(d.entries) < cap(d.entries) {
+		p := d.probe(entry.hash)
+		for int(d.index[p.slot]) != at+1 {
+			p.next()
+		}
+		d.entries = append(d.entries, entry)
+		d.entries[at], d.index[p.slot] = dictEntry{}, int32(len(d.entries))
+		d.first = int32(d.NextAt(0))
+		d.version++
+		return nil
+	}
 	if err := d.store(t, -1, entry.key, entry.hash, entry.value); err != nil {
 		return err
 	}

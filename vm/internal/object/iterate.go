@@ -125,6 +125,9 @@ var Break = errors.New("break") //nolint:staticcheck // it is a signal, not a fa
 // Iterate calls each with every item of an iterable, charging as it goes. What
 // the callback holds is released after each item, but its scratch memory is not.
 func (t *Thread) Iterate(iterable Value, each func(item Value) error) error {
+	if kind := iterable.p.kind; kind == KindList || kind == KindTuple {
+		return t.iterateSequence(iterable, each)
+	}
 	iterator, err := t.Iter(iterable)
 	if err != nil {
 		return err
@@ -145,6 +148,26 @@ func (t *Thread) Iterate(iterable Value, each func(item Value) error) error {
 			return err
 		}
 	}
+}
+
+// iterateSequence is Iterate for an exact list or tuple, which needs no iterator.
+func (t *Thread) iterateSequence(sequence Value, each func(item Value) error) (err error) {
+	start := len(t.held)
+	t.Hold(sequence)
+	for i := 0; err == nil; i++ {
+		items, _ := sequence.ExactItems()
+		if i >= len(items) {
+			break
+		}
+		if err = t.Tick(2); err == nil {
+			err = each(t.Hold(items[i]))
+		}
+		t.held = t.held[:start+1]
+	}
+	if t.held = t.held[:start]; err == Break {
+		return nil
+	}
+	return err
 }
 
 // Unpack returns the n items of an iterable, with the errors of an assignment

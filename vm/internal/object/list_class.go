@@ -2,6 +2,7 @@ package object
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/capy/capy/vm/internal/meter"
@@ -120,11 +121,16 @@ func listExtend(t *Thread, self, iterable Value) error {
 }
 
 func listPop(t *Thread, self Value, a []Value) (Value, error) {
+	l := self.AsList()
+	if last := len(l.Items) - 1; a[0].IsNil() && last >= 0 {
+		item := l.Items[last]
+		l.Truncate(t, last)
+		return item, nil
+	}
 	index, err := t.ToIntOr(a[0], -1)
 	if err != nil {
 		return Nil, err
 	}
-	l := self.AsList()
 	index, ok := FitIndex(index, len(l.Items))
 	switch {
 	case ok:
@@ -145,11 +151,31 @@ func (l *List) Insert(t *Thread, index int, v Value) error {
 
 // cut removes the items in [start, stop).
 func (l *List) cut(t *Thread, start, stop int) {
+	const minQueue = 32
+	if start == 0 && stop == 1 && len(l.Items) > minQueue {
+		l.dropFirst(t)
+		return
+	}
 	if moved := len(l.Items) - stop; moved > 0 {
 		t.Spend(moved >> 3)
 		copy(l.Items[start:], l.Items[stop:])
 	}
 	l.Truncate(t, len(l.Items)-(stop-start))
+}
+
+// dropFirst lets a list serve as a queue, in amortised constant time. The room
+// that it steps over is not counted, so the items move to a new array whenever
+// the capacity reaches a round number, before that room is a quarter of the whole.
+func (l *List) dropFirst(t *Thread) {
+	l.Items[0] = Nil
+	l.Items = l.Items[1:]
+	round := 1 << (bits.Len(uint(cap(l.Items))) - 3)
+	if cap(l.Items)&(round-1) == 0 {
+		size := min(len(l.Items)/round*round+round, cap(l.Items))
+		t.Charge(size * ValueSize)
+		t.Spend(size >> 1)
+		l.Items = append(make([]Value, 0, size), l.Items...)
+	}
 }
 
 // Truncate keeps the first n items, and gives back room that is mostly unused.

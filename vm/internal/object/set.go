@@ -112,8 +112,13 @@ func (s *Set) All() iter.Seq[Value] {
 // each calls visit with every entry, charging as it goes. It stops at Break.
 func (s *Set) each(t *Thread, visit func(entry setEntry) error) error {
 	for i := 0; i < len(s.table); i++ {
+		t.Spend(1)
+		entry := s.table[i]
+		if entry.key.IsNil() {
+			continue
+		}
 		err := t.Tick(1)
-		if entry := s.table[i]; err == nil && !entry.key.IsNil() {
+		if err == nil {
 			err = visit(entry)
 		}
 		if err == Break {
@@ -185,6 +190,12 @@ restart:
 	table := s.table
 	if len(table) == 0 {
 		return nil, false, nil
+	}
+	// The first entry that is tried usually settles it.
+	if entry := &table[int(wanted.hash)&(len(table)-1)]; *entry == wanted {
+		return entry, true, nil
+	} else if entry.key.IsNil() && entry.hash == 0 {
+		return entry, false, nil
 	}
 	for p := setProbe(table, wanted.hash); ; p.next() {
 		group := p.group(table)
@@ -300,15 +311,20 @@ func (s *Set) resize(t *Thread, room int) error {
 // scatter puts the elements in an empty table.
 func (s *Set) scatter(t *Thread, table []setEntry) error {
 	for _, entry := range s.table {
+		if entry.key.IsNil() {
+			continue
+		}
 		steps := 1
-		if !entry.key.IsNil() {
+		if place := &table[int(entry.hash)&(len(table)-1)]; place.key.IsNil() {
+			*place = entry
+		} else {
 			steps += setPlace(table, entry)
 		}
 		if err := t.Tick(steps); err != nil {
 			return err
 		}
 	}
-	return nil
+	return t.Tick(len(s.table) >> 2)
 }
 
 func setPlace(table []setEntry, entry setEntry) (steps int) {

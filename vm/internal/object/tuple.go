@@ -94,6 +94,12 @@ func allocTuple(n int) (tuple *Tuple) {
 	case 5, 6:
 		block := new(inlineTuple[[6]Value])
 		tuple, block.first = &block.Tuple, &block.items[0]
+	case 7, 8:
+		block := new(inlineTuple[[8]Value])
+		tuple, block.first = &block.Tuple, &block.items[0]
+	case 9, 10:
+		block := new(inlineTuple[[10]Value])
+		tuple, block.first = &block.Tuple, &block.items[0]
 	default:
 		tuple = &Tuple{first: &make([]Value, n)[0]}
 	}

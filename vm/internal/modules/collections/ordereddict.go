@@ -192,6 +192,7 @@ func orderedCompare(t *object.Thread, self, other object.Value, op object.Compar
 func sameOrder(t *object.Thread, left, right *object.Dict) (bool, error) {
 	at := -1
 	for key := range left.All() {
+		previous := at
 		if at = right.NextAt(at + 1); at < 0 {
 			return false, nil
 		}
@@ -199,7 +200,7 @@ func sameOrder(t *object.Thread, left, right *object.Dict) (bool, error) {
 		if equal, err := t.Equal(key, other); !equal || err != nil {
 			return false, err
 		}
-		if err := t.Tick(2); err != nil {
+		if err := t.Tick(at - previous); err != nil {
 			return false, err
 		}
 	}
