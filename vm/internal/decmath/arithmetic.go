@@ -201,9 +201,6 @@ func (c *Calc) remainder(x, y Number, nearest bool) Number {
 
 // DivMod returns x // y and x % y.
 func (c *Calc) DivMod(x, y Number) (quotient, remainder Number) {
-	if y.Form == Infinite && x.Form == Finite {
-		return c.DivideInteger(x, y), x
-	}
 	return c.DivideInteger(x, y), c.Remainder(x, y)
 }
 

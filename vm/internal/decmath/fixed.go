@@ -11,10 +11,18 @@ import (
 // places, and are wrong by a few units in the last.
 
 // placesFor returns the places that give n digits, with room to spare for an
-// error multiplied by any exponent.
-func placesFor(n int64) int64 { return min(n, MaxPrecision)*3 + n/3 + 96 }
+// error multiplied by any exponent. It sets aside memory for the eight or so
+// numbers of that size that are alive at once.
+func (c *Calc) placesFor(n int64) int64 {
+	places := min(n, MaxPrecision)*3 + n/3 + 96
+	c.keep(nil, c.Meter.Scratch(int(min(places, math.MaxInt))))
+	return places
+}
 
 func (c *Calc) shift(x *big.Int, by int64) *big.Int {
+	if c.Err != nil {
+		return c.keep(nil, nil)
+	}
 	if by < 0 {
 		return c.keep(bigmath.Rsh(c.Meter, x, uint64(-by)))
 	}

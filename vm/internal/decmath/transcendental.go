@@ -60,7 +60,7 @@ func (c *Calc) Exp(x Number) Number {
 		return c.finishHalfEven(extreme)
 	}
 	return c.converge(func(n int64) Number {
-		places := placesFor(n)
+		places := c.placesFor(n)
 		return c.exponential(c.timesNumber(c.fixedInt(1, places), x), places, n)
 	})
 }
@@ -87,7 +87,7 @@ func (c *Calc) log(x Number, decimal bool) Number {
 	}
 	leadingZeros := max(-int64(c.logMagnitude(x)), 0)
 	return c.converge(func(n int64) Number {
-		places := placesFor(n + leadingZeros)
+		places := c.placesFor(n + leadingZeros)
 		result := c.logarithm(x, places)
 		if decimal {
 			result = c.quotient(c.shift(result, places), c.ln10(places))
@@ -101,8 +101,7 @@ func (c *Calc) logMagnitude(x Number) float64 {
 	if size := math.Abs(x.magnitude()); size > 1e-4 {
 		return math.Log10(size)
 	}
-	distance, _ := c.within(Unlimited(), func() Number { return c.sum(x, FromInt64(-1)) })
-	return distance.magnitude() + math.Log10(math.Log10E)
+	return c.distanceFromOne(x).magnitude() + math.Log10(math.Log10E)
 }
 
 // wholeness reports whether x is an integer, and whether an odd one.
@@ -141,13 +140,34 @@ func (c *Calc) Power(x, y Number) Number {
 		return Number{Negative: negative}
 	}
 	magnitude := c.logMagnitude(x) + y.magnitude()
-	if extreme, ok := c.outOfRange(magnitude, grows); ok {
+	if extreme, ok := c.outOfRange(magnitude, grows); ok && (grows || !whole || c.plainlyVanishes(x, y)) {
 		return c.Finish(extreme.WithSign(negative))
 	}
 	if whole {
 		return c.Finish(c.integerPower(x, y).WithSign(negative))
 	}
 	return c.realPower(x, y, magnitude)
+}
+
+// plainlyVanishes judges an underflow by lengths alone. Short of that, CPython
+// multiplies down to a zero that no rounding mode then lifts.
+func (c *Calc) plainlyVanishes(x, y Number) bool {
+	length := func(n int64) int64 { return c.Adjusted(FromInt64(n)) }
+	var least int64
+	switch decades := c.Adjusted(x); {
+	case decades > 0:
+		least = length(decades)
+	case decades < -1:
+		least = length(decades + 1)
+	default:
+		least = c.Adjusted(c.distanceFromOne(x)) - 2*(decades+1)
+	}
+	return least+c.Adjusted(y) > length(c.Etiny())+1
+}
+
+func (c *Calc) distanceFromOne(x Number) Number {
+	distance, _ := c.within(Unlimited(), func() Number { return c.sum(x, FromInt64(-1)) })
+	return distance
 }
 
 // powerOfOne keeps the zeros that repeated multiplication would give.
@@ -167,7 +187,7 @@ func (c *Calc) powerOfOne(x, y Number) Number {
 // integerPower squares and multiplies with as many guard digits as CPython
 // keeps, since they now and then decide the last digit.
 func (c *Calc) integerPower(x, y Number) Number {
-	working := Context{Precision: c.Precision + c.Adjusted(y) + 3, Emin: 3 * MinEmin, Emax: 3 * MaxEmax}
+	working := Context{Precision: c.Precision + c.Adjusted(y) + 3, Emin: c.Emin, Emax: 3 * MaxEmax}
 	if y.Negative {
 		working.Precision++
 	}
@@ -194,7 +214,7 @@ func (c *Calc) realPower(x, y Number, magnitude float64) Number {
 	if magnitude < -float64(n) {
 		return c.nearlyOne()
 	}
-	places := placesFor(n + 6 + max(c.Adjusted(y), 0))
+	places := c.placesFor(n + 6 + max(c.Adjusted(y), 0))
 	result := c.exponential(c.timesNumber(c.logarithm(x, places), y), places, n+6)
 	result, _ = c.Rescale(result, c.Adjusted(result)+1-n, RoundHalfEven)
 	c.Status |= Inexact

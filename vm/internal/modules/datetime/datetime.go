@@ -96,7 +96,11 @@ func defineDateTimeFactories(b *object.TypeBuilder) {
 	b.ClassMethod("now", "tz=", func(t *thread, class value, a []value) (value, error) { return now(t, class, a[0]) })
 	b.ClassMethod("utcnow", "", func(t *thread, class value, _ []value) (value, error) { return now(t, class, object.None) })
 	b.ClassMethod("fromtimestamp", "timestamp, tz=", func(t *thread, class value, a []value) (value, error) {
-		return fromTimestamp(t, class, a[0], a[1])
+		made, err := fromTimestamp(t, class, a[0], a[1])
+		if err == nil && a[1].IsAbsent() && asDateTime(made) != nil {
+			err = checkLocal(t, made, -1)
+		}
+		return made, err
 	})
 	b.ClassMethod("utcfromtimestamp", "timestamp, /", func(t *thread, class value, a []value) (value, error) {
 		return fromTimestamp(t, class, a[0], object.None)
@@ -163,6 +167,12 @@ func inZone(t *thread, class *object.Type, seconds int64, microsecond int, zone 
 	return t.CallMethod(zone, nameFromUTC, made)
 }
 
+// checkLocal refuses a local time whose neighbouring day is out of range.
+// CPython looks there for a change of offset.
+func checkLocal(t *thread, self value, step int) error {
+	return pytime.Raise(t, civil.FromOrdinal(dateIn(self).Ordinal()+step).Check())
+}
+
 func defineDateTimeConversions(b *object.TypeBuilder) {
 	method(b, "date", func(t *thread, self value) (value, error) { return NewDate(t, dateIn(self)) })
 	method(b, "timetz", func(t *thread, self value) (value, error) { return NewTime(t, clockIn(self)) })
@@ -181,7 +191,7 @@ func defineDateTimeConversions(b *object.TypeBuilder) {
 			return at.minus(offset).seconds(t)
 		}
 		seconds, micros := civil.DivMod(at.total(), microsPerSecond)
-		return object.Float(float64(seconds) + float64(micros)/microsPerSecond), nil
+		return object.Float(float64(seconds) + float64(micros)/microsPerSecond), checkLocal(t, self, 2*clockIn(self).Fold-1)
 	})
 	method(b, "utctimetuple", func(t *thread, self value) (value, error) {
 		moved, err := toUTC(t, self, DateTimeType, object.None)
@@ -208,6 +218,11 @@ func asTimezone(t *thread, self value, a []value) (value, error) {
 	zone := a[0]
 	if err := checkZone(t, zone); err != nil {
 		return object.Nil, err
+	}
+	if clockIn(self).Zone.IsNone() {
+		if err := cmp.Or(checkLocal(t, self, -1), checkLocal(t, self, 1)); err != nil {
+			return object.Nil, err
+		}
 	}
 	if zone.IsAbsent() {
 		return toUTC(t, self, self.Type(), t.New(&timezone{name: t.NewStr("UTC")}))

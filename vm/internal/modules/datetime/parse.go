@@ -131,7 +131,7 @@ func parseISOClock(text string, beforeOffset bool) (c Clock, ok bool) {
 	if done() {
 		return c, !s.failed && s.rest != "." && s.rest != ","
 	}
-	if !s.skip(".") && !s.skip(",") && extended {
+	if !s.skip(".") && !s.skip(",") && (extended || len(s.rest) == 1) {
 		return c, false
 	}
 	digits := countDigits(s.rest)

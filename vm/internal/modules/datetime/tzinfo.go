@@ -98,8 +98,7 @@ func (tzInfoClass) Define(b *object.TypeBuilder) {
 		if err != nil {
 			return object.Nil, err
 		}
-		state, err := t.CallSpecial(self, object.Intern("__getstate__"))
-		return t.NewTuple(self.Type().Value(), args.Or(object.EmptyTuple), state.Or(object.None)), err
+		return t.Reduction(self, args.Or(object.EmptyTuple))
 	})
 }
 

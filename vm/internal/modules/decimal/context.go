@@ -205,7 +205,7 @@ func reduceContext(t *thread, ctx *context) value {
 	for _, flags := range [...]decmath.Flags{ctx.flags, ctx.traps} {
 		var classes []value
 		for _, s := range signals() {
-			if flags&s.flag != 0 {
+			if flags&s.mask() != 0 {
 				classes = append(classes, s.class.Value())
 			}
 		}

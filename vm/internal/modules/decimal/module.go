@@ -63,7 +63,7 @@ func (s *runState) Walk(w *object.Walker) {
 	w.Value(s.current)
 }
 
-const defaultTraps = decmath.InvalidOperation | decmath.DivisionByZero | decmath.Overflow
+const defaultTraps = decmath.AnyInvalid | decmath.DivisionByZero | decmath.Overflow
 
 func stateOf(t *thread) *runState {
 	return object.State(t, func() *runState {

@@ -1,6 +1,7 @@
 package decimal
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/capy/capy/vm/internal/decmath"
@@ -38,37 +39,37 @@ var conditions = [...]condition{
 	{decmath.Clamped, object.NewExceptionType("decimal.Clamped", decimalException)},
 }
 
-func signals() []condition { return conditions[3:] }
+// mask returns the conditions that give the same signal as c.
+func (c condition) mask() decmath.Flags {
+	if c.flag&decmath.AnyInvalid != 0 {
+		return decmath.AnyInvalid
+	}
+	return c.flag
+}
+
+func signals() []condition { return conditions[invalidKinds:] }
+
+const invalidKinds = 3
 
 // signal records conditions, and raises the first that is trapped.
 func (ctx *context) signal(t *thread, status decmath.Flags) error {
-	signalled, traps := status&^decmath.AnyInvalid, ctx.traps
-	if status&decmath.AnyInvalid != 0 {
-		signalled |= decmath.InvalidOperation
-	}
-	if ctx.flags |= signalled; signalled&traps == 0 {
+	if ctx.flags |= status; status&ctx.traps == 0 {
 		return nil
 	}
-	if traps&decmath.InvalidOperation != 0 {
-		traps |= decmath.AnyInvalid
-	}
-	var raised *object.Type
 	var causes []value
 	for _, c := range &conditions {
-		if status&traps&c.flag != 0 {
+		if status&ctx.traps&c.flag != 0 {
 			causes = append(causes, c.class.Value())
 		}
-		if raised == nil && signalled&traps&c.flag != 0 {
-			raised = c.class
-		}
 	}
-	return t.NewException(raised, t.NewList(causes...).Value())
+	first := slices.IndexFunc(signals(), func(s condition) bool { return status&ctx.traps&s.mask() != 0 })
+	return t.NewException(signals()[first].class, t.NewList(causes...).Value())
 }
 
 func flagOf(t *thread, class value) (decmath.Flags, error) {
 	for _, s := range signals() {
 		if s.class.Value() == class {
-			return s.flag, nil
+			return s.mask(), nil
 		}
 	}
 	return 0, t.Errorf(object.KeyError, "valid values for signals are:\n  [InvalidOperation, FloatOperation, DivisionByZero,\n"+
@@ -78,9 +79,10 @@ func flagOf(t *thread, class value) (decmath.Flags, error) {
 // flagNames lists flags in the order of a context's repr.
 func flagNames(flags decmath.Flags) string {
 	var names []string
-	for _, at := range [...]int{8, 0, 2, 6, 1, 3, 7, 5, 4} {
-		if s := signals()[at]; flags&s.flag != 0 {
-			names = append(names, s.class.Name())
+	for _, at := range [...]int{11, 0, 5, 1, 2, 9, 3, 4, 6, 10, 8, 7} {
+		if c := conditions[at]; flags&c.flag != 0 {
+			names = append(names, conditions[max(at, invalidKinds)].class.Name())
+			flags &^= c.mask()
 		}
 	}
 	return strings.Join(names, ", ")
@@ -111,7 +113,7 @@ func readFlags(t *thread, v value, allowsList bool) (flags decmath.Flags, err er
 		if setting.IsNil() || d.Len() != len(signals()) {
 			return 0, t.Errorf(object.KeyError, "invalid signal dict")
 		}
-		if err := setFlag(t, &flags, s.flag, setting); err != nil {
+		if err := setFlag(t, &flags, s.mask(), setting); err != nil {
 			return 0, err
 		}
 	}
@@ -149,7 +151,7 @@ func flagsIn(self value) *decmath.Flags { return object.Self[*signalDict](self).
 func snapshot(t *thread, self value) (value, error) {
 	d := t.NewDict()
 	for _, s := range signals() {
-		if err := d.Set(t, s.class.Value(), object.Bool(*flagsIn(self)&s.flag != 0)); err != nil {
+		if err := d.Set(t, s.class.Value(), object.Bool(*flagsIn(self)&s.mask() != 0)); err != nil {
 			return object.Nil, err
 		}
 	}
@@ -186,7 +188,7 @@ func (signalDictClass) Define(b *object.TypeBuilder) {
 	b.Repr = func(t *thread, self value) (value, error) {
 		var items []string
 		for _, s := range signals() {
-			items = append(items, t.Describe(s.class.Value())+":"+t.Describe(object.Bool(*flagsIn(self)&s.flag != 0)))
+			items = append(items, t.Describe(s.class.Value())+":"+t.Describe(object.Bool(*flagsIn(self)&s.mask() != 0)))
 		}
 		return t.NewStr("{" + strings.Join(items, ", ") + "}"), nil
 	}
@@ -222,5 +224,6 @@ func compareSignals(t *thread, self, other value, op object.CompareOp) (value, e
 	if object.Catch(err, object.KeyError) != nil {
 		return object.NotImplemented, nil
 	}
-	return object.Bool(flags == *flagsIn(self) == (op == object.OpEq)), err
+	differs := slices.ContainsFunc(signals(), func(s condition) bool { return (flags&s.mask() == 0) != (*flagsIn(self)&s.mask() == 0) })
+	return object.Bool(differs == (op == object.OpNe)), err
 }

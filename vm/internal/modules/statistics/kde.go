@@ -123,17 +123,24 @@ func (w *work) kde(a []value) value {
 	}
 	return w.T.NewFunction(name, "def x", function(func(w *work, a []value) value {
 		var total accumulator
-		x, n := w.float(a[0]), 0.0
+		x, n, below := w.float(a[0]), 0.0, 0.0
+		lowest := math.Inf(1)
 		w.each(data, func(item value) {
 			n++
 			switch center := w.float(item); {
 			case !k.bounded || center >= x-h && center <= x+h:
 				total.add(curve((x - center) / h))
+				lowest = min(lowest, center)
 				w.T.Spend(16)
 			case cumulative && center < x:
-				total.add(1)
+				below++
 			}
 		})
+		if total.add(below); below > 0 && lowest <= x+h {
+			// CPython adds the count to the first term without compensation.
+			_, lost := floatmath.TwoSum(below, curve((x-lowest)/h))
+			total.lost -= lost
+		}
 		return w.binary(object.OpTrueDiv, object.Float(total.sum+total.lost), object.Float(n*scale))
 	}), data)
 }
