@@ -9,8 +9,7 @@ import (
 var (
 	enumerateType = object.NewType("enumerate", enumerateClass{})
 	filterType    = object.NewType("filter", filterClass{})
-	// ReversedType is the class reversed.
-	ReversedType = object.NewType("reversed", reversedClass{})
+	reversedType  = object.NewType("reversed", reversedClass{})
 
 	nameReversed = object.Intern("__reversed__")
 )
@@ -131,15 +130,14 @@ type reversedClass struct{}
 func (reversedClass) Define(b *object.TypeBuilder) {
 	b.Iterator()
 	b.New("sequence, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-		return Reversed(t, a[0])
+		return reversed(t, a[0])
 	})
 	b.Method("__length_hint__", "", func(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
 		return object.Int(object.Self[*reverser](self).left), nil
 	})
 }
 
-// Reversed returns reversed(v).
-func Reversed(t *object.Thread, v object.Value) (object.Value, error) {
+func reversed(t *object.Thread, v object.Value) (object.Value, error) {
 	method := v.Type().Lookup(nameReversed)
 	if !method.IsAbsent() {
 		return t.InvokeSpecial(method, v, nil, nil)
@@ -151,7 +149,7 @@ func Reversed(t *object.Thread, v object.Value) (object.Value, error) {
 	return t.New(&reverser{sequence: v, left: length}), err
 }
 
-func (*reverser) Type() *object.Type { return ReversedType }
+func (*reverser) Type() *object.Type { return reversedType }
 
 func (r *reverser) Walk(w *object.Walker) {
 	w.Bytes(32)

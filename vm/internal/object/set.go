@@ -60,9 +60,6 @@ func (s *Set) Value() Value { return ref(s) }
 // Len returns the number of elements.
 func (s *Set) Len() int { return s.live }
 
-// IsFrozen reports whether s is a frozenset.
-func (s *Set) IsFrozen() bool { return s.frozen }
-
 // AsSet returns the set in a set, a frozenset or an instance of a subclass, or nil.
 func (v Value) AsSet() *Set { return (*Set)(v.Unwrap().pointerIf(KindSet)) }
 

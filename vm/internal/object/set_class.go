@@ -171,7 +171,7 @@ func setRepr(t *Thread, self Value) (Value, error) {
 	if self.AsSet().live == 0 {
 		return t.NewStr(name + "()"), nil
 	}
-	items, err := t.Collect(self)
+	items, err := t.Collect(self.Unwrap())
 	if err != nil {
 		return Nil, err
 	}

@@ -1,5 +1,7 @@
 package object
 
+import "strconv"
+
 // tupleField is the descriptor of one field of a named tuple.
 type tupleField struct {
 	Header
@@ -10,7 +12,11 @@ type tupleField struct {
 var tupleFieldType = NewType("collections._tuplegetter", tupleFieldClass{})
 
 // NewTupleField returns a held descriptor that reads one item of a tuple.
-func (t *Thread) NewTupleField(index int) Value { return t.New(&tupleField{index: index}) }
+func (t *Thread) NewTupleField(index int) Value {
+	field := t.New(&tupleField{index: index})
+	t.OwnDict(field).SetStr(t, nameDoc, t.NewStr("Alias for field number "+strconv.Itoa(index)))
+	return field
+}
 
 func (*tupleField) Type() *Type { return tupleFieldType }
 
@@ -44,6 +50,6 @@ func (tupleFieldClass) Define(b *TypeBuilder) {
 	b.Set = func(t *Thread, _, _, _ Value) error { return t.Errorf(AttributeError, "can't set attribute") }
 	b.Delete = func(t *Thread, _, _ Value) error { return t.Errorf(AttributeError, "can't delete attribute") }
 	b.Repr = func(t *Thread, self Value) (Value, error) {
-		return t.Sprintf("_tuplegetter(%d, 'Alias for field number %d')", Self[*tupleField](self).index, Self[*tupleField](self).index)
+		return t.Sprintf("_tuplegetter(%d, %r)", Self[*tupleField](self).index, self.OwnAttr(nameDoc).Or(None))
 	}
 }

@@ -48,15 +48,15 @@ func Select(t *object.Thread, n, iterable, key object.Value, largest bool) (obje
 
 func (s *selection) offer(t *object.Thread, rank, item object.Value) error {
 	if !s.bar.IsNil() {
-		low, high := rank, s.bar
+		op := object.OpLt
 		if s.largest {
-			low, high = high, low
+			op = object.OpGt
 		}
-		if beats, err := t.Less(low, high); !beats || err != nil {
+		if beats, err := t.CompareBool(op, rank, s.bar); !beats || err != nil {
 			return err
 		}
 	}
-	if err := s.entries.Append(t, t.NewPair(rank, item)); err != nil || len(s.entries.Items) < 2*s.n {
+	if err := s.entries.Append(t, t.NewPair(rank, item)); err != nil || s.n > 1 && len(s.entries.Items) < 2*s.n {
 		return err
 	}
 	return s.cut(t)
