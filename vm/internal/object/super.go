@@ -74,3 +74,21 @@ func superGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 	}
 	return t.BindAttr(attr, s.self, s.selfClass)
 }
+
+// CallInherited returns super(class, self).name(args..., **keywords), where
+// keywords may be nil. name must be a constant of ours.
+func (t *Thread) CallInherited(class *Type, self Value, name *Str, args []Value, keywords *Dict) (Value, error) {
+	parent, err := t.NewSuper(class.Value(), self)
+	if err != nil {
+		return Nil, err
+	}
+	method, err := t.GetTrustedAttr(parent, name)
+	if err != nil {
+		return Nil, err
+	}
+	all, names, err := t.Spread(args, keywords)
+	if err != nil {
+		return Nil, err
+	}
+	return t.InvokeTrusted(method, Nil, all, names)
+}

@@ -20,6 +20,9 @@ func Nearest(name string, candidates []string) string {
 			continue
 		}
 		allowed := min((len(name)+len(candidate)+3)*editCost/6, bestDistance-1)
+		if max(len(name)-len(candidate), len(candidate)-len(name))*editCost > allowed {
+			continue
+		}
 		if d := distance(name, candidate); d <= allowed {
 			best, bestDistance = candidate, d
 		}

@@ -127,7 +127,7 @@ func (p *printer) excerpt(x excerpt) {
 	lines := strings.Split(x.text, "\n")
 	margin, hasCarets := commonIndent(lines), x.needsCarets()
 	isShown := func(i int) bool { return i == 0 || i == len(lines)-1 }
-	if hasCarets && from < to && len(lines) > 2 {
+	if from < to && len(lines) > 2 {
 		first, last := strings.Count(x.text[:x.anchorStart], "\n"), strings.Count(x.text[:x.anchorEnd], "\n")
 		isShown = func(i int) bool { return i == 0 || i == len(lines)-1 || isNear(i, first) || isNear(i, last) }
 	}

@@ -62,7 +62,7 @@ type metaClass struct{}
 
 func (metaClass) Define(b *object.TypeBuilder) {
 	b.BareName()
-	b.PlainNew("def name, bases, namespace, /, **kwargs", NewClass)
+	b.PlainNew("def name, bases, namespace, /, **kwargs", newClass)
 	b.Method("register", "def subclass", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 		return a[0], register(t, self.AsType(), a[0])
 	})
@@ -79,13 +79,9 @@ func (metaClass) Define(b *object.TypeBuilder) {
 	})
 }
 
-// NewClass is ABCMeta.__new__. a holds the name, the bases, the namespace and the keywords or Nil.
-func NewClass(t *object.Thread, meta object.Value, a []object.Value) (object.Value, error) {
-	args, keywords, err := t.Spread(a[:3], a[3].ExactDict())
-	if err != nil {
-		return object.Nil, err
-	}
-	made, err := t.InvokeTrusted(object.TypeType.Own(nameNew), meta, args, keywords)
+// newClass is ABCMeta.__new__. a holds the name, the bases, the namespace and the keywords or Nil.
+func newClass(t *object.Thread, meta object.Value, a []object.Value) (object.Value, error) {
+	made, err := t.CallInherited(ABCMeta, meta, nameNew, []object.Value{meta, a[0], a[1], a[2]}, a[3].ExactDict())
 	if err != nil || made.AsType() == nil {
 		return made, err
 	}

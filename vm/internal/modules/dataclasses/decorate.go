@@ -6,6 +6,7 @@ import (
 )
 
 var (
+	nameDoc       = object.Intern("__doc__")
 	nameEq        = object.Intern("__eq__")
 	nameFields    = object.Intern("__dataclass_fields__")
 	nameHash      = object.Intern("__hash__")
@@ -27,6 +28,8 @@ func decorate(t *object.Thread, target object.Value, o options) (object.Value, e
 	switch {
 	case class == nil:
 		return object.Nil, t.NoAttribute(target, object.Intern("__mro__"))
+	case class.IsShared():
+		return object.Nil, t.SetClassAttr(class, nameParams, object.None) // which it refuses
 	case o[withOrder] && !o[withEq]:
 		return object.Nil, t.ValueErrorf("eq must be true if order is true")
 	case o[weakrefSlot] && !o[withSlots]:
@@ -151,6 +154,9 @@ func (d *decoration) addInit() {
 	if d.options[withInit] && d.err == nil {
 		d.err = init.checkOrder(d.t)
 		d.offer(object.Intern("__init__"), d.t.NewRawMethod(d.class, "__init__", init.call, object.Ref(d.layout)))
+	}
+	if d.class.Own(nameDoc).IsAbsent() {
+		d.set(nameDoc, d.t.New(&docstring{init: init}))
 	}
 	if d.options[matchArgs] {
 		names := d.t.AllocTuple(init.positional)

@@ -116,15 +116,7 @@ func frozenMethod(l *layout, class *object.Type, method *object.Str, verb string
 		if name := a[0].AsStr(); self.Type() == class || name != nil && l.stores(name) {
 			return object.Nil, t.Raisef(frozenInstanceError, "cannot %s field %r", verb, a[0])
 		}
-		parent, err := t.NewSuper(class.Value(), self)
-		if err != nil {
-			return object.Nil, err
-		}
-		inherited, err := t.GetTrustedAttr(parent, method)
-		if err != nil {
-			return object.Nil, err
-		}
-		return t.InvokeTrusted(inherited, object.Nil, a, nil)
+		return t.CallInherited(class, self, method, a, nil)
 	}
 }
 

@@ -31,9 +31,10 @@ func newClass(t *object.Thread, meta object.Value, a []object.Value) (object.Val
 		return object.Nil, err
 	}
 	order := t.Hold(namespace.DeleteStr(nameOrder))
-	class, err := t.MakeClass(meta.AsType(), a[0].AsStr(), a[1].AsTuple().Items(), namespace, a[4].ExactDict())
-	if err != nil {
-		return object.Nil, err
+	made, err := t.CallInherited(metaType, meta, nameNew, []object.Value{meta, a[0], a[1], namespace.Value()}, a[4].ExactDict())
+	class := t.Hold(made).AsType()
+	if class == nil || err != nil {
+		return made, err
 	}
 	object.Attach(class, r)
 	if err := restoreMethods(t, class, parent, r.dataType); err != nil {

@@ -38,6 +38,8 @@ func (a *alias) WithTypeArguments(t *object.Thread, args []object.Value) (object
 	switch last := len(args) - 1; {
 	case a.metadata != nil:
 		return newAnnotated(t, slices.Concat(args, a.metadata.Items()))
+	case last != 0 && a.takesOneType():
+		return object.Nil, t.Raisef(object.TypeError, "%r accepts only a single type", a.head)
 	case a.isCallable():
 		args = t.SpliceParameterLists(args)
 	case a.IsConcatenation() && last >= 0:
@@ -52,6 +54,11 @@ func (a *alias) IsUnpacked() bool { return a.head == object.Ref(unpack) }
 
 // IsConcatenation tells the object model that a can stand for a list of parameters.
 func (a *alias) IsConcatenation() bool { return a.head == object.Ref(concatenate) }
+
+func (a *alias) takesOneType() bool {
+	f, ok := a.head.Object().(*form)
+	return ok && f.takes != ownRule
+}
 
 func (a *alias) isCallable() bool {
 	c, ok := a.head.Object().(*classAlias)

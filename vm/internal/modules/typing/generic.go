@@ -27,18 +27,7 @@ func (genericClass) Define(b *object.TypeBuilder) {
 
 // announceSubclass is super().__init_subclass__(**keywords) in a method of owner.
 func announceSubclass(t *object.Thread, owner *object.Type, class, keywords object.Value) error {
-	parent, err := t.NewSuper(owner.Value(), class)
-	if err != nil {
-		return err
-	}
-	hook, err := t.GetTrustedAttr(parent, nameInitSubclass)
-	if err != nil {
-		return err
-	}
-	args, names, err := t.Spread(nil, keywords.ExactDict())
-	if err == nil {
-		_, err = t.InvokeTrusted(hook, object.Nil, args, names)
-	}
+	_, err := t.CallInherited(owner, class, nameInitSubclass, nil, keywords.ExactDict())
 	return err
 }
 
