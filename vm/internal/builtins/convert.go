@@ -87,6 +87,9 @@ func inBase(base int, letter string) object.UnaryFunc {
 }
 
 func round(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	if a[0].IsFloat() {
+		return t.RoundFloat(a[0].Float(), a[1])
+	}
 	args := a[1:2]
 	if a[1].IsAbsent() {
 		args = nil
