@@ -7,6 +7,7 @@ def attempt(*actions):
             print(type(e).__name__, e)
 
 
+import abc
 import enum
 from enum import Enum, EnumMeta, IntEnum
 
@@ -58,3 +59,17 @@ Two.A._add_alias_("FIRST")
 Two.A._add_value_alias_("one")
 attempt(lambda: (Coded(1).name, Coded.B.label, bytes(Coded.B)), lambda: (Two.B.double, max(Two), Two.FIRST, Two("one")), lambda: Two.double,
         lambda: setattr(Two.A, "double", 1), lambda: (Level["low"], Level(), str(Level.LOW), Level.__members__), lambda: vars(Two.B))
+
+
+class Shape(abc.ABC):
+    @abc.abstractmethod
+    def area(self): ...
+
+
+for bases in ((abc.ABCMeta, EnumMeta), (EnumMeta, abc.ABCMeta)):
+    class Square(Shape, Enum, metaclass=type("Both", bases, {})):
+        UNIT = 1
+
+        def area(self): return self.value ** 2
+
+    print(repr(Square.UNIT), Square.UNIT.area(), Square.__abstractmethods__)

@@ -208,6 +208,14 @@ func (t *Thread) InvokeSpecial(method, self Value, args []Value, keywords []*Str
 // Construct makes an instance of class, as type.__call__ does.
 func (t *Thread) Construct(class *Type, args []Value, keywords []*Str) (made Value, err error) {
 	slots := class.Slots()
+	if class.native == BaseException && len(keywords) == 0 && class.keepsOnlyArgs() {
+		return t.NewException(class, args...).Value(), nil
+	}
+	if class.heap != nil && class.heap.generatedInit != nil {
+		made = t.Hold(t.NewInstance(class).Value())
+		_, err = class.heap.generatedInit(t, made, args, keywords)
+		return made, err
+	}
 	if b := slots.constructor.AsBuiltin(); b != nil && b.role == roleConstructor && class.IsSubtype(b.owner) {
 		made, err = b.construct(t, class, args, keywords)
 	} else if made, err = t.BindAttr(slots.constructor, Nil, class); err == nil {

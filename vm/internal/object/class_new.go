@@ -313,10 +313,14 @@ func (class *Type) layOutSlots(t *Thread) error {
 func (class *Type) refresh() {
 	slots := class.resolveSlots(nil)
 	class.slots.Store(slots)
-	class.heap.initializer = Nil
-	constructor := slots.constructor.AsBuiltin()
-	if constructor != nil && constructor.owner == ObjectType && class.native == nil && !class.isAbstract() &&
-		slots.initializer.Kind() == KindFunction && class.flags&flagDunder == 0 &&
+	class.heap.initializer, class.heap.generatedInit = Nil, nil
+	if !isObjects(slots.constructor) || class.native != nil || class.isAbstract() {
+		return
+	}
+	if b := slots.initializer.AsBuiltin(); b != nil && b.IsMethod() && !b.IsShared() && b.name == nameInit.text && class.IsSubtype(b.owner) {
+		class.heap.generatedInit = b.raw
+	}
+	if slots.initializer.Kind() == KindFunction && class.flags&flagDunder == 0 &&
 		(class.meta == nil || class.meta.IsShared() && class.meta.Lookup(nameCall) == TypeType.Lookup(nameCall)) {
 		class.heap.initializer = slots.initializer
 	}

@@ -39,6 +39,12 @@ func exceptionNew(t *Thread, class Value, args []Value, keywords []*Str) (Value,
 	return t.NewException(class.AsType(), args[:len(args)-len(keywords)]...).Value(), nil
 }
 
+// keepsOnlyArgs reports whether an exception class is constructed as BaseException is.
+func (class *Type) keepsOnlyArgs() bool {
+	own, base := class.Slots(), BaseException.Slots()
+	return own.constructor == base.constructor && own.initializer == base.initializer
+}
+
 func exceptionInit(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
 	if len(keywords) > 0 {
 		return Nil, t.TypeErrorf("%s() takes no keyword arguments", self.TypeName())
@@ -60,7 +66,9 @@ func exceptionStr(t *Thread, self Value) (Value, error) {
 	case 0:
 		return t.NewStr(""), nil
 	case 1:
-		shown = args.At(0)
+		if shown = args.At(0); shown.Kind() == KindStr {
+			return shown, nil
+		}
 	}
 	s, err := t.ToStr(shown)
 	if err != nil {

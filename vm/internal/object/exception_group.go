@@ -192,7 +192,7 @@ func (t *Thread) SplitGroup(exception *Exception, class Value) (rest, match Valu
 	case !ok:
 		return Nil, Nil, t.TypeErrorf("catching classes that do not inherit from BaseException is not allowed")
 	case slices.ContainsFunc(classes, func(class Value) bool { return class.AsType().IsSubtype(BaseExceptionGroup) }):
-		return Nil, Nil, t.TypeErrorf("catching ExceptionGroup with except* is not allowed. Use except instead.") //nolint:staticcheck // CPython's words
+		return Nil, Nil, t.TypeErrorf("catching ExceptionGroup with except* is not allowed. Use except instead.")
 	case exception == nil:
 		return None, None, nil
 	}

@@ -53,7 +53,7 @@ func (alias *GenericAlias) IsCallable() bool { return alias.isCallable }
 func (t *Thread) NewCallableAlias(origin, item Value) (Value, error) {
 	args := SubscriptItems(item)
 	if len(args) != 2 {
-		return Nil, t.TypeErrorf("Callable must be used as Callable[[arg, ...], result].") //nolint:staticcheck // CPython's words
+		return Nil, t.TypeErrorf("Callable must be used as Callable[[arg, ...], result].")
 	}
 	if !isParameterList(args[0]) {
 		return Nil, t.Raisef(TypeError, "Expected a list of types, an ellipsis, ParamSpec, or Concatenate. Got %s", args[0])

@@ -51,6 +51,8 @@ type heapType struct {
 	initializer Value
 	annotations []Annotation
 	evaluated   *Dict
+	// generatedInit is the __init__ of a plain class, when a module made it, as for a dataclass.
+	generatedInit CallFunc
 	// cell is the __class__ of the methods, or nil.
 	cell *Cell
 	// attached is what modules keep about the class, out of a script's reach.

@@ -45,7 +45,7 @@ func JoinTypes(t *Thread, a, b Value) (Value, error) { return t.NewUnion(a, b) }
 // NewUnion returns Union[members], which is the member itself if there is only one.
 func (t *Thread) NewUnion(members ...Value) (Value, error) {
 	if len(members) == 0 {
-		return Nil, t.TypeErrorf("Cannot take a Union of no types.") //nolint:staticcheck // CPython's words
+		return Nil, t.TypeErrorf("Cannot take a Union of no types.")
 	}
 	distinct := t.NewList()
 	for _, member := range members {

@@ -49,11 +49,15 @@ func equalMethod(columns []*column) object.Func {
 			return object.NotImplemented, nil
 		}
 		for _, c := range columns {
-			if isEqual, err := t.Truth(verdict); !isEqual || err != nil {
-				return verdict, err
+			if verdict != object.True {
+				if isEqual, err := t.Truth(verdict); !isEqual || err != nil {
+					return verdict, err
+				}
 			}
 			x, y, err := c.loadPair(t, self, other)
-			if err == nil {
+			if x.IsInt() && y.IsInt() {
+				verdict = object.Bool(x == y)
+			} else if err == nil {
 				verdict, err = t.Compare(object.OpEq, x, y)
 			}
 			if err != nil {
