@@ -3,6 +3,7 @@ package modules
 
 import (
 	"github.com/capy/capy/vm/internal/modules/abc"
+	"github.com/capy/capy/vm/internal/modules/array"
 	"github.com/capy/capy/vm/internal/modules/base64"
 	"github.com/capy/capy/vm/internal/modules/binascii"
 	"github.com/capy/capy/vm/internal/modules/bisect"
@@ -24,14 +25,17 @@ import (
 	"github.com/capy/capy/vm/internal/modules/json"
 	"github.com/capy/capy/vm/internal/modules/math"
 	"github.com/capy/capy/vm/internal/modules/numbers"
+	"github.com/capy/capy/vm/internal/modules/queue"
 	"github.com/capy/capy/vm/internal/modules/random"
 	"github.com/capy/capy/vm/internal/modules/re"
+	"github.com/capy/capy/vm/internal/modules/stat"
 	"github.com/capy/capy/vm/internal/modules/statistics"
 	"github.com/capy/capy/vm/internal/modules/stringmod"
 	"github.com/capy/capy/vm/internal/modules/structs"
 	"github.com/capy/capy/vm/internal/modules/templatelib"
 	"github.com/capy/capy/vm/internal/modules/textwrap"
 	"github.com/capy/capy/vm/internal/modules/time"
+	"github.com/capy/capy/vm/internal/modules/types"
 	"github.com/capy/capy/vm/internal/modules/typing"
 	"github.com/capy/capy/vm/internal/modules/unicodedata"
 	"github.com/capy/capy/vm/internal/modules/zoneinfo"
@@ -41,6 +45,14 @@ import (
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "types":
+		return types.Module
+	case "stat":
+		return stat.Module
+	case "queue":
+		return queue.Module
+	case "array":
+		return array.Module
 	case "enum":
 		return enum.Module
 	case "dataclasses":
