@@ -167,23 +167,3 @@ func powPositive(x, y float64) float64 {
 	hi, lo := TwoProduct(y, log.hi)
 	return expPair(hi, fma(y, log.lo, lo))
 }
-
-// Cbrt returns the cube root of x: a polynomial guess, and one step of Halley's method.
-func Cbrt(x float64) float64 {
-	if x == 0 || !IsFinite(x) {
-		return x
-	}
-	const root2, root4 = 1.2599210498948731648, 1.5874010519681994748
-	f, k := math.Frexp(math.Abs(x))
-	guess := 0.0
-	for _, c := range [...]float64{
-		-0.145263899385486377, 0.784932344976639262, -1.83469277483613086, 2.44693122563534430,
-		-2.11499494167371287, 1.50819193781584896, 0.354895765043919860,
-	} {
-		guess = mul(guess, f) + c
-	}
-	cube := mul(guess*guess, guess)
-	factors := [...]float64{1 / float64(root4), 1 / float64(root2), 1, root2, root4}
-	root := guess * (cube + mul(2, f)) / (mul(2, cube) + f) * factors[2+k%3]
-	return math.Copysign(root*twoTo(k/3), x)
-}

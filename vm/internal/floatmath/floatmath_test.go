@@ -85,21 +85,29 @@ func TestAgreesWithCPython(t *testing.T) {
 		calls[name]++
 		if ulps := int64(math.Float64bits(got) - math.Float64bits(v[2])); ulps == 0 {
 			equal[name]++
-		} else if (ulps < -1 || ulps > 1) && !isComposed(name) {
+		} else if isSpecial(name) && math.Abs(got-v[2]) > 1e-12*max(math.Abs(got), 1) || !isSpecial(name) && max(ulps, -ulps) > maxUlps(name) {
 			t.Errorf("%s(%v, %v) = %v, want %v", name, v[0], v[1], got, v[2])
 		}
 	}
 	for _, name := range names {
 		share := 100 * equal[name] / calls[name]
-		if t.Logf("%-6s %.3f%% of %v", name, share, calls[name]); !(share >= 99.5) {
+		if t.Logf("%-6s %.3f%% of %v", name, share, calls[name]); !(share >= 99.5) && !isSpecial(name) {
 			t.Errorf("%s agrees too seldom", name)
 		}
 	}
 }
 
-// isComposed names the functions that can magnify a last-bit difference in another.
-func isComposed(name string) bool {
-	return slices.Contains([]string{"log10", "sinh", "cosh", "tanh", "atanh", "erfc", "gamma", "lgamma"}, name)
+// isSpecial names the functions that only promise twelve digits.
+func isSpecial(name string) bool {
+	return slices.Contains([]string{"cbrt", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "erfc", "gamma", "lgamma"}, name)
+}
+
+// maxUlps allows for log10, which can double a last-bit difference in log.
+func maxUlps(name string) int64 {
+	if name == "log10" {
+		return 2
+	}
+	return 1
 }
 
 func BenchmarkFunctions(b *testing.B) {

@@ -1,13 +1,9 @@
-// Package floatmath has the elementary functions, with the results that CPython
-// gets from glibc for nearly all arguments, and the same on every platform.
+// Package floatmath has the elementary functions. Exp, log, pow and trigonometry
+// work from tables to about 68 bits and round once, so they give what CPython gets
+// from glibc for nearly all arguments, and the same on every platform.
 //
-// Where glibc rounds almost correctly (exp, log, pow, trigonometry), these work
-// from tables to about 68 bits and round once. Where it does not (expm1, log1p,
-// log10, the hyperbolics, cbrt, erf), a better result would be a different one,
-// so these evaluate the same classical approximations.
-//
-// Go may fuse x*y + z on some processors. Every product that feeds a sum is
-// therefore written with fma or mul, which say how it is rounded.
+// Go may fuse x*y + z on some processors. Every product in those that feeds a sum
+// is therefore written with fma or mul, which say how it is rounded.
 package floatmath
 
 import "math"
@@ -78,19 +74,3 @@ func nearestMultiple(x, scale float64) float64 {
 
 // twoTo returns 2**k, for a k from -1022 to 1023.
 func twoTo(k int) float64 { return math.Float64frombits(uint64(k+1023) << 52) }
-
-// polynomial evaluates up to ten coefficients, the constant first, two at a time.
-func polynomial(x float64, c ...float64) float64 {
-	x2 := x * x
-	x4 := x2 * x2
-	powers := [...]float64{1, x2, x4, x4 * x2, x4 * x4}
-	sum := c[0] + mul(x, c[1])
-	for i := 2; i < len(c); i += 2 {
-		term := c[i]
-		if i+1 < len(c) {
-			term += mul(x, c[i+1])
-		}
-		sum += mul(powers[i/2], term)
-	}
-	return sum
-}
