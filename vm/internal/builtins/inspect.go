@@ -5,10 +5,11 @@ import "github.com/capy/capy/vm/internal/object"
 var nameDict = object.Intern("__dict__")
 
 func defineIntrospection(b *object.ModuleBuilder) {
-	unary(b, "len", func(t *object.Thread, v object.Value) (object.Value, error) {
+	length := unary(b, "len", func(t *object.Thread, v object.Value) (object.Value, error) {
 		n, err := t.Len(v)
 		return object.Int(n), err
-	}).Shortcut = object.ShortcutLen
+	})
+	length.Shortcut, length.Quick = object.ShortcutLen, object.QuickLen
 	unary(b, "hash", func(t *object.Thread, v object.Value) (object.Value, error) {
 		hash, err := t.Hash(v)
 		return object.Int64(hash), err
@@ -18,7 +19,7 @@ func defineIntrospection(b *object.ModuleBuilder) {
 	b.Function("isinstance", "obj, class_or_tuple, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		is, err := t.IsInstance(a[0], a[1])
 		return object.Bool(is), err
-	}).Shortcut = object.ShortcutIsInstance
+	}).Quick = object.QuickIsInstance
 	b.Function("issubclass", "cls, class_or_tuple, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		is, err := t.IsSubclass(a[0], a[1])
 		return object.Bool(is), err

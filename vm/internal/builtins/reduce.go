@@ -9,8 +9,10 @@ import (
 func defineReductions(b *object.ModuleBuilder) {
 	unary(b, "all", searchFor(false))
 	unary(b, "any", searchFor(true))
-	b.Function("min", "*args, key=, default=", extreme("min", object.OpLt)).Shortcut = object.ShortcutMin
-	b.Function("max", "*args, key=, default=", extreme("max", object.OpGt)).Shortcut = object.ShortcutMax
+	least := b.Function("min", "*args, key=, default=", extreme("min", object.OpLt))
+	least.Shortcut, least.Quick = object.ShortcutMin, quickExtreme(1)
+	most := b.Function("max", "*args, key=, default=", extreme("max", object.OpGt))
+	most.Shortcut, most.Quick = object.ShortcutMax, quickExtreme(-1)
 	b.Function("sum", "iterable, /, start=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		return Sum(t, a[0], a[1].Or(object.Int(0)))
 	})
@@ -299,4 +301,18 @@ func sortedList(t *object.Thread, iterable, key object.Value, reverse bool) (obj
 		return object.Nil, err
 	}
 	return list.Value(), list.Sort(t, key, reverse)
+}
+
+// quickExtreme is min of two machine numbers for sign 1, and max for -1.
+func quickExtreme(sign float64) object.QuickFunc {
+	return func(x, y, z object.Value) object.Value {
+		a, isExactA := x.ExactFloat()
+		switch b, isExactB := y.ExactFloat(); {
+		case !isExactA || !isExactB || !z.IsNil():
+			return object.Nil
+		case sign*b < sign*a:
+			return y
+		}
+		return x
+	}
 }

@@ -160,6 +160,9 @@ func (m *Machine) storeAttr(f *frame, in *instr) (*instr, error) {
 				return nil, err
 			}
 			m.remember(f, in, instance.Shape(), m.PlanStore(receiver, name))
+		} else if entry != nil && entry.Access == object.AccessProperty {
+			_, err := m.CallFunction(entry.Value, receiver, f.slots.view(in.a, 1), nil)
+			return in.next(), err
 		}
 	}
 	return in.next(), m.SetAttr(receiver, name, *f.slots.at(in.a))

@@ -28,13 +28,15 @@ func (m *Machine) bind(function *Function, locals []value, self value, args []va
 		return nil
 	}
 	m.Spend(len(locals) + len(args))
-	clear(locals)
+	for i := range locals { // clear costs more for so few
+		locals[i] = object.Nil
+	}
 	extra := args[:len(args)-len(keywords)]
 	if n == 1 && public.Positional > 0 {
 		locals[0], self = self, object.Nil
 	}
-	if n < public.Positional {
-		extra = extra[copy(locals[n:public.Positional], extra):]
+	for ; n < public.Positional && len(extra) > 0; n++ {
+		locals[n], extra = extra[0], extra[1:]
 	}
 	named := public.Positional + public.KeywordOnly
 	if public.Flags&opcodes.VarArgs != 0 {
@@ -71,7 +73,7 @@ func (m *Machine) bindKeywords(function *Function, locals, values []value, keywo
 	}
 	m.Spend(len(keywords) * len(names) >> 1)
 	for i, keyword := range keywords {
-		at := slices.Index(names[public.PositionalOnly:], keyword.String())
+		at := indexOfName(names[public.PositionalOnly:], keyword.String())
 		switch {
 		case at < 0 && others != nil:
 			others.SetStr(&m.Thread, keyword, values[i])
@@ -84,6 +86,16 @@ func (m *Machine) bindKeywords(function *Function, locals, values []value, keywo
 		}
 	}
 	return nil
+}
+
+// indexOfName is slices.Index, but tells most names apart without a call.
+func indexOfName(names []string, wanted string) int {
+	for i, name := range names {
+		if len(name) == len(wanted) && (name == "" || name[0] == wanted[0] && (len(name) == 1 || name == wanted)) {
+			return i
+		}
+	}
+	return -1
 }
 
 func (m *Machine) unknownKeyword(function *Function, keyword *object.Str, all []*object.Str) error {
@@ -131,9 +143,7 @@ func (m *Machine) bindDefaults(function *Function, locals []value, given int) er
 	}
 	for i := public.Positional; i < public.Positional+public.KeywordOnly; i++ {
 		if locals[i].IsNil() && function.details != nil && function.details.keywordDefaults != nil {
-			var name object.Str
-			name.InitShared(public.Locals[i])
-			locals[i] = function.details.keywordDefaults.GetStr(&name)
+			locals[i] = function.details.keywordDefaults.GetText(public.Locals[i])
 		}
 		if locals[i].IsNil() {
 			absent = append(absent, public.Locals[i])

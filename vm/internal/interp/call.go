@@ -82,6 +82,9 @@ func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []
 			return f.finish(in, iterator, nil)
 		}
 	}
+	if class == object.TypeType && len(operands) == 1 {
+		return f.finish(in, f.operand(operands[0]).Type().Value(), nil)
+	}
 	fn, width := class.PlainConstructor(len(operands))
 	if fn == nil {
 		return m.invoke(f, in, class.Value(), m.gather(f, operands, len(operands)), nil)
@@ -221,6 +224,9 @@ func (m *Machine) callUnpacked(f *frame, in *instr, stack []value) (*instr, erro
 		if named = rest[1].AsDict(); named == nil {
 			return nil, m.malformed("the keywords are not a dict")
 		}
+	}
+	if (named == nil || named.Len() == 0) && callee.BoundKind() == object.KindFunction {
+		return m.invoke(f, in, callee, positional, nil)
 	}
 	args, keywords, err := m.Spread(positional, named)
 	if err != nil {

@@ -8,6 +8,11 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
+// comparisonTruths has three bits for each rich comparison: its result when the
+// left operand is less, equal and greater.
+const comparisonTruths uint = 0b001<<(3*opcodes.Less) | 0b011<<(3*opcodes.LessEqual) | 0b010<<(3*opcodes.Equal) |
+	0b101<<(3*opcodes.NotEqual) | 0b100<<(3*opcodes.Greater) | 0b110<<(3*opcodes.GreaterEqual)
+
 // execute runs m.frame from in until the frame that Go code entered returns or
 // yields.
 //
@@ -26,6 +31,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		err      error
 		function *Function
 		entry    *cacheEntry
+		operands []int32
 	)
 	// At the top of the loop, in is the instruction before the one to run.
 	for in = in.previous(); ; {
@@ -223,6 +229,16 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 			}
 		case opCompare:
+			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && opcodes.CompareOp(in.sub) < opcodes.Is {
+				order := 1
+				if x.Int64() < y.Int64() {
+					order = 0
+				} else if x.Int64() > y.Int64() {
+					order = 2
+				}
+				*r.at(in.a) = object.Bool(comparisonTruths>>(3*uint(in.sub)+uint(order))&1 != 0)
+				continue
+			}
 			f.pc, m.frame = in, f
 			in, err = m.compare(f, in)
 			goto settle
@@ -305,6 +321,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 					goto jump
 				}
 				continue
+			} else if x.IsFloat() && (x.Float() < float64(in.e) || x.Float() > float64(in.e)) {
+				if (x.Float() < float64(in.e)) == in.flag {
+					goto jump
+				}
+				continue
 			}
 			goto branch
 		case opJumpEqualInt:
@@ -371,6 +392,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 					m.spareSequences.put(it)
 				}
 				continue
+			case object.KindStrIterator:
+				if c, ok := (*object.StrIterator)(x.Pointer()).NextASCII(); ok {
+					*r.at(in.c) = object.ASCIIChar(c)
+					goto jump
+				}
 			case object.KindGenerator:
 				if g := asGenerator(x); g.state <= suspended && f.child != nil {
 					*g.slots.at(g.pc.a) = object.None
@@ -537,14 +563,15 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if m.IsGuarded(callee) {
 				goto call
 			}
-			operands := f.unit.operands[in.c : in.c+in.e]
+			operands = f.unit.operands[in.c : in.c+in.e]
 			if in.sub&subMethod != 0 && *f.operand(operands[0]) == missing {
 				operands = operands[1:]
 			}
 			if callee.BoundKind() == object.KindFunction {
 				function = asFunction(callee)
 				c, child, to := function.code, f.child, f.top
-				if int(c.direct) != len(operands) || child == nil || c.frameBytes > f.room {
+				absent := int(c.direct) - len(operands)
+				if uint(absent) > uint(len(function.defaults)) || child == nil || c.frameBytes > f.room {
 					goto call
 				}
 				offset := int32(0)
@@ -554,6 +581,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 					} else {
 						*to.at(offset) = *f.unit.consts.at(^operand)
 					}
+					offset += slotSize
+				}
+				for ; absent > 0; absent-- {
+					*to.at(offset) = function.defaults[len(function.defaults)-absent]
 					offset += slotSize
 				}
 				for ; offset < c.localBytes; offset += slotSize {
@@ -568,9 +599,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				goto call
 			}
 			if asBuiltin(callee).Shortcut == object.NoShortcut || len(operands) == 0 {
-				f.pc, m.frame = in, f
-				in, err = m.callBuiltin(f, in, asBuiltin(callee), operands)
-				goto settle
+				goto builtin
 			}
 			switch x := *f.operand(operands[0]); asBuiltin(callee).Shortcut {
 			case object.ShortcutLen:
@@ -588,12 +617,15 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if len(operands) == 1 && x.IsInt() && x.Int64() != math.MinInt64 {
 					*r.at(in.a) = object.Int64(max(x.Int64(), -x.Int64()))
 					continue
+				} else if len(operands) == 1 && x.IsFloat() {
+					*r.at(in.a) = object.Float(math.Abs(x.Float()))
+					continue
 				}
 			case object.ShortcutMin, object.ShortcutMax:
 				least, most := x.Int64(), x.Int64()
 				for _, operand := range operands {
 					if x = *f.operand(operand); !x.IsInt() || len(operands) == 1 {
-						goto call
+						goto builtin
 					}
 					least, most = min(least, x.Int64()), max(most, x.Int64())
 				}
@@ -617,7 +649,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 					}
 				}
 			}
-			goto call
+			goto builtin
 		case opReturn:
 			var result value
 			if in.b >= 0 {
@@ -688,6 +720,26 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 		}
 		in, err = m.loadItem(f, in)
+		goto settle
+	builtin:
+		f.pc, m.frame = in, f
+		if quick := asBuiltin(*r.at(in.b)).Quick; quick != nil && uint(len(operands)-1) < 3 {
+			var y, z value
+			if len(operands) > 1 {
+				y = *f.operand(operands[1])
+			}
+			if len(operands) > 2 {
+				z = *f.operand(operands[2])
+			}
+			result := quick(*f.operand(operands[0]), y, z)
+			f = m.frame
+			if in, r = f.pc, f.slots; result.IsNil() {
+				goto call
+			}
+			*r.at(in.a) = result
+			continue
+		}
+		in, err = m.callBuiltin(f, in, asBuiltin(*r.at(in.b)), operands)
 		goto settle
 	call:
 		f.pc, m.frame = in, f

@@ -77,7 +77,9 @@ func (m *Machine) childFrame() (*frame, error) {
 		if int(f.depth) >= m.maxDepth {
 			return nil, m.TooDeep()
 		}
-		m.Charge(frameSize)
+		if f.depth >= framesKept { // a reused machine has the others already
+			m.Charge(frameSize)
+		}
 		f.child = &frame{parent: f, depth: f.depth + 1}
 	}
 	return f.child, nil

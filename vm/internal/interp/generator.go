@@ -122,6 +122,15 @@ func (g *Generator) Send(t *object.Thread, sent value) (result value, done bool,
 	return g.resume(machineOf(t), g.pc.next(), nil)
 }
 
+// Next is Send for a loop, which has no use for the return value.
+func (g *Generator) Next(t *object.Thread) (value, error) {
+	item, done, err := g.Send(t, object.None)
+	if done {
+		return object.Nil, nil
+	}
+	return item, err
+}
+
 func (g *Generator) cannotResume(t *object.Thread) error {
 	if g.state == running {
 		return t.ValueErrorf("%s already executing", g.noun())
@@ -292,14 +301,7 @@ type generatorClass struct{}
 func (generatorClass) Define(b *object.TypeBuilder) {
 	defineSuspended(b, "gi_", "yieldfrom")
 	b.ResumeMethods()
-	b.Iter = func(_ *object.Thread, self value) (value, error) { return self, nil }
-	b.Next = func(t *object.Thread, self value) (value, error) {
-		item, done, err := asGenerator(self).Send(t, object.None)
-		if done {
-			return object.Nil, nil
-		}
-		return item, err
-	}
+	b.Iterator()
 }
 
 type coroutineClass struct{}

@@ -152,23 +152,19 @@ func (m *Machine) enterContext(s []value, isAsync bool) error {
 	if isAsync {
 		own, other = other, own
 	}
-	class := manager.Type()
-	enter, exit := class.Lookup(own.enter), class.Lookup(own.exit)
+	enter, exit := m.SpecialOf(manager, own.enter), m.SpecialOf(manager, own.exit)
 	if enter.IsNil() || exit.IsNil() {
 		absent := own.exit
 		if !exit.IsNil() {
 			absent = own.enter
 		}
-		return m.notAContextManager(manager, absent, isAsync, !class.Lookup(other.enter).IsNil() && !class.Lookup(other.exit).IsNil())
+		hasOtherProtocol := !m.SpecialOf(manager, other.enter).IsNil() && !m.SpecialOf(manager, other.exit).IsNil()
+		return m.notAContextManager(manager, absent, isAsync, hasOtherProtocol)
 	}
-	exit, err := m.BindAttr(exit, manager, class)
-	if err != nil {
-		return err
-	}
-	m.Hold(exit)
+	pending := m.New(&exitMethod{method: exit, manager: manager})
 	entered, err := m.InvokeSpecial(enter, manager, nil, nil)
 	if err == nil {
-		s[0], s[1] = m.New(&exitMethod{bound: exit}), entered
+		s[0], s[1] = pending, entered
 	}
 	return err
 }
@@ -185,18 +181,19 @@ func (m *Machine) notAContextManager(manager value, absent *object.Str, isAsync,
 	return m.TypeErrorf("'%s' object does not support the %s protocol (missed %s method)%s", manager.TypeName(), protocol, absent.String(), advice)
 }
 
-// exitMethod keeps a bound __exit__ where only WithExit can call it, so that
+// exitMethod keeps __exit__ where only WithExit can call it, so that
 // hand-built bytecode can neither read it nor pass another callable off as one.
 type exitMethod struct {
 	object.Header
-	bound value
+	method, manager value
 }
 
 func (*exitMethod) Type() *object.Type { return missing.Type() }
 
 func (e *exitMethod) Walk(w *object.Walker) {
-	w.Bytes(24)
-	w.Value(e.bound)
+	w.Bytes(48)
+	w.Value(e.method)
+	w.Value(e.manager)
 }
 
 func (m *Machine) exitContext(s []value) error {
@@ -211,7 +208,7 @@ func (m *Machine) exitContext(s []value) error {
 			args[2] = object.Ref(exception.Trace)
 		}
 	}
-	result, err := m.InvokeTrusted(exit.bound, object.Nil, args, nil)
+	result, err := m.InvokeSpecial(exit.method, exit.manager, args, nil)
 	if err == nil {
 		s[0] = result
 	}

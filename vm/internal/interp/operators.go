@@ -49,18 +49,10 @@ func isMachineNumber(kind object.Kind) bool {
 	return kind-object.KindInt <= object.KindBool-object.KindInt
 }
 
-// exactFloat returns a float, or an int or bool that a float holds exactly.
-func exactFloat(v value) (float64, bool) {
-	if v.IsFloat() {
-		return v.Float(), true
-	}
-	return float64(v.Int64()), (v.IsInt() || v.IsBool()) && uint64(v.Int64()+1<<53) <= 1<<54
-}
-
 // mixedArithmetic does the common operations on small ints, bools and floats, or returns Nil.
 func mixedArithmetic(operator opcodes.BinaryOp, x, y value) value {
-	a, isExactA := exactFloat(x)
-	b, isExactB := exactFloat(y)
+	a, isExactA := x.ExactFloat()
+	b, isExactB := y.ExactFloat()
 	switch isInteger := !x.IsFloat() && !y.IsFloat(); {
 	case !isExactA || !isExactB:
 	case operator == opcodes.TrueDivide && b != 0:
@@ -141,8 +133,8 @@ func (m *Machine) holds(operator opcodes.CompareOp, x, y value) (bool, error) {
 		return found == (operator == opcodes.In), err
 	}
 	if x.IsFloat() != y.IsFloat() {
-		a, isExactA := exactFloat(x)
-		if b, isExactB := exactFloat(y); isExactA && isExactB {
+		a, isExactA := x.ExactFloat()
+		if b, isExactB := y.ExactFloat(); isExactA && isExactB {
 			x, y = object.Float(a), object.Float(b)
 		}
 	}

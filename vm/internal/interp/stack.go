@@ -38,6 +38,13 @@ func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
 	case opcodes.ListExtend, opcodes.SetUpdate, opcodes.DictUpdate:
 		err = m.extendDisplay(public, *f.slots.at(in.a - arg*slotSize), s[0])
 	case opcodes.DictMerge:
+		if next := in.next(); next.op == opStack && opcodes.Op(next.sub) == opcodes.CallUnpacked && s[0].Kind() == object.KindDict {
+			// The call copies its keywords, so a lone ** needs no merging.
+			if keywords := f.slots.at(in.a - slotSize); keywords.Kind() == object.KindDict && asDict(*keywords).Len() == 0 {
+				*keywords = s[0]
+				break
+			}
+		}
 		err = m.mergeKeywords(*f.slots.at(in.a - arg*slotSize), *f.slots.at(in.a - slotSize), s[0])
 	case opcodes.UnpackStar:
 		err = m.unpackStar(s, int(arg))

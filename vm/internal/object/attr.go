@@ -128,10 +128,24 @@ func (t *Thread) NoAttribute(v Value, name *Str) error {
 	return e
 }
 
-// lookup is Type.Lookup, charged by the length of the MRO.
+// lookup is Type.Lookup, charged by the length of the MRO. A script's class
+// remembers the special methods that were asked for.
 func (t *Thread) lookup(class *Type, name *Str) Value {
-	t.Spend(len(class.mro))
-	return class.Lookup(name)
+	if class.heap == nil || name.flags&(flagShared|flagDunder) != flagShared|flagDunder {
+		t.Spend(len(class.mro))
+		return class.Lookup(name)
+	}
+	recent := &class.heap.recent[name.aux%uint32(len(class.heap.recent))]
+	if recent.name != name {
+		t.Spend(len(class.mro))
+		*recent = recentLookup{name, class.Lookup(name)}
+	}
+	return recent.found
+}
+
+type recentLookup struct {
+	name  *Str
+	found Value
 }
 
 // BindAttr applies the descriptor protocol to attr, which was found in owner.

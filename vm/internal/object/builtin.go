@@ -6,7 +6,9 @@ import "github.com/capy/capy/capability"
 type Builtin struct {
 	Header
 	// Shortcut lets the dispatch loop run the commonest cases without a call.
-	Shortcut  Shortcut
+	Shortcut Shortcut
+	// Quick, if set, is tried by the dispatch loop before the function itself.
+	Quick     QuickFunc
 	role      role
 	wrapsSlot bool
 	fn        Func
@@ -40,7 +42,6 @@ const (
 	ShortcutAbs
 	ShortcutMin
 	ShortcutMax
-	ShortcutIsInstance
 	ShortcutOrd
 	ShortcutListAppend
 )

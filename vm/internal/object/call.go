@@ -8,7 +8,13 @@ const callCost = 4
 // Call returns fn(args...), under the policy. The result is not held.
 func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 	mark := t.Mark()
-	result, err := t.Invoke(fn, t.holdAll(args), nil)
+	var result Value
+	var err error
+	if fn.p.kind == KindFunction && !t.IsGuarded(fn) {
+		result, err = t.Engine.CallFunction(fn, Nil, t.holdAll(args), nil)
+	} else {
+		result, err = t.Invoke(fn, t.holdAll(args), nil)
+	}
 	t.Release(mark)
 	return result, err
 }
@@ -16,7 +22,7 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 // holdAll copies args to held slots, so that a caller's slice need not be on the heap.
 func (t *Thread) holdAll(args []Value) []Value {
 	held := t.HoldSlots(len(args))
-	for i, arg := range args {
+	for i, arg := range args { //nolint:staticcheck // copy costs more for so few
 		held[i] = arg
 	}
 	return held
@@ -180,10 +186,19 @@ func (t *Thread) CallSpecial(v Value, name *Str, args ...Value) (Value, error) {
 		return Nil, nil
 	}
 	mark := t.Mark()
-	result, err := t.InvokeSpecial(method, v, t.holdAll(args), nil)
+	var result Value
+	var err error
+	if method.p.kind == KindFunction {
+		result, err = t.Engine.CallFunction(method, v, t.holdAll(args), nil)
+	} else {
+		result, err = t.InvokeSpecial(method, v, t.holdAll(args), nil)
+	}
 	t.Release(mark)
 	return result, err
 }
+
+// SpecialOf returns a special method of v's class, unbound, or Nil.
+func (t *Thread) SpecialOf(v Value, name *Str) Value { return t.lookup(v.Type(), name) }
 
 // InvokeSpecial calls method, an unbound attribute of self's class, as syntax would.
 func (t *Thread) InvokeSpecial(method, self Value, args []Value, keywords []*Str) (Value, error) {

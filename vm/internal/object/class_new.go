@@ -313,6 +313,7 @@ func (class *Type) layOutSlots(t *Thread) error {
 func (class *Type) refresh() {
 	slots := class.resolveSlots(nil)
 	class.slots.Store(slots)
+	clear(class.heap.recent[:])
 	class.heap.initializer, class.heap.generatedInit = Nil, nil
 	if !isObjects(slots.constructor) || class.native != nil || class.isAbstract() {
 		return

@@ -98,6 +98,19 @@ func (d *Dict) GetStr(key *Str) Value {
 	return d.valueAt(at)
 }
 
+// GetText is GetStr for a Go string.
+func (d *Dict) GetText(key string) Value {
+	if d.index != nil {
+		return d.GetStr(&Str{text: key})
+	}
+	for i := range d.entries {
+		if s := d.entries[i].key.ExactStr(); s != nil && s.text == key {
+			return d.entries[i].value
+		}
+	}
+	return Nil
+}
+
 func (d *Dict) valueAt(at int) Value {
 	if at < 0 {
 		return Nil

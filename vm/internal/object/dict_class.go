@@ -18,7 +18,7 @@ func (dictClass) Define(b *TypeBuilder) {
 	b.Method("get", "key, default=, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		value, err := self.AsDict().Get(t, a[0])
 		return value.Or(a[1]).Or(None), err
-	})
+	}).Quick = quickDictGet
 	b.Method("setdefault", "key, default=, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		value, err := self.AsDict().Place(t, a[0], a[1].Or(None))
 		if err != nil {

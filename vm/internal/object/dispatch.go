@@ -13,10 +13,10 @@ func (t *Thread) dispatch(self Value, name *Str, args ...Value) (Value, error) {
 }
 
 // isDisabled reports whether self's class sets a special method to None.
-func isDisabled(self Value, name *Str) bool { return self.Type().Lookup(name).IsNone() }
+func isDisabled(t *Thread, self Value, name *Str) bool { return t.SpecialOf(self, name).IsNone() }
 
 func dispatchHash(t *Thread, self Value, name *Str) (int64, error) {
-	if isDisabled(self, name) {
+	if isDisabled(t, self, name) {
 		return 0, t.TypeErrorf("unhashable type: '%s'", self.TypeName())
 	}
 	result, err := t.dispatch(self, name)
@@ -33,7 +33,7 @@ func dispatchHash(t *Thread, self Value, name *Str) (int64, error) {
 }
 
 func dispatchBool(t *Thread, self Value, name *Str) (bool, error) {
-	if isDisabled(self, name) {
+	if isDisabled(t, self, name) {
 		return false, t.TypeErrorf("'%s' cannot be interpreted as a boolean", self.TypeName())
 	}
 	result, err := t.dispatch(self, name)
@@ -57,14 +57,14 @@ func dispatchLen(t *Thread, self Value, name *Str) (int, error) {
 }
 
 func dispatchIter(t *Thread, self Value, name *Str) (Value, error) {
-	if isDisabled(self, name) {
+	if isDisabled(t, self, name) {
 		return Nil, t.notIterable(self)
 	}
 	return t.dispatch(self, name)
 }
 
 func dispatchContains(t *Thread, self, item Value) (bool, error) {
-	if isDisabled(self, nameContains) {
+	if isDisabled(t, self, nameContains) {
 		return false, t.TypeErrorf("'%s' object is not a container", self.TypeName())
 	}
 	result, err := t.dispatch(self, nameContains, item)
@@ -79,5 +79,5 @@ func dispatchCompare(t *Thread, self, other Value, op CompareOp) (Value, error) 
 }
 
 func dispatchCall(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
-	return t.InvokeSpecial(self.Type().Lookup(nameCall), self, args, keywords)
+	return t.InvokeSpecial(t.SpecialOf(self, nameCall), self, args, keywords)
 }

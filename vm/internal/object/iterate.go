@@ -73,20 +73,25 @@ func (t *Thread) Next(iterator Value) (item Value, err error) {
 		return (*SequenceIterator)(iterator.Pointer()).Next(t)
 	case KindRangeIterator:
 		return (*RangeIterator)(iterator.Pointer()).Next(t)
-	case KindOther:
-		if chars, ok := iterator.object().(*StrIterator); ok {
-			return chars.Next(t)
-		}
+	case KindStrIterator:
+		return (*StrIterator)(iterator.Pointer()).Next(t)
 	}
-	next := iterator.Type().Slots().Next
-	if next == nil {
-		return Nil, t.TypeErrorf("'%s' object is not an iterator", iterator.TypeName())
+	native, isNative := iterator.Object().(Iterator)
+	var next UnaryFunc
+	if !isNative {
+		if next = iterator.Type().Slots().Next; next == nil {
+			return Nil, t.TypeErrorf("'%s' object is not an iterator", iterator.TypeName())
+		}
 	}
 	if err := t.Enter(); err != nil {
 		return Nil, err
 	}
 	mark := t.Mark()
-	item, err = next(t, iterator)
+	if isNative {
+		item, err = native.Next(t)
+	} else {
+		item, err = next(t, iterator)
+	}
 	t.Release(mark)
 	t.Leave()
 	if err != nil {

@@ -33,7 +33,7 @@ func (listClass) Define(b *TypeBuilder) {
 		}
 		return None, self.AsList().Insert(t, index, a[1])
 	})
-	b.Method("pop", "index=, /", listPop)
+	b.Method("pop", "index=, /", listPop).Quick = quickListPop
 	b.Method("clear", "", func(_ *Thread, self Value, _ []Value) (Value, error) {
 		self.AsList().Items = nil
 		return None, nil

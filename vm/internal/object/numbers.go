@@ -104,3 +104,11 @@ func HashInt(n int64) int64 {
 	}
 	return n
 }
+
+// ExactFloat returns a float, or an int or bool that a float holds exactly.
+func (v Value) ExactFloat() (float64, bool) {
+	if v.IsFloat() {
+		return v.Float(), true
+	}
+	return float64(v.Int64()), (v.IsInt() || v.IsBool()) && uint64(v.Int64()+1<<53) <= 1<<54
+}

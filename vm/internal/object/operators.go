@@ -206,7 +206,7 @@ func (t *Thread) Contains(container, item Value) (bool, error) {
 // UpdateFromMapping stores each mapping[key] in d. It reports false, and does
 // nothing, if mapping has no keys method.
 func (t *Thread) UpdateFromMapping(d *Dict, mapping Value) (bool, error) {
-	if other := mapping.AsDict(); other != nil && mapping.Type().Lookup(nameIter) == DictType.Lookup(nameIter) {
+	if other := mapping.AsDict(); other != nil && (mapping.Kind() == KindDict || t.SpecialOf(mapping, nameIter) == DictType.Lookup(nameIter)) {
 		return true, d.Merge(t, other)
 	}
 	method, err := t.FindAttr(mapping, nameKeys)

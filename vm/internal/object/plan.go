@@ -181,6 +181,11 @@ func (t *Thread) planDirectStore(in *Instance, name *Str) Plan {
 	if member, ok := attr.Object().(*Member); ok && class.IsSubtype(member.owner) {
 		return Plan{Access: AccessSlot, Index: member.index}
 	}
+	if p, ok := attr.Object().(*property); ok {
+		if setter := p.accessors[propertySetter]; setter.Kind() == KindFunction && !t.IsGuarded(setter) {
+			return Plan{Access: AccessProperty, Value: setter}
+		}
+	}
 	if attr.isDataDescriptor() || in.shape.usesDict || class.traits&HasDict == 0 || in.payloadHasAttrs() {
 		return Plan{}
 	}

@@ -86,7 +86,7 @@ func (propertyClass) Define(b *TypeBuilder) {
 
 func propertyInit(t *Thread, self Value, a []Value) error {
 	p := Self[*property](self)
-	if !p.accessors[propertyGetter].IsNil() {
+	if p.accessors != [3]Value{} {
 		t.Engine.InvalidateCaches()
 	}
 	for role := range p.accessors {

@@ -235,6 +235,10 @@ func (t *Thread) NewStrOfLen(text string, length int) Value {
 	case 1:
 		return ASCIIChar(text[0])
 	}
+	if length == 1 {
+		r, _ := wtf8.Decode(text)
+		return t.NewChar(r)
+	}
 	s, buffer := t.AllocStr(len(text), length)
 	copy(buffer, text)
 	return s.Value()
@@ -245,9 +249,27 @@ func (t *Thread) NewChar(r rune) Value {
 	if r < 0x80 {
 		return ASCIIChar(byte(r))
 	}
-	var buffer [4]byte
-	return t.NewStrOfLen(ViewString(wtf8.Append(buffer[:0], r)), 1)
+	if t.chars == nil {
+		t.chars = new([charCacheSize]cachedChar)
+	}
+	cached := &t.chars[r%charCacheSize]
+	if cached.code != r {
+		var buffer [4]byte
+		text := wtf8.Append(buffer[:0], r)
+		s, content := t.AllocStr(len(text), 1)
+		copy(content, text)
+		*cached = cachedChar{r, s}
+	}
+	return cached.str.Value()
 }
+
+// cachedChar spares a loop over non-ASCII text an allocation for each character.
+type cachedChar struct {
+	code rune
+	str  *Str
+}
+
+const charCacheSize = 128
 
 // AllocStr returns a string of size bytes and length code points, and its bytes,
 // which the caller must fill at once. It charges after the fact, like NewStr.
@@ -266,27 +288,11 @@ func (t *Thread) ReserveStr(size, length int) (*Str, []byte, error) {
 	return s, buffer, nil
 }
 
-type inlineStr[B any] struct {
-	Str
-	bytes B
-}
-
 // allocStr puts a short text in the same allocation as its header.
 func allocStr(size, length int) (s *Str, buffer []byte) {
-	switch {
-	case size <= 8:
-		block := new(inlineStr[[8]byte])
-		s, buffer = &block.Str, block.bytes[:size]
-	case size <= 24:
-		block := new(inlineStr[[24]byte])
-		s, buffer = &block.Str, block.bytes[:size]
-	case size <= 56:
-		block := new(inlineStr[[56]byte])
-		s, buffer = &block.Str, block.bytes[:size]
-	case size <= maxInlineText:
-		block := new(inlineStr[[maxInlineText]byte])
-		s, buffer = &block.Str, block.bytes[:size]
-	default:
+	if size <= maxInlineText && (length == size || length <= 2*crumbStride) {
+		s, buffer = allocInlineStr(size)
+	} else {
 		s, buffer = new(Str), make([]byte, size)
 	}
 	s.kind, s.text, s.length = KindStr, ViewString(buffer), length

@@ -12,19 +12,19 @@ func defineTextLayout(b *TypeBuilder) {
 	b.Method("center", "width, fillchar=, /", textPadder("center", text.Both))
 	b.Method("zfill", "width, /", textZeroFill)
 	b.Method("expandtabs", "tabsize=", textExpandTabs)
-	b.Method("lower", "", textRecaser(text.Lower))
-	b.Method("upper", "", textRecaser(text.Upper))
-	b.Method("swapcase", "", textRecaser(text.SwapCase))
-	b.Method("title", "", textRecaser(text.Title))
-	b.Method("capitalize", "", textRecaser(text.Capitalize))
-	b.Method("isalnum", "", textClassTest(text.IsAlnum))
-	b.Method("isalpha", "", textClassTest(text.IsAlpha))
-	b.Method("isascii", "", textClassTest(text.IsASCII))
-	b.Method("isdigit", "", textClassTest(text.IsDigit))
-	b.Method("islower", "", textClassTest(text.IsLower))
-	b.Method("isspace", "", textClassTest(text.IsSpace))
-	b.Method("istitle", "", textClassTest(text.IsTitle))
-	b.Method("isupper", "", textClassTest(text.IsUpper))
+	defineRecaser(b, "lower", text.Lower)
+	defineRecaser(b, "upper", text.Upper)
+	defineRecaser(b, "swapcase", text.SwapCase)
+	defineRecaser(b, "title", text.Title)
+	defineRecaser(b, "capitalize", text.Capitalize)
+	defineClassTest(b, "isalnum", text.IsAlnum)
+	defineClassTest(b, "isalpha", text.IsAlpha)
+	defineClassTest(b, "isascii", text.IsASCII)
+	defineClassTest(b, "isdigit", text.IsDigit)
+	defineClassTest(b, "islower", text.IsLower)
+	defineClassTest(b, "isspace", text.IsSpace)
+	defineClassTest(b, "istitle", text.IsTitle)
+	defineClassTest(b, "isupper", text.IsUpper)
 }
 
 func textPadder(method string, sides text.Side) Func {
@@ -98,12 +98,20 @@ func textExpandTabs(t *Thread, self Value, a []Value) (Value, error) {
 	return x.adopt(t, expanded, err)
 }
 
+func defineRecaser(b *TypeBuilder, name string, casing text.Casing) {
+	b.Method(name, "", textRecaser(casing)).Quick = quickOnChar(func(c byte) Value { return ASCIIChar(text.RecaseChar(c, casing)) })
+}
+
+func defineClassTest(b *TypeBuilder, name string, class text.Class) {
+	method := b.Method(name, "", textClassTest(class))
+	if class != text.IsASCII && class < text.IsIdentifier {
+		method.Quick = quickOnChar(func(c byte) Value { return Bool(text.ASCII.HoldsASCII(c, class)) })
+	}
+}
+
 func textRecaser(casing text.Casing) Func {
 	return func(t *Thread, self Value, _ []Value) (Value, error) {
 		if s := self.ExactStr(); s != nil && len(s.text) <= maxInlineText && s.IsASCII() {
-			if len(s.text) == 1 {
-				return ASCIIChar(text.RecaseChar(s.text[0], casing)), nil
-			}
 			var scratch [maxInlineText]byte
 			changed := scratch[:len(s.text)]
 			if text.RecaseShort(changed, s.text, casing); string(changed) == s.text {
@@ -119,13 +127,8 @@ func textRecaser(casing text.Casing) Func {
 
 func textClassTest(class text.Class) Func {
 	return func(t *Thread, self Value, _ []Value) (Value, error) {
-		if s := self.ExactStr(); s != nil {
-			if class == text.IsASCII {
-				return Bool(s.IsASCII()), nil
-			}
-			if len(s.text) == 1 && class < text.IsIdentifier {
-				return Bool(text.ASCII.HoldsASCII(s.text[0], class)), nil
-			}
+		if s := self.ExactStr(); s != nil && class == text.IsASCII {
+			return Bool(s.IsASCII()), nil
 		}
 		x := textualOf(self)
 		holds, err := x.kind.Is(&t.Meter, x.data, class)

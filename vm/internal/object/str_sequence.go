@@ -151,7 +151,7 @@ var (
 
 func strIter(t *Thread, self Value) (Value, error) {
 	t.Charge(32)
-	return ref(&StrIterator{source: self.AsStr()}), nil
+	return ref(&StrIterator{Header: Header{kind: KindStrIterator}, source: self.AsStr()}), nil
 }
 
 // Type returns one of the two classes that CPython has.
@@ -168,6 +168,16 @@ func (it *StrIterator) Walk(w *Walker) {
 	Visit(w, it.source)
 }
 
+// NextASCII returns the next character if it is ASCII. It makes no call.
+func (it *StrIterator) NextASCII() (byte, bool) {
+	if text := it.source.text; uint(it.offset) < uint(len(text)) && text[it.offset] < 0x80 {
+		it.offset++
+		it.index++
+		return text[it.offset-1], true
+	}
+	return 0, false
+}
+
 // Next returns the next character.
 func (it *StrIterator) Next(t *Thread) (Value, error) {
 	rest := it.source.text[it.offset:]
@@ -179,9 +189,9 @@ func (it *StrIterator) Next(t *Thread) (Value, error) {
 		it.offset++
 		return ASCIIChar(rest[0]), nil
 	}
-	_, size := wtf8.Decode(rest)
+	r, size := wtf8.Decode(rest)
 	it.offset += size
-	return t.NewStrOfLen(rest[:size], 1), nil
+	return t.NewChar(r), nil
 }
 
 // Remaining returns the number of characters left.

@@ -83,15 +83,20 @@ type Thread struct {
 	stdin    *bufio.Reader
 	spare    []byte // the buffer of the last Builder, for the next
 	numbers  *numberState
+	chars    *[charCacheSize]cachedChar
 	serials  uint32
 	serialOf map[*Header]uint32
 }
 
 // Init readies t for a fresh run, keeping only its empty buffers.
 func (t *Thread) Init(config *Config, engine Engine) {
-	clear(t.held[:cap(t.held)])
+	// Growing a buffer is charged, so every run must start with the same.
+	const firstHeld = 32
+	if cap(t.held) != firstHeld {
+		t.held = make([]Value, 0, firstHeld)
+	}
+	clear(t.held[:firstHeld])
 	if cap(t.spare) < spareSize {
-		// Growing it is charged, so every run must start with the same.
 		t.spare = make([]byte, 0, spareSize)
 	}
 	*t = Thread{held: t.held[:0], spare: t.spare, Config: config, Engine: engine, guard: flagDunder}

@@ -1,0 +1,76 @@
+package object
+
+// QuickFunc is the commonest case of a builtin that takes up to three
+// arguments, a method's receiver included. Absent ones are Nil, and x never is.
+// It must check every type, take a short fixed time, and run no script code. It
+// returns Nil, having done nothing, to leave a call to the builtin itself.
+type QuickFunc = func(x, y, z Value) Value
+
+// QuickLen is the QuickFunc of len.
+func QuickLen(x, y, _ Value) Value {
+	switch {
+	case !y.IsNil():
+	case x.p.kind == KindDict:
+		return Int(x.ExactDict().Len())
+	case x.p.kind == KindSet:
+		return Int((*Set)(x.Pointer()).Len())
+	}
+	return Nil
+}
+
+// QuickIsInstance is the QuickFunc of isinstance.
+func QuickIsInstance(x, classes, z Value) Value {
+	const maxAncestors = 16
+	own := x.Type()
+	if !z.IsNil() || len(own.mro) > maxAncestors {
+		return Nil
+	}
+	candidates := []Value{classes}
+	if tuple := classes.ExactTuple(); tuple != nil && tuple.Len() <= maxPlainItems {
+		candidates = tuple.Items()
+	}
+	for _, candidate := range candidates {
+		class := candidate.AsType()
+		if class == nil || class.meta != nil && class != own {
+			return Nil
+		}
+		if own.IsSubtype(class) {
+			return True
+		}
+	}
+	return False
+}
+
+func quickDictGet(self, key, fallback Value) Value {
+	if d := self.ExactDict(); d != nil && !key.IsNil() {
+		if place, sure := d.Peek(key); sure && place != nil {
+			return *place
+		} else if sure {
+			return fallback.Or(None)
+		}
+	}
+	return Nil
+}
+
+// quickListPop leaves it to pop itself to shrink a list that is mostly empty.
+func quickListPop(self, index, _ Value) Value {
+	const neverShrunk = 64
+	l := self.ExactList()
+	if l == nil || !index.IsNil() || len(l.Items) == 0 || cap(l.Items) > neverShrunk && len(l.Items) <= cap(l.Items)/2 {
+		return Nil
+	}
+	last := len(l.Items) - 1
+	item := l.Items[last]
+	l.Items[last], l.Items = Nil, l.Items[:last]
+	return item
+}
+
+// quickOnChar returns the QuickFunc of a str method without arguments, for one ASCII character.
+func quickOnChar(method func(c byte) Value) QuickFunc {
+	return func(self, y, _ Value) Value {
+		if s := self.ExactStr(); s != nil && len(s.text) == 1 && y.IsNil() {
+			return method(s.text[0])
+		}
+		return Nil
+	}
+}
