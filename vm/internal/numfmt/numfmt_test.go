@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/big"
 	"strings"
 	"testing"
 
@@ -88,4 +89,37 @@ func TestParse(t *testing.T) {
 			t.Errorf("%q: errors %v and %v", text, intErr, err)
 		}
 	}
+}
+
+func FuzzFormatSpec(f *testing.F) {
+	for _, spec := range []string{"", "010,d", "#010_x", "é=8d", "+z#12.3_f", "*^30,.2%", ".0e", "\x00<5c", "٣n", ".99999999999g", "9999999>"} {
+		f.Add(spec, int64(-1234), 1234.5678)
+	}
+	f.Fuzz(func(t *testing.T, text string, n int64, x float64) {
+		s, err := ParseSpec(strings.ToValidUTF8(text, "?"), "number", 0, '>')
+		if err != nil {
+			return
+		}
+		check := func(out []byte, err error) {
+			if length := len(out) - continuationBytes(out); err == nil && length < s.Width {
+				t.Errorf("%q is narrower than %d", out, s.Width)
+			}
+		}
+		check(AppendFloat(smallMeter(), nil, x, &s))
+		check(AppendComplex(smallMeter(), nil, complex(float64(n), x), &s))
+		small, smallErr := AppendInt(smallMeter(), nil, n, &s)
+		check(small, smallErr)
+		if large, err := AppendBigInt(smallMeter(), nil, big.NewInt(n), &s, 0); err == nil && smallErr == nil && string(large) != string(small) {
+			t.Errorf("an int64 gives %q, and a big.Int %q", small, large)
+		}
+	})
+}
+
+func continuationBytes(text []byte) (n int) {
+	for _, c := range text {
+		if c&0xC0 == 0x80 {
+			n++
+		}
+	}
+	return n
 }
