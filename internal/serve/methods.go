@@ -1,0 +1,117 @@
+package serve
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/capy/capy"
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/report"
+)
+
+// dispatch returns the JSON of a request's result.
+func (s *server) dispatch(r *request) ([]byte, error) {
+	var result any
+	var err error
+	switch r.method {
+	case "run":
+		return s.run(r)
+	case "initialize":
+		result, err = s.initialize(r)
+	case "add_tools":
+		err = s.addTools(r)
+	case "set":
+		err = s.set(r)
+	case "get":
+		result, err = s.get(r)
+	case "names":
+		var names []string
+		names, err = s.executor.Names()
+		result = listOf(names)
+	case "reset":
+		s.decoder.handles.Clear()
+		err = s.executor.Reset()
+	default:
+		err = &fault{codeNoMethod, fmt.Sprintf("unknown method %q", r.method)}
+	}
+	return appendValue(nil, result), err
+}
+
+func invalidParams(format string, args ...any) error {
+	return &fault{codeInvalidParams, fmt.Sprintf(format, args...)}
+}
+
+// required returns a parameter, which must be there and be of the kind described.
+func required[T any](r *request, name, kind string) (T, error) {
+	value, ok := member[any](r.params, name).(T)
+	if !ok {
+		return value, invalidParams("%s needs %q, %s", r.method, name, kind)
+	}
+	return value, nil
+}
+
+func listOf(names []string) []any {
+	list := make([]any, len(names))
+	for i, name := range names {
+		list[i] = name
+	}
+	return list
+}
+
+func (s *server) initialize(r *request) (any, error) {
+	if member[int64](r.params, "protocol") != Protocol {
+		return nil, invalidParams(`capy %s speaks "protocol": %d`, s.version, Protocol)
+	}
+	imports := s.runtime.Policy().Rules().Imports
+	missing := slices.DeleteFunc(slices.Clone(imports), func(name string) bool {
+		return name == capability.All || capy.HasModule(strings.TrimSuffix(name, ".*"))
+	})
+	return object("protocol", int64(Protocol), "version", s.version, "imports", listOf(imports), "missing_imports", listOf(missing)), nil
+}
+
+func (s *server) run(r *request) ([]byte, error) {
+	code, err := required[string](r, "code", "a string")
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.executor.RunSource(r.ctx, code, capy.Options{
+		Filename: member[string](r.params, "filename"),
+		Stdin:    strings.NewReader(member[string](r.params, "stdin")),
+		Repr:     member[bool](r.params, "repr"),
+	})
+	if err == nil {
+		result.JSON = appendValue(nil, result.Value)
+	}
+	return append(report.AppendMembers([]byte{'{'}, &result, report.Describe(err)), '}'), nil
+}
+
+func (s *server) set(r *request) error {
+	variables, err := required[capy.Dict](r, "variables", "an object")
+	if err != nil {
+		return err
+	}
+	for _, variable := range variables {
+		value, err := s.decoder.decode(variable.Value)
+		if err != nil {
+			return invalidParams("variable %s: %v", variable.Key, err)
+		}
+		if err := s.executor.Set(r.ctx, variable.Key.(string), value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *server) get(r *request) (any, error) {
+	name, err := required[string](r, "name", "a string")
+	if err != nil {
+		return nil, err
+	}
+	value, err := s.executor.Get(r.ctx, name)
+	if errors.Is(err, capy.ErrUndefined) {
+		return nil, &fault{codeUndefined, fmt.Sprintf("name '%s' is not defined", name)}
+	}
+	return value, err
+}

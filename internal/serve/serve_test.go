@@ -1,0 +1,91 @@
+package serve
+
+import (
+	"bufio"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/capy/capy"
+)
+
+// converse plays a dialogue. "> " starts a line to send, and "< " a part of the next line to come.
+func converse(t *testing.T, dialogue string) {
+	t.Helper()
+	runtime, err := capy.New(capy.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	in, client := io.Pipe()
+	replies, out := io.Pipe()
+	done := make(chan error)
+	go func() { done <- Run(t.Context(), runtime, "v0", in, out) }()
+	lines := bufio.NewReader(replies)
+	for line := range strings.Lines(strings.TrimSpace(dialogue) + "\n") {
+		line = strings.TrimSpace(line)
+		if text, ok := strings.CutPrefix(line, "> "); ok {
+			_, _ = io.WriteString(client, strings.Replace(text, "{", `{"jsonrpc":"2.0",`, 1)+"\r\n")
+		} else if got, _ := lines.ReadString('\n'); !strings.Contains(got, line[2:]) {
+			t.Fatalf("got  %swant %s", got, line[2:])
+		}
+	}
+	_ = client.Close()
+	if err := <-done; err != nil {
+		t.Error(err)
+	}
+}
+
+func TestStepsAndTools(t *testing.T) {
+	converse(t, `
+		> {"id":1,"method":"initialize","params":{"protocol":1}}
+		< "id":1,"result":{"protocol":1,"version":"v0","imports":[
+		> {"method":"add_tools","params":{"tools":[{"name":"f"}]}}
+		> {"method":"set","params":{"variables":{"n":{"$":"float","v":"2"},"h":{"$":"handle","v":[7,"Image","<image>"]}}}}
+		> {"id":"a","method":"run","params":{"code":"print(h)\nr = f(n, k=(h,))"}}
+		< "id":1,"method":"call","params":{"run":"a","name":"f","args":[2.0],"kwargs":{"k":{"$":"tuple","v":[{"$":"handle","v":[7]}]}}}
+		> {"id":1,"result":{"b":18446744073709551616,"a":null}}
+		< "id":"a","result":{"status":"ok","value":{"b":{"$":"int","v":"10000000000000000"},"a":null},"stdout":"<image>\n"
+		> {"id":2,"method":"run","params":{"code":"f()"}}
+		< "args":[],"kwargs":{}
+		> {"id":2,"error":{"code":1,"message":"no","data":{"type":"OSError"}}}
+		< "error":{"type":"OSError","message":"no"
+		> {"id":3,"method":"names"}
+		< "result":["n","h","r"]
+		> {"method":"reset"}
+		> {"id":4,"method":"get","params":{"name":"n"}}
+		< "code":-32001`)
+}
+
+func TestCancelKeepsTheState(t *testing.T) {
+	converse(t, `
+		> {"method":"add_tools","params":{"tools":[{"name":"f"}]}}
+		> {"id":1,"method":"run","params":{"code":"x = 1\nf()"}}
+		< "method":"call"
+		> {"method":"cancel","params":{"id":1}}
+		< "type":"Cancelled"
+		> {"id":1,"result":"too late"}
+		> {"id":2,"method":"get","params":{"name":"x"}}
+		< "id":2,"result":1`)
+}
+
+func TestBadMessages(t *testing.T) {
+	converse(t, `
+		> {"id":1,
+		< "id":null,"error":{"code":-32700
+		> `+strings.Repeat("[", 1e5)+`
+		< "code":-32700
+		> []
+		< "code":-32600
+		> {"id":1,"method":"eval"}
+		< "code":-32601
+		> {"id":1,"method":"run","params":{"code":1}}
+		< run needs \"code\", a string
+		> {"id":1,"method":"initialize","params":{"protocol":2}}
+		< speaks \"protocol\": 1
+		> {"id":1,"method":"add_tools","params":{"tools":[{"name":"a-b"}]}}
+		< not a Python identifier
+		> {"id":1,"method":"set","params":{"variables":{"x":{"$":"pickle","v":""}}}}
+		< unknown tag
+		> {"id":1,"method":"set","params":{"variables":{"x":{"$":"set","v":[[]]}}}}
+		< unhashable`)
+}

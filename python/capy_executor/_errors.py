@@ -1,0 +1,81 @@
+"""Exceptions between the host and the script, in smolagents' wording."""
+
+import ast
+import builtins
+import re
+
+from ._compat import ExecutionTimeoutError, InterpreterError
+from ._process import Message
+
+# Larger source is not handed to the host's parser, which has no limits.
+MAX_PARSED = 50_000
+# These classes cannot be made from a message alone.
+NEED_ARGUMENTS = ("UnicodeDecodeError", "UnicodeEncodeError", "UnicodeTranslateError", "ExceptionGroup", "BaseExceptionGroup")
+
+
+def describe_exception(error: Exception) -> Message:
+    """Return the JSON-RPC error that makes the script raise the nearest builtin class of a tool's exception."""
+    names = (base.__name__ for base in type(error).__mro__ if getattr(builtins, base.__name__, None) is base)
+    nearest = next(name for name in names if name not in NEED_ARGUMENTS)
+    if nearest == "Exception" and type(error).__name__ not in vars(builtins):
+        nearest = type(error).__name__
+    # A KeyError quotes its argument, and the script's will do so again.
+    is_key = isinstance(error, KeyError) and len(error.args) == 1
+    return {"code": -32000, "message": str(error.args[0] if is_key else error), "data": {"type": nearest}}
+
+
+def explain_handle(failure: Message, handle_classes: set[str]) -> None:
+    """Say why an object of the host lacks what a model knows its class to have."""
+    named = sorted(handle_classes.intersection(re.findall(r"'(\w+)'", failure["message"])))
+    if named and failure["type"] in ("AttributeError", "TypeError"):
+        failure["message"] += f"\nHint: A {named[0]} is an opaque handle here. You can only print it, pass it to tools and return it."
+
+
+def step_error(code: str, filename: str, result: Message, timeout: float | None, cause: Exception | None) -> Exception:
+    """Return the exception for a failed step. cause is what a tool last raised in it."""
+    failure = result["error"]
+    kind, message = failure["type"], failure["message"]
+    lines = re.split(r"\r\n|\r|\n", code)
+    if result["status"] == "error" and failure.get("stage") == "compile":
+        number = failure.get("line", 1)
+        return InterpreterError(
+            f"Code parsing failed on line {number} due to: {kind}: {message} (<unknown>, line {number})\n"
+            f"{''.join(lines[number - 1 : number])}\n{' ' * failure.get('column', 0)}^"
+        )
+    details = _details(failure, has_hint=result["status"] != "error")
+    if result["status"] == "limit" and kind == "Timeout":
+        return ExecutionTimeoutError(f"Code execution exceeded the maximum execution time of {timeout} seconds{details}")
+    is_from_tool = cause is not None and describe_exception(cause)["data"]["type"] == kind and str(cause) == message
+    if result["status"] != "error":
+        kind = "InterpreterError"
+    elif is_from_tool:
+        kind = type(cause).__name__
+    statement = _statement(code, lines, filename, failure)
+    error = InterpreterError(f"Code execution failed at line '{statement}' due to: {kind}: {message}{details}")
+    if is_from_tool:
+        error.__cause__ = cause
+    return error
+
+
+def _details(failure: Message, has_hint: bool) -> str:
+    parts = [f"Hint: {failure['hint']}"] if has_hint and "hint" in failure else []
+    parts += [f"Also at line {other['line']}: {other['message']}\nHint: {other.get('hint')}" for other in failure.get("others", ())]
+    if "traceback" in failure:
+        parts.append(failure["traceback"].rstrip("\n"))
+    return "".join("\n" + part for part in parts)
+
+
+def _statement(code: str, lines: list[str], filename: str, failure: Message) -> str:
+    """Return the top-level statement that failed, or its line if the host's Python cannot parse the code."""
+    frames = re.findall(rf'File "{re.escape(filename)}", line (\d+), in <module>', failure.get("traceback", ""))
+    number = int(frames[-1]) if frames else failure.get("line", 1)
+    line = "".join(lines[number - 1 : number])
+    try:
+        body = ast.parse(code).body if len(code) <= MAX_PARSED else []
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        body = []
+    column = failure.get("column", 1) - 1 if failure.get("line") == number else len(line.rstrip()) - 1
+    position = (number, len(line[:column].encode(errors="replace")))
+    reaching = [node for node in body if (node.end_lineno or 0) >= number]
+    node = next((node for node in reaching if (node.end_lineno, node.end_col_offset) > position), reaching[0] if reaching else None)
+    return (node and ast.get_source_segment(code, node)) or line.strip()

@@ -1,0 +1,251 @@
+"""The executor that a CodeAgent drives."""
+
+import contextlib
+import inspect
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ._compat import CodeOutput, InterpreterError, PythonExecutor
+from ._errors import describe_exception, explain_handle, step_error
+from ._process import PROTOCOL, UNDEFINED, Message, Process, ProcessLost, RequestError, find_binary
+from ._values import ScriptObject
+
+Function = Callable[..., Any]
+
+FINAL_ANSWER = "final_answer"
+PRINT_OUTPUTS = "_print_outputs"
+STATE_LOST = (
+    "The interpreter process ended unexpectedly and its state was lost: the variables, functions and imports "
+    "of earlier steps are gone. A new one takes its place, with the same tools. Define what you need and run this step again."
+)
+
+
+def final_answer(answer: Any) -> Any:
+    """Serve as the final_answer tool of an agent that sends none."""
+    return answer
+
+
+class CapyExecutor(PythonExecutor):
+    """Runs an agent's code in a capy process, in place of smolagents' LocalPythonExecutor.
+
+    Args:
+        additional_authorized_imports: modules to authorise beyond smolagents' own list.
+        max_print_outputs_length: the characters of printed output to keep; 50,000 by default.
+        additional_functions: more functions for the code to call. They run in this Python.
+        timeout_seconds: the time that a step may take, or None for no limit.
+        binary: the path of the capy command; by default what find_binary returns.
+        flags: more flags for `capy serve`, such as ["--max-memory", "1GiB"].
+    """
+
+    def __init__(
+        self,
+        additional_authorized_imports: Sequence[str] | None = None,
+        max_print_outputs_length: int | None = None,
+        additional_functions: Mapping[str, Function] | None = None,
+        timeout_seconds: float | None = 30,
+        *,
+        binary: str | os.PathLike[str] | None = None,
+        flags: Sequence[str] = (),
+    ) -> None:
+        if isinstance(additional_authorized_imports, str) or isinstance(flags, str):
+            raise TypeError("additional_authorized_imports and flags are lists of strings")
+        self.additional_authorized_imports = list(additional_authorized_imports or ())
+        self.authorized_imports: list[str] = []
+        self.max_print_outputs_length = 50_000 if max_print_outputs_length is None else max_print_outputs_length
+        self.additional_functions = dict(additional_functions or {})
+        self.timeout_seconds = timeout_seconds
+        self.static_tools: dict[str, Function] = {FINAL_ANSWER: final_answer, **self.additional_functions}
+        self._command = [
+            os.fspath(binary or find_binary()),
+            "serve",
+            "--policy=smolagents",
+            f"--timeout={0 if timeout_seconds is None else max(timeout_seconds, 1e-6):f}s",
+            f"--max-output={max(self.max_print_outputs_length, 1)}",
+            *(f"--allow-import={name}" for name in self.additional_authorized_imports),
+            *flags,
+        ]
+        self._variables: dict[str, Any] = {}
+        self._logs = ""
+        self._steps = 0
+        self._lock = threading.RLock()
+        self._is_running = False
+        self._is_state_lost = False
+        self._process: Process | None = None
+        self._connect()
+
+    @property
+    def state(self) -> "State":
+        """The script's global variables, and under "_print_outputs" what the last step printed."""
+        return State(self)
+
+    def send_tools(self, tools: Mapping[str, Function]) -> None:
+        """Offer tools and managed agents to the code, in place of those sent before."""
+        offered = {FINAL_ANSWER: final_answer, **tools, **self.additional_functions}
+        with self._session() as process:
+            process.request("add_tools", {"tools": [{"name": name} for name in offered]})
+            self.static_tools = offered
+
+    def send_variables(self, variables: Mapping[str, Any]) -> None:
+        """Make copies of values global variables of the code."""
+        with self._session() as process:
+            _set_variables(process, variables)
+            self._variables.update(variables)
+
+    def __call__(self, code_action: str) -> CodeOutput:
+        """Run one step. Raises InterpreterError or ExecutionTimeoutError, after which the executor is still usable."""
+        with self._session() as process:
+            self._logs = ""
+            if self._is_state_lost:
+                self._is_state_lost = False
+                raise InterpreterError(STATE_LOST)
+            self._steps += 1
+            filename = f"<step {self._steps}>"
+            functions = {name: value for name, value in self._variables.items() if inspect.isroutine(value)}
+            calls = _Calls(process, functions | self.static_tools)
+            result = process.request("run", {"code": code_action, "filename": filename}, calls.reply)
+            logs = self._logs = result["stdout"]
+        if result["status"] == "ok":
+            is_final = result.get("final", False)
+            return CodeOutput(output=calls.answer if is_final else result["value"], logs=logs, is_final_answer=is_final)
+        if result["status"] == "limit" and result["error"]["type"] == "ResultSize":
+            # The step itself succeeded, and its last statement may only have stored something.
+            unseen = ScriptObject("object", "<a value too large, too deep or too cyclic to show>")
+            return CodeOutput(output=unseen, logs=logs, is_final_answer=False)
+        if result["status"] == "internal":
+            process.close()
+            self._process = None
+            raise InterpreterError(f"{STATE_LOST}\nThis is a bug in capy: {result['error']['message']}")
+        explain_handle(result["error"], process.codec.handle_classes)
+        raise step_error(code_action, filename, result, self.timeout_seconds, calls.failure)
+
+    def cleanup(self) -> None:
+        """End the process and forget its state. A later use starts another, with the same tools."""
+        process, self._process = self._process, None
+        if process:
+            process.close()
+        self._variables = {}
+        self._is_state_lost = False
+
+    def __enter__(self) -> "CapyExecutor":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cleanup()
+
+    @contextlib.contextmanager
+    def _session(self) -> Iterator[Process]:
+        """Give one thread the use of a live process."""
+        with self._lock:
+            if self._is_running:
+                raise RuntimeError("A tool cannot use the CapyExecutor that called it. Give each agent an executor of its own.")
+            self._is_running = True
+            try:
+                yield self._connect()
+            except ProcessLost:
+                self._is_state_lost = False
+                self._process = None
+                raise InterpreterError(STATE_LOST) from None
+            except RequestError as error:
+                raise InterpreterError(str(error)) from error
+            finally:
+                self._is_running = False
+
+    def _connect(self) -> Process:
+        if self._process and self._process.is_alive:
+            return self._process
+        if self._process:
+            self._process.close()
+            self._is_state_lost = True
+        process = Process(self._command)
+        try:
+            self._prepare(process)
+        except ProcessLost as lost:
+            raise RuntimeError(f"{' '.join(self._command)} did not start ({lost}). Its reason is on stderr.") from None
+        except BaseException:
+            process.close()
+            raise
+        self._process = process
+        return process
+
+    def _prepare(self, process: Process) -> None:
+        facts = process.request("initialize", {"protocol": PROTOCOL})
+        self.authorized_imports = facts["imports"]
+        if missing := [name for name in self.additional_authorized_imports if name in facts["missing_imports"]]:
+            raise InterpreterError(
+                f"Non-installed authorized modules: {', '.join(missing)}. capy has only its built-in modules and cannot load "
+                "installed packages. Remove these from the authorized imports list, and offer what is needed of them as tools."
+            )
+        _set_variables(process, self._variables)
+        process.request("add_tools", {"tools": [{"name": name} for name in self.static_tools]})
+
+
+def _set_variables(process: Process, variables: Mapping[str, Any]) -> None:
+    functions = [name for name, value in variables.items() if inspect.isroutine(value)]
+    values = {name: process.codec.encode(value) for name, value in variables.items() if name not in functions}
+    process.request("set", {"variables": values})
+    if functions:
+        process.request("add_tools", {"tools": [{"name": name, "custom": True} for name in functions]})
+
+
+class _Calls:
+    """The tool calls of one step."""
+
+    def __init__(self, process: Process, tools: Mapping[str, Function]) -> None:
+        self._codec, self._tools = process.codec, tools
+        self.answer: Any = None
+        self.failure: Exception | None = None
+
+    def reply(self, call: Message) -> Message:
+        name = call["name"]
+        try:
+            if name not in self._tools:
+                raise NameError(f"name '{name}' is not defined")
+            value = self._tools[name](*call["args"], **call["kwargs"])
+            if name == FINAL_ANSWER:  # the script never sees it, so it stays here as it is
+                self.answer, value = value, None
+            return {"result": self._codec.encode(value)}
+        except Exception as error:  # noqa: BLE001 - the script is the one to catch it
+            self.failure = error
+            return {"error": describe_exception(error)}
+
+
+class State(Mapping[str, Any]):
+    """A view of an executor's global variables. Reading gives a copy, and writing sends one."""
+
+    def __init__(self, executor: CapyExecutor) -> None:
+        self._executor = executor
+
+    def __getitem__(self, name: str) -> Any:
+        if name == PRINT_OUTPUTS:
+            return self._executor._logs
+        if name == "__name__":
+            return "__main__"
+        with self._executor._session() as process:
+            try:
+                return process.request("get", {"name": name})
+            except RequestError as error:
+                if error.code == UNDEFINED:
+                    raise KeyError(name) from None
+                raise
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.update({name: value})
+
+    def update(self, variables: Mapping[str, Any]) -> None:
+        """Set several variables, as send_variables does."""
+        self._executor.send_variables(variables)
+
+    def __contains__(self, name: object) -> bool:
+        return name == PRINT_OUTPUTS or name in self._names()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names())
+
+    def __len__(self) -> int:
+        return len(self._names())
+
+    def _names(self) -> list[str]:
+        with self._executor._session() as process:
+            return [*process.request("names", {}), PRINT_OUTPUTS]

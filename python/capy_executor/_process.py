@@ -1,0 +1,132 @@
+"""One `capy serve` process, and requests to it."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import weakref
+from collections.abc import Callable, Sequence
+from importlib import metadata
+from typing import Any
+
+from ._values import Codec
+
+PROTOCOL = 1
+UNDEFINED = -32001
+
+Message = dict[str, Any]
+
+
+class ProcessLost(Exception):
+    """The process has ended, and its state with it."""
+
+
+class RequestError(ValueError):
+    """capy refused a request."""
+
+    def __init__(self, code: int, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def find_binary() -> str:
+    """Return the path of capy: $CAPY_BINARY, the one installed with this package, or the one on PATH."""
+    if chosen := os.environ.get("CAPY_BINARY"):
+        return chosen
+    with contextlib.suppress(metadata.PackageNotFoundError):
+        for file in metadata.files("capy-executor") or ():
+            if file.name in ("capy", "capy.exe") and os.path.isfile(path := str(file.locate())):
+                return os.path.normpath(path)
+    # pip install --target records a path that it then moves.
+    beside = os.path.join(os.path.dirname(os.path.dirname(__file__)), "bin")
+    if found := shutil.which("capy", path=os.pathsep.join([beside, sysconfig.get_path("scripts"), *os.get_exec_path()])):
+        return found
+    raise FileNotFoundError("The capy command was not found. Install capy-executor's wheel, put capy on PATH or set CAPY_BINARY.")
+
+
+def _stop(child: "subprocess.Popen[bytes]", owner: int) -> None:
+    if os.getpid() != owner:  # a fork must not end its parent's process
+        return
+    child.kill()
+    child.wait()
+    for pipe in (child.stdin, child.stdout):
+        if pipe:
+            with contextlib.suppress(OSError):
+                pipe.close()
+
+
+class Process:
+    """A running `capy serve`. It ends on close, when this object is collected, and when Python exits or dies."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        # In a group of its own, Ctrl-C reaches only Python, which cancels the step and keeps the state.
+        flags = 0
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP
+        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True, creationflags=flags)
+        assert child.stdin and child.stdout
+        self._child, self._requests, self._replies = child, child.stdin, child.stdout
+        self._last_id = 0
+        self.codec = Codec()
+        self.close = weakref.finalize(self, _stop, child, os.getpid())
+
+    @property
+    def is_alive(self) -> bool:
+        """Whether the process can take a request."""
+        return self._child.poll() is None
+
+    def request(self, method: str, params: Message, on_call: Callable[[Message], Message] | None = None) -> Any:
+        """Return the result of a request. on_call gives the members of the reply to each tool call."""
+        self._last_id += 1
+        number = self._last_id
+        self._send({"id": number, "method": method, "params": params})
+        try:
+            response = self._await(number, on_call)
+        except BaseException:
+            with contextlib.suppress(ProcessLost):
+                self._send({"method": "cancel", "params": {"id": number}})
+            raise
+        if "error" in response:
+            raise RequestError(response["error"]["code"], response["error"]["message"])
+        return response["result"]
+
+    def _await(self, number: int, on_call: Callable[[Message], Message] | None) -> Message:
+        while True:  # whatever belongs to an interrupted request is skipped
+            message = self._receive()
+            if "method" not in message and message["id"] in (number, None):
+                return message
+            if on_call and message.get("method") == "call" and message["params"]["run"] == number:
+                self._send({"id": message["id"], **on_call(message["params"])})
+
+    def _send(self, members: Message) -> None:
+        line = json.dumps({"jsonrpc": "2.0", **members}, separators=(",", ":")).encode() + b"\n"
+        try:
+            self._requests.write(line)
+            self._requests.flush()
+        except (OSError, ValueError) as error:
+            raise self._lose() from error
+        except BaseException:
+            self.close()  # half a message may have gone
+            raise
+
+    def _receive(self) -> Message:
+        try:
+            line = self._replies.readline()
+        except (OSError, ValueError) as error:
+            raise self._lose() from error
+        try:
+            message: Message = json.loads(line, object_hook=self.codec.decode_object)
+        except json.JSONDecodeError:
+            raise self._lose() from None
+        except (TypeError, ValueError, RecursionError) as error:
+            raise RequestError(0, f"a value cannot be passed from capy: {error}") from error
+        return message
+
+    def _lose(self) -> ProcessLost:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._child.wait(0.1)  # for its own status, not that of being killed
+        self.close()
+        return ProcessLost(f"exit status {self._child.returncode}")
