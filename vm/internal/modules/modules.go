@@ -11,12 +11,15 @@ import (
 	"github.com/capy/capy/vm/internal/modules/cmath"
 	"github.com/capy/capy/vm/internal/modules/collections"
 	"github.com/capy/capy/vm/internal/modules/collectionsabc"
+	"github.com/capy/capy/vm/internal/modules/contextlib"
+	"github.com/capy/capy/vm/internal/modules/copymod"
 	"github.com/capy/capy/vm/internal/modules/csv"
 	"github.com/capy/capy/vm/internal/modules/dataclasses"
 	"github.com/capy/capy/vm/internal/modules/datetime"
 	"github.com/capy/capy/vm/internal/modules/decimal"
 	"github.com/capy/capy/vm/internal/modules/enum"
 	"github.com/capy/capy/vm/internal/modules/fractions"
+	"github.com/capy/capy/vm/internal/modules/functools"
 	"github.com/capy/capy/vm/internal/modules/future"
 	"github.com/capy/capy/vm/internal/modules/hashlib"
 	"github.com/capy/capy/vm/internal/modules/heapq"
@@ -25,6 +28,7 @@ import (
 	"github.com/capy/capy/vm/internal/modules/json"
 	"github.com/capy/capy/vm/internal/modules/math"
 	"github.com/capy/capy/vm/internal/modules/numbers"
+	"github.com/capy/capy/vm/internal/modules/operator"
 	"github.com/capy/capy/vm/internal/modules/queue"
 	"github.com/capy/capy/vm/internal/modules/random"
 	"github.com/capy/capy/vm/internal/modules/re"
@@ -32,6 +36,7 @@ import (
 	"github.com/capy/capy/vm/internal/modules/statistics"
 	"github.com/capy/capy/vm/internal/modules/stringmod"
 	"github.com/capy/capy/vm/internal/modules/structs"
+	"github.com/capy/capy/vm/internal/modules/sys"
 	"github.com/capy/capy/vm/internal/modules/templatelib"
 	"github.com/capy/capy/vm/internal/modules/textwrap"
 	"github.com/capy/capy/vm/internal/modules/time"
@@ -103,6 +108,16 @@ func Find(name string) *object.ModuleDef {
 		return numbers.Module
 	case "collections.abc":
 		return collectionsabc.Module
+	case "operator":
+		return operator.Module
+	case "functools":
+		return functools.Module
+	case "copy":
+		return copymod.Module
+	case "sys":
+		return sys.Module
+	case "contextlib":
+		return contextlib.Module
 	case "abc":
 		return abc.Module
 	case "datetime":
