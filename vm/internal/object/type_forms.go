@@ -301,12 +301,20 @@ func (t *Thread) replaceType(arg Value, parameters, values []Value) ([]Value, er
 	return []Value{arg}, err
 }
 
-// DefineTypeForm adds what all classes of TypeForms have: subscription and __parameters__.
+// DefineTypeForm adds what all classes of TypeForms have: copying, subscription and __parameters__.
 func (b *TypeBuilder) DefineTypeForm() {
+	b.CopiesAsItself()
 	b.GetItem = SubstituteTypes
 	b.Getter("__parameters__", func(t *Thread, self Value) (Value, error) {
 		return t.TypeParameters(Self[TypeForm](self).TypeArguments())
 	})
+}
+
+// CopiesAsItself makes the copy module hand back the very instance.
+func (b *TypeBuilder) CopiesAsItself() {
+	same := func(_ *Thread, self Value, _ []Value) (Value, error) { return self, nil }
+	b.Method("__copy__", "def ", same)
+	b.Method("__deepcopy__", "def memo", same)
 }
 
 // DefineEquality sets == and != from one function, which returns

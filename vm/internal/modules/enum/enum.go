@@ -80,10 +80,6 @@ func unary(fn object.UnaryFunc) object.Func {
 	return func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) { return fn(t, self) }
 }
 
-func returnSelf(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
-	return self, nil
-}
-
 type enumClass struct{}
 
 func (enumClass) Define(b *object.TypeBuilder) {
@@ -105,8 +101,7 @@ func (enumClass) Define(b *object.TypeBuilder) {
 	b.ClassMethod(nameMissing.String(), "def value", func(*object.Thread, object.Value, []object.Value) (object.Value, error) {
 		return object.None, nil
 	})
-	b.Method("__copy__", "def ", returnSelf)
-	b.Method("__deepcopy__", "def memo", returnSelf)
+	b.CopiesAsItself()
 	b.Method("__reduce_ex__", "def proto", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
 		value, err := valueOf(t, self)
 		return t.NewTuple(self.Type().Value(), t.NewTuple(value)), err

@@ -85,6 +85,7 @@ func resolve(t *object.Thread, head object.Value) (object.Value, error) {
 type classAliasClass struct{}
 
 func (classAliasClass) Define(b *object.TypeBuilder) {
+	b.CopiesAsItself()
 	defineStandIn(b, func(self object.Value) object.Value { return self })
 	b.Const("__iter__", object.None)
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {

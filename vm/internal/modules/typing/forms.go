@@ -72,6 +72,7 @@ func IsClassVar(annotation object.Value) bool {
 type formClass struct{}
 
 func (formClass) Define(b *object.TypeBuilder) {
+	b.CopiesAsItself()
 	b.BareName()
 	b.NoConstructor()
 	b.Binary(object.OpOr, object.JoinTypes)

@@ -270,6 +270,7 @@ func (r *forwardRef) Walk(w *object.Walker) {
 type forwardRefClass struct{}
 
 func (forwardRefClass) Define(b *object.TypeBuilder) {
+	b.CopiesAsItself()
 	b.BareName()
 	b.Traits(object.Final)
 	b.New("def arg, *, module=, owner=, is_class=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {

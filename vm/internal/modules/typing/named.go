@@ -26,6 +26,7 @@ func (a *typeAlias) Walk(w *object.Walker) {
 type typeAliasClass struct{}
 
 func (typeAliasClass) Define(b *object.TypeBuilder) {
+	b.CopiesAsItself()
 	b.Traits(object.Final)
 	b.New("name, value, *, type_params=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		parameters := a[2].Or(object.EmptyTuple)
@@ -72,6 +73,7 @@ func (n *newType) Walk(w *object.Walker) {
 type newTypeClass struct{}
 
 func (newTypeClass) Define(b *object.TypeBuilder) {
+	b.CopiesAsItself()
 	b.BareName()
 	b.New("def name, tp", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		return t.New(&newType{name: a[0], supertype: a[1]}), nil

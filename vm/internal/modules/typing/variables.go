@@ -111,6 +111,7 @@ func (v *variable) prefix() string {
 type variableClass struct{ variety object.Variety }
 
 func (c variableClass) Define(b *object.TypeBuilder) {
+	b.CopiesAsItself()
 	b.Traits(object.Final)
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		v := object.Self[*variable](self)
