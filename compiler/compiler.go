@@ -32,6 +32,10 @@ type Options struct {
 	Policy *capability.Policy
 	// MaxSource is the largest source in bytes. Zero leaves only the compiler's own bound, 128 MiB.
 	MaxSource int
+	// MaxMemory refuses, with a Memory limit error, a source that would take more
+	// than about this many bytes to compile and load. 16 MiB are always allowed,
+	// and zero allows any amount.
+	MaxMemory int64
 	Mode      Mode
 	// Poll, if set, is called now and then during a long compilation. An error
 	// from it ends the compilation, and is returned as it is.
@@ -39,7 +43,9 @@ type Options struct {
 }
 
 func (o Options) internal() pipeline.Options {
-	return pipeline.Options{Filename: o.Filename, Policy: o.Policy, MaxSource: o.MaxSource, Mode: pipeline.Mode(o.Mode), Poll: o.Poll}
+	return pipeline.Options{
+		Filename: o.Filename, Policy: o.Policy, MaxSource: o.MaxSource, MaxMemory: o.MaxMemory, Mode: pipeline.Mode(o.Mode), Poll: o.Poll,
+	}
 }
 
 // Compile compiles source. An error is a [*SyntaxError], a

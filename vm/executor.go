@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -41,9 +42,10 @@ func (e *Executor) Run(ctx context.Context, program *Program, options Options) (
 	return e.step(ctx, &options, func(s *session) error { return s.run(program) })
 }
 
-// RunSource compiles source and runs it as the next step, within one budget.
+// RunSource compiles source and runs it as the next step, within one budget. The
+// step's constants count towards the memory limit for as long as they are kept.
 func (e *Executor) RunSource(ctx context.Context, source string, options Options) (Result, error) {
-	return e.step(ctx, &options, func(s *session) error { return s.runSource(source) })
+	return e.step(ctx, &options, func(s *session) error { return s.runSource(source, (*interp.Machine).LoadPrivate) })
 }
 
 // Set makes a copy of value a global variable.

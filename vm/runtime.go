@@ -115,7 +115,7 @@ func (p *Program) Bytecode() *opcodes.Program { return p.code }
 // Compile compiles source for many runs. filename names it in tracebacks.
 func (r *Runtime) Compile(ctx context.Context, filename, source string) (program *Program, err error) {
 	_, err = r.once(ctx, &Options{Filename: filename}, func(s *session) error {
-		compiled, err := s.compile(source)
+		compiled, err := s.compile(source, (*interp.Machine).LoadShared)
 		if err == nil {
 			program = &compiled
 		}
@@ -132,7 +132,7 @@ func (r *Runtime) Run(ctx context.Context, program *Program, options Options) (R
 
 // RunSource is Compile and Run, within one budget.
 func (r *Runtime) RunSource(ctx context.Context, source string, options Options) (Result, error) {
-	return r.once(ctx, &options, func(s *session) error { return s.runSource(source) })
+	return r.once(ctx, &options, func(s *session) error { return s.runSource(source, (*interp.Machine).LoadShared) })
 }
 
 func (r *Runtime) once(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
@@ -148,7 +148,10 @@ func (r *Runtime) compileForScript(t *object.Thread, text, filename string, isEx
 	if r.compiler == nil {
 		return nil, t.Unsupported("compiling on a runtime without a compiler")
 	}
-	source := Source{Filename: filename, Text: text, Mode: Exec, Policy: t.Config.Policy, MaxSize: r.limits.MaxSource, Poll: t.CheckClock}
+	source := Source{
+		Filename: filename, Text: text, Mode: Exec,
+		Policy: t.Config.Policy, MaxSize: r.limits.MaxSource, MaxMemory: r.limits.MaxMemory, Poll: t.CheckClock,
+	}
 	if isExpression {
 		source.Mode = Eval
 	}
@@ -182,6 +185,8 @@ type Source struct {
 	Policy         *capability.Policy
 	// MaxSize is the largest Text in bytes, or zero.
 	MaxSize int
+	// MaxMemory is about the most bytes that compiling may take, or zero.
+	MaxMemory int64
 	// Poll must be called now and then in a long compilation, which ends if it fails.
 	Poll func() error
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/stream"
+	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/capture"
 	"github.com/capy/capy/vm/internal/hostjson"
 	"github.com/capy/capy/vm/internal/hostvalue"
@@ -142,28 +143,34 @@ func (s *session) auditDenial(denial *capability.Denial) {
 	s.audit(Event{Kind: Denied, Name: denial.Name, Denial: denial})
 }
 
-func (s *session) compile(text string) (Program, error) {
+// loader is a way for a machine to load bytecode.
+type loader func(*interp.Machine, *opcodes.Program) (*interp.Program, error)
+
+func (s *session) compile(text string, load loader) (Program, error) {
 	r := s.runtime
 	if r.compiler == nil {
 		return Program{}, errNoCompiler
 	}
 	source := Source{
 		Filename: cmp.Or(s.options.Filename, "<string>"), Text: text,
-		Policy: s.machine.Config.Policy, MaxSize: r.limits.MaxSource, Poll: s.checkClock,
+		Policy: s.machine.Config.Policy, MaxSize: r.limits.MaxSource, MaxMemory: r.limits.MaxMemory, Poll: s.checkClock,
 	}
 	code, err := r.compiler(source)
 	if err != nil {
 		return Program{}, s.explainCompile(err, source)
 	}
-	loaded, err := interp.Load(code)
+	loaded, err := load(s.machine, code)
+	if stop := s.machine.Aborted(); stop != nil {
+		return Program{}, s.explainCompile(stop, source)
+	}
 	if err != nil {
 		return Program{}, &InternalError{Message: err.Error()}
 	}
 	return Program{code, loaded}, nil
 }
 
-func (s *session) runSource(text string) error {
-	program, err := s.compile(text)
+func (s *session) runSource(text string, load loader) error {
+	program, err := s.compile(text, load)
 	if err != nil {
 		return err
 	}

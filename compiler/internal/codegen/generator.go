@@ -50,7 +50,7 @@ type Options struct {
 
 // Generate compiles an analysed module. It returns nil after recording an error in j.
 func (g *Generator) Generate(j *job.Job, module *syntax.Module, scopes *scope.Analysis, options Options) *opcodes.Program {
-	g.job, g.scopes, g.room = j, scopes, baseRoom+len(j.Source)
+	g.job, g.scopes, g.room = j, scopes, baseRoom+j.Size
 	outer := g.begin(scopes.Top, opcodes.Code{Name: "<module>", QualifiedName: "<module>"})
 	if options.Mapping {
 		g.code().Positional = 1

@@ -20,6 +20,8 @@ const (
 // Job is one compilation. Passes record an error and unwind by testing Err.
 type Job struct {
 	Source string
+	// Size is what the bounds grow with: the length of Source, or the most tokens allowed if that is less.
+	Size int
 	// Err is the first error: a *syntax.Error, or what the poll returned.
 	Err error
 
@@ -30,8 +32,9 @@ type Job struct {
 }
 
 // New starts a job on normalised source. poll may be nil.
-func New(source string, poll func() error) Job {
-	return Job{Source: source, poll: poll, steps: pollInterval, allowance: baseAllowance + allowancePerByte*len(source)}
+func New(source string, maxTokens int, poll func() error) Job {
+	size := min(len(source), maxTokens)
+	return Job{Source: source, Size: size, poll: poll, steps: pollInterval, allowance: baseAllowance + allowancePerByte*size}
 }
 
 // Fail records a SyntaxError, unless an error came before it.

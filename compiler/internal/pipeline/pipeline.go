@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"errors"
 	"math"
 	"sync"
 
@@ -30,6 +31,7 @@ type Options struct {
 	Filename  string
 	Policy    *capability.Policy
 	MaxSource int
+	MaxMemory int64
 	Mode      Mode
 	Poll      func() error
 }
@@ -40,6 +42,16 @@ type FrontEnd func(source string, mode syntax.Mode) (*syntax.Module, error)
 
 // maxPooledSource is the largest source whose buffers are worth keeping.
 const maxPooledSource = 32 << 10
+
+// A compilation's memory is estimated from its tokens, before it is spent.
+const bytesPerToken, leastMemory = 160, 16 << 20
+
+func (o *Options) maxTokens() int {
+	if o.MaxMemory <= 0 {
+		return math.MaxInt32
+	}
+	return int(min(max(o.MaxMemory, leastMemory)/bytesPerToken, math.MaxInt32))
+}
 
 // workspace is the memory that one compilation needs, and the next can reuse.
 type workspace struct {
@@ -102,17 +114,22 @@ func (w *workspace) generate(source string, options Options, parse FrontEnd, all
 		w.job.Err = limits.Exceeded(capability.SourceSize)
 		return nil
 	}
-	w.job = job.New(syntax.Normalize(source), options.Poll)
+	w.job = job.New(syntax.Normalize(source), options.maxTokens(), options.Poll)
 	mode := syntax.ModuleMode
 	if options.Mode == Eval {
 		mode = syntax.EvalMode
 	}
 	var module *syntax.Module
 	if parse == nil {
-		w.parser.Poll = options.Poll
+		w.parser.Poll, w.parser.MaxTokens = options.Poll, options.maxTokens()
 		module, w.job.Err = w.parser.Parse(source, mode)
 	} else {
 		module, w.job.Err = parse(w.job.Source, mode)
+	}
+	if errors.Is(w.job.Err, syntax.ErrTooManyTokens) {
+		exceeded := capability.Limits{MaxMemory: options.MaxMemory}.Exceeded(capability.Memory)
+		exceeded.Stage, exceeded.Hint = capability.StageCompile, limits.Exceeded(capability.SourceSize).Hint
+		w.job.Err = exceeded
 	}
 	if w.job.Err != nil {
 		return nil

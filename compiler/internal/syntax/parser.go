@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -22,6 +24,9 @@ const (
 // their own, add a few levels each: no tree is twice as deep as this.
 const MaxDepth = 4000
 
+// ErrTooManyTokens reports that a source passes [Parser.MaxTokens].
+var ErrTooManyTokens = errors.New("too many tokens")
+
 // maxRetained is the largest source whose memory a Parser keeps for reuse.
 const maxRetained = 32 << 10
 
@@ -34,6 +39,8 @@ type Parser struct {
 	// Poll, if set, is called every few thousand tokens. An error from it ends
 	// the parse, and Parse returns it as it is.
 	Poll func() error
+	// MaxTokens, if set, ends the parse with ErrTooManyTokens soon after that many.
+	MaxTokens int
 
 	scanner
 	state
@@ -80,7 +87,7 @@ func (p *Parser) Parse(src string, mode Mode) (*Module, error) {
 	if mode == EvalMode {
 		start = len(src) - len(strings.TrimLeft(src, " \t"))
 	}
-	if p.scan(src, start, p.Poll); p.aborted != nil {
+	if p.scan(src, start, cmp.Or(p.MaxTokens, stopped), p.Poll); p.aborted != nil {
 		return nil, p.aborted
 	}
 	p.state = state{tok: p.tokens[0].kind, pause: pollInterval}
@@ -106,7 +113,7 @@ func (p *Parser) Reset() {
 		return
 	}
 	if len(p.src) > maxRetained {
-		*p = Parser{Poll: p.Poll}
+		*p = Parser{Poll: p.Poll, MaxTokens: p.MaxTokens}
 		return
 	}
 	p.src, p.tokens, p.poll = "", p.tokens[:0], nil

@@ -34,14 +34,15 @@ type indentation struct{ wide, narrow int }
 // scanner cuts a whole source into tokens ahead of the parser. Its steps take
 // an offset and return the offset after what they read.
 type scanner struct {
-	src      string
-	tokens   []token
-	indents  []indentation
-	brackets []int32 // the offsets of the open brackets
-	quote    quoting // of the innermost open f-string
-	fstrings int     // how many are open
-	poll     func() error
-	nextPoll int
+	src       string
+	tokens    []token
+	indents   []indentation
+	brackets  []int32 // the offsets of the open brackets
+	quote     quoting // of the innermost open f-string
+	fstrings  int     // how many are open
+	poll      func() error
+	nextPoll  int
+	maxTokens int
 
 	aborted error  // from poll
 	fault   *Error // why the tokens end in tError
@@ -51,12 +52,12 @@ type scanner struct {
 
 // scan tokenises src from offset i. The tokens end in tEOF or tError, repeated
 // so that the parser can look ahead.
-func (s *scanner) scan(src string, i int, poll func() error) {
+func (s *scanner) scan(src string, i, maxTokens int, poll func() error) {
 	*s = scanner{
-		src: src, poll: poll, nextPoll: pollInterval,
+		src: src, poll: poll, nextPoll: pollInterval, maxTokens: maxTokens,
 		tokens: s.tokens[:0], brackets: s.brackets[:0], indents: append(s.indents[:0], indentation{}),
 	}
-	s.tokens = slices.Grow(s.tokens, len(src)/bytesPerToken)
+	s.tokens = slices.Grow(s.tokens, min(len(src)/bytesPerToken, maxTokens))
 	if s.code(s.lineStart(i), 0) != stopped {
 		s.finish()
 	}
@@ -122,7 +123,9 @@ func (s *scanner) unclosed() *Error {
 // interrupted polls the host, and ends the scan if it says so.
 func (s *scanner) interrupted() bool {
 	s.nextPoll = len(s.tokens) + pollInterval
-	if s.poll != nil {
+	if len(s.tokens) > s.maxTokens {
+		s.aborted = ErrTooManyTokens
+	} else if s.poll != nil {
 		s.aborted = s.poll()
 	}
 	if s.aborted != nil {

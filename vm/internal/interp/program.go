@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 	"sort"
+	"strings"
 	"sync"
 
 	"github.com/capy/capy/opcodes"
@@ -65,18 +66,25 @@ func (p *Program) Bytecode() *opcodes.Program { return p.public }
 var translators = sync.Pool{New: func() any { return new(translator) }}
 
 // Load verifies a program and prepares it for any number of runs.
-func Load(public *opcodes.Program) (*Program, error) { return load(public, nil) }
+func Load(public *opcodes.Program) (*Program, error) { return load(public, nil, nil) }
+
+// LoadShared is Load, but gives up if m's run ends first.
+func (m *Machine) LoadShared(public *opcodes.Program) (*Program, error) {
+	return load(public, &m.Thread, nil)
+}
 
 // LoadPrivate is Load for a program that only m will run. Its constants then
 // count towards m's memory for as long as they live.
 func (m *Machine) LoadPrivate(public *opcodes.Program) (*Program, error) {
-	return load(public, &m.Thread)
+	return load(public, &m.Thread, &m.Thread)
 }
 
-func load(public *opcodes.Program, owner *object.Thread) (*Program, error) {
+func load(public *opcodes.Program, clock, owner *object.Thread) (*Program, error) {
 	const maxPooledInstructions = 1 << 12
 	tr := translators.Get().(*translator)
+	tr.clock = clock
 	p, err := tr.translate(public)
+	tr.clock = nil
 	if cap(tr.out) <= maxPooledInstructions && cap(tr.labels) <= maxPooledInstructions {
 		tr.program, tr.code = nil, nil
 		translators.Put(tr)
@@ -84,12 +92,12 @@ func load(public *opcodes.Program, owner *object.Thread) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.internNames()
+	p.internNames(owner != nil)
 	return p, p.makeConstants(owner)
 }
 
 // internNames also makes room for the string constants, in the same allocation.
-func (p *Program) internNames() {
+func (p *Program) internNames(isPrivate bool) {
 	strs := len(p.public.Names)
 	for i := range p.public.Consts {
 		if p.public.Consts[i].Kind == opcodes.ConstStr {
@@ -98,6 +106,10 @@ func (p *Program) internNames() {
 	}
 	p.names = make([]object.Str, len(p.public.Names), strs)
 	for i, name := range p.public.Names {
+		if isPrivate {
+			// A global or an attribute outlives the program, and must not pin its source.
+			name = strings.Clone(name)
+		}
 		p.names[i].InitShared(wtf8.Repair(name))
 	}
 	if len(p.public.Signatures) > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
 )
 
 // translator turns verified stack code into private instructions in one pass.
@@ -13,6 +14,9 @@ import (
 type translator struct {
 	verifier opcodes.Verifier
 	program  *Program
+	// clock is the run that waits for the translation, or nil.
+	clock    *object.Thread
+	steps    uint
 	out      []instr
 	operands []int32
 	starts   []int32 // where each code begins in out, followed by its handlers' targets
@@ -65,6 +69,9 @@ func (tr *translator) translate(public *opcodes.Program) (*Program, error) {
 			return nil, err
 		}
 		tr.translateCode(&p.codes[i], &public.Codes[i], depths, deepest)
+		if tr.clock != nil && tr.clock.Aborted() != nil {
+			return nil, tr.clock.Aborted()
+		}
 		if len(tr.out) > maxInstructions || len(public.Consts) > opcodes.MaxArg {
 			return nil, fmt.Errorf("invalid bytecode: more than %d instructions or constants", opcodes.MaxArg)
 		}
@@ -122,7 +129,7 @@ func (tr *translator) pass(c *code, depths []int32) {
 	tr.reset(0)
 	tr.prologue(c)
 	atEntry, handlers, fallsIn := tr.bound, public.Handlers, true
-	for ; tr.pc < len(public.Instructions); tr.pc++ {
+	for ; tr.pc < len(public.Instructions) && tr.proceed(); tr.pc++ {
 		if depths[tr.pc] == opcodes.Unreachable {
 			continue
 		}
@@ -139,6 +146,13 @@ func (tr *translator) pass(c *code, depths []int32) {
 		tr.instruction(public.Instructions[tr.pc])
 		fallsIn = public.Instructions[tr.pc].Op().FallsThrough()
 	}
+}
+
+// proceed counts an instruction, and reports whether the translation is still wanted.
+func (tr *translator) proceed() bool {
+	const pollInterval = 4096
+	tr.steps++
+	return tr.steps%pollInterval != 0 || tr.clock == nil || tr.clock.CheckClock() == nil
 }
 
 func (tr *translator) findLabels() {
