@@ -23,6 +23,9 @@ const (
 	karatsubaWords = 40
 	// stepCost is the most, in operations, that one call into math/big may cost.
 	stepCost = 1 << 19
+	// MaxBytes is the size of the largest result. Even a sum or a shift is one
+	// call into math/big, and must stay short.
+	MaxBytes = 16 << 20
 )
 
 // Size returns the bytes that x keeps alive.
@@ -32,7 +35,11 @@ func words(x *big.Int) int { return len(x.Bits()) }
 
 // reserve charges for a result of n words, and for one pass over it.
 func reserve(m *meter.Meter, n int) error {
-	return m.Reserve(headerBytes + meter.Product(n, wordBytes))
+	size := meter.Product(n, wordBytes)
+	if err := m.Reserve(headerBytes + size); err != nil || size <= MaxBytes {
+		return err
+	}
+	return m.Refuse()
 }
 
 // Abs returns |x|, which shares the memory of x and must not be changed.

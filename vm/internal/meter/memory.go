@@ -67,11 +67,27 @@ func (m *Meter) ScratchMark() int64 { return m.scratch }
 // ReleaseScratch frees all scratch memory taken since mark.
 func (m *Meter) ReleaseScratch(mark int64) { m.scratch = mark }
 
-func (m *Meter) refuse() error {
-	if m.limits.MaxMemory > 0 || m.heap == nil {
+// Charged returns all the bytes that were ever charged, live or not.
+func (m *Meter) Charged() int64 { return m.granted - m.headroom }
+
+func (m *Meter) setHeadroom(n int64) {
+	m.granted += n - m.headroom
+	m.headroom = n
+}
+
+// Refuse returns the error for a size that is too large whatever the limits are.
+func (m *Meter) Refuse() error {
+	if m.heap == nil {
 		return m.Exceed(capability.Memory)
 	}
 	return m.heap.TooLarge()
+}
+
+func (m *Meter) refuse() error {
+	if m.limits.MaxMemory > 0 {
+		return m.Exceed(capability.Memory)
+	}
+	return m.Refuse()
 }
 
 func (m *Meter) memoryLimit() int64 {
@@ -95,9 +111,9 @@ func (m *Meter) recount(pending int64) error {
 	if live+pending > limit || m.fatal != nil {
 		// Nothing is left, so the next step of an executor recounts at once,
 		// unless it only frees memory.
-		m.headroom = 0
+		m.setHeadroom(0)
 		return m.Exceed(capability.Memory)
 	}
-	m.headroom = max(limit-live-pending, limit/slackDivisor)
+	m.setHeadroom(max(limit-live-pending, limit/slackDivisor))
 	return nil
 }

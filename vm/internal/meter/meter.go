@@ -49,6 +49,7 @@ type Meter struct {
 
 	issued   int64 // operations used = issued - Fuel
 	headroom int64 // bytes that may be charged before the next walk
+	granted  int64 // bytes charged = granted - headroom
 	scratch  int64
 	depth    int
 
@@ -71,7 +72,7 @@ func New(ctx context.Context, limits capability.Limits) *Meter {
 // Init readies the meter for an empty heap.
 func (m *Meter) Init(limits *capability.Limits, heap Heap) {
 	*m = Meter{limits: limits, heap: heap}
-	m.headroom = m.memoryLimit()
+	m.setHeadroom(m.memoryLimit())
 }
 
 // Start begins a run or step whose time counts from began. Operations start

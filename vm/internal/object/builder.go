@@ -42,14 +42,32 @@ func (b *Builder) grow(n int) bool {
 		return false
 	}
 	b.reserved = size
-	b.buffer = append(make([]byte, 0, size), b.buffer...)
-	return true
+	if b.buffer, b.err = meter.Regrow(&b.t.Meter, b.buffer, size); b.err != nil {
+		b.buffer = nil
+	}
+	return b.err == nil
 }
 
 // Add appends text.
 func (b *Builder) Add(text string) {
-	if b.Grow(len(text)) {
+	if len(text) > min(cap(b.buffer)-len(b.buffer), meter.CopyPiece) {
+		b.addSlowly(text)
+	} else {
 		b.buffer = append(b.buffer, text...)
+	}
+}
+
+func (b *Builder) addSlowly(text string) {
+	if start := len(b.buffer); b.Grow(len(text)) {
+		b.buffer = b.buffer[:start+len(text)]
+		b.fail(b.t.CopyText(b.buffer[start:], text))
+	}
+}
+
+// fail drops the content if err is not nil.
+func (b *Builder) fail(err error) {
+	if err != nil {
+		b.buffer, b.err = nil, err
 	}
 }
 
@@ -85,10 +103,7 @@ func (b *Builder) AddRepeated(text string, count int) {
 	}
 	start := len(b.buffer)
 	b.buffer = b.buffer[:start+size]
-	added := b.buffer[start:]
-	for filled := copy(added, text); filled < size; {
-		filled += copy(added[filled:], added[:filled])
-	}
+	b.fail(b.t.replicate(b.buffer[start:], copy(b.buffer[start:], text)))
 }
 
 // AddRepr appends repr(v).
@@ -134,10 +149,17 @@ func (b *Builder) Str() (Value, error) {
 	switch {
 	case b.err != nil:
 		return Nil, b.err
-	case b.isTight():
-		s := &Str{Header: Header{kind: KindStr}, text: b.View(), length: codePoints(b.View())}
+	case b.isTight() || len(b.buffer) > hugeText && cap(b.buffer) <= 2*len(b.buffer):
+		// A copy of a huge text would double the peak, so its spare room stays, and is counted.
+		length, err := b.t.countCodePoints(b.View())
+		s := &Str{Header: Header{kind: KindStr}, text: b.View(), length: length}
+		if !b.isTight() {
+			s.store = &strStore{buffer: b.buffer}
+		}
 		b.buffer = nil
-		return s.Value(), nil
+		return s.Value(), err
+	case len(b.buffer) > hugeText:
+		return b.t.CopyStr(b.View())
 	}
 	return b.t.NewStr(b.View()), nil
 }
@@ -153,7 +175,7 @@ func (b *Builder) Bytes() (Value, error) {
 		b.buffer = nil
 		return ref(data), nil
 	}
-	return b.t.NewBytes(b.View()), nil
+	return b.t.copyBytes(b.View())
 }
 
 // isTight reports whether the buffer is large and full enough to hand over.

@@ -33,6 +33,16 @@ func (t *Thread) NewBytes(data string) Value {
 	return ref(&Bytes{data: strings.Clone(data)})
 }
 
+// copyBytes is NewBytes for scratch memory that is about to be freed. It stops if the run ends.
+func (t *Thread) copyBytes(data string) (Value, error) {
+	if len(data) <= hugeText {
+		return t.NewBytes(data), nil
+	}
+	t.Charge(24 + len(data))
+	copied := make([]byte, len(data))
+	return ref(&Bytes{data: ViewString(copied)}), t.CopyText(copied, data)
+}
+
 // ReserveBytes returns a bytes of the given size and its zeroed content, which
 // the caller must fill at once.
 func (t *Thread) ReserveBytes(size int) (Value, []byte, error) {

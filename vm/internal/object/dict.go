@@ -2,7 +2,8 @@ package object
 
 import (
 	"iter"
-	"slices"
+
+	"github.com/capy/capy/vm/internal/meter"
 )
 
 // Dict is a dict: entries in insertion order, and an open-addressed index into
@@ -18,6 +19,8 @@ type Dict struct {
 }
 
 type dictEntry struct {
+	// In a deleted entry, hash counts neighbours that are known to be deleted
+	// too: the later ones in its low half, and the earlier ones in its high half.
 	hash       int64
 	key, value Value
 }
@@ -35,8 +38,7 @@ func (*Dict) Type() *Type { return DictType }
 // Walk visits the keys and values.
 func (d *Dict) Walk(w *Walker) {
 	w.Bytes(dictSize + cap(d.entries)*dictEntrySize + 4*len(d.index))
-	w.steps += len(d.entries)
-	for i := range d.entries {
+	for i := 0; i < len(d.entries) && w.proceed(1); i++ {
 		w.Value(d.entries[i].key)
 		w.Value(d.entries[i].value)
 	}
@@ -64,7 +66,7 @@ func (t *Thread) AllocDict(n int) *Dict {
 	t.Charge(dictSize + n*(dictEntrySize+8))
 	d := newDict()
 	if n > 0 {
-		d.rebuild(n)
+		d.allocate(n)
 	}
 	return d
 }
@@ -153,7 +155,7 @@ func (d *Dict) SetStr(t *Thread, key *Str, value Value) {
 		if t != nil {
 			t.Charge(d.grownCapacity() * (dictEntrySize + 8))
 		}
-		d.rebuild(d.grownCapacity())
+		_ = d.rebuild(nil, d.grownCapacity()) // only a thread can stop it
 	}
 	d.insert(key.Value(), key.Hash(), value)
 }
@@ -169,8 +171,9 @@ func (d *Dict) store(t *Thread, at int, key Value, hash int64, value Value) erro
 			return err
 		}
 		t.Charge(min(capacity, cap(d.entries)) * (dictEntrySize + 8))
-		t.Spend(2 * len(d.entries))
-		t.Spend(d.rebuild(capacity))
+		if err := d.rebuild(t, capacity); err != nil {
+			return err
+		}
 	}
 	d.insert(key, hash, value)
 	return nil
@@ -242,8 +245,16 @@ func (d *Dict) assign(t *Thread, other *Dict) error {
 	if err := t.Reserve(room*dictEntrySize + 4*len(other.index)); err != nil {
 		return err
 	}
+	entries, err := meter.Regrow(&t.Meter, other.entries, room)
+	var index []int32
+	if err == nil && other.index != nil {
+		index, err = meter.Regrow(&t.Meter, other.index, len(other.index))
+	}
+	if err != nil {
+		return err
+	}
 	*d = Dict{
-		Header: d.Header, entries: append(make([]dictEntry, 0, room), other.entries...), index: slices.Clone(other.index),
+		Header: d.Header, entries: entries, index: index,
 		live: other.live, first: other.first, filled: other.filled, version: d.version + 1,
 	}
 	return nil
@@ -272,21 +283,39 @@ func (d *Dict) Merge(t *Thread, other *Dict) error {
 }
 
 // NextAt returns the first position from at onwards that has an entry, or -1.
+// A run of deleted entries is crossed once, and jumped over after that.
 func (d *Dict) NextAt(at int) int {
-	for at = max(at, int(d.first)); at < len(d.entries); at++ {
-		if !d.entries[at].key.IsNil() {
-			return at
+	if uint(at) < uint(len(d.entries)) && d.entries[at].key.p != nil {
+		return at
+	}
+	return d.skipForward(at)
+}
+
+func (d *Dict) skipForward(from int) int {
+	from = max(from, int(d.first))
+	for at := from; at < len(d.entries); at += 1 + int(uint32(d.entries[at].hash)) {
+		if d.entries[at].key.IsNil() {
+			continue
 		}
+		if at > from {
+			d.entries[from].hash = d.entries[from].hash>>32<<32 | int64(at-from-1)
+		}
+		return at
 	}
 	return -1
 }
 
-// PreviousAt returns the last position up to at that has an entry, or -1.
-func (d *Dict) PreviousAt(at int) int {
-	for at = min(at, len(d.entries)-1); at >= int(d.first); at-- {
-		if !d.entries[at].key.IsNil() {
-			return at
+// PreviousAt returns the last position up to from that has an entry, or -1.
+func (d *Dict) PreviousAt(from int) int {
+	from = min(from, len(d.entries)-1)
+	for at := from; at >= int(d.first); at -= 1 + int(d.entries[at].hash>>32) {
+		if d.entries[at].key.IsNil() {
+			continue
 		}
+		if at < from {
+			d.entries[from].hash = int64(from-at-1)<<32 | int64(uint32(d.entries[from].hash))
+		}
+		return at
 	}
 	return -1
 }

@@ -81,7 +81,9 @@ func (d *Dict) openFront(t *Thread) error {
 	if err := t.Reserve(capacity * (dictEntrySize + 8)); err != nil {
 		return err
 	}
-	t.Spend(len(d.entries) + d.rebuild(capacity))
+	if err := d.rebuild(t, capacity); err != nil {
+		return err
+	}
 	d.entries = d.entries[:d.Len()+gap]
 	copy(d.entries[gap:], d.entries)
 	clear(d.entries[:gap])

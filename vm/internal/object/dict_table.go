@@ -1,6 +1,9 @@
 package object
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // longKey is the size from which hashing and comparing a str key is charged.
 const longKey = 256
@@ -127,25 +130,48 @@ func (d *Dict) link(hash int64, position int) (collisions int) {
 	return collisions
 }
 
-// rebuild drops the deleted entries and makes room for capacity in all.
-func (d *Dict) rebuild(capacity int) (collisions int) {
-	old := d.entries
-	d.entries, d.index, d.first, d.filled = make([]dictEntry, 0, capacity), nil, 0, 0
+// allocate gives a dict without entries room for capacity.
+func (d *Dict) allocate(capacity int) {
+	d.entries = make([]dictEntry, 0, capacity)
+	if capacity > maxScanned {
+		d.index = make([]int32, 1<<bits.Len(uint(capacity+capacity/2)))
+	}
+}
+
+// rebuild drops the deleted entries and makes room for capacity in all. If the
+// run ends meanwhile, d stays as it was. t may be nil.
+func (d *Dict) rebuild(t *Thread, capacity int) error {
+	const piece = 256
+	var fresh Dict
+	fresh.allocate(capacity)
+	for old := d.entries; len(old) > 0; old = old[min(piece, len(old)):] {
+		steps := fresh.adopt(old[:min(piece, len(old))])
+		if t == nil {
+			continue
+		}
+		if err := t.Tick(steps); err != nil {
+			return err
+		}
+	}
+	d.entries, d.index, d.first, d.filled = fresh.entries, fresh.index, 0, fresh.filled
 	d.version++
-	if len(old) == d.Len() {
-		d.entries = append(d.entries, old...)
+	return nil
+}
+
+// adopt appends the live ones of entries, and returns the operations that took.
+func (d *Dict) adopt(entries []dictEntry) (steps int) {
+	start := len(d.entries)
+	if !slices.ContainsFunc(entries, func(entry dictEntry) bool { return entry.key.IsNil() }) {
+		d.entries = append(d.entries, entries...)
 	} else {
-		for i := range old {
-			if !old[i].key.IsNil() {
-				d.entries = append(d.entries, old[i])
+		for i := range entries {
+			if !entries[i].key.IsNil() {
+				d.entries = append(d.entries, entries[i])
 			}
 		}
 	}
-	if capacity > maxScanned {
-		d.index = make([]int32, 1<<bits.Len(uint(capacity+capacity/2)))
-		for i := range d.entries {
-			collisions += d.link(d.entries[i].hash, i+1)
-		}
+	for i := start; i < len(d.entries) && d.index != nil; i++ {
+		steps += d.link(d.entries[i].hash, i+1)
 	}
-	return collisions
+	return steps + 2*len(entries)
 }

@@ -118,6 +118,21 @@ func (t *Thread) newError(class *Type, message string) *Exception {
 // Errorf returns an exception with a formatted message. Put Python strings in
 // with %s, or with [Thread.Describe] for their repr; never with %q.
 func (t *Thread) Errorf(class *Type, format string, args ...any) error {
+	size := 0
+	for _, arg := range args {
+		switch text := arg.(type) {
+		case string:
+			size += len(text)
+		case *Str:
+			size += len(text.text)
+		}
+	}
+	if size > hugeText {
+		// Formatting makes two copies before the str does.
+		if err := t.Reserve(2 * size); err != nil {
+			return err
+		}
+	}
 	return t.newError(class, fmt.Sprintf(format, args...))
 }
 

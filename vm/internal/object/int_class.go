@@ -228,6 +228,9 @@ func intFromBytes(t *Thread, class Value, a []Value) (Value, error) {
 	if err := t.Scratch(2 * len(source)); err != nil {
 		return Nil, err
 	}
+	if len(source) > bigmath.MaxBytes {
+		return Nil, t.Refuse()
+	}
 	data := []byte(source)
 	if isLittle {
 		slices.Reverse(data)

@@ -67,7 +67,12 @@ func (l *List) AppendAll(t *Thread, items []Value) error {
 	if err := l.Grow(t, len(items)); err != nil {
 		return err
 	}
-	l.Items = append(l.Items, items...)
+	end := len(l.Items) + len(items)
+	if err := meter.Copy(&t.Meter, l.Items[len(l.Items):end], items); err != nil {
+		clear(l.Items[len(l.Items):end])
+		return err
+	}
+	l.Items = l.Items[:end]
 	return t.Tick(len(items) >> 1)
 }
 
@@ -119,8 +124,9 @@ func (l *List) grow(t *Thread, n int) error {
 		return err
 	}
 	t.Charge(cap(l.Items) * ValueSize)
-	l.Items = append(make([]Value, 0, size), l.Items...)
-	return nil
+	var err error
+	l.Items, err = meter.Regrow(&t.Meter, l.Items, size)
+	return err
 }
 
 // Collect returns a new held list of the items of an iterable.
@@ -169,7 +175,9 @@ func (t *Thread) ToTuple(iterable Value) (Value, error) {
 	if err != nil {
 		return Nil, err
 	}
-	copy(tuple.Items(), items)
+	if err := meter.Copy(&t.Meter, tuple.Items(), items); err != nil {
+		return Nil, err
+	}
 	t.Release(mark)
 	return t.Hold(tuple.Value()), nil
 }

@@ -221,8 +221,7 @@ func (l *List) slice(t *Thread, bounds Bounds) (Value, error) {
 	if err != nil {
 		return Nil, err
 	}
-	copyStrided(result.Items, l.Items, start, bounds.Step)
-	return result.Value(), nil
+	return result.Value(), copyStrided(t, result.Items, l.Items, start, bounds.Step)
 }
 
 func listGetItem(t *Thread, self, key Value) (Value, error) {
@@ -312,8 +311,7 @@ func listConcat(t *Thread, self, other Value) (Value, error) {
 	if err != nil {
 		return Nil, err
 	}
-	copy(result.Items[copy(result.Items, left.Items):], right.Items)
-	return result.Value(), nil
+	return result.Value(), copyBoth(t, result.Items, left.Items, right.Items)
 }
 
 func listRepeat(t *Thread, self Value, count int) (Value, error) {

@@ -1,6 +1,10 @@
 package object
 
-import "math"
+import (
+	"math"
+
+	"github.com/capy/capy/vm/internal/meter"
+)
 
 // What lists and tuples have in common. Functions that may run script code take
 // a pointer to the items, and look through it again after every callback.
@@ -178,22 +182,39 @@ func sequenceKey(t *Thread, key Value, name string) (index int, bounds Bounds, e
 }
 
 // copyStrided fills to with every step-th item of from.
-func copyStrided(to, from []Value, start, step int) {
+func copyStrided(t *Thread, to, from []Value, start, step int) error {
 	if step == 1 {
-		copy(to, from[start:])
-		return
+		return meter.Copy(&t.Meter, to, from[start:])
 	}
 	for i := range to {
 		to[i] = from[start+i*step]
+		if i%meter.CopyPiece == meter.CopyPiece-1 && t.CheckClock() != nil {
+			return t.Aborted()
+		}
 	}
+	return nil
+}
+
+// copyBoth fills to with the items of left and then those of right.
+func copyBoth(t *Thread, to, left, right []Value) error {
+	if err := meter.Copy(&t.Meter, to, left); err != nil {
+		return err
+	}
+	return meter.Copy(&t.Meter, to[len(left):], right)
 }
 
 // fillRepeated fills to with copies of items.
 func fillRepeated(t *Thread, to, items []Value) error {
 	const maxBlock = 1 << 14
-	block := copy(to, items)
+	block := min(len(to), len(items))
+	if err := meter.Copy(&t.Meter, to, items); err != nil {
+		return err
+	}
 	for filled := block; filled < len(to); {
-		copied := copy(to[filled:], to[:block])
+		copied := min(block, len(to)-filled)
+		if err := meter.Copy(&t.Meter, to[filled:], to[:block]); err != nil {
+			return err
+		}
 		if filled += copied; block < maxBlock {
 			block = filled
 		}

@@ -48,8 +48,7 @@ func (s *Set) Type() *Type {
 // Walk visits the elements.
 func (s *Set) Walk(w *Walker) {
 	w.Bytes(setSize + len(s.table)*setEntrySize)
-	w.steps += len(s.table)
-	for i := range s.table {
+	for i := 0; i < len(s.table) && w.proceed(1); i++ {
 		w.Value(s.table[i].key)
 	}
 }
@@ -402,9 +401,13 @@ func (s *Set) merge(t *Thread, other *Set) error {
 		t.Charge(minSetTable * setEntrySize)
 		s.table = make([]setEntry, minSetTable)
 	}
+	var err error
 	if len(s.table) == len(other.table) && other.filled == other.live {
-		copy(s.table, other.table)
-	} else if err := other.scatter(t, s.table); err != nil {
+		err = meter.Copy(&t.Meter, s.table, other.table)
+	} else {
+		err = other.scatter(t, s.table)
+	}
+	if err != nil {
 		s.Clear()
 		return err
 	}

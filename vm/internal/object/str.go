@@ -29,6 +29,8 @@ const (
 	// minAppendable is the size from which concatenation leaves room for more.
 	minAppendable = 192
 	maxInlineText = 88
+	// hugeText is the size from which a copy is reserved first, and made in pieces.
+	hugeText = 1 << 18
 )
 
 // Type returns str.
@@ -227,6 +229,16 @@ func codePoints(text string) int {
 // fact, so text that a script can inflate must be built with a [Builder].
 func (t *Thread) NewStr(text string) Value { return t.NewStrOfLen(text, codePoints(text)) }
 
+func (t *Thread) countCodePoints(text string) (count int, err error) {
+	for ; len(text) > hugeText && err == nil; text = text[hugeText:] {
+		count, err = count+codePoints(text[:hugeText]), t.CheckClock()
+	}
+	if err != nil {
+		return 0, err
+	}
+	return count + codePoints(text), nil
+}
+
 // NewStrOfLen is NewStr for a caller that knows the number of code points.
 func (t *Thread) NewStrOfLen(text string, length int) Value {
 	switch len(text) {
@@ -334,9 +346,17 @@ func (t *Thread) ConcatStr(a, b *Str) (Value, error) {
 		if err := t.Reserve(room + 64); err != nil {
 			return Nil, err
 		}
-		store = &strStore{buffer: append(make([]byte, 0, room), a.text...)}
+		store = &strStore{buffer: make([]byte, len(a.text), room)}
+		if err := t.CopyText(store.buffer, a.text); err != nil {
+			return Nil, err
+		}
 	}
-	store.buffer = append(store.buffer, b.text...)
+	if len(b.text) <= hugeText {
+		copy(store.buffer[len(a.text):size], b.text)
+	} else if err := t.CopyText(store.buffer[len(a.text):size], b.text); err != nil {
+		return Nil, err
+	}
+	store.buffer = store.buffer[:size]
 	t.Charge(strSize + 8)
 	s := &Str{Header: Header{kind: KindStr}, text: ViewString(store.buffer), length: length, store: store}
 	return s.Value(), t.TickBytes(len(b.text))

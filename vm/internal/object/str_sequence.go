@@ -57,7 +57,10 @@ func textRepeat(t *Thread, self Value, count int) (Value, error) {
 func (t *Thread) replicate(buffer []byte, filled int) error {
 	const largestStep = 1 << 20
 	for step := filled; filled < len(buffer); {
-		filled += copy(buffer[filled:], buffer[:step])
+		if err := meter.Copy(&t.Meter, buffer[filled:], buffer[:step]); err != nil {
+			return err
+		}
+		filled += step
 		if err := t.TickBytes(step); err != nil {
 			return err
 		}

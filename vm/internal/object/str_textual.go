@@ -93,8 +93,10 @@ func (x textual) copyOf(t *Thread, data string) (Value, error) {
 		return Nil, err
 	}
 	result, buffer, err := x.alloc(t, len(data), length)
-	copy(buffer, data)
-	return result, err
+	if err != nil {
+		return Nil, err
+	}
+	return result, t.CopyText(buffer, data)
 }
 
 // adopt returns a result of package text that is no slice of a longer string,

@@ -76,8 +76,7 @@ func (tuple *Tuple) slice(t *Thread, bounds Bounds) (Value, error) {
 	if err != nil {
 		return Nil, err
 	}
-	copyStrided(result.Items(), tuple.Items(), start, bounds.Step)
-	return result.Value(), nil
+	return result.Value(), copyStrided(t, result.Items(), tuple.Items(), start, bounds.Step)
 }
 
 func tupleConcat(t *Thread, self, other Value) (Value, error) {
@@ -94,9 +93,7 @@ func tupleConcat(t *Thread, self, other Value) (Value, error) {
 	if err != nil {
 		return Nil, err
 	}
-	items := result.Items()
-	copy(items[copy(items, left.Items()):], right.Items())
-	return result.Value(), nil
+	return result.Value(), copyBoth(t, result.Items(), left.Items(), right.Items())
 }
 
 func tupleRepeat(t *Thread, self Value, count int) (Value, error) {

@@ -1,15 +1,27 @@
 package object
 
-// Walker visits each object that is reachable from some roots once, without
-// recursion, and adds up their sizes.
+import "github.com/capy/capy/vm/internal/meter"
+
+// Walker visits each object that is reachable from some roots once, and adds up their sizes.
 type Walker struct {
-	bytes    int64
-	steps    int
+	bytes int64
+	steps int
+	// pending holds what lay deeper than maxWalkDepth.
 	pending  []Value
+	depth    int
 	epoch    uint8
 	freezing bool
-	shallow  bool
+	// shallow is set when references are not followed, or no longer, since the run has ended.
+	shallow bool
+	clock   *meter.Meter // nil outside a run
+	checked int          // steps at the last look at the clock
 }
+
+const (
+	maxWalkDepth = 64
+	// walkPiece is the number of steps between looks at the clock.
+	walkPiece = 1 << 14
+)
 
 // Bytes counts n bytes that the object being walked owns, its own struct included.
 func (w *Walker) Bytes(n int) { w.bytes += int64(n) }
@@ -26,19 +38,38 @@ func (w *Walker) Value(v Value) {
 		return
 	}
 	h.mark = w.epoch
-	w.steps += 4
-	if h.kind == KindStr {
+	switch {
+	case !w.proceed(4):
+	case h.kind == KindStr:
 		v.ExactStr().Walk(w)
-		return
+	case w.depth < maxWalkDepth:
+		w.depth++
+		v.object().Walk(w)
+		w.depth--
+	default:
+		w.pending = append(w.pending, v)
 	}
-	w.pending = append(w.pending, v)
+}
+
+// proceed counts steps, and reports whether the walk goes on.
+func (w *Walker) proceed(steps int) bool {
+	if w.steps += steps; w.steps-w.checked > walkPiece {
+		w.checkClock()
+	}
+	return !w.shallow
+}
+
+func (w *Walker) checkClock() {
+	w.checked = w.steps
+	if w.clock != nil && w.clock.CheckClock() != nil {
+		w.shallow, w.pending = true, nil
+	}
 }
 
 // Values visits each of values. It does not count the slice itself.
 func (w *Walker) Values(values []Value) {
-	w.steps += len(values)
-	for _, v := range values {
-		w.Value(v)
+	for i := 0; i < len(values) && w.proceed(1); i++ {
+		w.Value(values[i])
 	}
 }
 
@@ -65,17 +96,13 @@ func (w *Walker) next() bool {
 
 // LiveBytes returns the size of everything that the run can reach.
 func (t *Thread) LiveBytes() int64 {
-	const stepsPerClockCheck = 1 << 16
 	t.epoch = t.epoch%255 + 1 // new objects have mark 0
-	w := &Walker{epoch: t.epoch}
+	w := &Walker{epoch: t.epoch, clock: &t.Meter}
 	t.walkRoots(w)
-	for checked := 0; w.next(); {
-		if w.steps-checked > stepsPerClockCheck {
-			checked = w.steps
-			if t.CheckClock() != nil {
-				return w.bytes
-			}
-		}
+	for w.next() {
+	}
+	if w.shallow {
+		return w.bytes
 	}
 	t.Spend(w.steps / 2)
 	t.forgetDeadSerials()

@@ -3,7 +3,10 @@
 // merged, so byte order is code point order and concatenation is bytewise.
 package wtf8
 
-import "unicode/utf8"
+import (
+	"math/bits"
+	"unicode/utf8"
+)
 
 // IsSurrogate reports whether r is in U+D800 to U+DFFF.
 func IsSurrogate(r rune) bool { return r&^0x7FF == 0xD800 }
@@ -48,6 +51,10 @@ func IsStart(b byte) bool { return b&0xC0 != 0x80 }
 // Count returns the number of code points in s, which must be valid.
 func Count(s string) int {
 	n := 0
+	for ; len(s) >= 8; s = s[8:] {
+		word := firstWord(s)
+		n += 8 - bits.OnesCount64(word&^(word<<1)&highBits)
+	}
 	for i := 0; i < len(s); i++ {
 		if IsStart(s[i]) {
 			n++
@@ -56,12 +63,17 @@ func Count(s string) int {
 	return n
 }
 
+const highBits = 0x8080808080808080
+
+func firstWord(s string) uint64 {
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
 // IsASCII reports whether every byte of s is below 0x80.
 func IsASCII(s string) bool {
 	for ; len(s) >= 8; s = s[8:] {
-		word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-		if word&0x8080808080808080 != 0 {
+		if firstWord(s)&highBits != 0 {
 			return false
 		}
 	}
