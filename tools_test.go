@@ -110,6 +110,9 @@ func TestCustomFinalAnswer(t *testing.T) {
 }
 
 func TestAsyncToolsOverlap(t *testing.T) {
+	if !capy.HasModule("asyncio") {
+		t.Skip("async tools need module asyncio")
+	}
 	var both sync.WaitGroup
 	both.Add(2)
 	meet := func(n int) int {
@@ -134,8 +137,12 @@ func TestRunEndsWithoutWhatBlocksIt(t *testing.T) {
 	}
 	limits := capy.DefaultLimits()
 	limits.Timeout = 20 * time.Millisecond
-	for _, call := range []string{"deaf()", "polite()", "input()", "time.sleep(1000)", "asyncio.run(wait())", "while True: pass"} {
-		source := "import asyncio, time\nasync def wait(): await deaf_async()\ntry:\n " + call + "\nexcept BaseException:\n pass"
+	calls := []string{"deaf()", "polite()", "input()", "time.sleep(1000)", "while True: pass"}
+	if capy.HasModule("asyncio") {
+		calls = append(calls, "import asyncio; asyncio.run(wait())")
+	}
+	for _, call := range calls {
+		source := "import time\nasync def wait(): await deaf_async()\ntry:\n " + call + "\nexcept BaseException:\n pass"
 		_, err := newRuntime(t, capy.Config{Tools: tools, Limits: &limits}).RunSource(t.Context(), source, capy.Options{Stdin: stdin})
 		wantLimit(t, err, "Timeout")
 
