@@ -16,6 +16,10 @@ type Options struct {
 	Inputs map[string]any
 	// InputsJSON is an object whose members become global variables, before Inputs.
 	InputsJSON json.RawMessage
+	// Then runs after the program, in its state and budget, and gives the run's
+	// value. It runs even if the program ended by final_answer or a clean exit. An
+	// exit during Then is an exception, so that a check cannot be skipped unnoticed.
+	Then *Program
 
 	// Stdin is what input() reads. Without it, there is nothing to read. If the run
 	// ends while a Read blocks, that Read is left to return by itself.

@@ -40,7 +40,17 @@ type Runtime struct {
 
 // New returns a runtime. Without a compiler, it runs only the programs that [Load] gives.
 func New(config Config, compiler Compiler) (*Runtime, error) {
-	r := &Runtime{policy: config.Policy, limits: capability.DefaultLimits(), compiler: compiler, audit: config.Audit}
+	return newRuntime(config, compiler, nil)
+}
+
+// With returns a runtime with r's tools, compiler and audit, and this policy
+// and these limits. A tool is static there only if the policy lists it, as r.Policy() does.
+func (r *Runtime) With(policy *capability.Policy, limits capability.Limits) (*Runtime, error) {
+	return newRuntime(Config{Policy: policy, Limits: &limits, Audit: r.audit}, r.compiler, r.tools)
+}
+
+func newRuntime(config Config, compiler Compiler, tools map[string]object.Value) (*Runtime, error) {
+	r := &Runtime{policy: config.Policy, limits: capability.DefaultLimits(), compiler: compiler, audit: config.Audit, tools: tools}
 	if config.Limits != nil {
 		r.limits = *config.Limits
 	}

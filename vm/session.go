@@ -189,6 +189,11 @@ func (s *session) run(program *Program) error {
 		}
 		value = object.None
 	}
+	if then := s.options.Then; then != nil {
+		if value, final, err = m.Run(then.loaded); err != nil {
+			return s.explainStop(err, then.code)
+		}
+	}
 	s.result.Final = final
 	return s.handOver(m.Hold(value))
 }

@@ -67,7 +67,7 @@ func parseFile(data []byte) (rules capability.Rules, limits capability.Limits, e
 		rules, limits = bareRules(file.Rules), capability.DefaultLimits()
 	}
 	extend(&rules, file.Rules)
-	err = setLimits(&limits, file.Limits)
+	err = SetLimits(&limits, file.Limits)
 	return rules, limits, err
 }
 
@@ -107,8 +107,8 @@ func decodeStrictly(data []byte, file *policyFile) error {
 	return nil
 }
 
-// setLimits takes the flags' names, with underscores, and their values as strings or numbers.
-func setLimits(limits *capability.Limits, values map[string]json.RawMessage) error {
+// SetLimits takes the flags' names, with underscores, and their values as strings or numbers.
+func SetLimits(limits *capability.Limits, values map[string]json.RawMessage) error {
 	known := limitsOf(limits)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		i := slices.IndexFunc(known, func(l limit) bool { return strings.ReplaceAll(l.flag, "-", "_") == name })
