@@ -1,106 +1,81 @@
-// Package batch runs many independent jobs in parallel, and writes their results
-// in the order of the jobs. Both are JSON Lines:
+// Package batch runs and grades many independent jobs in parallel, and writes
+// their results in the order of the jobs. Both are JSON Lines:
 //
 //	{"id": "a", "code": "n + 1", "inputs": {"n": 41}, "stdin": ""}
 //	{"id":"a","status":"ok","value":42,"repr":"42","stdout":"","ops":4,"duration_us":9}
+//
+// docs/batch.md lists the fields. Package natsq runs the same batches on other machines.
 package batch
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"runtime"
-	"sync"
+	"time"
 
-	"github.com/capy/capy/internal/report"
-	"github.com/capy/capy/internal/stream"
+	"github.com/capy/capy/batch/internal/runner"
 	"github.com/capy/capy/vm"
 )
 
-// Options configures a batch.
+// Options configures a batch. Every field is optional.
 type Options struct {
 	// Workers is how many jobs run at once. Zero means one for each processor.
 	Workers int
+	// Unordered writes each result as soon as it is ready, with the "index" of its job.
+	Unordered bool
+
+	// Program makes the input rows instead of jobs: it runs once with each as its inputs.
+	Program *vm.Program
+	// Format is that of the rows: "json", for JSON Lines or an array, or "csv". If
+	// it is empty, their first character decides.
+	Format string
+	// Delimiter separates CSV cells. If it is zero, the header shows it.
+	Delimiter rune
+
+	// Resumable gives each result the "index" and "digest" that Resume needs.
+	Resumable bool
+	// Resume has the whole lines that an earlier, resumable run wrote. Their jobs
+	// are passed over. If they are not for these jobs, program, policy and limits,
+	// nothing is written. It implies Resumable.
+	Resume io.Reader
+
+	// Progress is told, a few times a second, how many jobs have a result.
+	Progress func(done int64)
 }
 
-// Summary counts the results that were written, by status.
+// Summary describes the results that were written, and those that were resumed from.
 type Summary struct {
+	// These count the results by status.
 	OK, Error, Denied, Limit, Invalid, Internal int64
+	// Errors counts exceptions and limits by type, and Denials counts denials by message.
+	Errors, Denials map[string]int64
+
+	// Passed and Failed count the jobs that have tests or a task.
+	Passed, Failed int64
+	// Tasks is the number of distinct tasks.
+	Tasks int
+	// PassAt[k-1] is pass@k, for each k up to the fewest jobs that any task has.
+	PassAt []float64
+
+	// Resumed counts the results from Options.Resume. Elapsed is the time that the others took.
+	Resumed int64
+	// P50 and P99 are of the jobs' durations, rounded down by at most 1 part in 32.
+	Elapsed, P50, P99 time.Duration
 }
 
-func (s *Summary) count(status report.Status) {
-	switch status {
-	case report.OK:
-		s.OK++
-	case report.Error:
-		s.Error++
-	case report.Denied:
-		s.Denied++
-	case report.Limit:
-		s.Limit++
-	case report.Invalid:
-		s.Invalid++
-	default:
-		s.Internal++
-	}
-}
-
-// Run gives each line of jobs its line in results; a blank line is not a job. It
-// streams: memory does not grow with the number of jobs, and whenever jobs has
-// nothing to read, the results so far are written.
+// Run gives each job its line in results. The jobs are JSON Lines or a JSON array,
+// in UTF-8 or UTF-16, plain or in gzip. It streams: memory does not grow with the
+// number of jobs, and whenever jobs has nothing to read, the results so far are written.
 //
 // A job that fails or is malformed has a result like any other. An error means
-// that reading or writing failed or that ctx ended; the results that were written
-// are then those of the first jobs, with none left out. A Read of jobs that
-// blocks at that moment is left to return by itself.
+// that reading or writing failed or that ctx ended; unless they are unordered, the
+// results that were written are then those of the first jobs, with none left out.
+// A Read of jobs that blocks at that moment is left to return by itself.
 func Run(ctx context.Context, rt *vm.Runtime, jobs io.Reader, results io.Writer, options Options) (Summary, error) {
-	workers := options.Workers
-	if workers < 0 {
-		return Summary{}, fmt.Errorf("there cannot be %d workers", workers)
-	} else if workers == 0 {
-		workers = runtime.GOMAXPROCS(0)
-	}
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	sink := newSink(ctx, results, stop)
-	defer context.AfterFunc(ctx, sink.wake)()
-	source := newLines(stream.NewReader(jobs, func(done <-chan struct{}) error {
-		defer sink.beginIdle()()
-		return stream.Until(ctx)(done)
-	}))
-
-	var group sync.WaitGroup
-	for range workers - 1 {
-		group.Go(func() { work(ctx, rt, source, sink) })
-	}
-	work(ctx, rt, source, sink)
-	group.Wait()
-
-	sink.flush()
-	if err := context.Cause(ctx); err != nil {
-		return sink.summary, err
-	}
-	if source.err != io.EOF {
-		return sink.summary, fmt.Errorf("reading the jobs: %w", source.err)
-	}
-	return sink.summary, nil
+	summary, err := runner.Run(ctx, rt, jobs, results, runner.Options(options), nil)
+	return Summary(summary), err
 }
 
-// work takes one job after another. Workers read and write for themselves, in
-// turns, so that a job is never handed from one goroutine to another.
-func work(ctx context.Context, rt *vm.Runtime, source *lines, sink *sink) {
-	w := worker{runtime: rt}
-	var next record
-	for source.next(&next) {
-		text, status := w.do(ctx, &next)
-		if !sink.deliver(next.index, text, status) {
-			return
-		}
-		if max(cap(next.text), cap(text)) > maxKeptBuffer {
-			w, next = worker{runtime: rt}, record{}
-		}
-	}
+// Count returns how many results Run would give for jobs, and runs none.
+func Count(ctx context.Context, jobs io.Reader, options Options) (int64, error) {
+	return runner.Count(ctx, jobs, runner.Options(options))
 }
-
-// maxKeptBuffer is the largest buffer that a worker keeps for its next job.
-const maxKeptBuffer = 1 << 20

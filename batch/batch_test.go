@@ -53,8 +53,8 @@ func ExampleRun() {
 {"id": "b", "code": "import os"}
 `)
 	summary, err := batch.Run(context.Background(), newRuntime(), jobs, io.Discard, batch.Options{Workers: 2})
-	fmt.Printf("%+v %v\n", summary, err)
-	// Output: {OK:1 Error:0 Denied:1 Limit:0 Invalid:0 Internal:0} <nil>
+	fmt.Println(summary.OK, summary.Denied, summary.Denials, err)
+	// Output: 1 1 map[Import of os is not allowed:1] <nil>
 }
 
 func TestSlowJobKeepsItsPlaceAndIdlesNoWorker(t *testing.T) {

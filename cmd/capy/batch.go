@@ -3,49 +3,165 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/batch"
 )
 
 const maxWorkers = 4096
 
+// batchFlags is the command line of capy batch.
+type batchFlags struct {
+	options                    batch.Options
+	program, delimiter, output string
+	resume, overwrite, quiet   bool
+	passAt                     []int
+	nats                       natsFlags
+}
+
 func (a *app) batchCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "batch [FILE]",
-		Short: "Run one job a line, in parallel",
+		Short: "Run or grade one job a line, in parallel",
 		Long: `Read one JSON job a line, from stdin without FILE, and write one result a line
-in the same order. A job has "code", and may have "id", "inputs" and "stdin".
-Jobs share nothing, and each has the whole of every limit. The exit status is 0
-when every line got its result, whatever that says.`,
+in the same order. A job has "code", and may have "id", "inputs", "stdin",
+"tests", "task" and "limits". Jobs share nothing, and each has the whole of every
+limit. The input may also be a JSON array, in UTF-16, or in gzip. The exit status
+is 0 when every job got its result, whatever that says.`,
 		Example: `  echo '{"id": "a", "code": "n + 1", "inputs": {"n": 41}}' | capy batch
-  capy batch --workers 8 --timeout 2s jobs.jsonl > results.jsonl`,
+  echo '{"code": "print(2 * int(input()))", "tests": [{"stdin": "4", "expect_stdout": "8"}]}' | capy batch
+  capy batch --timeout 2s jobs.jsonl.gz -o results.jsonl --resume
+  capy batch --program score.py rows.csv
+  capy batch --nats nats://localhost:4222 jobs.jsonl`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	workers := command.Flags().Int("workers", 0, "how many jobs run at once (default: one for each processor)")
+	var f batchFlags
+	flags := command.Flags()
+	flags.IntVar(&f.options.Workers, "workers", 0, "how many jobs run at once (default: one for each processor); with --nats, chunks in flight (default 128)")
+	flags.BoolVar(&f.options.Unordered, "unordered", false, "write each result as soon as it is ready")
+	flags.StringVar(&f.program, "program", "", "run the program in `FILE` once for each row of JSON Lines, a JSON array or CSV")
+	flags.StringVar(&f.options.Format, "format", "", "the `format` of the rows, json or csv (default: by the file's name or start)")
+	flags.StringVar(&f.delimiter, "delimiter", "", "the `character` between CSV cells, or tab (default: by the header)")
+	flags.StringVarP(&f.output, "output", "o", "", "write the results to `FILE`, so that they can be resumed")
+	flags.BoolVar(&f.resume, "resume", false, "keep the results in the output, and run the other jobs")
+	flags.BoolVar(&f.overwrite, "overwrite", false, "replace an output that exists")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress bar and no summary")
+	flags.IntSliceVar(&f.passAt, "pass-at", nil, "give pass@`k` for these k (default 1,10,100, where every task has as many jobs)")
+	f.nats.add(flags, "")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if *workers < 0 || *workers > maxWorkers {
-			return fmt.Errorf("--workers must be from 1 to %d", maxWorkers)
+		path := append(args, "-")[0]
+		if err := f.check(path); err != nil {
+			return err
 		}
-		options := batch.Options{Workers: cmp.Or(*workers, runtime.GOMAXPROCS(0))}
-		return a.batch(command.Context(), append(args, "-")[0], options)
+		return a.batch(command.Context(), path, &f)
 	}
 	return command
 }
 
-func (a *app) batch(ctx context.Context, path string, options batch.Options) error {
-	rt, err := a.newRuntime(options.Workers)
+func checkWorkers(workers int) error {
+	if workers < 0 || workers > maxWorkers {
+		return fmt.Errorf("--workers must be from 1 to %d", maxWorkers)
+	}
+	return nil
+}
+
+// check completes the options, and refuses flags that contradict each other.
+func (f *batchFlags) check(path string) error {
+	if f.delimiter == "tab" || f.delimiter == `\t` {
+		f.delimiter = "\t"
+	}
+	if f.output == "-" {
+		f.output = ""
+	}
+	switch {
+	case f.resume && f.overwrite:
+		return errors.New("give --resume or --overwrite, not both")
+	case (f.resume || f.overwrite) && f.output == "":
+		return errors.New("--resume and --overwrite need -o FILE")
+	case f.program == "-" && path == "-":
+		return errors.New("the program and the rows cannot both come from stdin")
+	case slices.ContainsFunc(f.passAt, func(k int) bool { return k < 1 }):
+		return errors.New("--pass-at takes numbers from 1")
+	case utf8.RuneCountInString(f.delimiter) > 1:
+		return errors.New("--delimiter must be one character, or tab")
+	case f.delimiter != "":
+		f.options.Delimiter, _ = utf8.DecodeRuneInString(f.delimiter)
+	}
+	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
+	case ".csv", ".tsv":
+		f.options.Format = cmp.Or(f.options.Format, "csv")
+	case ".json", ".jsonl", ".ndjson":
+		f.options.Format = cmp.Or(f.options.Format, "json")
+	}
+	if f.options.Format == "csv" && f.program == "" {
+		return errors.New("CSV holds the rows for one program, so it needs --program FILE")
+	}
+	return checkWorkers(f.options.Workers)
+}
+
+func (a *app) batch(ctx context.Context, path string, f *batchFlags) error {
+	rt, err := a.newRuntime(cmp.Or(f.options.Workers, runtime.GOMAXPROCS(0)))
 	if err != nil {
 		return err
+	}
+	if f.program != "" {
+		if f.options.Program, err = a.compileFile(ctx, rt, f.program); err != nil {
+			return err
+		}
 	}
 	jobs, err := a.open(path)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = jobs.Close() }() // it was only read
-	_, err = batch.Run(ctx, rt, jobs, a.stdout, options)
+	run := batch.Run
+	if f.nats.url != "" {
+		queue, err := a.connect(&f.nats)
+		if err != nil {
+			return err
+		}
+		defer queue.Conn.Close()
+		run = queue.Run
+	}
+	source := io.Reader(jobs)
+	if path == "-" {
+		source = a.stdin
+	}
+	summary, err := a.writeResults(f, source, func(results io.Writer) (batch.Summary, error) {
+		if !f.quiet && isTerminal(a.stderr) && !isTerminal(results) {
+			bar := &progressBar{terminal: a.stderr}
+			defer bar.draw("")
+			f.options.Progress = bar.show
+			go bar.count(ctx, source, f.options) // it ends when the file is closed
+		}
+		return run(ctx, rt, source, results, f.options)
+	})
+	if !f.quiet && (err == nil || ctx.Err() != nil) {
+		a.complain(describeSummary(&summary, f.passAt))
+	}
+	if ctx.Err() != nil && f.output != "" {
+		a.complain("capy: interrupted; --resume continues from here\n")
+	}
 	return err
+}
+
+func (a *app) compileFile(ctx context.Context, rt *capy.Runtime, path string) (*capy.Program, error) {
+	src, err := a.readSource(ctx, path, rt.Limits())
+	if err != nil {
+		return nil, err
+	} else if src.fault != nil {
+		return nil, a.fail(src.fault)
+	}
+	program, err := rt.Compile(ctx, src.filename, src.text)
+	return program, a.fail(err)
 }

@@ -89,7 +89,7 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("capy {{.Version}}\n")
 	a.flags = settings.AddFlags(root.PersistentFlags())
-	root.AddCommand(a.runCommand(), a.checkCommand(), a.disCommand(), a.batchCommand(), a.serveCommand())
+	root.AddCommand(a.runCommand(), a.checkCommand(), a.disCommand(), a.batchCommand(), a.workerCommand(), a.serveCommand())
 	return root
 }
 

@@ -55,8 +55,8 @@ func TestCommands(t *testing.T) {
 		{args{"check", "-c", "import os\neval('1')"}, "", exitDenied, "<string>:2:1: Forbidden function evaluation", ""},
 		{args{"check", "-c", "("}, "", exitException, "", "SyntaxError: '(' was never closed"},
 		{args{"dis", "-c", "x.y"}, "", exitOK, "LOAD_ATTR", ""},
-		{args{"batch", "../../examples/jobs.jsonl"}, "", exitOK, `{"id":"limit","status":"limit"`, ""},
-		{args{"batch"}, "\xFF\xFE{\x00", exitUsage, "", "UTF-16"},
+		{args{"batch", "-q", "../../examples/jobs.jsonl"}, "", exitOK, `{"id":"limit","status":"limit"`, ""},
+		{args{"batch"}, "\xFF\xFE{", exitUsage, "", "UTF-16"},
 		{args{"--version"}, "", exitOK, "capy ", ""},
 
 		{args{"run"}, "", exitUsage, "", "Try 'capy run --help'"},

@@ -1,4 +1,4 @@
-package batch
+package runner
 
 import (
 	"context"
@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/capy/capy/internal/report"
+	"github.com/capy/capy/batch/internal/job"
 	"github.com/capy/capy/internal/stream"
 )
 
@@ -16,13 +16,15 @@ const (
 	// Past it, workers stop taking jobs.
 	maxWaiting = 32 << 20
 	// waitingOverhead is what a waiting result takes beside its text.
-	waitingOverhead = 96
+	waitingOverhead = 160
 )
 
 // sink writes results in the order of their jobs. It is safe for concurrent use.
 type sink struct {
 	ctx  context.Context
 	stop context.CancelCauseFunc
+	// isUnordered makes every result due at once.
+	isUnordered bool
 
 	mutex    sync.Mutex
 	progress sync.Cond
@@ -31,12 +33,12 @@ type sink struct {
 	waiting  map[int]waitingResult
 	size     int
 	isIdle   bool // the input is being waited for
-	summary  Summary
+	tally    tally
 }
 
 type waitingResult struct {
-	text   []byte
-	status report.Status
+	text    []byte
+	outcome job.Outcome
 }
 
 func newSink(ctx context.Context, results io.Writer, stop context.CancelCauseFunc) *sink {
@@ -46,9 +48,12 @@ func newSink(ctx context.Context, results io.Writer, stop context.CancelCauseFun
 }
 
 // deliver takes a job's result, and reports whether the batch goes on.
-func (s *sink) deliver(index int, text []byte, status report.Status) bool {
+func (s *sink) deliver(index int, text []byte, outcome job.Outcome) bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if s.isUnordered {
+		index = s.due
+	}
 	for index != s.due && s.size+len(text) > maxWaiting && s.ctx.Err() == nil {
 		s.progress.Wait()
 	}
@@ -56,15 +61,15 @@ func (s *sink) deliver(index int, text []byte, status report.Status) bool {
 	case s.ctx.Err() != nil: // the job may have been cut short
 		return false
 	case index != s.due:
-		s.waiting[index] = waitingResult{slices.Clone(text), status}
+		s.waiting[index] = waitingResult{slices.Clone(text), outcome}
 		s.size += len(text) + waitingOverhead
 		return true
 	}
-	s.write(text, status)
+	s.write(text, outcome)
 	for next, ok := s.waiting[s.due]; ok; next, ok = s.waiting[s.due] {
 		delete(s.waiting, s.due)
 		s.size -= len(next.text) + waitingOverhead
-		s.write(next.text, next.status)
+		s.write(next.text, next.outcome)
 	}
 	if s.isIdle {
 		s.flush()
@@ -73,13 +78,13 @@ func (s *sink) deliver(index int, text []byte, status report.Status) bool {
 	return true
 }
 
-func (s *sink) write(text []byte, status report.Status) {
+func (s *sink) write(text []byte, outcome job.Outcome) {
 	s.due++
 	if _, err := s.writer.Write(text); err != nil {
 		s.fail(err)
 		return
 	}
-	s.summary.count(status)
+	s.tally.add(&outcome)
 }
 
 func (s *sink) flush() {
@@ -108,4 +113,11 @@ func (s *sink) wake() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.progress.Broadcast()
+}
+
+// done returns how many results there are, written or waiting.
+func (s *sink) done() int64 {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return int64(s.due + len(s.waiting))
 }

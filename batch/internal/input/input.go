@@ -1,0 +1,167 @@
+// Package input splits a file, as it comes, into the JSON texts of its jobs or rows.
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+)
+
+const (
+	maxRecord = 64 << 20
+	readSize  = 256 << 10
+	space     = " \t\r\n"
+	// mark is the byte order mark, which joined files have on any line.
+	mark = "\uFEFF"
+)
+
+var errLongLine = errors.New("the line is longer than 64 MiB")
+
+// Record is the text of one job or row.
+type Record struct {
+	Index int // among the records, from zero
+	Line  int // in the input, from one
+	Text  []byte
+	// Fault says why there is no text.
+	Fault error
+}
+
+// Format says how an input is written.
+type Format struct {
+	// JSON and CSV are the forms that it may have. With both, its start decides.
+	JSON, CSV bool
+	// Delimiter separates CSV cells. If it is zero, the header shows it.
+	Delimiter rune
+}
+
+// Reader yields records. It is not safe for concurrent use.
+type Reader struct {
+	source io.Reader
+	format Format
+	text   *bufio.Reader
+	// read gives the next record, or one with neither text nor fault.
+	read        func(*Record) error
+	index, line int
+	err         error
+}
+
+// NewReader returns a reader of source, which it does not read yet.
+func NewReader(source io.Reader, format Format) *Reader {
+	r := &Reader{source: source, format: format}
+	r.read = r.start
+	return r
+}
+
+// Next fills record, reusing its buffer, and reports whether there was another.
+func (r *Reader) Next(record *Record) bool {
+	for r.err == nil {
+		record.Text, record.Fault = record.Text[:0], nil
+		if r.err = r.read(record); r.Err() != nil {
+			break
+		}
+		if record.Fault != nil || len(record.Text) > 0 {
+			record.Index = r.index
+			r.index++
+			return true
+		}
+	}
+	return false
+}
+
+// Err returns what ended the input, unless that was its end.
+func (r *Reader) Err() error {
+	if r.err == io.EOF {
+		return nil
+	}
+	return r.err
+}
+
+// start finds the form of the input. It looks no further ahead than it must,
+// because the writer of a pipe may be waiting for its first result.
+func (r *Reader) start(*Record) (err error) {
+	if r.text, err = decode(r.source); err != nil {
+		return err
+	}
+	first, at := r.peekToken(0)
+	second := func() (byte, int) { return r.peekToken(at + 1) }
+	r.read = r.readLine
+	switch {
+	case !r.format.JSON || r.format.CSV && first != '{' && first != '[':
+		return r.startCSV()
+	case first == '[':
+		next, end := second()
+		if next == '{' || next == ']' && r.endsAt(end+1) {
+			r.read = (&values{Reader: r, arrays: true}).read
+		}
+	case first == '{':
+		// An opening brace alone on its line starts an indented object.
+		if next, end := second(); next == '"' && bytes.Contains(r.peek(end)[at:], []byte("\n")) {
+			r.read = (&values{Reader: r}).read
+		}
+	}
+	return nil
+}
+
+// peek returns up to n unread bytes. An error will come again on reading.
+func (r *Reader) peek(n int) []byte {
+	ahead, _ := r.text.Peek(n)
+	return ahead
+}
+
+// peekToken returns the first byte from an offset on that is not white space, or zero, and its offset.
+func (r *Reader) peekToken(at int) (byte, int) {
+	for ; len(r.peek(at+1)) > at; at++ {
+		if c := r.peek(at + 1)[at]; !isSpace(c) {
+			return c, at
+		}
+	}
+	return 0, at
+}
+
+func (r *Reader) endsAt(at int) bool {
+	next, _ := r.peekToken(at)
+	return next == 0
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' }
+
+func (r *Reader) readLine(record *Record) error {
+	r.line++
+	record.Line = r.line
+	err := bufio.ErrBufferFull
+	for err == bufio.ErrBufferFull {
+		var piece []byte
+		if piece, err = r.text.ReadSlice('\n'); err != bufio.ErrBufferFull {
+			piece = bytes.TrimRight(piece, "\r\n")
+		}
+		record.add(piece)
+	}
+	if text := bytes.TrimPrefix(record.Text, []byte(mark)); len(bytes.TrimLeft(text, space+"\x1A")) == 0 {
+		record.Text = record.Text[:0]
+	} else if len(text) < len(record.Text) {
+		record.Text = append(record.Text[:0], text...)
+	}
+	return err
+}
+
+// add appends to the text, or drops it for good once it is too long.
+func (record *Record) add(piece []byte) {
+	if record.Fault != nil {
+		return
+	}
+	size := len(record.Text) + len(piece)
+	if size > maxRecord {
+		record.Text, record.Fault = nil, errLongLine
+		return
+	}
+	if size > cap(record.Text) { // append's small steps would leave several times the text as garbage
+		record.Text = append(make([]byte, 0, min(2*size, maxRecord)), record.Text...)
+	}
+	record.Text = append(record.Text, piece...)
+}
+
+func faultAt(line int, format string, args ...any) error {
+	return fmt.Errorf("line %d: %w", line, fmt.Errorf(format, args...))
+}

@@ -1,0 +1,79 @@
+package job
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/vm"
+)
+
+// Within returns a runtime that allows only what both ceiling and the wanted rules and limits allow.
+func Within(ceiling *vm.Runtime, rules capability.Rules, limits capability.Limits) (*vm.Runtime, error) {
+	return ceiling.With(lowerPolicy(ceiling.Policy(), capability.NewPolicy(rules)), lowerLimits(ceiling.Limits(), limits))
+}
+
+func lowerLimits(ceiling, wanted capability.Limits) capability.Limits {
+	return capability.Limits{
+		Timeout:   lower(ceiling.Timeout, wanted.Timeout),
+		MaxOps:    lower(ceiling.MaxOps, wanted.MaxOps),
+		MaxMemory: lower(ceiling.MaxMemory, wanted.MaxMemory),
+		MaxDepth:  lower(ceiling.MaxDepth, wanted.MaxDepth),
+		MaxOutput: lower(ceiling.MaxOutput, wanted.MaxOutput),
+		MaxResult: lower(ceiling.MaxResult, wanted.MaxResult),
+		MaxSource: lower(ceiling.MaxSource, wanted.MaxSource),
+	}
+}
+
+// lower returns the stricter of two limits, where zero is none.
+func lower[T ~int | ~int64](ceiling, wanted T) T {
+	if wanted > 0 && (ceiling == 0 || wanted < ceiling) {
+		return wanted
+	}
+	return ceiling
+}
+
+func lowerPolicy(ceiling, wanted *capability.Policy) *capability.Policy {
+	a, b := ceiling.Rules(), wanted.Rules()
+	rules := capability.Rules{
+		DunderMethods:    common(a.DunderMethods, b.DunderMethods),
+		DunderAttributes: common(a.DunderAttributes, b.DunderAttributes),
+		StaticTools:      a.StaticTools,
+		MathNames:        b.MathNames && (a.MathNames || ceiling.AllowsImport("math")),
+	}
+	// An entry's wildcard is allowed, as if it were a name, only by a wildcard that covers it.
+	for _, entry := range slices.Concat(a.Imports, b.Imports) {
+		for entry != "" && (!ceiling.AllowsImport(entry) || !wanted.AllowsImport(entry)) {
+			entry = entry[:max(strings.LastIndexByte(entry, '.'), 0)]
+		}
+		if entry != "" {
+			rules.Imports = append(rules.Imports, entry)
+		}
+	}
+	denied := slices.Concat(a.DenyBuiltins, b.DenyBuiltins)
+	for _, name := range slices.Concat(a.AllowBuiltins, b.AllowBuiltins, denied) {
+		switch {
+		case name == capability.All:
+		case ceiling.AllowsBuiltin(name) && wanted.AllowsBuiltin(name):
+			rules.AllowBuiltins = append(rules.AllowBuiltins, name)
+		default:
+			rules.DenyBuiltins = append(rules.DenyBuiltins, name)
+		}
+	}
+	if slices.Contains(denied, capability.All) {
+		rules.DenyBuiltins = append(rules.DenyBuiltins, capability.All)
+	} else if slices.Contains(a.AllowBuiltins, capability.All) && slices.Contains(b.AllowBuiltins, capability.All) {
+		rules.AllowBuiltins = append(rules.AllowBuiltins, capability.All)
+	}
+	return capability.NewPolicy(rules)
+}
+
+// common returns the names that both lists cover.
+func common(a, b []string) []string {
+	if slices.Contains(a, capability.All) {
+		return b
+	} else if slices.Contains(b, capability.All) {
+		return a
+	}
+	return slices.DeleteFunc(a, func(name string) bool { return !slices.Contains(b, name) })
+}

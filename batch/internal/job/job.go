@@ -1,0 +1,200 @@
+package job
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/jsontext"
+)
+
+// maxLevels is how deep a member of a job may be: the inputs, and then their values.
+const maxLevels = capability.MaxResultDepth + 1
+
+// job is a parsed record. Its byte slices are JSON, and but for meta point into the record.
+type job struct {
+	id, task, limits []byte
+	code             string
+	hasCode          bool
+	stopAtFailure    bool
+	// inputs, stdin and exactStdout hold for each test that does not change them.
+	inputs      []byte
+	stdin       string
+	exactStdout bool
+	tests       []test
+	// meta has the unknown members, each after a comma.
+	meta []byte
+}
+
+// test is one run of a job's program, and what is expected of it.
+type test struct {
+	id   []byte
+	code string
+	// The rest are nil where the test leaves them out.
+	inputs       []byte
+	stdin        *string
+	exactStdout  *bool
+	expectStdout *string
+	expectValue  []byte
+}
+
+// parseObject gives each key to member, which reads the value. After a fault
+// it still reads what it can, so that the result has its id.
+func parseObject(s *jsontext.Scanner, text []byte, what string, member func(key []byte) error) (fault error) {
+	if s.Reset(text); s.Peek() != '{' {
+		return cmp.Or(s.Err(), errors.New("a "+what+" must be a JSON object"))
+	}
+	for more := s.Open('}'); more; more = s.More('}') {
+		if err := member(s.Key()); fault == nil {
+			fault = err
+		}
+	}
+	if err := s.End(); err != nil {
+		return errors.New("invalid JSON: " + err.Error())
+	}
+	return fault
+}
+
+func (j *job) parse(s *jsontext.Scanner, text []byte) error {
+	err := parseObject(s, text, "job", func(key []byte) error { return j.member(s, key) })
+	if err == nil && !j.hasCode {
+		return errors.New(`the job has no "code"`)
+	}
+	return err
+}
+
+// parseRow takes an object as the inputs, and its "id" as the job's too.
+func (j *job) parseRow(s *jsontext.Scanner, text []byte) error {
+	j.inputs = text
+	return parseObject(s, text, "row", func(key []byte) error {
+		isID := string(key) == "id"
+		if value := s.Skip(maxLevels); isID {
+			j.id = value
+		}
+		return nil
+	})
+}
+
+func (j *job) member(s *jsontext.Scanner, key []byte) (err error) {
+	switch string(key) {
+	case "id":
+		j.id, err = readStrict(s, "id")
+	case "code":
+		if j.code, j.hasCode, err = readString(s, "code"); !j.hasCode {
+			err = mustBe("code", "a string")
+		}
+	case "stdin":
+		j.stdin, _, err = readString(s, "stdin")
+	case "inputs":
+		j.inputs, err = readObject(s, "inputs")
+	case "limits":
+		j.limits, err = readObject(s, "limits")
+	case "task":
+		if j.task, err = readStrict(s, "task"); string(j.task) == "null" {
+			j.task = nil
+		}
+	case "stop_at_failure":
+		j.stopAtFailure, _, err = readBool(s, "stop_at_failure")
+	case "exact_stdout":
+		j.exactStdout, _, err = readBool(s, "exact_stdout")
+	case "tests":
+		j.tests, err = readTests(s)
+	default:
+		j.meta = jsontext.AppendString(append(j.meta, ','), string(key))
+		j.meta = appendCompact(append(j.meta, ':'), s.Skip(maxLevels))
+	}
+	return err
+}
+
+func readTests(s *jsontext.Scanner) (tests []test, fault error) {
+	if s.Peek() != '[' {
+		return nil, skipNull(s, "tests", "a list")
+	}
+	var inner jsontext.Scanner
+	for more := s.Open(']'); more; more = s.More(']') {
+		if text := s.Skip(maxLevels + 1); fault == nil {
+			var t test
+			if err := parseObject(&inner, text, "test", func(key []byte) error { return t.member(&inner, key) }); err != nil {
+				fault = fmt.Errorf("test %d: %w", len(tests)+1, err)
+			}
+			tests = append(tests, t)
+		}
+	}
+	if len(tests) == 0 {
+		return []test{}, errors.New(`"tests" is empty, so any program would pass`)
+	}
+	return tests, fault
+}
+
+func (t *test) member(s *jsontext.Scanner, key []byte) (err error) {
+	switch name := string(key); name {
+	case "id":
+		t.id, err = readStrict(s, name)
+	case "code":
+		t.code, _, err = readString(s, name)
+	case "inputs":
+		t.inputs, err = readObject(s, name)
+	case "stdin":
+		t.stdin, err = optional(readString(s, name))
+	case "exact_stdout":
+		t.exactStdout, err = optional(readBool(s, name))
+	case "expect_stdout":
+		t.expectStdout, err = optional(readString(s, name))
+	case "expect_value":
+		t.expectValue, err = readStrict(s, name)
+	default: // a misspelt expectation would let any program pass
+		s.Skip(maxLevels)
+		err = fmt.Errorf("unknown field %.40q; a test may have id, stdin, inputs, code, expect_stdout, expect_value and exact_stdout", name)
+	}
+	return err
+}
+
+func optional[T any](value T, isGiven bool, err error) (*T, error) {
+	if !isGiven {
+		return nil, err
+	}
+	return &value, err
+}
+
+func mustBe(name, kind string) error { return fmt.Errorf("%q must be %s", name, kind) }
+
+// skipNull skips a value that is not of the wanted kind, which is a fault unless it is null.
+func skipNull(s *jsontext.Scanner, name, kind string) error {
+	if string(s.Skip(maxLevels)) == "null" {
+		return nil
+	}
+	return mustBe(name, kind)
+}
+
+func readString(s *jsontext.Scanner, name string) (text string, isGiven bool, err error) {
+	if s.Peek() != '"' {
+		return "", false, skipNull(s, name, "a string")
+	}
+	return string(s.Text()), true, nil
+}
+
+func readBool(s *jsontext.Scanner, name string) (value, isGiven bool, err error) {
+	if first := s.Peek(); first != 't' && first != 'f' {
+		return false, false, skipNull(s, name, "true or false")
+	}
+	return string(s.Skip(0)) == "true", true, nil
+}
+
+func readObject(s *jsontext.Scanner, name string) ([]byte, error) {
+	if s.Peek() != '{' {
+		return nil, skipNull(s, name, "an object")
+	}
+	return s.Skip(maxLevels), nil
+}
+
+// readStrict reads any value that is JSON by the standard.
+func readStrict(s *jsontext.Scanner, name string) ([]byte, error) {
+	first := s.Peek()
+	value := s.Skip(maxLevels)
+	if isPlain := first == '"' || first-'0' <= 9; !isPlain && !json.Valid(value) {
+		return nil, fmt.Errorf("%q cannot hold NaN or Infinity", name)
+	}
+	return value, nil
+}

@@ -1,0 +1,137 @@
+// Package job turns the text of a job into the line of its result.
+package job
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/capy/capy/batch/internal/input"
+	"github.com/capy/capy/internal/jsontext"
+	"github.com/capy/capy/internal/report"
+	"github.com/capy/capy/internal/settings"
+	"github.com/capy/capy/vm"
+)
+
+// Worker runs one job at a time, reusing its buffers.
+type Worker struct {
+	Runtime *vm.Runtime
+	// Program, if set, makes each record a row of its inputs.
+	Program *vm.Program
+
+	scanner jsontext.Scanner
+	text    []byte
+	// lowered is the runtime for the last limits that a job gave, as the next is likely to give the same.
+	lowered       *vm.Runtime
+	loweredLimits string
+}
+
+// ending is how a job ended.
+type ending struct {
+	result  vm.Result
+	failure *report.Failure
+	// tests is the JSON list of the tests' results, and failed counts those that did not pass.
+	tests  []byte
+	failed int
+}
+
+// Do returns the line for a record's result, which is valid until the next call.
+func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome) {
+	var j job
+	var end ending
+	rt, fault := w.Runtime, w.parse(&j, record)
+	if fault == nil && j.limits != nil {
+		rt, fault = w.lower(j.limits)
+	}
+	switch {
+	case fault != nil:
+		end.failure = report.InvalidJob(record.Line, fault)
+	case j.tests != nil:
+		end = grade(ctx, rt, &j)
+	default:
+		var err error
+		if options := runOptions(j.inputs, j.stdin); w.Program != nil {
+			end.result, err = rt.Run(ctx, w.Program, options)
+		} else {
+			end.result, err = rt.RunSource(ctx, j.code, options)
+		}
+		end.failure = report.Describe(err)
+	}
+	return w.write(&j, &end)
+}
+
+// Fail is Do for a job that is not to be run, because of failure.
+func (w *Worker) Fail(record *input.Record, failure *report.Failure) ([]byte, Outcome) {
+	var j job
+	_ = w.parse(&j, record) // it gives what it can
+	return w.write(&j, &ending{failure: failure})
+}
+
+func (w *Worker) parse(j *job, record *input.Record) error {
+	if record.Fault != nil {
+		return record.Fault
+	} else if w.Program != nil {
+		return j.parseRow(&w.scanner, record.Text)
+	}
+	err := j.parse(&w.scanner, record.Text)
+	if w.scanner.Err() != nil {
+		j.meta = nil // it may stop in the middle of a member
+	}
+	return err
+}
+
+func runOptions(inputs []byte, stdin string) vm.Options {
+	options := vm.Options{InputsJSON: inputs, Value: vm.JSONValue, Repr: true}
+	if stdin != "" {
+		options.Stdin = strings.NewReader(stdin)
+	}
+	return options
+}
+
+func (w *Worker) lower(text []byte) (*vm.Runtime, error) {
+	if string(text) == w.loweredLimits {
+		return w.lowered, nil
+	}
+	var values map[string]json.RawMessage
+	if err := json.Unmarshal(text, &values); err != nil {
+		return nil, mustBe("limits", "an object of numbers and strings")
+	}
+	wanted := w.Runtime.Limits()
+	if err := settings.SetLimits(&wanted, values); err != nil {
+		return nil, err
+	}
+	lowered, err := w.Runtime.With(w.Runtime.Policy(), lowerLimits(w.Runtime.Limits(), wanted))
+	if err == nil {
+		w.lowered, w.loweredLimits = lowered, string(text)
+	}
+	return lowered, err
+}
+
+func (w *Worker) write(j *job, end *ending) ([]byte, Outcome) {
+	outcome := Outcome{Status: report.StatusOf(end.failure), Micros: end.result.Duration.Microseconds()}
+	if end.failure != nil {
+		outcome.setCause(end.failure.Type, end.failure.Message)
+	}
+	text := append(w.text[:0], '{')
+	if j.id != nil {
+		text = append(appendCompact(append(text, `"id":`...), j.id), ',')
+	}
+	if j.task != nil {
+		outcome.Task = canonical(j.task)
+		text = append(appendCompact(append(text, `"task":`...), j.task), ',')
+	}
+	if outcome.IsGraded = j.task != nil || j.tests != nil; outcome.IsGraded {
+		outcome.Passed = end.failure == nil && end.failed == 0
+		text = append(strconv.AppendBool(append(text, `"passed":`...), outcome.Passed), ',')
+	}
+	text = report.AppendMembers(text, &end.result, end.failure)
+	if end.tests != nil {
+		text = append(append(text, `,"tests":`...), end.tests...)
+	}
+	if j.meta != nil {
+		text = append(append(append(text, `,"meta":{`...), j.meta[1:]...), '}')
+	}
+	w.text = append(text, "}\n"...)
+	return w.text, outcome
+}

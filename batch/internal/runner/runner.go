@@ -1,0 +1,190 @@
+// Package runner is the pipeline of a batch: it reads jobs, has them run here or
+// by remote workers, and writes and counts their results.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/capy/capy/batch/internal/input"
+	"github.com/capy/capy/batch/internal/job"
+	"github.com/capy/capy/internal/stream"
+	"github.com/capy/capy/vm"
+)
+
+const (
+	// maxKeptBuffer is the largest buffer that a worker keeps for its next job.
+	maxKeptBuffer    = 1 << 20
+	progressInterval = 200 * time.Millisecond
+)
+
+// Options is batch.Options, which documents the fields.
+type Options struct {
+	Workers   int
+	Unordered bool
+	Program   *vm.Program
+	Format    string
+	Delimiter rune
+	Resumable bool
+	Resume    io.Reader
+	Progress  func(done int64)
+}
+
+func (o *Options) format() (input.Format, error) {
+	format := input.Format{JSON: o.Format != "csv", CSV: o.Format != "json" && o.Program != nil, Delimiter: o.Delimiter}
+	switch {
+	case o.Workers < 0:
+		return format, fmt.Errorf("there cannot be %d workers", o.Workers)
+	case o.Format != "" && o.Format != "json" && o.Format != "csv":
+		return format, fmt.Errorf("the format must be json or csv, not %q", o.Format)
+	case !format.CSV && (!format.JSON || o.Delimiter != 0):
+		return format, errors.New("CSV is only for the rows of one program")
+	}
+	return format, nil
+}
+
+// run is a batch under way.
+type run struct {
+	Options
+	ctx     context.Context
+	runtime *vm.Runtime
+	sink    *sink
+	stamper stamper
+	// onIdle, if set, is called when the input has been silent for a moment.
+	onIdle func()
+
+	mutex  sync.Mutex
+	reader *input.Reader
+	// skipped has the records that an unordered run had passed over when it was stopped.
+	skipped []input.Record
+}
+
+// Run is batch.Run. With a transport, remote workers run the jobs.
+func Run(ctx context.Context, rt *vm.Runtime, jobs io.Reader, results io.Writer, options Options, transport Transport) (Summary, error) {
+	format, err := options.format()
+	if err != nil {
+		return Summary{}, err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	r := &run{Options: options, ctx: ctx, runtime: rt, sink: newSink(ctx, results, stop), stamper: newStamper(rt, &options)}
+	r.sink.isUnordered = options.Unordered
+	defer context.AfterFunc(ctx, r.sink.wake)()
+	r.reader = input.NewReader(stream.NewReader(jobs, r.awaitInput), format)
+	if options.Resume != nil {
+		if err := r.resume(); err != nil {
+			return Summary{}, err
+		}
+	}
+	began := time.Now()
+	defer r.reportProgress()()
+	if transport != nil {
+		r.submit(transport)
+	} else {
+		r.runHere()
+	}
+	r.sink.flush()
+	if err = context.Cause(ctx); err == nil {
+		err = r.readError()
+	}
+	return r.sink.tally.summary(time.Since(began)), err
+}
+
+func (r *run) readError() error {
+	if err := r.reader.Err(); err != nil {
+		return fmt.Errorf("reading the jobs: %w", err)
+	}
+	return nil
+}
+
+func (r *run) awaitInput(done <-chan struct{}) error {
+	const moment = time.Millisecond
+	defer r.sink.beginIdle()()
+	if r.onIdle != nil {
+		select {
+		case <-done:
+		case <-time.After(moment):
+			r.onIdle()
+		}
+	}
+	return stream.Until(r.ctx)(done)
+}
+
+// reportProgress calls Progress now and then, until stop is called.
+func (r *run) reportProgress() (stop func()) {
+	if r.Progress == nil {
+		return func() {}
+	}
+	ended := make(chan struct{})
+	var group sync.WaitGroup
+	group.Go(func() {
+		for {
+			r.Progress(r.sink.done())
+			select {
+			case <-ended:
+				return
+			case <-time.After(progressInterval):
+			}
+		}
+	})
+	return func() { close(ended); group.Wait() }
+}
+
+// next fills record, and reports whether there was another.
+func (r *run) next(record *input.Record) bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if len(r.skipped) > 0 {
+		*record, r.skipped = r.skipped[0], r.skipped[1:]
+		return true
+	}
+	return r.reader.Next(record)
+}
+
+func (r *run) runHere() {
+	workers := r.Workers
+	if workers == 0 {
+		workers = runtime.GOMAXPROCS(0)
+	}
+	var group sync.WaitGroup
+	for range workers - 1 {
+		group.Go(r.work)
+	}
+	r.work()
+	group.Wait()
+}
+
+// work takes one job after another. Workers read and write for themselves, in
+// turns, so that a job is never handed from one goroutine to another.
+func (r *run) work() {
+	fresh := job.Worker{Runtime: r.runtime, Program: r.Program}
+	worker, record := fresh, input.Record{}
+	var stamped []byte
+	for r.next(&record) {
+		text, outcome := worker.Do(r.ctx, &record)
+		if !r.sink.deliver(record.Index, r.stamper.stamp(&stamped, text, &record), outcome) {
+			return
+		}
+		if max(cap(record.Text), cap(text)) > maxKeptBuffer {
+			worker, record, stamped = fresh, input.Record{}, nil
+		}
+	}
+}
+
+// Count is batch.Count.
+func Count(ctx context.Context, jobs io.Reader, options Options) (count int64, err error) {
+	format, err := options.format()
+	if err != nil {
+		return 0, err
+	}
+	reader := input.NewReader(stream.NewReader(jobs, stream.Until(ctx)), format)
+	for record := new(input.Record); ctx.Err() == nil && reader.Next(record); {
+		count++
+	}
+	return count, errors.Join(reader.Err(), ctx.Err())
+}

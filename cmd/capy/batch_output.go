@@ -1,0 +1,139 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"github.com/capy/capy/batch"
+)
+
+// writeResults has run write to where the flags say.
+func (a *app) writeResults(f *batchFlags, jobs io.Reader, run func(io.Writer) (batch.Summary, error)) (batch.Summary, error) {
+	if f.output == "" {
+		return run(a.stdout)
+	}
+	file, err := os.OpenFile(f.output, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return batch.Summary{}, err
+	}
+	output := &resultsFile{file: file}
+	defer output.close()
+	if err := output.prepare(f, jobs); err != nil {
+		return batch.Summary{}, err
+	}
+	summary, err := run(output)
+	if err == nil {
+		err = output.finish()
+	}
+	if errors.Is(err, syscall.ENOSPC) {
+		err = fmt.Errorf("%w; the disk is full: make room, and continue with --resume", err)
+	}
+	return summary, err
+}
+
+// resultsFile is the file of -o. It stays as it was until there is a result to
+// write, so that a batch that is refused loses nothing.
+type resultsFile struct {
+	file, earlier *os.File
+	isRegular     bool
+	// kept is the size that the file is cut to before it is written, if mustCut.
+	kept    int64
+	mustCut bool
+}
+
+func (r *resultsFile) prepare(f *batchFlags, jobs io.Reader) error {
+	info, err := r.file.Stat()
+	if err != nil {
+		return err
+	}
+	f.options.Resumable = true
+	if r.isRegular = info.Mode().IsRegular(); !r.isRegular {
+		return nil
+	}
+	if source := statOf(jobs); source != nil && os.SameFile(info, source) {
+		return fmt.Errorf("%s is both the input and the output", f.output)
+	} else if !tryLock(r.file) {
+		return fmt.Errorf("another batch is writing %s", f.output)
+	} else if info, err = r.file.Stat(); err != nil || info.Size() == 0 {
+		return err
+	}
+	if r.mustCut = f.overwrite; f.overwrite {
+		return nil
+	} else if !f.resume {
+		return fmt.Errorf("%s exists: give --resume to continue it, or --overwrite to replace it", f.output)
+	}
+	if r.earlier, err = os.Open(f.output); err == nil {
+		err = r.findTornLine(info.Size())
+	}
+	f.options.Resume = io.NewSectionReader(r.earlier, 0, r.kept)
+	return err
+}
+
+// findTornLine keeps the whole lines. What follows them must be the start of a
+// result, or the zeros that a power cut leaves.
+func (r *resultsFile) findTornLine(size int64) error {
+	block := make([]byte, 64<<10)
+	for r.kept = size; r.kept > 0; {
+		start := max(r.kept-int64(len(block)), 0)
+		n, err := r.earlier.ReadAt(block[:r.kept-start], start)
+		if err != nil {
+			return err
+		}
+		end := bytes.LastIndexByte(block[:n], '\n') + 1
+		if r.kept = start + int64(end); end > 0 {
+			break
+		}
+	}
+	r.mustCut = r.kept < size
+	n, _ := r.earlier.ReadAt(block[:len(`{"status":"`)], r.kept) // it may be shorter
+	torn := bytes.TrimRight(block[:n], "\x00")
+	for _, start := range []string{`{"id":`, `{"task":`, `{"passed":`, `{"status":"`} {
+		if shared := min(len(torn), len(start)); string(torn[:shared]) == start[:shared] {
+			return nil
+		}
+	}
+	return fmt.Errorf("cannot resume: the last line of %s is not a result", r.file.Name())
+}
+
+func (r *resultsFile) cut() error {
+	if !r.mustCut {
+		return nil
+	}
+	r.mustCut = false
+	return os.Truncate(r.file.Name(), r.kept) // Windows cannot cut through a handle that appends
+}
+
+func (r *resultsFile) Write(p []byte) (int, error) {
+	if err := r.cut(); err != nil {
+		return 0, err
+	}
+	return r.file.Write(p)
+}
+
+// finish syncs, because some file systems report a full disk no sooner.
+func (r *resultsFile) finish() error {
+	if !r.isRegular {
+		return nil
+	}
+	return cmp.Or(r.cut(), r.file.Sync())
+}
+
+func (r *resultsFile) close() {
+	_, _ = r.file.Close(), r.earlier.Close() // one is synced or has failed already, and the other was only read
+}
+
+// statOf describes a stream that is a regular file, and is otherwise nil.
+func statOf(stream any) fs.FileInfo {
+	if file, ok := stream.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info
+		}
+	}
+	return nil
+}
