@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/opcodes"
 )
 
 // Options are what the host supplies to one run or step. Every field is optional.
@@ -38,6 +39,10 @@ type Options struct {
 	Repr bool
 	// PrintFinal prints a final answer, as print would.
 	PrintFinal bool
+
+	// Profile, if set, is told at the end how often each instruction of the program
+	// ran, with its line. Counting slows the run several times over.
+	Profile func(op opcodes.Op, line int, count int64)
 }
 
 // ValueForm is a form of a run's value.

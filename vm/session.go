@@ -181,8 +181,15 @@ func (s *session) run(program *Program) error {
 	if err := s.setInputs(); err != nil {
 		return err
 	}
-	m := s.machine
-	value, final, err := m.Run(program.loaded)
+	m, loaded := s.machine, program.loaded
+	if report := s.options.Profile; report != nil {
+		var err error
+		if loaded, err = interp.LoadCounting(program.code); err != nil {
+			return &InternalError{Message: err.Error()}
+		}
+		defer loaded.ReportCounts(report)
+	}
+	value, final, err := m.Run(loaded)
 	if err != nil {
 		if !isCleanExit(err) {
 			return s.explainStop(err, program.code)

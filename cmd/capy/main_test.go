@@ -51,6 +51,8 @@ func TestCommands(t *testing.T) {
 		{args{"run", "-c", "x.__class__\nx.__dict__"}, "", exitDenied, "", "type(x).__name__.\nAlso at line 2:1"},
 		{args{"run", "--max-ops", "1e4", "-c", "while True: pass"}, "", exitLimit, "", "operations of 10000\nHint"},
 		{args{"run", "--max-source", "1KiB", "-"}, strings.Repeat("é", 2000), exitLimit, "", "limit of 1 KiB"},
+		{args{"run", "--profile", "-c", "for i in range(7):\n  i * i"}, "", exitOK, "", "%  BINARY\n"},
+		{args{"run", "--profile", "--max-ops", "1e4", "-c", "x = 0\r\nwhile True: x += 1 # \x1b"}, "", exitLimit, "", `2  while True: x += 1 # \x1b`},
 		{args{"check", "-c", "print(1)"}, "", exitOK, "", ""},
 		{args{"check", "-c", "import os\neval('1')"}, "", exitDenied, "<string>:2:1: Forbidden function evaluation", ""},
 		{args{"check", "-c", "("}, "", exitException, "", "SyntaxError: '(' was never closed"},

@@ -24,7 +24,12 @@ stdin. Errors go to stderr. With --json, one result object goes to stdout instea
   capy run --allow-import sys --timeout 2s --max-memory 64MiB script.py`,
 	}
 	asJSON := command.Flags().Bool("json", false, "write one result object, with the run's value")
+	profiled := command.Flags().Bool("profile", false, "count instructions by opcode and by line, on stderr")
 	return a.withSource(command, func(ctx context.Context, runtime *capy.Runtime, src source) error {
+		if *profiled {
+			src.profile = newProfile()
+			defer func() { a.complain(src.profile.format(src.text)) }()
+		}
 		if *asJSON {
 			return a.runToJSON(ctx, runtime, src)
 		}
@@ -37,6 +42,9 @@ func run(ctx context.Context, runtime *capy.Runtime, src source, options capy.Op
 		return capy.Result{}, src.fault
 	}
 	options.Filename = src.filename
+	if src.profile != nil {
+		options.Profile = src.profile.add
+	}
 	return runtime.RunSource(ctx, src.text, options)
 }
 

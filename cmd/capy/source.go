@@ -19,6 +19,8 @@ type source struct {
 	filename, text string
 	// fault is the syntax error of a file that is not text in its encoding.
 	fault error
+	// profile, if set, receives the counts of its run.
+	profile *profile
 }
 
 // withSource makes command take FILE, - or -c CODE, and then do action.

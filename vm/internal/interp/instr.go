@@ -101,6 +101,7 @@ const (
 	opDelegate // r[a] = the iterator that yield from or await drives for r[b]
 	opSend     // send r[c] to r[b]; yielded goes to r[c], or returned to r[b] with a jump
 
+	opCount // add one to counter c, in a program that LoadCounting gave
 	opStack // the public instruction sub with operand c, on its e slots from r[a]
 )
 

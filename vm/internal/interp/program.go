@@ -24,6 +24,7 @@ type Program struct {
 	operands []int32
 	sites    int32 // the number of attribute caches
 	size     int   // in bytes
+	counters []counter
 }
 
 // code is one function's instructions.

@@ -89,7 +89,7 @@ func (tr *translator) openLoop(exit int) {
 // so that an iteration takes one jump rather than two.
 func (tr *translator) closeLoop(head int) bool {
 	first := tr.code.Instructions[head]
-	if head > tr.pc || first.Op() != opcodes.ForIter {
+	if head > tr.pc || first.Op() != opcodes.ForIter || tr.counting {
 		return false
 	}
 	at := tr.labels[head].at

@@ -42,6 +42,9 @@ func (m *Machine) step(f *frame, in *instr) (*instr, error) {
 		return m.unpack(f, in)
 	case opListAppend, opSetAdd, opDictSet:
 		return in.next(), m.addToDisplay(f, in)
+	case opCount:
+		f.unit.program.counters[in.c].runs++
+		return in.next(), nil
 	case opStack:
 		return m.onStack(f, in)
 	case opUnary:

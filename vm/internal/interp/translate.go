@@ -41,6 +41,7 @@ type translator struct {
 	// unsound is set when a backward jump contradicts what its target assumed.
 	unsound   bool
 	ownsLoops bool
+	counting  bool
 }
 
 // label is what is known about the place before a public instruction.
@@ -142,6 +143,9 @@ func (tr *translator) pass(c *code, depths []int32) {
 			if len(handlers) > 0 && int(handlers[0].Start) <= tr.pc {
 				tr.flowTo(int(handlers[0].Target))
 			}
+		}
+		if tr.counting {
+			tr.count()
 		}
 		tr.instruction(public.Instructions[tr.pc])
 		fallsIn = public.Instructions[tr.pc].Op().FallsThrough()
@@ -267,7 +271,7 @@ func (tr *translator) jump(in instr, from, target int) {
 // peek returns the instruction that is ahead places on, if nothing but the one
 // before it leads there.
 func (tr *translator) peek(ahead int, want opcodes.Op) (arg int, ok bool) {
-	if at := tr.pc + ahead; at < len(tr.code.Instructions) && !tr.labels[at].isFence {
+	if at := tr.pc + ahead; at < len(tr.code.Instructions) && !tr.labels[at].isFence && tr.mayFuse(want) {
 		return tr.code.Instructions[at].Arg(), tr.code.Instructions[at].Op() == want
 	}
 	return 0, false
