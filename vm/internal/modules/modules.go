@@ -23,12 +23,14 @@ import (
 	"github.com/capy/capy/vm/internal/modules/future"
 	"github.com/capy/capy/vm/internal/modules/hashlib"
 	"github.com/capy/capy/vm/internal/modules/heapq"
+	"github.com/capy/capy/vm/internal/modules/html"
 	"github.com/capy/capy/vm/internal/modules/io"
 	"github.com/capy/capy/vm/internal/modules/itertools"
 	"github.com/capy/capy/vm/internal/modules/json"
 	"github.com/capy/capy/vm/internal/modules/math"
 	"github.com/capy/capy/vm/internal/modules/numbers"
 	"github.com/capy/capy/vm/internal/modules/operator"
+	"github.com/capy/capy/vm/internal/modules/pprint"
 	"github.com/capy/capy/vm/internal/modules/queue"
 	"github.com/capy/capy/vm/internal/modules/random"
 	"github.com/capy/capy/vm/internal/modules/re"
@@ -43,6 +45,8 @@ import (
 	"github.com/capy/capy/vm/internal/modules/types"
 	"github.com/capy/capy/vm/internal/modules/typing"
 	"github.com/capy/capy/vm/internal/modules/unicodedata"
+	"github.com/capy/capy/vm/internal/modules/urllib"
+	"github.com/capy/capy/vm/internal/modules/uuid"
 	"github.com/capy/capy/vm/internal/modules/zoneinfo"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -50,6 +54,18 @@ import (
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "uuid":
+		return uuid.Module
+	case "html.entities":
+		return html.EntitiesModule
+	case "html":
+		return html.Module
+	case "urllib.parse":
+		return urllib.ParseModule
+	case "urllib":
+		return urllib.Module
+	case "pprint":
+		return pprint.Module
 	case "types":
 		return types.Module
 	case "stat":
