@@ -21,7 +21,7 @@ func LoadCounting(public *opcodes.Program) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.internNames()
+	p.internNames(false)
 	return p, p.makeConstants(nil)
 }
 
