@@ -38,7 +38,7 @@ samples = [
     1, "a", (1, 2), (inner,), [inner], {1: inner}, {1}, frozenset([1]), bytearray(b"a"), range(3), slice(inner), len, int,
     Plain(inner), Slotted(inner), Stateful(inner), Reducing(inner), Hooked(inner), Frozen(inner), Point(inner, 2), Color.RED,
     ValueError(inner), c.deque([inner], 3), c.OrderedDict(a=inner), c.defaultdict(list, a=inner), c.Counter("aab"), c.ChainMap({1: inner}),
-    c.UserDict(a=inner), c.UserList([inner]), c.UserString("a"), dt.datetime(2020, 1, 2, tzinfo=dt.UTC), dt.date.min, dt.timedelta(1), Zone(),
+    c.UserDict(a=inner), c.UserList([inner]), c.UserString("a"), dt.datetime(2020, 1, 2, tzinfo=dt.UTC), dt.date(1, 1, 1), dt.timedelta(1), Zone(),
     decimal.Decimal("1.5"), fractions.Fraction(1, 3), re.compile("a"), functools.partial(max, inner),
 ]
 for base, content in (list, [inner]), (dict, {1: inner}), (set, [1]), (tuple, [inner]), (str, "a"), (int, 1), (float, 1), (bytearray, b"a"):
