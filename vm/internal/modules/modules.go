@@ -17,6 +17,7 @@ import (
 	"github.com/capy/capy/vm/internal/modules/dataclasses"
 	"github.com/capy/capy/vm/internal/modules/datetime"
 	"github.com/capy/capy/vm/internal/modules/decimal"
+	"github.com/capy/capy/vm/internal/modules/difflib"
 	"github.com/capy/capy/vm/internal/modules/enum"
 	"github.com/capy/capy/vm/internal/modules/fractions"
 	"github.com/capy/capy/vm/internal/modules/functools"
@@ -54,6 +55,8 @@ import (
 // Find returns the module of a dotted name, or nil.
 func Find(name string) *object.ModuleDef {
 	switch name {
+	case "difflib":
+		return difflib.Module
 	case "uuid":
 		return uuid.Module
 	case "html.entities":
