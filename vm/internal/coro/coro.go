@@ -57,6 +57,12 @@ const frameSize = 256 // with the closures of its body
 
 var frameType = object.NewType("coroutine", frameClass{})
 
+// New returns a coroutine of a body that takes no arguments.
+func New(t *object.Thread, name string, body Body) object.Value {
+	t.Charge(frameSize)
+	return t.New(&Frame{name: name, body: body})
+}
+
 // Def returns the function that makes a coroutine of body, as async def does.
 func Def(name string, body Body) object.Func {
 	return func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {

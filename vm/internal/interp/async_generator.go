@@ -29,6 +29,15 @@ func (asyncGeneratorClass) Define(b *object.TypeBuilder) {
 	})
 }
 
+// WatchAsyncGenerators has watch told of each asynchronous generator that
+// starts, so that an event loop can close it. nil ends that.
+func WatchAsyncGenerators(t *object.Thread, watch func(*Generator)) {
+	machineOf(t).onAsyncGenerator = watch
+}
+
+// IsFinished reports whether g has returned, raised or been closed.
+func (g *Generator) IsFinished() bool { return g.state == finished }
+
 // asyncStep is the awaitable that takes an asynchronous generator to its next yield.
 type asyncStep struct {
 	object.Header
@@ -81,6 +90,9 @@ func (s *asyncStep) advance(t *object.Thread, sent value, thrown *object.Excepti
 	case g.state == finished && s.thrown != nil:
 		s.isOver = true
 		return object.None, true, nil
+	}
+	if watch := machineOf(t).onAsyncGenerator; watch != nil && g.state == created {
+		watch(g)
 	}
 	s.started, g.isStepping = true, true
 	if thrown != nil {

@@ -67,6 +67,8 @@ type Machine struct {
 
 	answer    *object.FinalAnswer
 	stopTrace *object.Trace
+
+	onAsyncGenerator func(*Generator)
 }
 
 // NewMachine returns a machine with fresh state.

@@ -4,6 +4,7 @@ package modules
 import (
 	"github.com/capy/capy/vm/internal/modules/abc"
 	"github.com/capy/capy/vm/internal/modules/array"
+	"github.com/capy/capy/vm/internal/modules/asyncio"
 	"github.com/capy/capy/vm/internal/modules/base64"
 	"github.com/capy/capy/vm/internal/modules/binascii"
 	"github.com/capy/capy/vm/internal/modules/bisect"
@@ -137,6 +138,8 @@ func Find(name string) *object.ModuleDef {
 		return sys.Module
 	case "contextlib":
 		return contextlib.Module
+	case "asyncio":
+		return asyncio.Module
 	case "abc":
 		return abc.Module
 	case "datetime":

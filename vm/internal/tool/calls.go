@@ -25,8 +25,8 @@ type Calls struct {
 
 func callsOf(t *object.Thread) *Calls { return t.Host.ToolCalls.(*Calls) }
 
-// context returns one that ends with the step. A step without tool calls makes none.
-func (c *Calls) context(t *object.Thread) context.Context {
+// Context returns one that ends with the step. A step without tool calls makes none.
+func (c *Calls) Context(t *object.Thread) context.Context {
 	switch {
 	case c.ctx != nil:
 	case t.Deadline().IsZero():

@@ -11,6 +11,7 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/internal/hostvalue"
+	"github.com/capy/capy/vm/internal/modules/asyncio"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -150,14 +151,14 @@ func (tl *tool) call(t *object.Thread, arguments Arguments, inputs []reflect.Val
 		calls.OnCall(tl.Name, arguments)
 	}
 	if tl.Async {
-		return offload(t, func(ctx context.Context) func(*object.Thread) (object.Value, error) {
+		return asyncio.Offload(t, func(ctx context.Context) func(*object.Thread) (object.Value, error) {
 			// A goroutine of ours also survives runtime.Goexit.
 			o := tl.start(ctx, inputs)
 			<-o.done
 			return o.finish
-		})
+		}), nil
 	}
-	o := tl.start(calls.context(t), inputs)
+	o := tl.start(calls.Context(t), inputs)
 	if err := t.Wait(-1, o.done); err != nil {
 		return object.Nil, err
 	}
@@ -218,8 +219,4 @@ func (o *outcome) finish(t *object.Thread) (object.Value, error) {
 		return object.Nil, &object.FinalAnswer{Answer: value}
 	}
 	return value, err
-}
-
-func offload(t *object.Thread, _ func(ctx context.Context) func(*object.Thread) (object.Value, error)) (object.Value, error) {
-	return object.Nil, t.Unsupported("an async tool")
 }

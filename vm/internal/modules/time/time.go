@@ -80,7 +80,12 @@ func sleep(t *thread, _ value, a []value) (value, error) {
 	case seconds < 0:
 		return object.Nil, t.ValueErrorf("sleep length must be non-negative")
 	}
-	return object.None, t.Wait(time.Duration(math.Ceil(seconds*1e9)), nil)
+	length := time.Duration(math.Ceil(seconds * 1e9))
+	if err := t.Wait(length, nil); err != nil {
+		return object.Nil, err
+	}
+	sleepsOf(t).total += length
+	return object.None, nil
 }
 
 func errNaN(t *thread) error { return t.ValueErrorf("Invalid value NaN (not a number)") }

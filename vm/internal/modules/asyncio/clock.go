@@ -1,0 +1,163 @@
+package asyncio
+
+import (
+	"container/heap"
+	"math"
+	"time"
+
+	pytime "github.com/capy/capy/vm/internal/modules/time"
+)
+
+const (
+	// resolution is how close timers must be to fire in the same round, in seconds.
+	resolution = 5e-4
+	// What a round and an operation are taken to last.
+	secondsPerRound, secondsPerOp = 5e-7, 2e-9
+	// maxLag is how far the host's clock may get ahead between two waits.
+	maxLag = 0.1
+	// forever is a delay, in seconds, that no run can outlast.
+	forever = 1e9
+)
+
+// clock decides when a loop's timers fire.
+//
+// Their order follows a logical time, which moves by the work done and the sleeps
+// taken, so that it depends neither on the machine's load nor on the host's clock
+// moving at all. Only a long stall, such as a slow tool, is taken from that clock.
+// A timer whose turn has come still waits until its delay has really passed.
+type clock struct {
+	now    float64
+	timers timers
+	serial int
+	// skew is how far loop.time() was ahead of now when it was last read.
+	skew float64
+	// ops and slept are the run's totals at the last round.
+	ops   int64
+	slept time.Duration
+	// hostLead is how far the host's clock was ahead of now at the last wait.
+	hostLead float64
+}
+
+func hostTime(t *thread) float64 { return pytime.Monotonic(t).Seconds() }
+
+func (c *clock) start(t *thread) { c.now = hostTime(t) }
+
+// resume starts counting the work done from here.
+func (c *clock) resume(t *thread) {
+	c.ops, c.slept, c.hostLead = t.Ops(), pytime.Slept(t), hostTime(t)-c.now
+}
+
+// time returns loop.time().
+func (c *clock) time(t *thread) float64 {
+	c.skew = max(hostTime(t)-c.now, 0)
+	return c.now + c.skew
+}
+
+// advance accounts for the round that has just run.
+func (c *clock) advance(t *thread) {
+	ops, slept := t.Ops(), pytime.Slept(t)
+	c.now += secondsPerRound + float64(float64(ops-c.ops)*secondsPerOp) + (slept - c.slept).Seconds()
+	c.ops, c.slept = ops, slept
+	if len(c.timers) > 0 {
+		c.now = max(c.now, hostTime(t)-c.hostLead-maxLag)
+	}
+}
+
+// after starts a timer that fires in delay seconds.
+func (c *clock) after(t *thread, h *handle, delay float64) {
+	h.when = max(hostTime(t), c.now) + delay
+	c.push(t, h, c.now+delay, delay)
+}
+
+// at starts a timer that fires when loop.time() reaches when.
+func (c *clock) at(t *thread, h *handle, when float64) {
+	h.when = when
+	c.push(t, h, when-c.skew, when-max(hostTime(t), c.now))
+}
+
+func (c *clock) push(t *thread, h *handle, turn, delay float64) {
+	if math.IsNaN(turn) {
+		turn, delay = c.now, 0
+	}
+	c.serial++
+	h.turn, h.serial, h.isTimer = turn, c.serial, true
+	h.due = time.Now().Add(time.Duration(math.Ceil(min(max(delay, 0), forever) * 1e9)))
+	t.Spend(32)
+	heap.Push(&c.timers, h)
+}
+
+// collectDue adds finished offloads and due timers to the ready queue, and waits for one if that is empty.
+func (l *loop) collectDue(t *thread, o *offloads) error {
+	c := &l.clock
+	c.advance(t)
+	if err := o.collect(t); err != nil {
+		return err
+	}
+	horizon := c.now
+	if len(l.ready) == 0 && !l.stopping {
+		if err := l.idle(t, o); err != nil {
+			return err
+		}
+		horizon = c.now + resolution
+	}
+	for len(c.timers) > 0 && c.timers[0].turn <= horizon {
+		h := heap.Pop(&c.timers).(*handle)
+		l.schedule(t, h.callback(), nil)
+		if err := t.Tick(32); err != nil {
+			return err
+		}
+		if left := time.Until(h.due); left > 0 {
+			if err := t.Wait(left, nil); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// idle waits for the first timer or offload.
+func (l *loop) idle(t *thread, o *offloads) error {
+	c, began := &l.clock, time.Now()
+	turn, patience := math.Inf(1), time.Duration(-1)
+	if len(c.timers) > 0 && c.timers[0].turn < c.now+forever {
+		turn, patience = c.timers[0].turn, max(c.timers[0].due.Sub(began), 0)
+	} else if !o.isAwaited() {
+		return runtimeError(t, "deadlock: every task is waiting for something that nothing is left to do")
+	}
+	if err := t.Wait(patience, o.wake); err != nil {
+		return err
+	}
+	if waited := time.Since(began); patience < 0 || waited < patience {
+		c.now = max(c.now, min(c.now+waited.Seconds(), turn))
+	} else {
+		c.now = max(c.now, turn)
+	}
+	c.resume(t)
+	return o.collect(t)
+}
+
+// timers is a heap, with the next to fire on top.
+type timers []*handle
+
+func (q timers) Len() int { return len(q) }
+
+func (q timers) Less(i, j int) bool {
+	return q[i].turn < q[j].turn || q[i].turn == q[j].turn && q[i].serial < q[j].serial
+}
+
+func (q timers) Swap(i, j int) {
+	q[i], q[j] = q[j], q[i]
+	q[i].index, q[j].index = i, j
+}
+
+func (q *timers) Push(h any) {
+	h.(*handle).index = len(*q)
+	*q = append(*q, h.(*handle))
+}
+
+func (q *timers) Pop() any {
+	last := len(*q) - 1
+	h := (*q)[last]
+	h.index, (*q)[last], *q = unscheduled, nil, (*q)[:last]
+	return h
+}

@@ -1,0 +1,135 @@
+package asyncio
+
+import (
+	"context"
+	"slices"
+
+	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// Work runs on a goroutine, and must not touch the thread or its values. Its
+// context ends when its result is no longer wanted. finish then runs on the thread.
+type Work = func(ctx context.Context) (finish func(*object.Thread) (object.Value, error))
+
+// StepContexts is what a host's ToolCalls offers so that offloaded work ends with the step.
+type StepContexts interface {
+	Context(t *object.Thread) context.Context
+}
+
+const (
+	// maxOffloads bounds a run's goroutines. Further work waits its turn.
+	maxOffloads = 256
+	offloadSize = 512
+)
+
+// Offload returns a coroutine that, once it is awaited, does work on a goroutine while other tasks go on.
+func Offload(t *object.Thread, work Work) object.Value {
+	return coro.New(t, "offload", func(t *thread, _ *coro.Frame) coro.Step {
+		l, err := runningLoop(t)
+		if err != nil {
+			return coro.Fail(err)
+		}
+		o, job := &stateOf(t).offloads, &offload{work: work, arrival: l.newFuture(t)}
+		t.Charge(offloadSize)
+		o.queued = append(o.queued, job)
+		o.startQueued(t)
+		return coro.Await(job.arrival.self, func(_ value, err error) coro.Step {
+			if job.abandon(); err != nil {
+				return coro.Fail(err)
+			}
+			return coro.Return(job.finish(t))
+		})
+	})
+}
+
+// offload is one piece of work.
+type offload struct {
+	work Work
+	// finish is set by the goroutine before it reports.
+	finish    func(*thread) (value, error)
+	arrival   *future
+	cancel    context.CancelFunc
+	abandoned bool
+}
+
+func (job *offload) abandon() {
+	if job.abandoned = true; job.cancel != nil {
+		job.cancel()
+	}
+}
+
+// offloads is the work of a run. What is abandoned counts until its goroutine ends.
+type offloads struct {
+	queued  fifo[*offload]
+	running []*offload
+	// reports has room for all that runs, so no goroutine blocks on it. wake rouses the loop.
+	reports chan *offload
+	wake    chan struct{}
+}
+
+func (o *offloads) walk(w *object.Walker) {
+	for _, jobs := range [][]*offload{o.queued, o.running} {
+		w.Bytes(offloadSize * len(jobs))
+		for _, job := range jobs {
+			object.Visit(w, job.arrival)
+		}
+	}
+}
+
+func (o *offloads) startQueued(t *thread) {
+	if o.reports == nil {
+		o.reports, o.wake = make(chan *offload, maxOffloads), make(chan struct{}, 1)
+	}
+	for len(o.queued) > 0 && len(o.running) < maxOffloads {
+		if job := o.queued.pop(); !job.abandoned {
+			o.start(t, job)
+		}
+	}
+}
+
+func (o *offloads) start(t *thread, job *offload) {
+	ctx := t.Context()
+	if step, ok := t.Host.ToolCalls.(StepContexts); ok {
+		ctx = step.Context(t)
+	}
+	ctx, job.cancel = context.WithCancel(ctx)
+	o.running = append(o.running, job)
+	reports, wake := o.reports, o.wake
+	go func() {
+		job.finish = job.work(ctx)
+		reports <- job
+		select {
+		case wake <- struct{}{}:
+		default:
+		}
+	}()
+}
+
+// collect wakes the tasks whose work has ended.
+func (o *offloads) collect(t *thread) error {
+	for len(o.reports) > 0 {
+		job := <-o.reports
+		o.running = slices.DeleteFunc(o.running, func(other *offload) bool { return other == job })
+		job.arrival.resolve(t, object.None)
+		o.startQueued(t)
+		if err := t.Tick(maxOffloads); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isAwaited reports whether a task may yet be woken by work that ends.
+func (o *offloads) isAwaited() bool {
+	return len(o.queued) > 0 || slices.ContainsFunc(o.running, func(job *offload) bool { return !job.abandoned })
+}
+
+// abandon gives up the work of a loop that is closing.
+func (o *offloads) abandon(l *loop) {
+	for _, job := range slices.Concat(o.running, o.queued) {
+		if job.arrival.loop == l {
+			job.abandon()
+		}
+	}
+}
