@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/internal/report"
 	"github.com/capy/capy/opcodes"
 )
 
@@ -32,7 +33,7 @@ func (a *app) check(ctx context.Context, runtime *capy.Runtime, src source) erro
 	}
 	out := bufio.NewWriter(a.stdout)
 	for _, denial := range denials {
-		_, _ = out.WriteString(printable(describeDenial(src.filename+":", denial))) // Flush reports
+		_, _ = out.WriteString(report.Printable(report.DenialText(src.filename+":", denial))) // Flush reports
 	}
 	if err := out.Flush(); err != nil {
 		return err

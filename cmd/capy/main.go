@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/internal/mcptools"
 	"github.com/capy/capy/internal/settings"
 )
 
@@ -38,6 +39,8 @@ type app struct {
 	// tune is told how much memory the runs may hold at once, or zero for no limit.
 	tune  func(liveBytes int64)
 	flags *settings.Flags
+	// tools are those of --tools.
+	tools []mcptools.Tool
 	// hasBegun is set once the command line has been understood.
 	hasBegun bool
 }
@@ -74,10 +77,12 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "capy",
 		Short: "Run untrusted Python 3.14 under a policy and limits",
-		Long: `capy runs untrusted Python 3.14 under a policy and limits.
+		Long: `capy runs untrusted Python 3.14 under a policy and limits. Without a command, on a
+terminal, it gives an interactive prompt.
 
 Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal.`,
-		Example: `  capy run -c 'print(6 * 7)'
+		Example: `  capy
+  capy run -c 'print(6 * 7)'
   capy check script.py
   capy batch jobs.jsonl > results.jsonl`,
 		Version:       version(),
@@ -89,12 +94,20 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("capy {{.Version}}\n")
 	a.flags = settings.AddFlags(root.PersistentFlags())
-	root.AddCommand(a.runCommand(), a.checkCommand(), a.disCommand(), a.batchCommand(), a.workerCommand(), a.serveCommand())
+	root.AddCommand(a.runCommand(), a.checkCommand(), a.disCommand(), a.batchCommand(), a.workerCommand(), a.serveCommand(), a.mcpCommand())
+	a.addPrompt(root)
+	addCompletion(root)
 	return root
 }
 
-// version is the module's, which go build takes from the tag or the commit.
+// releaseVersion is set by the linker, for a release or a wheel.
+var releaseVersion string
+
+// version is otherwise the module's, which go build takes from the tag or the commit.
 func version() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
@@ -110,6 +123,9 @@ func (a *app) newRuntime(runs int) (*capy.Runtime, error) {
 	}
 	if a.tune != nil {
 		a.tune(min(config.Limits.MaxMemory, maxTunedMemory/int64(runs)) * int64(runs))
+	}
+	for _, tool := range a.tools {
+		config.Tools = append(config.Tools, tool.Tool)
 	}
 	return capy.New(config)
 }

@@ -21,11 +21,12 @@ stdin. Errors go to stderr. With --json, one result object goes to stdout instea
 		Example: `  capy run script.py
   echo 21 | capy run -c 'print(2 * int(input()))'
   capy run --json -c 'sum(range(10))'
-  capy run --allow-import sys --timeout 2s --max-memory 64MiB script.py`,
+  capy run --allow-import sys --timeout 2s --max-memory 64MiB script.py
+  capy run --tools servers.json script.py`,
 	}
 	asJSON := command.Flags().Bool("json", false, "write one result object, with the run's value")
 	profiled := command.Flags().Bool("profile", false, "count instructions by opcode and by line, on stderr")
-	return a.withSource(command, func(ctx context.Context, runtime *capy.Runtime, src source) error {
+	return a.withTools(a.withSource(command, func(ctx context.Context, runtime *capy.Runtime, src source) error {
 		if *profiled {
 			src.profile = newProfile()
 			defer func() { a.complain(src.profile.format(src.text)) }()
@@ -34,7 +35,7 @@ stdin. Errors go to stderr. With --json, one result object goes to stdout instea
 			return a.runToJSON(ctx, runtime, src)
 		}
 		return a.runStreaming(ctx, runtime, src)
-	})
+	}))
 }
 
 func run(ctx context.Context, runtime *capy.Runtime, src source, options capy.Options) (capy.Result, error) {

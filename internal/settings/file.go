@@ -14,7 +14,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/capy/capy/capability"
-	"github.com/capy/capy/internal/jsontext"
 )
 
 // policyFile is the format of --policy FILE.json.
@@ -85,26 +84,12 @@ func bareRules(file capability.Rules) (rules capability.Rules) {
 }
 
 func decodeStrictly(data []byte, file *policyFile) error {
-	const levels = 8
-	var s jsontext.Scanner
-	s.Reset(data)
-	isObject := s.Peek() == '{'
-	if s.Skip(levels); s.End() != nil {
-		return fmt.Errorf("invalid JSON: %w", s.Err())
-	}
-	if !isObject {
-		return errors.New("want a JSON object")
+	if err := checkObject(data); err != nil {
+		return err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(file)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%q cannot hold a JSON %s", strings.TrimPrefix(wrong.Field, "Rules."), wrong.Value)
-	}
-	if err != nil {
-		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
-	}
-	return nil
+	return explainJSON(decoder.Decode(file))
 }
 
 // SetLimits takes the flags' names, with underscores, and their values as strings or numbers.

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/capy/capy/internal/mcpserver"
+	"github.com/capy/capy/internal/mcptools"
+	"github.com/capy/capy/internal/settings"
+)
+
+func (a *app) mcpCommand() *cobra.Command {
+	return a.withTools(&cobra.Command{
+		Use:   "mcp",
+		Short: "Be an MCP server on stdio, with the tool run_python",
+		Long: `Be an MCP server on stdio. Its tool, run_python, keeps state between calls. With
+--tools, the code can call the tools of other MCP servers as Python functions.`,
+		Example: `  capy mcp
+  capy mcp --tools servers.json --timeout 2m`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			runtime, err := a.newRuntime(1)
+			if err != nil {
+				return err
+			}
+			return mcpserver.Run(command.Context(), runtime, a.tools, version(), a.stdin, a.stdout)
+		},
+	})
+}
+
+// withTools makes command take --tools, and run while those servers do.
+func (a *app) withTools(command *cobra.Command) *cobra.Command {
+	path := command.Flags().String("tools", "", "offer the tools of the MCP servers in this mcpServers `file`")
+	action := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if !command.Flags().Changed("tools") {
+			return action(command, args)
+		}
+		a.hasBegun = true
+		servers, err := settings.ReadServers(*path)
+		if err != nil {
+			return err
+		}
+		set, err := mcptools.Start(command.Context(), servers, version(), a.stderr)
+		if err != nil {
+			return err
+		}
+		defer set.Close()
+		a.tools = set.Tools
+		return action(command, args)
+	}
+	return command
+}

@@ -1,0 +1,7 @@
+//go:build !unix && !windows
+
+package mcptools
+
+import "syscall"
+
+func ownProcessGroup() *syscall.SysProcAttr { return nil }

@@ -1,0 +1,8 @@
+package mcptools
+
+import "syscall"
+
+// ownProcessGroup keeps Ctrl-C, which is for the step, from the servers.
+func ownProcessGroup() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}
