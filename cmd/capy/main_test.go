@@ -78,6 +78,10 @@ func TestCommands(t *testing.T) {
 		{policy(`{"imports": "re"}`, ""), "", exitUsage, "", `"imports" cannot hold a JSON string`},
 		{policy(`{"limits": {"ops": 1}}`, ""), "", exitUsage, "", `unknown limit "ops"`},
 		{policy(`{"extends": "lax"}`, ""), "", exitUsage, "", `"extends" must be`},
+		{policy(`{"extends": null}`, ""), "", exitUsage, "", `"extends" must be`},
+		{policy(`{"deny_builtins": ["print, len"]}`, ""), "", exitUsage, "", "not a name"},
+		{policy(`{"deny_builtins": ["len"], "deny_builtins": []}`, ""), "", exitUsage, "", "given twice"},
+		{policy("{\n\"imports\": [],\n}", ""), "", exitUsage, "", "at line 3"},
 		{policy(`{} {}`, ""), "", exitUsage, "", "invalid JSON"},
 	} {
 		status, stdout, stderr := execute(t, c.stdin, c.args...)

@@ -14,13 +14,14 @@ import (
 	"unicode/utf16"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/ucd"
 )
 
 // policyFile is the format of --policy FILE.json.
 type policyFile struct {
 	capability.Rules
 	// Extends names the preset that the rules add to.
-	Extends string                     `json:"extends"`
+	Extends json.RawMessage            `json:"extends"`
 	Limits  map[string]json.RawMessage `json:"limits"`
 }
 
@@ -58,9 +59,12 @@ func parseFile(data []byte) (rules capability.Rules, limits capability.Limits, e
 	if err := decodeStrictly(data, &file); err != nil {
 		return rules, limits, err
 	}
-	rules, limits, ok := preset(file.Extends)
-	if !ok && file.Extends != "" {
-		return rules, limits, fmt.Errorf(`"extends" must be default or smolagents, not %q`, file.Extends)
+	rules, limits, ok := preset(strings.Trim(string(file.Extends), `"`))
+	if !ok && file.Extends != nil {
+		return rules, limits, fmt.Errorf(`"extends" must be "default" or "smolagents", not %s`, file.Extends)
+	}
+	if err := checkNames(file.Rules); err != nil {
+		return rules, limits, err
 	}
 	if !ok {
 		rules, limits = bareRules(file.Rules), capability.DefaultLimits()
@@ -68,6 +72,22 @@ func parseFile(data []byte) (rules capability.Rules, limits capability.Limits, e
 	extend(&rules, file.Rules)
 	err = SetLimits(&limits, file.Limits)
 	return rules, limits, err
+}
+
+// checkNames refuses an entry that could match nothing, such as "eval, exec" or "len" for __len__.
+func checkNames(rules capability.Rules) error {
+	for _, name := range slices.Concat(rules.DunderMethods, rules.DunderAttributes) {
+		if name != capability.All && !capability.IsDunder(name) {
+			return fmt.Errorf("%q is not a dunder: write it in full, as in __len__", name)
+		}
+	}
+	isStray := func(r rune) bool { return !ucd.IsXIDContinue(r) && r != '.' }
+	for _, name := range slices.Concat(rules.Imports, rules.DunderMethods, rules.DunderAttributes, rules.AllowBuiltins, rules.DenyBuiltins, rules.StaticTools) {
+		if name == "" || name != capability.All && strings.ContainsFunc(strings.TrimSuffix(name, ".*"), isStray) {
+			return fmt.Errorf("%q is not a name: give one to an entry, without spaces", name)
+		}
+	}
+	return nil
 }
 
 // bareRules is where a file that extends nothing starts: no modules, and what

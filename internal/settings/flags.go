@@ -2,7 +2,6 @@
 package settings
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/pflag"
@@ -40,10 +39,8 @@ func (f *Flags) Config() (vm.Config, error) {
 	if err != nil {
 		return vm.Config{}, err
 	}
-	for _, name := range slices.Concat(f.grants.DunderMethods, f.grants.DunderAttributes) {
-		if name != capability.All && !capability.IsDunder(name) {
-			return vm.Config{}, fmt.Errorf("%q is not a dunder: write it in full, as in __len__", name)
-		}
+	if err := checkNames(f.grants); err != nil {
+		return vm.Config{}, err
 	}
 	rules.DenyBuiltins = slices.DeleteFunc(rules.DenyBuiltins, func(name string) bool {
 		return slices.Contains(f.grants.AllowBuiltins, name)

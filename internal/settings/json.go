@@ -17,22 +17,20 @@ func checkObject(data []byte) error {
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return errors.New("save the file as UTF-8, or as UTF-16 with a byte order mark")
 	}
-	var s jsontext.Scanner
-	s.Reset(data)
-	isObject := s.Peek() == '{'
-	if s.Skip(levels); s.End() != nil {
-		return fmt.Errorf("invalid JSON: %w", s.Err())
+	if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
+		line := 1 + bytes.Count(data[:max(fault.Offset-1, 0)], []byte("\n"))
+		return fmt.Errorf("invalid JSON at line %d: %w (JSON has no comments and no trailing commas)", line, fault)
 	}
-	if !isObject {
+	var s jsontext.Scanner
+	if s.Reset(data); s.Peek() != '{' {
 		return errors.New("want a JSON object")
 	}
-	s.Reset(data)
 	return checkKeys(&s, levels)
 }
 
 // checkKeys refuses a key that is repeated in an object, or in the objects that are its members.
 func checkKeys(s *jsontext.Scanner, levels int) error {
-	if s.Peek() != '{' {
+	if s.Peek() != '{' || levels == 0 {
 		s.Skip(levels)
 		return nil
 	}
@@ -43,7 +41,7 @@ func checkKeys(s *jsontext.Scanner, levels int) error {
 			return fmt.Errorf("%q is given twice", key)
 		}
 		seen[key] = true
-		if err := checkKeys(s, levels); err != nil {
+		if err := checkKeys(s, levels-1); err != nil {
 			return err
 		}
 	}
