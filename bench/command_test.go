@@ -1,0 +1,154 @@
+package bench
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/capy/capy/bench/internal/suite"
+)
+
+var smallScale = flag.Float64("scale", 0.25, "the `factor` on SCALE that BenchmarkScale starts from")
+
+// buildCommand builds capy, and returns the command line that runs the source which follows it.
+func buildCommand(b *testing.B, flags ...string) []string {
+	path := filepath.Join(b.TempDir(), "capy.exe")
+	_, err := suite.Output("..", "go", slices.Concat([]string{"build", "-o", path}, flags, []string{"./cmd/capy"})...)
+	check(b, err)
+	return []string{path, "run", "-c"}
+}
+
+// capyAndCPython returns the two command lines, or only capy's if CPython's path is not given.
+func capyAndCPython(b *testing.B, flags ...string) [][]string {
+	commands := [][]string{slices.Insert(buildCommand(b), 2, flags...)}
+	if python := os.Getenv("CAPY_PYTHON"); python != "" {
+		commands = append(commands, []string{python, "-X", "utf8", "-c"})
+	}
+	return commands
+}
+
+// usage is what one process took.
+type usage struct {
+	cpu, wall time.Duration
+	peakKiB   int
+	stdout    string
+}
+
+func runProcess(b *testing.B, commandLine []string, source string) usage {
+	var stdout, stderr bytes.Buffer
+	command := exec.CommandContext(b.Context(), commandLine[0], slices.Concat(commandLine[1:], []string{source})...)
+	command.Env, command.Stdout, command.Stderr = append(os.Environ(), "GOMAXPROCS=1"), &stdout, &stderr
+	began := time.Now()
+	check(b, command.Start())
+	stop, peak := make(chan struct{}), make(chan int)
+	go func() { peak <- watchMemory(command.Process.Pid, stop) }()
+	err := command.Wait()
+	wall := time.Since(began)
+	close(stop)
+	u := usage{command.ProcessState.UserTime() + command.ProcessState.SystemTime(), wall, <-peak, stdout.String()}
+	if err != nil {
+		b.Fatalf("%s: %v\n%s", commandLine[0], err, &stderr)
+	}
+	return u
+}
+
+// watchMemory returns a process's peak resident size on Linux, and elsewhere zero.
+// The figure that wait gives would include the peak of this process, which spawned it.
+func watchMemory(pid int, stop <-chan struct{}) (peakKiB int) {
+	for ticks := time.Tick(10 * time.Millisecond); ; {
+		select {
+		case <-stop:
+			return peakKiB
+		case <-ticks:
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+			_, line, _ := strings.Cut(string(status), "VmHWM:")
+			_, _ = fmt.Sscan(line, &peakKiB) // the last figure stands once the process has gone
+		}
+	}
+}
+
+// contest runs commands in turns, and keeps the least time and the most memory of each.
+type contest struct {
+	commands [][]string
+	best     []usage
+}
+
+func (c *contest) round(b *testing.B, source string) {
+	for i, command := range c.commands {
+		u := runProcess(b, command, source)
+		if i == len(c.best) {
+			c.best = append(c.best, u)
+		}
+		if u.stdout != c.best[0].stdout {
+			b.Fatalf("%s printed %q, and %s %q", command[0], u.stdout, c.commands[0][0], c.best[0].stdout)
+		}
+		best := &c.best[i]
+		best.cpu, best.wall, best.peakKiB = min(best.cpu, u.cpu), min(best.wall, u.wall), max(best.peakKiB, u.peakKiB)
+	}
+}
+
+// startUp is a contest on an empty program.
+func startUp(b *testing.B, commands [][]string) []usage {
+	c := contest{commands: commands}
+	for range 20 {
+		c.round(b, "pass")
+	}
+	return c.best
+}
+
+// unit names a metric of capy, which is first, or of CPython.
+func unit(command int, name string) string { return [...]string{"", "cpython-"}[command] + name }
+
+// BenchmarkStartCommand is the wall time of a process that runs pass.
+func BenchmarkStartCommand(b *testing.B) {
+	c := contest{commands: capyAndCPython(b)}
+	for b.Loop() {
+		c.round(b, "pass")
+	}
+	for i, best := range c.best {
+		b.ReportMetric(float64(best.wall), unit(i, "ns/op"))
+	}
+}
+
+// BenchmarkCommand is each program's processor time, less start-up, and its peak memory.
+func BenchmarkCommand(b *testing.B) {
+	commands := capyAndCPython(b)
+	idle := startUp(b, commands)
+	forEachProgram(b, func(b *testing.B, p suite.Program) {
+		c := contest{commands: commands}
+		for b.Loop() {
+			c.round(b, p.Source)
+		}
+		for i, best := range c.best {
+			b.ReportMetric(float64(best.cpu-idle[i].cpu), unit(i, "ns/op"))
+			b.ReportMetric(float64(best.peakKiB)/1024, unit(i, "peak-MiB"))
+		}
+	})
+}
+
+// BenchmarkScale is how many times longer ten times the SCALE takes. CPython has no
+// limit on memory, so capy's is lifted.
+func BenchmarkScale(b *testing.B) {
+	commands := capyAndCPython(b, "--max-memory", "0")
+	idle := startUp(b, commands)
+	forEachProgram(b, func(b *testing.B, p suite.Program) {
+		small, large := contest{commands: commands}, contest{commands: commands}
+		for b.Loop() {
+			small.round(b, p.Scaled(*smallScale))
+			large.round(b, p.Scaled(10**smallScale))
+			small.round(b, p.Scaled(*smallScale))
+		}
+		for i := range commands {
+			b.ReportMetric(float64(large.best[i].cpu-idle[i].cpu)/float64(small.best[i].cpu-idle[i].cpu), unit(i, "growth"))
+			b.ReportMetric(float64(large.best[i].peakKiB)/1024, unit(i, "peak-MiB"))
+		}
+		b.ReportMetric(0, "ns/op")
+	})
+}
