@@ -37,3 +37,5 @@ attempt(urljoin, "a", b"b")
 attempt(urlunsplit, ["a"] * 6)
 for f in (quote, unquote, urlparse, parse_qs):
     attempt(f, 1)
+attempt(SplitResult._make, "abcde")
+attempt(SplitResult._make, "ab")

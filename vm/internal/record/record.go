@@ -59,6 +59,16 @@ func (fields namedTupleClass) Define(b *object.TypeBuilder) {
 	b.PlainNew("def "+strings.Join(names, ", "), func(t *object.Thread, class object.Value, a []object.Value) (object.Value, error) {
 		return New(t, class.AsType(), a...), nil
 	})
+	b.ClassMethod("_make", "def iterable", func(t *object.Thread, class object.Value, a []object.Value) (object.Value, error) {
+		items, err := t.Items(a[0])
+		if err != nil {
+			return object.Nil, err
+		}
+		if len(items) != len(names) {
+			return object.Nil, t.TypeErrorf("Expected %d arguments, got %d", len(names), len(items))
+		}
+		return New(t, class.AsType(), items...), nil
+	})
 	b.Method("__getnewargs__", "", func(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
 		return self.Unwrap(), nil
 	})

@@ -10,10 +10,7 @@ from pathlib import Path
 
 def lines(table: dict[str, str]) -> str:
     """Return a table's lines, in its own order."""
-    return "".join(
-        " ".join([name, *(f"{ord(c):x}" for c in text)]) + "\n"
-        for name, text in table.items()
-    )
+    return "".join(" ".join([name, *(f"{ord(c):x}" for c in text)]) + "\n" for name, text in table.items())
 
 
 if __name__ == "__main__":
