@@ -109,7 +109,9 @@ func (f *future) step(t *thread, thrown *object.Exception) (err error) {
 	if message := k.pendingCancel; !message.IsNil() {
 		thrown, k.pendingCancel = cancellation(t, message), object.Nil
 	}
-	outer, result, done := l.current, object.Nil, false
+	var result value
+	var done bool
+	outer := l.current
 	l.current, k.awaited = f, nil
 	if thrown != nil {
 		result, done, err = t.Throw(k.coroutine, thrown)

@@ -169,11 +169,12 @@ func takeNow(t *thread, awaitable value) coro.Step {
 	if _, err := f.cancel(t, object.None); err != nil {
 		return coro.Fail(err)
 	}
-	return coro.Await(waiter.self, func(result value, err error) coro.Step {
+	return coro.Await(waiter.self, func(_ value, err error) coro.Step {
 		if err != nil {
 			return coro.Fail(err)
 		}
-		if result, err = f.outcome(t); isCancellation(err) {
+		result, err := f.outcome(t)
+		if isCancellation(err) {
 			err = timedOut(t, object.Catch(err, cancelledError))
 		}
 		return coro.Return(result, err)
