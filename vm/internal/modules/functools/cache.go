@@ -177,7 +177,7 @@ type nesting struct {
 
 const (
 	maxNesting   = 100_000
-	stackPerCall = 1280
+	stackPerCall = 4096 // with the copy that Go makes to grow a stack
 )
 
 func (*nesting) Type() *object.Type { return object.ObjectType }
