@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"time"
 
 	"github.com/capy/capy/capability"
@@ -130,6 +131,10 @@ func (m *Meter) Poll() error {
 	}
 	if err := m.CheckClock(); err != nil {
 		return err
+	}
+	if runtime.GOMAXPROCS(0) == 1 {
+		// Otherwise the collector waits 10 ms for its turn, with write barriers on all the while.
+		runtime.Gosched()
 	}
 	m.refuel(used)
 	return nil
