@@ -44,5 +44,8 @@ func afterCollection(percent int) {
 
 // growthPercent goes in steps of 100, because each change stops the world.
 func growthPercent(live uint64) int {
-	return int(min(max(100*(heapFloor/max(live, 1)), 200)-100, floorPercent))
+	if live > heapFloor {
+		return 100
+	}
+	return int(min(max(100*(heapFloor/max(live, 1)), 300)-100, floorPercent))
 }

@@ -58,7 +58,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opLoadGlobal:
 			if g := f.unit.globals[in.c]; g != nil && !g.value.IsNil() {
 				*r.at(in.a) = g.value
-				continue
+				goto loadedCallee
 			}
 		case opStoreGlobal:
 			if g := f.unit.globals[in.c]; g != nil && g.isBound {
@@ -167,6 +167,13 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 			goto arithmetic
+		case opAppendStr:
+			f.pc, m.frame = in, f
+			in, err = m.appendStr(f, in)
+			goto settle
+		case opShare:
+			r.at(in.b).Share()
+			continue
 		case opBinary:
 			goto arithmetic
 		case opAddInt:
@@ -514,7 +521,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			if entry != nil && entry.Access == object.AccessMethod {
 				*r.at(in.a), *r.at(in.a + slotSize) = entry.Value, x
-				continue
+				goto loadedCallee
 			}
 			f.pc, m.frame = in, f
 			in, err = m.loadMethod(f, in)
@@ -559,6 +566,86 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 
 		case opCall:
+			goto enter
+		case opReturn:
+			var result value
+			if in.b >= 0 {
+				result = *r.at(in.b)
+			} else {
+				result = *f.unit.consts.at(^in.b)
+			}
+			if f.exit != exitToCall {
+				if f.exit == exitToGo {
+					m.Fuel -= int64(in.e)
+					return result, nil
+				}
+				if !result.IsNone() {
+					break
+				}
+				result = f.made
+			}
+			m.Fuel -= int64(in.e)
+			f = f.parent
+			in, r = f.pc, f.slots
+			*r.at(in.a) = result
+			if m.Fuel >= 0 {
+				continue
+			}
+			goto poll
+		}
+		f.pc, m.frame = in, f
+		in, err = m.step(f, in)
+		goto settle
+
+	jump:
+		m.Fuel -= int64(in.d)
+		if in = in.beforeTarget(); m.Fuel >= 0 {
+			continue
+		}
+		goto poll
+
+	resume:
+		{
+			g, child := asGenerator(*r.at(in.b)), f.child
+			m.Fuel += int64(g.pc.e)
+			g.state, child.room = running, f.room
+			f.pc, child.generator, child.function, child.unit = in, g, g.function, g.function.unit
+			child.slots, child.top = g.slots, f.top
+			if g.handled != nil {
+				child.handled, g.handled = g.handled, nil
+			}
+			f, in, r = child, g.pc, g.slots
+			continue
+		}
+
+	arithmetic:
+		f.pc, m.frame = in, f
+		in, err = m.arithmetic(f, in)
+		goto settle
+	branch:
+		f.pc, m.frame = in, f
+		in, err = m.branch(f, in)
+		goto settle
+	item:
+		f.pc, m.frame = in, f
+		if container := *f.operand(in.b); container.BoundKind() == object.KindDict && in.op != opLoadItemInt {
+			place, sure := asDict(container).Peek(*f.operand(in.c))
+			f = m.frame
+			if in, r = f.pc, f.slots; sure && place != nil {
+				*r.at(in.a) = *place
+				continue
+			}
+		}
+		in, err = m.loadItem(f, in)
+		goto settle
+	loadedCallee:
+		// A test costs less than a dispatch.
+		if in.next().op != opCall {
+			continue
+		}
+		in = in.next()
+	enter:
+		{
 			callee := *r.at(in.b)
 			if m.IsGuarded(callee) {
 				goto call
@@ -649,78 +736,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 					}
 				}
 			}
-			goto builtin
-		case opReturn:
-			var result value
-			if in.b >= 0 {
-				result = *r.at(in.b)
-			} else {
-				result = *f.unit.consts.at(^in.b)
-			}
-			if f.exit != exitToCall {
-				if f.exit == exitToGo {
-					m.Fuel -= int64(in.e)
-					return result, nil
-				}
-				if !result.IsNone() {
-					break
-				}
-				result = f.made
-			}
-			m.Fuel -= int64(in.e)
-			f = f.parent
-			in, r = f.pc, f.slots
-			*r.at(in.a) = result
-			if m.Fuel >= 0 {
-				continue
-			}
-			goto poll
 		}
-		f.pc, m.frame = in, f
-		in, err = m.step(f, in)
-		goto settle
-
-	jump:
-		m.Fuel -= int64(in.d)
-		if in = in.beforeTarget(); m.Fuel >= 0 {
-			continue
-		}
-		goto poll
-
-	resume:
-		{
-			g, child := asGenerator(*r.at(in.b)), f.child
-			m.Fuel += int64(g.pc.e)
-			g.state, child.room = running, f.room
-			f.pc, child.generator, child.function, child.unit = in, g, g.function, g.function.unit
-			child.slots, child.top = g.slots, f.top
-			if g.handled != nil {
-				child.handled, g.handled = g.handled, nil
-			}
-			f, in, r = child, g.pc, g.slots
-			continue
-		}
-
-	arithmetic:
-		f.pc, m.frame = in, f
-		in, err = m.arithmetic(f, in)
-		goto settle
-	branch:
-		f.pc, m.frame = in, f
-		in, err = m.branch(f, in)
-		goto settle
-	item:
-		f.pc, m.frame = in, f
-		if container := *f.operand(in.b); container.BoundKind() == object.KindDict && in.op != opLoadItemInt {
-			place, sure := asDict(container).Peek(*f.operand(in.c))
-			f = m.frame
-			if in, r = f.pc, f.slots; sure && place != nil {
-				*r.at(in.a) = *place
-				continue
-			}
-		}
-		in, err = m.loadItem(f, in)
-		goto settle
 	builtin:
 		f.pc, m.frame = in, f
 		if quick := asBuiltin(*r.at(in.b)).Quick; quick != nil && uint(len(operands)-1) < 3 {

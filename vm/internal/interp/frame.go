@@ -201,6 +201,7 @@ func (m *Machine) ImplicitSuper() (class, self value, err error) {
 	if self = contentOf(*f.slots.at(0)); self.IsNil() {
 		return class, self, m.Errorf(object.RuntimeError, "super(): arg[0] deleted")
 	}
+	self.Share()
 	at := slices.Index(public.Locals[len(public.Locals)-public.FreeCount:], "__class__")
 	if at < 0 {
 		return class, self, m.Errorf(object.RuntimeError, "super(): __class__ cell not found")
@@ -235,6 +236,7 @@ func (m *Machine) Locals() (value, error) {
 	locals := m.NewDict()
 	for i, name := range public.Locals {
 		if content := contentOf(*f.slots.at(int32(i) * slotSize)); !content.IsNil() && name != "" && name[0] != '.' {
+			content.Share()
 			locals.SetStr(&m.Thread, m.NewStr(name).ExactStr(), content)
 		}
 	}

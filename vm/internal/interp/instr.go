@@ -24,6 +24,7 @@ const (
 	opConst                 // r[a] = o[b]
 	opSwap                  // exchange r[a] and r[b]
 	opCheck                 // raise if r[b] is unbound
+	opShare                 // r[b], an accumulator, is about to be read
 	opLoadClosure           // copy the closure to r[a] onwards
 	opLoadGlobal            // r[a] = global c
 	opStoreGlobal           // global c = r[b]
@@ -43,6 +44,7 @@ const (
 	opShiftLeft
 	opShiftRight
 	opBinary
+	opAppendStr // opAdd with a = b, for an accumulator: see accumulate.go
 	opCompare
 	// r[a] = r[b] sub e, for a small int e. c is e as the fast path wants it.
 	opAddInt

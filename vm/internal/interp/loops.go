@@ -58,19 +58,11 @@ func (m *Machine) loopRange(f *frame, operands []int32) value {
 	if len(operands) == 1 {
 		start, stop = 0, start
 	}
-	var count uint64
-	switch {
-	case step == 0:
+	if step == 0 {
 		return object.Nil
-	case step == 1 && start < stop:
-		count = uint64(stop - start)
-	case step > 0 && start < stop:
-		count = (uint64(stop-start)-1)/uint64(step) + 1
-	case step < 0 && stop < start:
-		count = (uint64(start-stop)-1)/uint64(-step) + 1
 	}
 	it := m.spareRanges.take(m)
-	iterator := it.Start(start, step, count)
+	iterator := it.Start(start, step, object.RangeCount(start, stop, step))
 	it.MarkPrivate()
 	return iterator
 }

@@ -127,6 +127,9 @@ var binaryOps = [...]op{
 }
 
 func (tr *translator) binary(public opcodes.BinaryOp) {
+	if tr.accumulate(public) {
+		return
+	}
 	operator := public &^ opcodes.InPlace
 	if n, ok := tr.smallInt(0); ok {
 		if private, operand, ok := withInt(operator, n); ok {

@@ -77,6 +77,9 @@ func (m *Machine) changeLocal(f *frame, public opcodes.Op, offset int32) error {
 	local := f.slots.at(offset)
 	switch public {
 	case opcodes.MakeCell:
+		if !local.IsNil() {
+			local.Share()
+		}
 		*local = m.NewCell(*local)
 		return nil
 	case opcodes.NewCell:

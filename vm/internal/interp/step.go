@@ -77,6 +77,10 @@ func (f *frame) fill(items []value, in *instr) {
 }
 
 func (m *Machine) buildTuple(f *frame, in *instr) *instr {
+	if operands := f.operands(in); len(operands) == 2 {
+		*f.slots.at(in.a) = m.NewPair(*f.operand(operands[0]), *f.operand(operands[1]))
+		return in.next()
+	}
 	tuple := m.AllocTuple(int(in.e))
 	f.fill(tuple.Items(), in)
 	*f.slots.at(in.a) = tuple.Value()
@@ -87,7 +91,7 @@ func (m *Machine) buildDict(f *frame, in *instr) (value, error) {
 	d := m.AllocDict(int(in.e) / 2)
 	for operands := f.operands(in); len(operands) >= 2; operands = operands[2:] {
 		if key, item := *f.operand(operands[0]), *f.operand(operands[1]); in.sub == subNewKeys {
-			d.AddNew(asStr(key), item)
+			d.AddNew(key, item)
 		} else if err := d.Set(&m.Thread, key, item); err != nil {
 			return object.Nil, err
 		}

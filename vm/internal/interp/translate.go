@@ -38,6 +38,8 @@ type translator struct {
 
 	// bound has a bit for each of the first locals that is surely bound here.
 	bound, deletable uint64
+	// accumulators likewise has a bit for each: see accumulate.go.
+	accumulators uint64
 	// unsound is set when a backward jump contradicts what its target assumed.
 	unsound   bool
 	ownsLoops bool
@@ -107,7 +109,7 @@ func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int3
 		c.direct = int32(public.Positional)
 	}
 	start := len(tr.out)
-	tr.deletable = 0
+	tr.deletable, tr.accumulators = 0, findAccumulators(tr.program.public, public.Instructions)
 	if tr.pass(c, depths); tr.unsound {
 		tr.out, tr.deletable = tr.out[:start], ^uint64(0)
 		tr.pass(c, depths)
@@ -296,6 +298,7 @@ func (tr *translator) pushStored(count int) {
 func (tr *translator) pop() int32 {
 	top := tr.stack[len(tr.stack)-1]
 	tr.stack = tr.stack[:len(tr.stack)-1]
+	tr.share(top)
 	return top
 }
 
@@ -310,7 +313,10 @@ func (tr *translator) popSlot() int32 {
 // popOperands moves the top count entries to the table of operands, and returns where.
 func (tr *translator) popOperands(count int) int32 {
 	at, from := len(tr.operands), len(tr.stack)-count
-	tr.operands = append(tr.operands, tr.stack[from:]...)
+	for _, operand := range tr.stack[from:] {
+		tr.share(operand)
+		tr.operands = append(tr.operands, operand)
+	}
 	tr.stack = tr.stack[:from]
 	return int32(at)
 }
@@ -325,6 +331,7 @@ func (tr *translator) move(to, from int32) {
 
 // store puts an entry in its own slot.
 func (tr *translator) store(entry int) {
+	tr.share(tr.stack[entry])
 	tr.move(tr.slot(entry), tr.stack[entry])
 	tr.stack[entry] = tr.slot(entry)
 	tr.live |= 1 << uint(entry)

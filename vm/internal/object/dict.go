@@ -179,8 +179,10 @@ func (d *Dict) store(t *Thread, at int, key Value, hash int64, value Value) erro
 	return nil
 }
 
-// AddNew adds a key that is known to be absent to a dict that AllocDict made with room for it.
-func (d *Dict) AddNew(key *Str, value Value) { d.insert(key.Value(), key.Hash(), value) }
+// AddNew adds a str key that is known to be absent to a dict that AllocDict made with room for it.
+func (d *Dict) AddNew(key, value Value) {
+	d.insert(key, key.ExactStr().Hash(), value)
+}
 
 // Delete removes key and returns its value, or Nil if it was not there.
 func (d *Dict) Delete(t *Thread, key Value) (Value, error) {

@@ -110,7 +110,9 @@ func (d *Dict) grownCapacity() int {
 
 // insert adds a key that is absent to a dict that is not full.
 func (d *Dict) insert(key Value, hash int64, value Value) {
-	d.entries = append(d.entries, dictEntry{hash, key, value})
+	d.entries = d.entries[:len(d.entries)+1]
+	entry := &d.entries[len(d.entries)-1]
+	entry.hash, entry.key, entry.value = hash, key, value
 	d.live++
 	d.version++
 	if d.index != nil {

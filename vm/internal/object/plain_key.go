@@ -40,6 +40,9 @@ func plainHash(key Value) (hash int64, ok bool) {
 		}
 	case KindTuple:
 		tuple, sum := (*Tuple)(key.Pointer()), uint64(tuplePrime5)
+		if tuple.Len() == 2 && tuple.At(0).IsInt() && tuple.At(1).IsInt() {
+			return finishTupleHash(mixTupleHash(mixTupleHash(sum, HashInt(tuple.At(0).Int64())), HashInt(tuple.At(1).Int64())), 2), true
+		}
 		if tuple.Len() > maxPlainItems {
 			return 0, false
 		}
@@ -59,15 +62,24 @@ func plainHash(key Value) (hash int64, ok bool) {
 
 // isPlainCopy reports whether other is surely equal to a plain key.
 func isPlainCopy(key, other Value) bool {
-	if s := other.ExactStr(); s != nil {
-		return key.p.kind == KindStr && s.text == (*Str)(key.Pointer()).text
-	}
-	a, b := key.ExactTuple(), other.ExactTuple()
-	if a == nil || b == nil || a.Len() != b.Len() {
+	switch {
+	case key.p.kind != other.p.kind:
+		return false
+	case key.p.kind == KindStr:
+		return (*Str)(key.Pointer()).text == (*Str)(other.Pointer()).text
+	case key.p.kind != KindTuple || key.p.aux != other.p.aux:
 		return false
 	}
-	for i := range a.Len() {
-		if x, y := a.At(i), b.At(i); x != y && (x.p.kind != KindStr || !isPlainCopy(x, y)) {
+	a, b := (*Tuple)(key.Pointer()), (*Tuple)(other.Pointer())
+	if a.Len() == 2 && a.At(0) == b.At(0) && a.At(1) == b.At(1) {
+		return true
+	}
+	return arePlainCopies(a.Items(), b.Items())
+}
+
+func arePlainCopies(items, others []Value) bool {
+	for i, x := range items {
+		if y := others[i]; x != y && (x.p.kind != KindStr || y.p.kind != KindStr || x.ExactStr().text != y.ExactStr().text) {
 			return false
 		}
 	}
@@ -83,6 +95,8 @@ func (d *Dict) Peek(key Value) (place *Value, sure bool) {
 func (d *Dict) peek(key Value) (place *Value, hash int64, sure bool) {
 	if key.IsInt() {
 		hash = HashInt(key.Int64())
+	} else if key.p.kind == KindStr && key.p.aux != 0 && len((*Str)(key.Pointer()).text) <= longKey {
+		hash = int64(key.p.aux)
 	} else if hash, sure = plainHash(key); !sure {
 		return nil, 0, false
 	}
@@ -121,8 +135,10 @@ func (s *Set) Peek(key Value) (found, sure bool) {
 		group := p.group(s.table)
 		for i := range group {
 			switch entry := &group[i]; {
-			case entry.key.IsNil() && entry.hash != setTombstone:
-				return false, true
+			case entry.key.IsNil():
+				if entry.hash != setTombstone {
+					return false, true
+				}
 			case entry.hash == hash:
 				return true, entry.key == key || isPlainCopy(key, entry.key)
 			}

@@ -67,9 +67,13 @@ func quickListPop(self, index, _ Value) Value {
 
 // quickOnChar returns the QuickFunc of a str method without arguments, for one ASCII character.
 func quickOnChar(method func(c byte) Value) QuickFunc {
+	var results [128]Value
+	for c := range results {
+		results[c] = method(byte(c))
+	}
 	return func(self, y, _ Value) Value {
 		if s := self.ExactStr(); s != nil && len(s.text) == 1 && y.IsNil() {
-			return method(s.text[0])
+			return results[s.text[0]&0x7F]
 		}
 		return Nil
 	}

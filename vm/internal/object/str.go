@@ -300,9 +300,13 @@ func (t *Thread) ReserveStr(size, length int) (*Str, []byte, error) {
 	return s, buffer, nil
 }
 
+func fitsInline(size, length int) bool {
+	return size <= maxInlineText && (length == size || length <= 2*crumbStride)
+}
+
 // allocStr puts a short text in the same allocation as its header.
 func allocStr(size, length int) (s *Str, buffer []byte) {
-	if size <= maxInlineText && (length == size || length <= 2*crumbStride) {
+	if fitsInline(size, length) {
 		s, buffer = allocInlineStr(size)
 	} else {
 		s, buffer = new(Str), make([]byte, size)
@@ -324,14 +328,16 @@ func (t *Thread) Substr(s *Str, start, end int) Value {
 
 // ConcatStr returns a + b. Extending the result of a concatenation again takes
 // amortised time in the size of b, so building a string with += is linear.
-func (t *Thread) ConcatStr(a, b *Str) (Value, error) {
+func (t *Thread) ConcatStr(a, b *Str) (Value, error) { return t.concat(a, b, minAppendable) }
+
+func (t *Thread) concat(a, b *Str, appendableFrom int) (Value, error) {
 	size, length := len(a.text)+len(b.text), a.length+b.length
 	switch {
 	case len(a.text) == 0:
 		return b.Value(), nil
 	case len(b.text) == 0:
 		return a.Value(), nil
-	case size < minAppendable:
+	case size < appendableFrom:
 		s, buffer := t.AllocStr(size, length)
 		copy(buffer[copy(buffer, a.text):], b.text)
 		return s.Value(), nil

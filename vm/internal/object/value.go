@@ -326,3 +326,17 @@ func allocInlineStr(size int) (*Str, []byte) {
 	}
 	return (*Str)(block), unsafe.Slice((*byte)(unsafe.Add(block, strSize)), size)
 }
+
+// inlineBuffer returns the whole of the block that allocInlineStr gave s for its text, or nil.
+func (s *Str) inlineBuffer() []byte {
+	first := unsafe.StringData(s.text)
+	if uintptr(unsafe.Pointer(first)) != uintptr(unsafe.Pointer(s))+strSize {
+		return nil
+	}
+	for _, room := range [...]int{8, 24, 56} {
+		if len(s.text) <= room {
+			return unsafe.Slice(first, room)
+		}
+	}
+	return unsafe.Slice(first, maxInlineText)
+}
