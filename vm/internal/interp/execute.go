@@ -27,7 +27,7 @@ const comparisonTruths uint = 0b001<<(3*opcodes.Less) | 0b011<<(3*opcodes.LessEq
 func (m *Machine) execute(in *instr) (value, error) {
 	var (
 		f        = m.frame
-		r        = f.slots
+		r, u     = f.slots, f.unit
 		err      error
 		function *Function
 		entry    *cacheEntry
@@ -41,7 +41,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			*r.at(in.a) = *r.at(in.b)
 			continue
 		case opConst:
-			*r.at(in.a) = *f.unit.consts.at(^in.b)
+			*r.at(in.a) = *u.consts.at(^in.b)
 			continue
 		case opSwap:
 			*r.at(in.a), *r.at(in.b) = *r.at(in.b), *r.at(in.a)
@@ -56,12 +56,12 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			continue
 		case opLoadGlobal:
-			if g := f.unit.globals[in.c]; g != nil && !g.value.IsNil() {
+			if g := u.global(in); g != nil && !g.value.IsNil() {
 				*r.at(in.a) = g.value
 				goto loadedCallee
 			}
 		case opStoreGlobal:
-			if g := f.unit.globals[in.c]; g != nil && g.isBound {
+			if g := u.global(in); g != nil && g.isBound {
 				g.value = *r.at(in.b)
 				continue
 			}
@@ -354,7 +354,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				found = place != nil
 			}
 			f = m.frame
-			if in, r = f.pc, f.slots; !sure {
+			if in, r, u = f.pc, f.slots, f.unit; !sure {
 				goto branch
 			} else if found == in.flag {
 				goto jump
@@ -435,7 +435,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				return yielded, nil
 			}
 			f = f.parent
-			in, r = f.pc, f.slots
+			in, r, u = f.pc, f.slots, f.unit
 			*r.at(in.c) = yielded
 			if exit == exitToLoop {
 				goto jump
@@ -494,7 +494,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opLoadAttr:
 			if x := *r.at(in.b); x.BoundKind() == object.KindInstance {
 				instance := asInstance(x)
-				for entry = f.unit.sites[in.d]; entry != nil && entry.shape != instance.Shape(); {
+				for entry = u.site(in); entry != nil && entry.shape != instance.Shape(); {
 					entry = entry.next
 				}
 				if entry != nil && entry.Access == object.AccessSlot {
@@ -512,15 +512,15 @@ func (m *Machine) execute(in *instr) (value, error) {
 			goto settle
 		case opLoadMethod:
 			x := *r.at(in.b)
-			shape := object.KindShape(x.BoundKind())
-			if x.BoundKind() == object.KindInstance {
-				shape = asInstance(x).Shape()
-			}
-			for entry = f.unit.sites[in.d]; entry != nil && entry.shape != shape; {
+			shape := x.QuickShape()
+			for entry = u.site(in); entry != nil && entry.shape != shape; {
 				entry = entry.next
 			}
 			if entry != nil && entry.Access == object.AccessMethod {
 				*r.at(in.a), *r.at(in.a + slotSize) = entry.Value, x
+				goto loadedCallee
+			} else if entry != nil && entry.Access == object.AccessValue {
+				*r.at(in.a), *r.at(in.a + slotSize) = entry.Value, missing
 				goto loadedCallee
 			}
 			f.pc, m.frame = in, f
@@ -529,7 +529,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opStoreAttr:
 			if x := *r.at(in.b); x.BoundKind() == object.KindInstance {
 				instance := asInstance(x)
-				for entry = f.unit.sites[in.d]; entry != nil && entry.shape != instance.Shape(); {
+				for entry = u.site(in); entry != nil && entry.shape != instance.Shape(); {
 					entry = entry.next
 				}
 				if entry != nil && (entry.Access == object.AccessSlot ||
@@ -551,7 +551,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				items = asList(x).Items
 			}
 			if len(items) == int(in.e) && in.e > 0 {
-				for i, to := range f.unit.operands[in.c:][:len(items)] {
+				for i, to := range u.operandsOf(in)[:len(items)] {
 					*r.at(to) = items[i]
 				}
 				continue
@@ -572,7 +572,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if in.b >= 0 {
 				result = *r.at(in.b)
 			} else {
-				result = *f.unit.consts.at(^in.b)
+				result = *u.consts.at(^in.b)
 			}
 			if f.exit != exitToCall {
 				if f.exit == exitToGo {
@@ -586,7 +586,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			m.Fuel -= int64(in.e)
 			f = f.parent
-			in, r = f.pc, f.slots
+			in, r, u = f.pc, f.slots, f.unit
 			*r.at(in.a) = result
 			if m.Fuel >= 0 {
 				continue
@@ -614,7 +614,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if g.handled != nil {
 				child.handled, g.handled = g.handled, nil
 			}
-			f, in, r = child, g.pc, g.slots
+			f, in, r, u = child, g.pc, g.slots, g.function.unit
 			continue
 		}
 
@@ -631,7 +631,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		if container := *f.operand(in.b); container.BoundKind() == object.KindDict && in.op != opLoadItemInt {
 			place, sure := asDict(container).Peek(*f.operand(in.c))
 			f = m.frame
-			if in, r = f.pc, f.slots; sure && place != nil {
+			if in, r, u = f.pc, f.slots, f.unit; sure && place != nil {
 				*r.at(in.a) = *place
 				continue
 			}
@@ -650,7 +650,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if m.IsGuarded(callee) {
 				goto call
 			}
-			operands = f.unit.operands[in.c : in.c+in.e]
+			operands = u.operandsOf(in)
 			if in.sub&subMethod != 0 && *f.operand(operands[0]) == missing {
 				operands = operands[1:]
 			}
@@ -666,7 +666,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 					if operand >= 0 {
 						*to.at(offset) = *r.at(operand)
 					} else {
-						*to.at(offset) = *f.unit.consts.at(^operand)
+						*to.at(offset) = *u.consts.at(^operand)
 					}
 					offset += slotSize
 				}
@@ -679,7 +679,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 				child.exit, child.room = exitToCall, f.room-c.frameBytes
 				f.pc, child.function, child.unit, child.slots, child.top = in, function, function.unit, to, to.skip(c.frameBytes)
-				f, in, r = child, c.entry.previous(), to
+				f, in, r, u = child, c.entry.previous(), to, function.unit
 				continue
 			}
 			if callee.BoundKind() != object.KindBuiltin {
@@ -749,7 +749,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			result := quick(*f.operand(operands[0]), y, z)
 			f = m.frame
-			if in, r = f.pc, f.slots; result.IsNil() {
+			if in, r, u = f.pc, f.slots, f.unit; result.IsNil() {
 				goto call
 			}
 			*r.at(in.a) = result
@@ -774,6 +774,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 		}
 		f = m.frame
-		in, r = in.previous(), f.slots
+		in, r, u = in.previous(), f.slots, f.unit
 	}
 }

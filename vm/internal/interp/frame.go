@@ -56,7 +56,7 @@ func (f *frame) operand(operand int32) *value {
 	return f.slots.at(operand)
 }
 
-func (f *frame) operands(in *instr) []int32 { return f.unit.operands[in.c : in.c+in.e] }
+func (f *frame) operands(in *instr) []int32 { return f.unit.operandsOf(in) }
 
 // finish stores an instruction's result, unless there is an error.
 func (f *frame) finish(in *instr, result value, err error) (*instr, error) {

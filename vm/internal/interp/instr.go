@@ -169,6 +169,19 @@ func (r slots) isIn(values []value) bool {
 	return uintptr(r.first)-uintptr(unsafe.Pointer(unsafe.SliceData(values))) < uintptr(len(values)*object.ValueSize)
 }
 
+func element[T any](table []T, index int32) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(table)), uintptr(index)*unsafe.Sizeof(table[0])))
+}
+
+func (u *unit) global(in *instr) *global { return *element(u.globals, in.c) }
+
+func (u *unit) site(in *instr) *cacheEntry { return *element(u.sites, in.d) }
+
+// operandsOf is safe for an empty list too, because the table ends with a spare element.
+func (u *unit) operandsOf(in *instr) []int32 {
+	return (*[maxInstructions]int32)(unsafe.Pointer(element(u.operands, in.c)))[:in.e:in.e]
+}
+
 func asFunction(v value) *Function          { return (*Function)(v.Pointer()) }
 func asGenerator(v value) *Generator        { return (*Generator)(v.Pointer()) }
 func asInstance(v value) *object.Instance   { return (*object.Instance)(v.Pointer()) }

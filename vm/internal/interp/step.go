@@ -78,13 +78,39 @@ func (f *frame) fill(items []value, in *instr) {
 
 func (m *Machine) buildTuple(f *frame, in *instr) *instr {
 	if operands := f.operands(in); len(operands) == 2 {
-		*f.slots.at(in.a) = m.NewPair(*f.operand(operands[0]), *f.operand(operands[1]))
+		first, second := *f.operand(operands[0]), *f.operand(operands[1])
+		if next := m.lookUpPair(f, in, first, second); next != nil {
+			return next
+		}
+		*f.slots.at(in.a) = m.NewPair(first, second)
 		return in.next()
 	}
 	tuple := m.AllocTuple(int(in.e))
 	f.fill(tuple.Items(), in)
 	*f.slots.at(in.a) = tuple.Value()
 	return in.next()
+}
+
+// lookUpPair runs the (x, y) in table or table[x, y] that follows, without
+// making the tuple. It returns nil if something else follows.
+func (m *Machine) lookUpPair(f *frame, in *instr, first, second value) *instr {
+	use := in.next()
+	switch {
+	case in.a < f.function.code.localBytes:
+	case use.op == opJumpIn && use.b == in.a:
+		if item, sure := m.PeekPair(*f.operand(use.c), first, second); sure && item.IsNil() == use.flag {
+			return use.next()
+		} else if sure {
+			m.Fuel -= int64(use.d)
+			return use.target()
+		}
+	case use.op == opLoadItem && use.c == in.a && f.slots.at(use.b).BoundKind() == object.KindDict:
+		if item, sure := m.PeekPair(*f.slots.at(use.b), first, second); sure && !item.IsNil() {
+			*f.slots.at(use.a) = item
+			return use.next()
+		}
+	}
+	return nil
 }
 
 func (m *Machine) buildDict(f *frame, in *instr) (value, error) {

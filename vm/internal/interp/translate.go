@@ -81,7 +81,7 @@ func (tr *translator) translate(public *opcodes.Program) (*Program, error) {
 	}
 	// A spare instruction at each end keeps every neighbour inside the array.
 	instructions := slices.Clone(append(tr.out, instr{}))
-	p.operands = slices.Clone(tr.operands)
+	p.operands = slices.Clone(append(tr.operands, 0))
 	p.size = len(instructions)*(int(instrSize)+24) + 4*len(p.operands) + 256*len(p.codes)
 	starts := tr.starts
 	for i := range p.codes {

@@ -135,8 +135,12 @@ func (d *Dict) link(hash int64, position int) (collisions int) {
 // allocate gives a dict without entries room for capacity.
 func (d *Dict) allocate(capacity int) {
 	d.entries = make([]dictEntry, 0, capacity)
-	if capacity > maxScanned {
+	// While the index fits in the cache, a collision costs more than a sparser index does.
+	const maxSparse = 1 << 13
+	if capacity > maxSparse {
 		d.index = make([]int32, 1<<bits.Len(uint(capacity+capacity/2)))
+	} else if capacity > maxScanned {
+		d.index = make([]int32, 1<<bits.Len(uint(3*capacity)))
 	}
 }
 

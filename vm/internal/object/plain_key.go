@@ -147,3 +147,23 @@ func (s *Set) Peek(key Value) (found, sure bool) {
 	}
 	return false, false
 }
+
+// PeekPair looks the tuple of two values up in a dict, which gives its value, or
+// in a set, which gives True. It returns Nil if the tuple is absent.
+func (t *Thread) PeekPair(table, first, second Value) (item Value, sure bool) {
+	pair := &t.probePair
+	pair.kind, pair.aux, pair.first, pair.items = KindTuple, 2, &pair.items[0], [2]Value{first, second}
+	if d := table.ExactDict(); d != nil {
+		var place *Value
+		if place, _, sure = d.peek(pair.Value()); place != nil {
+			item = *place
+		}
+	} else if table.p.kind == KindSet {
+		var found bool
+		if found, sure = (*Set)(table.Pointer()).Peek(pair.Value()); found {
+			item = True
+		}
+	}
+	pair.items = [2]Value{}
+	return item, sure
+}

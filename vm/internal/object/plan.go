@@ -49,8 +49,19 @@ var shapeOfKind = func() (shapes [kindCount]*Shape) {
 	return shapes
 }()
 
-// KindShape returns the shape of every value of a kind, or nil if they differ.
-func KindShape(kind Kind) *Shape { return shapeOfKind[kind%kindCount] }
+// QuickShape is Shape for the kinds that need no call, and nil for the others.
+func (v Value) QuickShape() *Shape {
+	switch kind := v.p.kind; {
+	case kind == KindInstance:
+		return (*Instance)(v.Pointer()).shape
+	case kind == KindModule:
+		return &(*Module)(v.Pointer()).shape
+	case kind == KindSet && !(*Set)(v.Pointer()).frozen:
+		return &SetType.nativeShape
+	default:
+		return shapeOfKind[kind%kindCount]
+	}
+}
 
 // Shape returns what a cache of v's attributes keys on.
 func (v Value) Shape() *Shape {

@@ -78,14 +78,15 @@ type Thread struct {
 	// host's streams, or Nil. Stdin likewise.
 	Stdout, Stderr, Stdin Value
 
-	modules  []*Module
-	states   []Object
-	stdin    *bufio.Reader
-	spare    []byte // the buffer of the last Builder, for the next
-	numbers  *numberState
-	chars    *[charCacheSize]cachedChar
-	serials  uint32
-	serialOf map[*Header]uint32
+	modules   []*Module
+	states    []Object
+	stdin     *bufio.Reader
+	spare     []byte // the buffer of the last Builder, for the next
+	numbers   *numberState
+	chars     *[charCacheSize]cachedChar
+	probePair inlineTuple[[2]Value]
+	serials   uint32
+	serialOf  map[*Header]uint32
 }
 
 // Init readies t for a fresh run, keeping only its empty buffers.
