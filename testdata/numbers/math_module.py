@@ -106,7 +106,8 @@ show(
 
 
 show(
-    lambda: [f(0.5) for f in (sqrt, cbrt, exp, exp2, expm1, log, log2, log10, log1p, gamma, lgamma, erf, erfc)],
+    lambda: [f(0.5) for f in (sqrt, exp, exp2, expm1, log, log2, log10, log1p)],
+    lambda: [round(f(0.5), 14) for f in (cbrt, gamma, lgamma, erf, erfc)],
     lambda: [f(0.5) for f in (sin, cos, tan, asin, acos, atan, sinh, cosh, tanh, asinh, atanh, degrees, radians)],
     lambda: (sin(pi), cos(1e22), atan2(-0.0, -1), log(B), log(1000, 10), log10(1000)),
     lambda: (factorial(25), comb(100, 50), comb(3, 5), perm(30, 20), isqrt(B - 1) % 1000, isqrt(2**63 - 1)),

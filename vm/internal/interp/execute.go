@@ -27,9 +27,8 @@ const comparisonTruths uint = 0b001<<(3*opcodes.Less) | 0b011<<(3*opcodes.LessEq
 func (m *Machine) execute(in *instr) (value, error) {
 	var (
 		f        = m.frame
-		r, u     = f.slots, f.unit
+		r        = f.slots
 		err      error
-		function *Function
 		entry    *cacheEntry
 		operands []int32
 	)
@@ -41,7 +40,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			*r.at(in.a) = *r.at(in.b)
 			continue
 		case opConst:
-			*r.at(in.a) = *u.consts.at(^in.b)
+			*r.at(in.a) = *f.unit.consts.at(^in.b)
 			continue
 		case opSwap:
 			*r.at(in.a), *r.at(in.b) = *r.at(in.b), *r.at(in.a)
@@ -56,12 +55,12 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			continue
 		case opLoadGlobal:
-			if g := u.global(in); g != nil && !g.value.IsNil() {
+			if g := f.unit.global(in); g != nil && !g.value.IsNil() {
 				*r.at(in.a) = g.value
 				goto loadedCallee
 			}
 		case opStoreGlobal:
-			if g := u.global(in); g != nil && g.isBound {
+			if g := f.unit.global(in); g != nil && g.isBound {
 				g.value = *r.at(in.b)
 				continue
 			}
@@ -354,7 +353,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				found = place != nil
 			}
 			f = m.frame
-			if in, r, u = f.pc, f.slots, f.unit; !sure {
+			if in, r = f.pc, f.slots; !sure {
 				goto branch
 			} else if found == in.flag {
 				goto jump
@@ -435,7 +434,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				return yielded, nil
 			}
 			f = f.parent
-			in, r, u = f.pc, f.slots, f.unit
+			in, r = f.pc, f.slots
 			*r.at(in.c) = yielded
 			if exit == exitToLoop {
 				goto jump
@@ -494,7 +493,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opLoadAttr:
 			if x := *r.at(in.b); x.BoundKind() == object.KindInstance {
 				instance := asInstance(x)
-				for entry = u.site(in); entry != nil && entry.shape != instance.Shape(); {
+				for entry = f.unit.site(in); entry != nil && entry.shape != instance.Shape(); {
 					entry = entry.next
 				}
 				if entry != nil && entry.Access == object.AccessSlot {
@@ -513,14 +512,15 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opLoadMethod:
 			x := *r.at(in.b)
 			shape := x.QuickShape()
-			for entry = u.site(in); entry != nil && entry.shape != shape; {
+			for entry = f.unit.site(in); entry != nil && entry.shape != shape; {
 				entry = entry.next
 			}
-			if entry != nil && entry.Access == object.AccessMethod {
-				*r.at(in.a), *r.at(in.a + slotSize) = entry.Value, x
-				goto loadedCallee
-			} else if entry != nil && entry.Access == object.AccessValue {
-				*r.at(in.a), *r.at(in.a + slotSize) = entry.Value, missing
+			if entry != nil && (entry.Access == object.AccessMethod || entry.Access == object.AccessValue) {
+				if entry.Access == object.AccessValue {
+					x = missing
+				}
+				*r.at(in.a + slotSize) = x
+				*r.at(in.a) = entry.Value
 				goto loadedCallee
 			}
 			f.pc, m.frame = in, f
@@ -529,7 +529,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opStoreAttr:
 			if x := *r.at(in.b); x.BoundKind() == object.KindInstance {
 				instance := asInstance(x)
-				for entry = u.site(in); entry != nil && entry.shape != instance.Shape(); {
+				for entry = f.unit.site(in); entry != nil && entry.shape != instance.Shape(); {
 					entry = entry.next
 				}
 				if entry != nil && (entry.Access == object.AccessSlot ||
@@ -551,7 +551,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				items = asList(x).Items
 			}
 			if len(items) == int(in.e) && in.e > 0 {
-				for i, to := range u.operandsOf(in)[:len(items)] {
+				for i, to := range f.unit.operandsOf(in)[:len(items)] {
 					*r.at(to) = items[i]
 				}
 				continue
@@ -572,7 +572,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if in.b >= 0 {
 				result = *r.at(in.b)
 			} else {
-				result = *u.consts.at(^in.b)
+				result = *f.unit.consts.at(^in.b)
 			}
 			if f.exit != exitToCall {
 				if f.exit == exitToGo {
@@ -586,7 +586,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			m.Fuel -= int64(in.e)
 			f = f.parent
-			in, r, u = f.pc, f.slots, f.unit
+			in, r = f.pc, f.slots
 			*r.at(in.a) = result
 			if m.Fuel >= 0 {
 				continue
@@ -614,7 +614,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if g.handled != nil {
 				child.handled, g.handled = g.handled, nil
 			}
-			f, in, r, u = child, g.pc, g.slots, g.function.unit
+			f, in, r = child, g.pc, g.slots
 			continue
 		}
 
@@ -631,7 +631,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		if container := *f.operand(in.b); container.BoundKind() == object.KindDict && in.op != opLoadItemInt {
 			place, sure := asDict(container).Peek(*f.operand(in.c))
 			f = m.frame
-			if in, r, u = f.pc, f.slots, f.unit; sure && place != nil {
+			if in, r = f.pc, f.slots; sure && place != nil {
 				*r.at(in.a) = *place
 				continue
 			}
@@ -650,36 +650,34 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if m.IsGuarded(callee) {
 				goto call
 			}
-			operands = u.operandsOf(in)
+			operands = f.unit.operandsOf(in)
 			if in.sub&subMethod != 0 && *f.operand(operands[0]) == missing {
 				operands = operands[1:]
 			}
 			if callee.BoundKind() == object.KindFunction {
-				function = asFunction(callee)
+				function := asFunction(callee)
 				c, child, to := function.code, f.child, f.top
-				absent := int(c.direct) - len(operands)
-				if uint(absent) > uint(len(function.defaults)) || child == nil || c.frameBytes > f.room {
+				if uint(int(c.direct)-len(operands)) > uint(len(function.defaults)) || child == nil || c.frameBytes > f.room {
 					goto call
-				}
-				offset := int32(0)
-				for _, operand := range operands {
-					if operand >= 0 {
-						*to.at(offset) = *r.at(operand)
-					} else {
-						*to.at(offset) = *u.consts.at(^operand)
-					}
-					offset += slotSize
-				}
-				for ; absent > 0; absent-- {
-					*to.at(offset) = function.defaults[len(function.defaults)-absent]
-					offset += slotSize
-				}
-				for ; offset < c.localBytes; offset += slotSize {
-					*to.at(offset) = value{}
 				}
 				child.exit, child.room = exitToCall, f.room-c.frameBytes
 				f.pc, child.function, child.unit, child.slots, child.top = in, function, function.unit, to, to.skip(c.frameBytes)
-				f, in, r, u = child, c.entry.previous(), to, function.unit
+				// From here on the frames are read again, which leaves registers for the loops.
+				offset := int32(0)
+				for _, operand := range operands {
+					*to.at(offset) = *f.operand(operand)
+					offset += slotSize
+				}
+				f = f.child
+				r, c = f.slots, f.function.code
+				for ; offset < c.localBytes; offset += slotSize {
+					var initial value
+					if absent := c.direct - offset/slotSize; absent > 0 {
+						initial = f.function.defaults[len(f.function.defaults)-int(absent)]
+					}
+					*r.at(offset) = initial
+				}
+				in = c.entry.previous()
 				continue
 			}
 			if callee.BoundKind() != object.KindBuiltin {
@@ -749,7 +747,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			result := quick(*f.operand(operands[0]), y, z)
 			f = m.frame
-			if in, r, u = f.pc, f.slots, f.unit; result.IsNil() {
+			if in, r = f.pc, f.slots; result.IsNil() {
 				goto call
 			}
 			*r.at(in.a) = result
@@ -774,6 +772,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 		}
 		f = m.frame
-		in, r, u = in.previous(), f.slots, f.unit
+		in, r = in.previous(), f.slots
 	}
 }
