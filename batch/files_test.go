@@ -51,6 +51,7 @@ func TestFilesAsTheyCome(t *testing.T) {
 		"\n[\n  " + first + ",\n  " + second + "\n]\n[]\n",
 		"{\n  " + first[1:] + "\n{\n  " + second[1:] + "\n",
 		"a,b\n1,é😀\n\n,\n\"x,\"\"]};\",\n",
+		"a, b\n1, é😀\n\"x,\"\"]};\", \"\"\n",
 		"a; b;\n1;é😀;\n\"x,\"\"]};\";;\n",
 		"\ta\tb\n0\t1\té😀\n1\t\"x,\"\"]};\"\t\n",
 		"sep=:\na:b\n1:é😀\n\"x,\"\"]};\":\n",

@@ -46,7 +46,7 @@ func newCluster(t *testing.T) *cluster {
 	t.Cleanup(c.stop)
 	c.link = must(c.queue().open(t.Context()))
 	config := c.link.workers.CachedInfo().Config
-	config.AckWait = 500 * time.Millisecond
+	config.AckWait = 400 * time.Millisecond
 	must(c.link.jobs.UpdateConsumer(t.Context(), config))
 	return c
 }
@@ -181,7 +181,7 @@ func TestLongJobRunsOnce(t *testing.T) {
 	c := newCluster(t)
 	var runs atomic.Int32
 	for range 2 {
-		c.serve(func(int) bool { runs.Add(1); time.Sleep(1500 * time.Millisecond); return false })
+		c.serve(func(int) bool { runs.Add(1); time.Sleep(1400 * time.Millisecond); return false })
 	}
 	// Without signs of life it would be given up, after more runs than this.
 	if c.expectLocalResults(numbered(1, "hook(n)"), batch.Options{}); runs.Load() > maxChunkTries {

@@ -130,6 +130,9 @@ func (t *table) readHeader(record *Record) error {
 	if !slices.ContainsFunc(t.names, isName) {
 		return faultAt(record.Line, "CSV must start with a header of variable names, but starts with %.40q", cells[0])
 	}
+	// A header written as "a, b" shows that the space belongs to the delimiter.
+	isTight := func(cell string) bool { return cell != "" && cell[0] != ' ' }
+	t.rows.TrimLeadingSpace = len(cells) > 1 && cells[1] != "" && !slices.ContainsFunc(cells[1:], isTight) && !unicode.IsSpace(t.rows.Comma)
 	t.read = t.readRow
 	return nil
 }

@@ -12,8 +12,12 @@ import (
 	"github.com/capy/capy/vm"
 )
 
-// maxShown bounds each text in a test's result, since a job may have any number of tests.
-const maxShown = 4096
+const (
+	// maxShown bounds each text in a test's result, since a job may have many tests.
+	maxShown = 4096
+	// maxEvidence is the size of a job's test results past which the rest give only their reason.
+	maxEvidence = 1 << 20
+)
 
 // verdict is how a test ended.
 type verdict struct {
@@ -44,7 +48,7 @@ func grade(ctx context.Context, rt *vm.Runtime, j *job) (end ending) {
 		}
 		end.failure = cmp.Or(end.failure, v.failure)
 		end.result.Ops += v.result.Ops
-		end.tests = append(v.appendMembers(end.tests), "},"...)
+		end.tests = append(v.appendMembers(end.tests, len(end.tests) > maxEvidence), "},"...)
 	}
 	end.tests[len(end.tests)-1] = ']'
 	end.result.Duration = time.Since(began)
@@ -96,8 +100,7 @@ func (v *verdict) shorten(maxOutput int) {
 	if len(r.JSON) > maxShown {
 		r.JSON = nil
 	}
-	texts := []*string{&r.Stdout, &r.Stderr, &r.Repr}
-	for _, text := range texts {
+	for _, text := range []*string{&r.Stdout, &r.Stderr, &r.Repr} {
 		kept := head(*text, lower(maxShown, maxOutput))
 		*text, r.Truncated = kept, r.Truncated || len(kept) < len(*text)
 	}
@@ -106,12 +109,14 @@ func (v *verdict) shorten(maxOutput int) {
 	}
 }
 
-func (v *verdict) appendMembers(dst []byte) []byte {
+func (v *verdict) appendMembers(dst []byte, isBrief bool) []byte {
 	if v.reason == "" {
 		return append(dst, `"passed":true`...)
 	}
 	dst = jsontext.AppendString(append(dst, `"passed":false,"reason":`...), v.reason)
-	if v.detail != "" {
+	if isBrief {
+		return dst
+	} else if v.detail != "" {
 		dst = jsontext.AppendString(append(dst, `,"detail":`...), v.detail)
 	}
 	return report.AppendMembers(append(dst, ','), &v.result, v.failure)

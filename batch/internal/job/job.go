@@ -13,6 +13,8 @@ import (
 // maxLevels is how deep a member of a job may be: the inputs, and then their values.
 const maxLevels = capability.MaxResultDepth + 1
 
+const maxTests = 100_000
+
 // job is a parsed record. Its byte slices are JSON, and but for meta point into the record.
 type job struct {
 	id, task, limits []byte
@@ -119,7 +121,9 @@ func readTests(s *jsontext.Scanner) (tests []test, fault error) {
 			if err := parseObject(&inner, text, "test", func(key []byte) error { return t.member(&inner, key) }); err != nil {
 				fault = fmt.Errorf("test %d: %w", len(tests)+1, err)
 			}
-			tests = append(tests, t)
+			if tests = append(tests, t); len(tests) > maxTests {
+				fault = fmt.Errorf("a job may have at most %d tests", maxTests)
+			}
 		}
 	}
 	if len(tests) == 0 {

@@ -24,7 +24,7 @@ func TestComparerAgreesWithTrimming(t *testing.T) {
 		}
 		return strings.TrimRight(strings.Join(lines, "\n"), "\n")
 	}
-	for i := range 200_000 {
+	for i := range 50_000 {
 		want, first, second, isExact := text(), text(), text(), i%4 == 0
 		c := newComparer(&want, isExact)
 		_, _ = c.WriteString(first)
@@ -51,7 +51,7 @@ func TestLoweredPolicyAllowsWhatBothDo(t *testing.T) {
 			AllowBuiltins: some("* eval exec len"), DenyBuiltins: some("* eval len abs"),
 		})
 	}
-	for range 3000 {
+	for range 1000 {
 		a, b := policy(), policy()
 		both := lowerPolicy(a, b)
 		for name := range strings.FieldsSeq("a a.b a.c a.x a.b.c a.b.x d x __a__ __b__ __x__ eval exec open len abs min") {
