@@ -103,7 +103,7 @@ def measure_nats(capy: str, binary: str, folder: Path, busy: Path) -> None:
 
 
 def main(capy: str, server: str, folder: Path) -> None:
-    busy = write_jobs(folder / "busy", BUSY, 400)
+    busy = write_jobs(folder / "busy", BUSY, 200)
     pairs = [[run(capy, busy, f"--workers={n}") for n in (1, 2)] for _ in range(3)]
     one, two = (min(usage.seconds for usage in column) for column in zip(*pairs))
     print(f"two workers against one: {one / two:.2f}x")

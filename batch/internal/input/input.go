@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 const (
@@ -45,6 +46,9 @@ type Reader struct {
 	read        func(*Record) error
 	index, line int
 	err         error
+	// pieces is the rest of the present record's text, and size counts all of it.
+	pieces [][]byte
+	size   int
 }
 
 // NewReader returns a reader of source, which it does not read yet.
@@ -136,8 +140,9 @@ func (r *Reader) readLine(record *Record) error {
 		if piece, err = r.text.ReadSlice('\n'); err != bufio.ErrBufferFull {
 			piece = bytes.TrimRight(piece, "\r\n")
 		}
-		record.add(piece)
+		r.add(record, piece)
 	}
+	r.join(record)
 	if text := bytes.TrimPrefix(record.Text, []byte(mark)); len(bytes.TrimLeft(text, space+"\x1A")) == 0 {
 		record.Text = record.Text[:0]
 	} else if len(text) < len(record.Text) {
@@ -146,20 +151,24 @@ func (r *Reader) readLine(record *Record) error {
 	return err
 }
 
-// add appends to the text, or drops it for good once it is too long.
-func (record *Record) add(piece []byte) {
-	if record.Fault != nil {
-		return
+// add appends to a record's text, or drops it for good once it is too long. A long
+// text is kept in pieces until join, because growing it would take thrice its size.
+func (r *Reader) add(record *Record, piece []byte) {
+	switch r.size += len(piece); {
+	case r.size > maxRecord:
+		record.Text, record.Fault, r.pieces = nil, errLongLine, nil
+	case r.size > readSize:
+		r.pieces = append(r.pieces, bytes.Clone(piece))
+	default:
+		record.Text = append(record.Text, piece...)
 	}
-	size := len(record.Text) + len(piece)
-	if size > maxRecord {
-		record.Text, record.Fault = nil, errLongLine
-		return
+}
+
+func (r *Reader) join(record *Record) {
+	if r.pieces != nil {
+		record.Text = slices.Concat(slices.Insert(r.pieces, 0, record.Text)...)
 	}
-	if size > cap(record.Text) { // append's small steps would leave several times the text as garbage
-		record.Text = append(make([]byte, 0, min(2*size, maxRecord)), record.Text...)
-	}
-	record.Text = append(record.Text, piece...)
+	r.pieces, r.size = nil, 0
 }
 
 func faultAt(line int, format string, args ...any) error {

@@ -65,14 +65,14 @@ func (v *values) item(record *Record) error {
 		}
 		piece := v.peek(v.text.Buffered())
 		piece, isWhole = end.cut(piece)
-		record.add(piece)
+		v.add(record, piece)
 		v.line += bytes.Count(piece, []byte("\n"))
 		if end.isBroken {
 			return faultAt(v.line+1, "a JSON string is not closed on its line")
 		}
 		_, _ = v.text.Discard(len(piece)) // it is in the buffer
 	}
-	if len(record.Text) == 0 && record.Fault == nil {
+	if v.join(record); len(record.Text) == 0 && record.Fault == nil {
 		return faultAt(record.Line, "found '}' where the array needs an item")
 	}
 	return nil
