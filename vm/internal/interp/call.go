@@ -33,6 +33,14 @@ func (m *Machine) call(f *frame, in *instr) (*instr, error) {
 		if function := asFunction(callee); function.takesDirectly(len(operands)) {
 			return m.enterDirectly(f, function, object.Nil, operands, exitToCall)
 		}
+	case object.KindMethod:
+		if method := callee.AsMethod(); method.Func.BoundKind() == object.KindFunction && asFunction(method.Func).takesDirectly(len(operands)+1) {
+			return m.enterDirectly(f, asFunction(method.Func), method.Self, operands, exitToCall)
+		}
+	case object.KindInstance:
+		if method := m.CallOverload(callee); !method.IsNil() && asFunction(method).takesDirectly(len(operands)+1) {
+			return m.enterDirectly(f, asFunction(method), callee, operands, exitToCall)
+		}
 	case object.KindType:
 		return m.construct(f, in, callee.AsType(), operands)
 	}

@@ -579,7 +579,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 					m.Fuel -= int64(in.e)
 					return result, nil
 				}
-				if !result.IsNone() {
+				if f.exit != exitToConstructor || !result.IsNone() {
 					break
 				}
 				result = f.made

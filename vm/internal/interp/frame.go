@@ -35,6 +35,7 @@ type exit uint8
 const (
 	exitToCall        exit = iota // the parent's r[a]
 	exitToConstructor             // likewise, but it gets the instance
+	exitToOperator                // the parent's arithmetic or comparison, which may have more to do
 	exitToLoop                    // the parent's opForLoop
 	exitToSend                    // the parent's opSend
 	exitToGo                      // the Go code that called execute

@@ -15,6 +15,10 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 	case kindX == object.KindStr && kindY == object.KindStr && operator == opcodes.Add:
 		result, err := m.ConcatStr(asStr(x), asStr(y))
 		return f.finish(in, result, err)
+	case kindX == object.KindInstance:
+		if method := m.BinaryOverload(operator, x, y, opcodes.BinaryOp(in.sub) != operator); canOverload(method) {
+			return m.enterOverload(method, x, y, exitToOperator)
+		}
 	case isMachineNumber(kindX) && isMachineNumber(kindY):
 		if result := mixedArithmetic(operator, x, y); !result.IsNil() {
 			return f.finish(in, result, nil)
@@ -115,6 +119,9 @@ func (m *Machine) unary(operator opcodes.UnaryOp, x value) (value, error) {
 // compare runs a comparison whose result is kept.
 func (m *Machine) compare(f *frame, in *instr) (*instr, error) {
 	operator, x, y := opcodes.CompareOp(in.sub), *f.slots.at(in.b), *f.slots.at(in.c)
+	if method := m.compareOverload(operator, x, y); canOverload(method) {
+		return m.enterOverload(method, x, y, exitToOperator)
+	}
 	if kind := x.BoundKind(); operator < opcodes.Is && (kind != y.BoundKind() || !isMachineNumber(kind) && kind != object.KindStr) {
 		result, err := m.Compare(operator, x, y)
 		return f.finish(in, result, err)
@@ -149,25 +156,44 @@ func (m *Machine) contains(container, item value) (bool, error) {
 	return m.Contains(container, item)
 }
 
+func (m *Machine) compareOverload(operator opcodes.CompareOp, x, y value) value {
+	if x.BoundKind() != object.KindInstance || operator >= opcodes.Is {
+		return object.Nil
+	}
+	return m.CompareOverload(operator, x, y)
+}
+
+// comparisonOperands returns the operands of opCompare or of a jump, in source order.
+func (f *frame) comparisonOperands(in *instr) (x, y value) {
+	switch operator := opcodes.CompareOp(in.sub); {
+	case in.op == opJumpLessInt || in.op == opJumpEqualInt:
+		return *f.operand(in.b), object.Int64(int64(in.e))
+	case in.op != opCompare && (operator == opcodes.Greater || operator == opcodes.GreaterEqual):
+		return *f.operand(in.c), *f.operand(in.b)
+	}
+	return *f.operand(in.b), *f.operand(in.c)
+}
+
 // branch runs the conditional jumps that the dispatch loop does not.
 func (m *Machine) branch(f *frame, in *instr) (*instr, error) {
-	operator, x := opcodes.CompareOp(in.sub), *f.operand(in.b)
-	var truth bool
-	var err error
-	switch {
-	case in.op == opJumpTruth:
-		truth, err = m.Truth(x)
-	case in.op == opJumpLessInt || in.op == opJumpEqualInt:
-		truth, err = m.holds(operator, x, object.Int64(int64(in.e)))
-	case operator == opcodes.Greater || operator == opcodes.GreaterEqual:
-		truth, err = m.holds(operator, *f.operand(in.c), x)
-	default:
-		truth, err = m.holds(operator, x, *f.operand(in.c))
+	if in.op == opJumpTruth {
+		truth, err := m.Truth(*f.slots.at(in.b))
+		return m.decide(in, truth, err)
 	}
+	x, y := f.comparisonOperands(in)
+	if method := m.compareOverload(opcodes.CompareOp(in.sub), x, y); canOverload(method) {
+		return m.enterOverload(method, x, y, exitToOperator)
+	}
+	truth, err := m.holds(opcodes.CompareOp(in.sub), x, y)
+	return m.decide(in, truth, err)
+}
+
+// decide takes a conditional jump, or not, given the truth of its public condition.
+func (m *Machine) decide(in *instr, truth bool, err error) (*instr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if (truth != isNegated(in.op, operator)) != in.flag {
+	if (truth != isNegated(in.op, opcodes.CompareOp(in.sub))) != in.flag {
 		return in.next(), nil
 	}
 	m.Fuel -= int64(in.d)
@@ -179,6 +205,11 @@ func (m *Machine) loadItem(f *frame, in *instr) (*instr, error) {
 	container, key := *f.operand(in.b), object.Int64(int64(in.c))
 	if in.op != opLoadItemInt {
 		key = *f.operand(in.c)
+	}
+	if container.BoundKind() == object.KindInstance {
+		if method := m.ItemOverload(container); canOverload(method) {
+			return m.enterOverload(method, container, key, exitToCall)
+		}
 	}
 	if container.BoundKind() != object.KindDict {
 		item, err := m.GetItem(container, key)

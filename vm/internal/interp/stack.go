@@ -64,8 +64,6 @@ func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
 		err = m.importStar(f, s[0])
 	case opcodes.Intrinsic:
 		result, err = m.intrinsic(f, opcodes.IntrinsicOp(arg), s)
-	default:
-		err = m.handleErrors(f, public, arg, s)
 	}
 	if !result.IsNil() && err == nil {
 		s[0] = result

@@ -29,7 +29,7 @@ func (m *Machine) step(f *frame, in *instr) (*instr, error) {
 	case opCallKeywords:
 		return m.call(f, in)
 	case opReturn:
-		return m.failConstructor(f, in)
+		return m.leave(f, in)
 	case opFinish:
 		return m.finishGenerator(f, in), nil
 	case opDelegate:
@@ -46,6 +46,9 @@ func (m *Machine) step(f *frame, in *instr) (*instr, error) {
 		f.unit.program.counters[in.c].runs++
 		return in.next(), nil
 	case opStack:
+		if public := opcodes.Op(in.sub); opcodes.GetAIter <= public && public <= opcodes.WithExit {
+			return in.next(), m.handleErrors(f, public, in.c, f.slots.view(in.a, in.e))
+		}
 		return m.onStack(f, in)
 	case opUnary:
 		result, err = m.unary(opcodes.UnaryOp(in.sub), *f.slots.at(in.b))
@@ -61,13 +64,6 @@ func (m *Machine) step(f *frame, in *instr) (*instr, error) {
 		result, err = m.format(f, in)
 	}
 	return f.finish(in, result, err)
-}
-
-// failConstructor raises, in the caller, the error for an __init__ that returns something.
-func (m *Machine) failConstructor(f *frame, in *instr) (*instr, error) {
-	m.Fuel -= int64(in.e)
-	m.frame = f.parent
-	return nil, m.BadInitResult(*f.operand(in.b))
 }
 
 func (f *frame) fill(items []value, in *instr) {

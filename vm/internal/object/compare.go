@@ -37,10 +37,14 @@ func (t *Thread) Compare(op CompareOp, a, b Value) (Value, error) {
 	result, err := t.tryCompare(op, a, b)
 	t.Release(mark)
 	t.Leave()
-	switch {
-	case result != NotImplemented || err != nil:
+	if result != NotImplemented || err != nil {
 		return result, err
-	case op == OpEq || op == OpNe:
+	}
+	return t.compareFallback(op, a, b)
+}
+
+func (t *Thread) compareFallback(op CompareOp, a, b Value) (Value, error) {
+	if op == OpEq || op == OpNe {
 		return Bool((a == b) == (op == OpEq)), nil
 	}
 	return Nil, t.TypeErrorf("'%s' not supported between instances of '%s' and '%s'", op, a.TypeName(), b.TypeName())

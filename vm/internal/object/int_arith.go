@@ -46,23 +46,17 @@ func load(v Value, register *big.Int) *big.Int {
 	return register.SetInt64(v.Int64())
 }
 
-// copyInt returns the number in a register, in one allocation if it is short.
+// copyInt returns the number in a register, in one allocation.
 func (t *Thread) copyInt(z *big.Int) Value {
 	if z.IsInt64() {
 		return Int64(z.Int64())
 	}
-	const inlineWords = 3
-	if len(z.Bits()) > inlineWords {
-		return t.NewBigInt(new(big.Int).Set(z))
+	b := allocBigInt(z.Bits())
+	if z.Sign() < 0 {
+		b.value.Neg(&b.value)
 	}
-	block := &struct {
-		BigInt
-		words [inlineWords]big.Word
-	}{}
-	block.kind = KindBigInt
-	block.value.SetBits(block.words[:0]).Set(z)
-	t.Charge(48 + 8*inlineWords)
-	return ref(&block.BigInt)
+	t.Charge(48 + 8*len(z.Bits()))
+	return ref(b)
 }
 
 // BigResult turns what a function of package bigmath returns into an int.
@@ -105,8 +99,17 @@ func (t *Thread) IntBinary(op BinaryOp, a, b Value) (Value, error) {
 		return t.intTrueDiv(x, y)
 	case len(x.Bits()) <= shortWords && len(y.Bits()) <= shortWords:
 		return t.shortBinary(op, x, y), t.Tick(8)
+	case isLinear(op, x, y):
+		return t.shortBinary(op, x, y), t.Tick(8 + len(x.Bits()) + len(y.Bits()))
 	}
 	return t.longBinary(op, x, y)
+}
+
+// isLinear reports whether x op y takes one pass over operands that fit the registers.
+func isLinear(op BinaryOp, x, y *big.Int) bool {
+	const registerWords = 128
+	long, short := max(len(x.Bits()), len(y.Bits())), min(len(x.Bits()), len(y.Bits()))
+	return long <= registerWords && (short <= 2 || op != OpMul && !isDivision(op))
 }
 
 // smallBinary returns x op y, or Nil if that takes more than machine arithmetic.

@@ -9,6 +9,7 @@ var (
 	nameClassGetItem    = Intern("__class_getitem__")
 	nameContains        = Intern("__contains__")
 	nameDoc             = Intern("__doc__")
+	nameGetItem         = Intern("__getitem__")
 	nameHash            = Intern("__hash__")
 	nameInit            = Intern("__init__")
 	nameInstanceCheck   = Intern("__instancecheck__")

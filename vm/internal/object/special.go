@@ -14,9 +14,9 @@ type special struct {
 }
 
 type specialTable struct {
-	ordered   []*special
-	byName    map[string]*special
-	reflected [binaryOpCount]*Str
+	ordered            []*special
+	byName             map[string]*special
+	forward, reflected [binaryOpCount]*Str
 }
 
 // specials cannot use sync.OnceValue, whose initialiser would refer to itself.
@@ -227,7 +227,7 @@ func (table *specialTable) addOperators() {
 			func(name *Str) BinaryFunc {
 				return func(t *Thread, a, b Value) (Value, error) { return t.dispatch(b, name, a) }
 			})
-		table.reflected[op] = right.name
+		table.forward[op], table.reflected[op] = left.name, right.name
 		if BinaryOp(op) != OpDivMod {
 			table.addBinary("__i"+word+"__", func(s *Slots) *BinaryFunc { return &s.InPlace[op] })
 		}

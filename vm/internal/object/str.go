@@ -98,9 +98,7 @@ func HashText(text string) uint32 {
 	const multiplier = 0x9E3779B97F4A7C15
 	h := uint64(len(text)) * multiplier
 	for ; len(text) >= 8; text = text[8:] {
-		word := uint64(text[0]) | uint64(text[1])<<8 | uint64(text[2])<<16 | uint64(text[3])<<24 |
-			uint64(text[4])<<32 | uint64(text[5])<<40 | uint64(text[6])<<48 | uint64(text[7])<<56
-		h = (h ^ word) * multiplier
+		h = (h ^ wtf8.Word(text)) * multiplier
 		h ^= h >> 32
 	}
 	var tail uint64
@@ -138,9 +136,19 @@ func (s *Str) wideOffset(i int) int {
 	return s.advance(s.store.crumbs[i/crumbStride], i%crumbStride)
 }
 
+// advance returns the offset that is some code points after another.
 func (s *Str) advance(offset, codePoints int) int {
-	for ; codePoints > 0; codePoints-- {
-		for offset++; offset < len(s.text) && !wtf8.IsStart(s.text[offset]); offset++ {
+	text := s.text
+	// Each round passes the code points that start in the eight bytes after offset.
+	for codePoints >= 8 && offset+9 <= len(text) {
+		codePoints -= wtf8.CountWord(wtf8.Word(text[offset+1:]))
+		offset += 8
+	}
+	for codePoints > 0 || offset < len(text) && !wtf8.IsStart(text[offset]) {
+		if codePoints == 0 {
+			offset--
+		} else if offset++; offset >= len(text) || wtf8.IsStart(text[offset]) {
+			codePoints--
 		}
 	}
 	return offset

@@ -307,36 +307,3 @@ func (tuple *Tuple) At(i int) Value {
 // ViewString returns b as a string without copying. The bytes must not change
 // while the string is in use.
 func ViewString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
-
-// allocInlineStr returns a zero Str followed by size bytes, at most
-// maxInlineText. The collector is told that the block has no pointers, which
-// makes it cheaper: the text points into the block itself, and so short a
-// string never gets a store.
-func allocInlineStr(size int) (*Str, []byte) {
-	var block unsafe.Pointer
-	switch {
-	case size <= 8:
-		block = unsafe.Pointer(new([6]uint64))
-	case size <= 24:
-		block = unsafe.Pointer(new([8]uint64))
-	case size <= 56:
-		block = unsafe.Pointer(new([12]uint64))
-	default:
-		block = unsafe.Pointer(new([16]uint64))
-	}
-	return (*Str)(block), unsafe.Slice((*byte)(unsafe.Add(block, strSize)), size)
-}
-
-// inlineBuffer returns the whole of the block that allocInlineStr gave s for its text, or nil.
-func (s *Str) inlineBuffer() []byte {
-	first := unsafe.StringData(s.text)
-	if uintptr(unsafe.Pointer(first)) != uintptr(unsafe.Pointer(s))+strSize {
-		return nil
-	}
-	for _, room := range [...]int{8, 24, 56} {
-		if len(s.text) <= room {
-			return unsafe.Slice(first, room)
-		}
-	}
-	return unsafe.Slice(first, maxInlineText)
-}

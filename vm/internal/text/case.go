@@ -102,6 +102,11 @@ func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
 	b.Grow(len(s))
 	var previous rune
 	for i := 0; i < len(s) && b.tick(4); {
+		if s[i] < 0x80 && (casing == Lower || casing == Upper || casing == CaseFold) {
+			b.AddRune(rune(RecaseChar(s[i], casing)))
+			i++
+			continue
+		}
 		r, size := wtf8.Decode(s[i:])
 		to, changes := casing.mapping(r, previous, i == 0)
 		switch full := ucd.Full(to, r); {

@@ -52,8 +52,7 @@ func IsStart(b byte) bool { return b&0xC0 != 0x80 }
 func Count(s string) int {
 	n := 0
 	for ; len(s) >= 8; s = s[8:] {
-		word := firstWord(s)
-		n += 8 - bits.OnesCount64(word&^(word<<1)&highBits)
+		n += CountWord(Word(s))
 	}
 	for i := 0; i < len(s); i++ {
 		if IsStart(s[i]) {
@@ -65,7 +64,12 @@ func Count(s string) int {
 
 const highBits = 0x8080808080808080
 
-func firstWord(s string) uint64 {
+// CountWord returns the number of code points that start in a Word.
+func CountWord(word uint64) int { return 8 - bits.OnesCount64(word&^(word<<1)&highBits) }
+
+// Word returns the first eight bytes of s, the first lowest.
+func Word(s string) uint64 {
+	_ = s[7]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
@@ -73,7 +77,7 @@ func firstWord(s string) uint64 {
 // IsASCII reports whether every byte of s is below 0x80.
 func IsASCII(s string) bool {
 	for ; len(s) >= 8; s = s[8:] {
-		if firstWord(s)&highBits != 0 {
+		if Word(s)&highBits != 0 {
 			return false
 		}
 	}

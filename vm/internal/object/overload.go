@@ -1,0 +1,57 @@
+package object
+
+// The dispatch loop runs an operator that a script overloads as a call of its
+// own, which takes no Go stack. These functions find the method to try first,
+// when nothing else has precedence over it, and do the rest if it declines.
+
+func (t *Thread) overload(v Value, name *Str) Value {
+	if method := t.lookup(v.Type(), name); method.Kind() == KindFunction {
+		return method
+	}
+	return Nil
+}
+
+// hasPrecedence reports whether a, an Instance, is surely tried before b.
+func hasPrecedence(a, b Value) bool {
+	return b.p.kind != KindInstance && !b.Is(a.Type()) || b.Type() == a.Type()
+}
+
+// BinaryOverload returns the Python function that a op b tries first, or Nil. a must be an Instance.
+func (t *Thread) BinaryOverload(op BinaryOp, a, b Value, inPlace bool) Value {
+	if !hasPrecedence(a, b) || inPlace && a.Type().Slots().InPlace[op] != nil {
+		return Nil
+	}
+	return t.overload(a, specialMethods().forward[op])
+}
+
+// BinaryDeclined finishes a op b after its overload returned NotImplemented.
+func (t *Thread) BinaryDeclined(op BinaryOp, a, b Value, inPlace bool) (Value, error) {
+	if reflected := b.Type().Slots().Right[op]; reflected != nil && a.Type() != b.Type() {
+		if result, err := t.operate(reflected, a, b); result != NotImplemented || err != nil {
+			return result, err
+		}
+	}
+	return t.binaryFallback(op, a, b, inPlace)
+}
+
+// CompareOverload is BinaryOverload for a rich comparison.
+func (t *Thread) CompareOverload(op CompareOp, a, b Value) Value {
+	if !hasPrecedence(a, b) {
+		return Nil
+	}
+	return t.overload(a, compareNames[op])
+}
+
+// CompareDeclined finishes a op b after its overload returned NotImplemented.
+func (t *Thread) CompareDeclined(op CompareOp, a, b Value) (Value, error) {
+	if result, err := b.Type().Slots().Compare(t, b, a, swappedOp[op]); result != NotImplemented || err != nil {
+		return result, err
+	}
+	return t.compareFallback(op, a, b)
+}
+
+// ItemOverload returns the Python function behind v[key], or Nil.
+func (t *Thread) ItemOverload(v Value) Value { return t.overload(v, nameGetItem) }
+
+// CallOverload returns the Python function behind v(...), or Nil.
+func (t *Thread) CallOverload(v Value) Value { return t.overload(v, nameCall) }
