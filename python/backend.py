@@ -36,7 +36,9 @@ def _stem() -> str:
 
 def _go(*arguments: str, **environment: str) -> str:
     try:
-        return subprocess.check_output(["go", *arguments], cwd=MODULE, env={**os.environ, "CGO_ENABLED": "0", **environment}, text=True)
+        return subprocess.check_output(
+            ["go", *arguments], cwd=MODULE, env={**os.environ, "CGO_ENABLED": "0", **environment}, text=True
+        )
     except FileNotFoundError:
         raise SystemExit("Building capy needs Go 1.26 or later on PATH. A released wheel does not.") from None
 
@@ -139,8 +141,12 @@ def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
             sources.update(MODULE.glob("*.go"))
         else:  # below it are the files that it embeds
             sources.update(Path(folder).rglob("*"))
-    kept = (path for path in sorted(sources) if path.is_file() and "testdata" not in path.parts and not path.name.endswith("_test.go"))
+    kept = (
+        path for path in sorted(sources) if path.is_file() and "testdata" not in path.parts and not path.name.endswith("_test.go")
+    )
     files = {f"go/{path.relative_to(MODULE).as_posix()}": path.read_bytes() for path in kept}
-    files |= package() | {name: (HERE / name).read_bytes() for name in ("backend.py", "pyproject.toml")} | {"PKG-INFO": _metadata()}
+    files |= (
+        package() | {name: (HERE / name).read_bytes() for name in ("backend.py", "pyproject.toml")} | {"PKG-INFO": _metadata()}
+    )
     write_tar(Path(sdist_directory, f"{_stem()}.tar.gz"), {f"{_stem()}/{name}": data for name, data in files.items()})
     return f"{_stem()}.tar.gz"

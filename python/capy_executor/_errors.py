@@ -28,7 +28,9 @@ def explain_handle(failure: Message, handle_classes: set[str]) -> None:
     """Say why an object of the host lacks what a model knows its class to have."""
     named = sorted(handle_classes.intersection(re.findall(r"'(\w+)'", failure["message"])))
     if named and failure["type"] in ("AttributeError", "TypeError"):
-        failure["message"] += f"\nHint: A {named[0]} is an opaque handle here. You can only print it, pass it to tools and return it."
+        failure["message"] += (
+            f"\nHint: A {named[0]} is an opaque handle here. You can only print it, pass it to tools and return it."
+        )
 
 
 def step_error(code: str, filename: str, result: Message, timeout: float | None, cause: Exception | None) -> Exception:
@@ -59,7 +61,9 @@ def step_error(code: str, filename: str, result: Message, timeout: float | None,
 
 def _details(failure: Message, has_hint: bool) -> str:
     parts = [f"Hint: {failure['hint']}"] if has_hint and "hint" in failure else []
-    parts += [f"Also at line {other['line']}: {other['message']}\nHint: {other.get('hint')}" for other in failure.get("others", ())]
+    parts += [
+        f"Also at line {other['line']}: {other['message']}\nHint: {other.get('hint')}" for other in failure.get("others", ())
+    ]
     if "traceback" in failure:
         parts.append(failure["traceback"].rstrip("\n"))
     return "".join("\n" + part for part in parts)
@@ -77,5 +81,7 @@ def _statement(code: str, lines: list[str], filename: str, failure: Message) -> 
     column = failure.get("column", 1) - 1 if failure.get("line") == number else len(line.rstrip()) - 1
     position = (number, len(line[:column].encode(errors="replace")))
     reaching = [node for node in body if (node.end_lineno or 0) >= number]
-    node = next((node for node in reaching if (node.end_lineno, node.end_col_offset) > position), reaching[0] if reaching else None)
+    node = next(
+        (node for node in reaching if (node.end_lineno, node.end_col_offset) > position), reaching[0] if reaching else None
+    )
     return (node and ast.get_source_segment(code, node)) or line.strip()

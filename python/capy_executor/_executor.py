@@ -128,7 +128,7 @@ class CapyExecutor(PythonExecutor):
         self._variables = {}
         self._is_state_lost = False
 
-    def __enter__(self) -> "CapyExecutor":
+    def __enter__(self) -> "CapyExecutor":  # noqa: PYI034 - Python 3.10 has no Self
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -66,7 +66,9 @@ class Process:
         flags = 0
         if sys.platform == "win32":
             flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True, creationflags=flags)
+        child = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True, creationflags=flags
+        )
         assert child.stdin and child.stdout
         self._child, self._requests, self._replies = child, child.stdin, child.stdout
         self._last_id = 0

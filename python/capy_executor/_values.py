@@ -94,9 +94,9 @@ class Codec:
         """Return what json.dumps should write for a value."""
         if (scalar := _encode_scalar(value)) is not NotImplemented:
             return scalar
-        if type(value).__module__ == "numpy" and getattr(value, "shape", None) == ():
-            if (scalar := _encode_scalar(value.item())) is not NotImplemented:
-                return scalar
+        is_numpy_scalar = type(value).__module__ == "numpy" and getattr(value, "shape", None) == ()
+        if is_numpy_scalar and (scalar := _encode_scalar(value.item())) is not NotImplemented:
+            return scalar
         if not isinstance(value, (list, tuple, set, frozenset, dict)):
             return self._handle(value)
         if depth == MAX_DEPTH:

@@ -54,7 +54,9 @@ class Steps(Case):
     def test_failure_names_the_top_level_statement(self) -> None:
         self.executor("def f():\n    return 1 / 0")
         text = self.failure("print('before')\nfor i in [1]:\n    f()\nx = 1")
-        self.assertTrue(text.startswith("Code execution failed at line 'for i in [1]:\n    f()' due to: ZeroDivisionError: "), text)
+        self.assertTrue(
+            text.startswith("Code execution failed at line 'for i in [1]:\n    f()' due to: ZeroDivisionError: "), text
+        )
         self.assertIn('File "<step 1>", line 2, in f', text)
         self.assertEqual(self.executor.state["_print_outputs"], "before\n")
         self.assertIn("at line 'b = c' due to: NameError", self.failure("a = 'é'; b = c; d = 1"))
@@ -103,7 +105,8 @@ class Tools(Case):
         values = [
             *(None, True, 1, 1.0, -0.0, 1e100, 2**53, -(2**63), 7**99, math.nan, -math.inf, 1 + 2j, "é\ud800\0", b"\0\xff"),
             *((1, (2,)), {3}, frozenset({4}), {"$": 1}, {1: 2, (3, 4): [5]}, {"b": 1, "a": {}}, Decimal("1.10")),
-            *(datetime(2024, 2, 29, 1, 2, 3, 4), datetime(1, 1, 2, tzinfo=zone), date(9999, 12, 31), time(1, 2, tzinfo=zone)),
+            *(datetime.fromisoformat("2024-02-29T01:02:03.000004"), datetime(1, 1, 2, tzinfo=zone)),
+            *(date(9999, 12, 31), time(1, 2, tzinfo=zone)),
             *(time(23, 59, 59, 999), timedelta(days=-3, microseconds=1), timedelta(days=105_000, microseconds=1)),
         ]
         self.executor.send_tools({"echo": lambda value: value})
@@ -130,7 +133,11 @@ class Tools(Case):
 
     def test_exceptions_are_caught_by_builtin_type(self) -> None:
         undecodable = UnicodeDecodeError("ascii", b"\xff", 0, 1, "no")
-        for error, catch in [(KeyError("k"), "KeyError"), (json.JSONDecodeError("m", "", 0), "ValueError"), (undecodable, "ValueError")]:
+        for error, catch in [
+            (KeyError("k"), "KeyError"),
+            (json.JSONDecodeError("m", "", 0), "ValueError"),
+            (undecodable, "ValueError"),
+        ]:
             self.executor.send_tools({"tool": fail_with(error)})
             self.assertEqual(self.executor(f"try: tool()\nexcept {catch} as e: m = str(e)\nm").output, str(error))
             self.assertIn(f"due to: {type(error).__name__}: {error}", self.failure("tool()"))
