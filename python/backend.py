@@ -43,10 +43,11 @@ def _go(*arguments: str, **environment: str) -> str:
         raise SystemExit("Building capy needs Go 1.26 or later on PATH. A released wheel does not.") from None
 
 
-def build_command(linker_flags: str = "", **environment: str) -> Files:
+def build_command(**environment: str) -> Files:
     """Return the capy command under its file name. GOOS and GOARCH choose the platform."""
     with tempfile.TemporaryDirectory() as folder:
-        _go("build", "-trimpath", f"-ldflags=-s -w {linker_flags}", "-o", folder, "./cmd/capy", **environment)
+        linker_flags = f"-ldflags=-s -w -X main.releaseVersion=v{project('version')}"
+        _go("build", "-trimpath", linker_flags, "-o", folder, "./cmd/capy", **environment)
         return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 

@@ -26,7 +26,7 @@ def build(platform: str, folder: Path) -> list[str]:
     """Write one platform's archive and wheel, and return their names."""
     system, processor = platform.split("/")
     version = backend.project("version")
-    command = backend.build_command(f"-X main.releaseVersion=v{version}", GOOS=system, GOARCH=processor)
+    command = backend.build_command(GOOS=system, GOARCH=processor)
     notices = backend.licences(GOOS=system, GOARCH=processor)
     suffix, write = ("zip", backend.write_zip) if system == "windows" else ("tar.gz", backend.write_tar)
     archive = f"capy_{version}_{system}_{processor}.{suffix}"
