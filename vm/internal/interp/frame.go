@@ -185,7 +185,7 @@ func (m *Machine) runFrame(f *frame, thrown error) (result value, err error) {
 // trace returns f's place, in front of inner.
 func (f *frame) trace(inner *object.Trace) *object.Trace {
 	c := f.function.code
-	trace := &object.Trace{Next: inner, Program: f.unit.program.public, Code: c.public}
+	trace := &object.Trace{Next: inner, Program: f.unit.program.public, Code: c.public, Owner: object.Ref(f.unit)}
 	if len(c.public.Spans) > 0 {
 		trace.Span = c.public.Spans[c.publicIndex(f.pc)]
 	}

@@ -21,8 +21,7 @@ func LoadCounting(public *opcodes.Program) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.internNames(false)
-	return p, p.makeConstants(nil)
+	return p, p.makeConstants(nil, p.internNames(false))
 }
 
 // count emits what counts the current instruction. It shares the last counter

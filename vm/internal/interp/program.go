@@ -5,7 +5,6 @@ import (
 	"math/big"
 	"slices"
 	"sort"
-	"strings"
 	"sync"
 
 	"github.com/capy/capy/opcodes"
@@ -19,7 +18,7 @@ type Program struct {
 	public   *opcodes.Program
 	codes    []code
 	consts   []value
-	names    []object.Str
+	names    []*object.Str
 	keywords [][]*object.Str // for each signature
 	operands []int32
 	sites    int32 // the number of attribute caches
@@ -93,25 +92,30 @@ func load(public *opcodes.Program, clock, owner *object.Thread) (*Program, error
 	if err != nil {
 		return nil, err
 	}
-	p.internNames(owner != nil)
-	return p, p.makeConstants(owner)
+	return p, p.makeConstants(owner, p.internNames(owner != nil))
 }
 
-// internNames also makes room for the string constants, in the same allocation.
-func (p *Program) internNames(isPrivate bool) {
+// internNames returns room for the string constants, from the same allocation.
+// A private program's names are separate, since a global or an attribute can
+// outlive the program, and must not keep the rest of it alive uncounted.
+func (p *Program) internNames(isPrivate bool) (spare []object.Str) {
 	strs := len(p.public.Names)
 	for i := range p.public.Consts {
 		if p.public.Consts[i].Kind == opcodes.ConstStr {
 			strs++
 		}
 	}
-	p.names = make([]object.Str, len(p.public.Names), strs)
+	if !isPrivate {
+		spare = make([]object.Str, strs)
+	}
+	p.names = make([]*object.Str, len(p.public.Names))
 	for i, name := range p.public.Names {
-		if isPrivate {
-			// A global or an attribute outlives the program, and must not pin its source.
-			name = strings.Clone(name)
+		if name = wtf8.Repair(name); isPrivate {
+			p.names[i] = object.NewName(name)
+		} else {
+			spare[0].InitShared(name)
+			p.names[i], spare = &spare[0], spare[1:]
 		}
-		p.names[i].InitShared(wtf8.Repair(name))
 	}
 	if len(p.public.Signatures) > 0 {
 		p.keywords = make([][]*object.Str, len(p.public.Signatures))
@@ -119,15 +123,15 @@ func (p *Program) internNames(isPrivate bool) {
 	for i, signature := range p.public.Signatures {
 		p.keywords[i] = make([]*object.Str, len(signature.Keywords))
 		for j, name := range signature.Keywords {
-			p.keywords[i][j] = &p.names[name]
+			p.keywords[i][j] = p.names[name]
 		}
 	}
 	p.size += 64*strs + len(p.public.Source)
+	return spare
 }
 
-func (p *Program) makeConstants(owner *object.Thread) (err error) {
+func (p *Program) makeConstants(owner *object.Thread, spare []object.Str) (err error) {
 	p.consts = make([]value, len(p.public.Consts))
-	spare := p.names[len(p.names):cap(p.names)]
 	for i := range p.public.Consts {
 		switch c := &p.public.Consts[i]; {
 		case c.Kind == opcodes.ConstStr && owner != nil:
@@ -226,4 +230,4 @@ func (u *unit) Walk(w *object.Walker) {
 	object.Visit(w, u.namespace)
 }
 
-func (u *unit) name(index int32) *object.Str { return &u.program.names[index] }
+func (u *unit) name(index int32) *object.Str { return u.program.names[index] }

@@ -36,6 +36,8 @@ type Trace struct {
 	Program *opcodes.Program
 	Code    *opcodes.Code
 	Span    opcodes.Span
+	// Owner is the object that accounts for Program, or Nil.
+	Owner Value
 }
 
 // TracebackType is the class of Trace.
@@ -46,7 +48,8 @@ func (*Trace) Type() *Type { return TracebackType }
 
 // Walk visits the next frame.
 func (trace *Trace) Walk(w *Walker) {
-	w.Bytes(48)
+	w.Bytes(64)
+	w.Value(trace.Owner)
 	Visit(w, trace.Next)
 }
 

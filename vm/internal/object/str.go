@@ -217,6 +217,15 @@ func Intern(text string) *Str {
 	return s
 }
 
+// NewName returns a copy of text that is ready for use as a name, and counts as
+// memory of the run that keeps it. The caller charges for it.
+func NewName(text string) *Str {
+	s, buffer := allocStr(len(text), codePoints(text))
+	copy(buffer, text)
+	s.Hash()
+	return s
+}
+
 // InitShared is Intern into memory of the caller's.
 func (s *Str) InitShared(text string) {
 	*s = Str{Header: Header{kind: KindStr, flags: flagShared}, text: text, length: codePoints(text)}

@@ -101,10 +101,9 @@ func (t *Thread) LiveBytes() int64 {
 	t.walkRoots(w)
 	for w.next() {
 	}
-	if w.shallow {
+	if t.Spend(w.steps / 2); w.shallow {
 		return w.bytes
 	}
-	t.Spend(w.steps / 2)
 	t.forgetDeadSerials()
 	return w.bytes + int64(len(t.serialOf)*serialEntrySize)
 }

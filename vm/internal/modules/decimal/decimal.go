@@ -211,6 +211,9 @@ func HasAlignmentAndZero(text string, spec *numfmt.Spec) bool {
 }
 
 func format(t *thread, self value, text *object.Str) (value, error) {
+	if err := t.Tick(text.Len() / 4); err != nil {
+		return object.Nil, err
+	}
 	ctx, x := currentContext(t), numberIn(self)
 	spec, err := numfmt.ParseSpec(text.String(), "Decimal", rune("gG"[ctx.capitals]), '>')
 	if err != nil || !spec.IsFloatType() && spec.Type|0x20 != 'n' || HasAlignmentAndZero(text.String(), &spec) {

@@ -38,6 +38,7 @@ func (c *cache) Walk(w *object.Walker) {
 	w.Value(c.fn)
 	object.Visit(w, c.results)
 	object.Visit(w, c.spare)
+	object.Visit(w, c.nesting)
 	c.WalkAttrs(w)
 }
 
