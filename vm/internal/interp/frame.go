@@ -45,7 +45,7 @@ const (
 	frameSize       = 112
 	firstChunkSlots = 192
 	maxChunkSlots   = 1 << 16
-	// framesKept is how many unused frames survive a run.
+	// framesKept is how many frames a run starts with, and how many unused ones survive a walk.
 	framesKept = 24
 )
 
@@ -71,6 +71,20 @@ func (f *frame) finish(in *instr, result value, err error) (*instr, error) {
 // chunkRoom leaves the last slot unused, so that top never points past the chunk.
 func chunkRoom(chunk []value) int32 { return int32(len(chunk)-1) * slotSize }
 
+// linkFrames gives every run the same chain to start with. Whether a frame exists
+// decides between the fast and the slow path, which are not charged alike.
+func (m *Machine) linkFrames() {
+	last := &m.root
+	for i := range min(framesKept, m.maxDepth) {
+		f := &m.firstFrames[i]
+		if last.child != f {
+			last.child, f.parent, f.depth = f, last, last.depth+1
+		}
+		last = f
+	}
+	last.child = nil
+}
+
 // childFrame returns the frame for a call from the running one.
 func (m *Machine) childFrame() (*frame, error) {
 	f := m.frame
@@ -78,9 +92,7 @@ func (m *Machine) childFrame() (*frame, error) {
 		if int(f.depth) >= m.maxDepth {
 			return nil, m.TooDeep()
 		}
-		if f.depth >= framesKept { // a reused machine has the others already
-			m.Charge(frameSize)
-		}
+		m.Charge(frameSize)
 		f.child = &frame{parent: f, depth: f.depth + 1}
 	}
 	return f.child, nil

@@ -173,3 +173,26 @@ func TestJumpIntoALoopStillChecksLocals(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestUsedMachinesCountLikeFreshOnes(t *testing.T) {
+	const source = `
+def nest(n):
+    if n: yield from nest(n - 1)
+    yield n
+for x in nest(40): pass
+`
+	m := newMachine(t, capability.DefaultLimits())
+	run(t, m, source)
+	fresh := m.Ops()
+	for _, limit := range []int{3, 100} {
+		if err := m.SetRecursionLimit(limit); err != nil {
+			t.Fatal(err)
+		}
+		m.Close()
+		m = m.runtime.NewMachine()
+		m.Start(t.Context(), time.Now())
+		if run(t, m, source); m.Ops() != fresh {
+			t.Errorf("a used machine counts %d operations, a fresh one %d", m.Ops(), fresh)
+		}
+	}
+}

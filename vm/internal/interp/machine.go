@@ -69,6 +69,8 @@ type Machine struct {
 	stopTrace *object.Trace
 
 	onAsyncGenerator func(*Generator)
+
+	firstFrames [framesKept]frame
 }
 
 // NewMachine returns a machine with fresh state.
@@ -85,7 +87,8 @@ func (rt *Runtime) NewMachine() *Machine {
 func (m *Machine) reset() {
 	m.Init(&m.runtime.config, m)
 	m.frame, m.maxDepth = &m.root, m.runtime.config.Limits.MaxDepth
-	m.answer, m.stopTrace = nil, nil
+	m.answer, m.stopTrace, m.onAsyncGenerator = nil, nil, nil
+	m.linkFrames()
 }
 
 // Close forgets the machine's state and keeps its buffers for another run.
@@ -197,6 +200,7 @@ func (m *Machine) SetRecursionLimit(depth int) error {
 			"cannot set the recursion limit to %d at the recursion depth %d: the limit is too low", depth, current)
 	}
 	m.maxDepth = min(depth, m.Config.Limits.MaxDepth)
+	m.dropUnusedFrames()
 	m.frame.child = nil // a frame exists only if it is within the limit
 	return nil
 }
