@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/capy/capy/opcodes"
@@ -63,7 +64,7 @@ func (m *Machine) liveLocals() (value, error) {
 
 func (m *Machine) atTopLevel() bool {
 	f := m.frame
-	return f == &m.root || f.function == &f.unit.main && f.function.code.direct == 0
+	return f == &m.root || f.function == &f.unit.main && f.function.code.direct == 0 && len(m.comprehensionVariables()) == 0
 }
 
 // compiled is what compile returns.
@@ -135,6 +136,42 @@ func (m *Machine) compile(builtin string, source value, filename string, isExpre
 	return program, m.checkDunderUses(program)
 }
 
+// mayUseLocals reports whether an expression could bind a local name, or list them.
+func mayUseLocals(source string) bool {
+	return slices.ContainsFunc([]string{":=", "locals", "vars", "dir", "eval", "exec"},
+		func(word string) bool { return strings.Contains(source, word) })
+}
+
+var (
+	nameBuiltins = object.Intern("__builtins__")
+	nameImport   = object.Intern("__import__")
+)
+
+// ownBuiltins returns the __builtins__ of the globals given to eval or exec, or
+// Nil if they leave it to the policy.
+func ownBuiltins(globals *object.Dict) value {
+	if builtins := globals.GetStr(nameBuiltins); builtins.Kind() != object.KindModule {
+		return builtins
+	}
+	return object.Nil
+}
+
+// checkCanImport refuses an import statement if ns's own builtins lack the real __import__.
+func (m *Machine) checkCanImport(ns *namespace) error {
+	if ns.builtins.IsNil() {
+		return nil
+	}
+	switch importer, err := m.lookupName(ns.builtins, nameImport); {
+	case err != nil:
+		return err
+	case importer == missing:
+		return m.Errorf(object.ImportError, "__import__ not found")
+	case importer != frameBuiltins.Shared(nameImport):
+		return m.Unsupported("replacing __import__")
+	}
+	return nil
+}
+
 func (m *Machine) evaluate(builtin string, source, globals, locals value) (result value, err error) {
 	ns := m.runningNamespace()
 	switch {
@@ -143,11 +180,11 @@ func (m *Machine) evaluate(builtin string, source, globals, locals value) (resul
 	case !locals.IsAbsent() && locals.Type().Slots().GetItem == nil:
 		return object.Nil, m.TypeErrorf("locals must be a mapping or None, not %s", locals.TypeName())
 	case !globals.IsAbsent():
-		if ns = (&namespace{dict: globals.AsDict()}); locals.IsAbsent() {
+		if ns = (&namespace{dict: globals.AsDict(), builtins: ownBuiltins(globals.AsDict())}); locals.IsAbsent() {
 			locals = globals
 		}
 	case !locals.IsAbsent():
-	case builtin == "eval" && m.atTopLevel() && source.AsStr() != nil && !strings.Contains(source.AsStr().String(), ":="):
+	case builtin == "eval" && m.atTopLevel() && source.AsStr() != nil && !mayUseLocals(source.AsStr().String()):
 		locals = m.NewDict().Value() // it binds nothing, so the globals can stay in their slots
 	default:
 		if locals, err = m.liveLocals(); err != nil {

@@ -232,26 +232,3 @@ func contentOf(local value) value {
 	}
 	return local
 }
-
-// Locals returns the running frame's names: its namespace if it has one, and otherwise a snapshot.
-func (m *Machine) Locals() (value, error) {
-	f := m.frame
-	if f.function == nil {
-		return m.NewDict().Value(), nil
-	}
-	public, isTop := f.function.code.public, f.function == &f.unit.main
-	switch {
-	case public.Flags&opcodes.ClassBody != 0 && public.Positional > 0, isTop && public.Positional > 0:
-		return contentOf(*f.slots.at(0)).Or(object.None), nil
-	case isTop:
-		return f.unit.namespace.snapshot(m)
-	}
-	locals := m.NewDict()
-	for i, name := range public.Locals {
-		if content := contentOf(*f.slots.at(int32(i) * slotSize)); !content.IsNil() && name != "" && name[0] != '.' {
-			content.Share()
-			locals.SetStr(&m.Thread, m.NewStr(name).ExactStr(), content)
-		}
-	}
-	return locals.Value(), m.Tick(8 * len(public.Locals))
-}

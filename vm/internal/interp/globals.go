@@ -24,6 +24,8 @@ type namespace struct {
 	slots []*global
 	index map[string]*global // once there are too many slots to scan
 	dict  *object.Dict
+	// builtins, unless it is Nil, is the mapping that a script gave in place of the predefined names.
+	builtins value
 }
 
 const maxScannedGlobals = 16
@@ -32,6 +34,7 @@ func (*namespace) Type() *object.Type { return object.ObjectType }
 
 func (ns *namespace) Walk(w *object.Walker) {
 	object.Visit(w, ns.dict)
+	w.Value(ns.builtins)
 	for _, g := range ns.slots {
 		w.Bytes(96 + len(g.name.String()))
 		w.Value(g.value)
@@ -206,6 +209,13 @@ func (m *Machine) loadGlobal(f *frame, in *instr) (*instr, error) {
 	} else if v := ns.dict.GetStr(name); !v.IsNil() && !m.Config.Policy.IsStaticTool(name.String()) {
 		return f.finish(in, v, nil)
 	}
+	if !ns.builtins.IsNil() && !name.Equal(nameName) && !m.Config.Policy.IsStaticTool(name.String()) {
+		v, err := m.lookupName(ns.builtins, name)
+		if v == missing {
+			err = m.undefined(name)
+		}
+		return f.finish(in, v, err)
+	}
 	v, isWithheld := m.runtime.predefined(name)
 	switch {
 	case isWithheld && in.sub == subCallee:
@@ -324,6 +334,8 @@ func (m *Machine) unbound(f *frame, offset int32) error {
 		message = "cannot access free variable '" + name + "' where it is not associated with a value in enclosing scope"
 	}
 	e := m.NewException(class, m.NewStr(message))
-	e.Name = m.NewStr(name)
+	if class == object.NameError {
+		e.Name = m.NewStr(name)
+	}
 	return e
 }

@@ -57,7 +57,9 @@ func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
 	case opcodes.MatchSequence, opcodes.MatchMapping, opcodes.MatchKeys, opcodes.MatchClass, opcodes.GetLen:
 		err = m.match(f, public, arg, s)
 	case opcodes.Import:
-		result, err = m.importModule(f.unit.name(arg>>2).String(), opcodes.ImportMode(arg&3))
+		if err = m.checkCanImport(f.unit.namespace); err == nil {
+			result, err = m.importModule(f.unit.name(arg>>2).String(), opcodes.ImportMode(arg&3))
+		}
 	case opcodes.ImportFrom:
 		s[1], err = m.importFrom(s[0], f.unit.name(arg))
 	case opcodes.ImportStar:
