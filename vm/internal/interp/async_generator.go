@@ -67,7 +67,7 @@ func (s *asyncStep) Walk(w *object.Walker) {
 }
 
 func (s *asyncStep) Send(t *object.Thread, sent value) (value, bool, error) {
-	if s.started {
+	if s.started || s.thrown == nil && !sent.IsNone() {
 		return s.advance(t, sent, nil)
 	}
 	return s.advance(t, s.sent, s.thrown)

@@ -138,9 +138,11 @@ func (g *Generator) cannotResume(t *object.Thread) error {
 	return t.Errorf(object.RuntimeError, "cannot reuse already awaited coroutine")
 }
 
-// Throw raises an exception where g is suspended.
+// Throw raises an exception where g is suspended. Its context is what g is
+// handling there, never what the caller is.
 func (g *Generator) Throw(t *object.Thread, exception *object.Exception) (result value, done bool, err error) {
 	isExit := exception.Type().IsSubtype(object.GeneratorExit)
+	exception.Raised = true
 	switch {
 	case g.state == finished && (!g.IsCoroutine() || isExit):
 		return object.Nil, false, exception
@@ -162,6 +164,7 @@ func (g *Generator) throwToDelegate(m *Machine, exception *object.Exception, clo
 		return object.Nil, false, err
 	}
 	m.frame = f
+	g.handled, f.handled = f.handled, nil // the delegate does not see it
 	if !closes {
 		result, done, err = m.Throw(*g.delegate(), exception)
 	} else if err = m.Thread.Close(*g.delegate()); err == nil {
@@ -169,7 +172,7 @@ func (g *Generator) throwToDelegate(m *Machine, exception *object.Exception, clo
 	}
 	m.frame = f.parent
 	m.Fuel -= int64(g.pc.e)
-	g.state, g.handled, f.handled = suspended, f.handled, nil
+	g.state = suspended
 	switch {
 	case err != nil:
 		return g.resume(m, g.pc, err)
@@ -198,6 +201,9 @@ func (g *Generator) enter(m *Machine, in *instr) (*frame, error) {
 func (g *Generator) resume(m *Machine, in *instr, thrown error) (result value, done bool, err error) {
 	if err := m.Enter(); err != nil {
 		return object.Nil, false, err
+	}
+	if exception, ok := thrown.(*object.Exception); ok {
+		m.chain(exception, g.handled)
 	}
 	f, err := g.enter(m, in)
 	if err == nil {

@@ -117,7 +117,10 @@ func (m *Machine) splitGroup(f *frame, s []value) error {
 		return err
 	}
 	if s[0], s[1] = rest, match; match.AsException() != nil {
-		f.handled = match.AsException()
+		if f.handled = match.AsException(); exception.Members() == nil {
+			m.Charge(48)
+			f.handled.Trace = f.trace(nil) // the group was made here
+		}
 	}
 	return nil
 }

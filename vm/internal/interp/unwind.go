@@ -90,11 +90,13 @@ func (m *Machine) noteThrown(f *frame, err error, isReraised bool) value {
 	return object.Nil
 }
 
-// setContext links e to the exception being handled, without making a cycle.
-func (m *Machine) setContext(e *object.Exception) {
+// setContext links e to the exception being handled.
+func (m *Machine) setContext(e *object.Exception) { m.chain(e, m.Handled()) }
+
+// chain makes handled, unless it is nil, the context of e, without making a cycle.
+func (m *Machine) chain(e, handled *object.Exception) {
 	const maxSearched = 1000 // a script can make a cycle of its own
 	e.Raised = true
-	handled := m.Handled()
 	if handled == nil || handled == e {
 		return
 	}

@@ -98,6 +98,9 @@ func (t *Thread) finishAttr(v Value, name *Str, found Value, err error) (Value, 
 	if err == nil && found.IsNil() {
 		return Nil, t.NoAttribute(v, name)
 	}
+	if e := Catch(err, AttributeError); e != nil && e.Name.IsAbsent() && e.Subject.IsAbsent() {
+		e.Name, e.Subject = name.Value(), v
+	}
 	return found, err
 }
 

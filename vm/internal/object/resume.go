@@ -99,7 +99,9 @@ func (b *TypeBuilder) ResumeMethods() {
 
 // CloseResumable throws GeneratorExit into r, and returns what r then returns.
 func (t *Thread) CloseResumable(r Resumable) (Value, error) {
-	result, done, err := r.Throw(t, t.NewException(GeneratorExit))
+	exit := t.NewException(GeneratorExit)
+	exit.Context = t.Engine.Handled()
+	result, done, err := r.Throw(t, exit)
 	switch {
 	case Catch(err, GeneratorExit) != nil:
 		return None, nil
