@@ -165,7 +165,7 @@ func (p *Program) containerConstant(c *opcodes.Const, owner *object.Thread) (val
 	case c.Kind == opcodes.ConstTuple:
 		return owner.NewTuple(items...), nil
 	}
-	set, err := owner.InvokeTrusted(object.FrozenSetType.Value(), owner.NewTuple(items...), nil, nil)
+	set, err := owner.Construct(object.FrozenSetType, []value{owner.NewTuple(items...)}, nil)
 	return owner.Hold(set), err
 }
 

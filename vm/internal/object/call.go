@@ -116,10 +116,16 @@ func (t *Thread) CheckCall(fn Value) error {
 }
 
 // InvokeTrusted is InvokeOn for a special method that syntax or a builtin has
-// reached, so that its name is not judged.
+// reached, so that it may be a dunder. A withheld builtin stays withheld, since
+// a script can install one as a hook.
 func (t *Thread) InvokeTrusted(fn, self Value, args []Value, keywords []*Str) (result Value, err error) {
 	if fn.p.kind == KindFunction {
 		return t.Engine.CallFunction(fn, self, args, keywords)
+	}
+	if t.IsGuarded(fn) && fn.p.flags&t.guard&flagBuiltin != 0 {
+		if err := t.CheckCall(fn); err != nil {
+			return Nil, err
+		}
 	}
 	if err := t.Tick(callCost); err != nil {
 		return Nil, err
@@ -212,10 +218,6 @@ func (t *Thread) InvokeSpecial(method, self Value, args []Value, keywords []*Str
 	t.Leave()
 	if err != nil {
 		return Nil, err
-	}
-	if t.IsGuarded(bound) && bound.p.flags&flagDunder == 0 {
-		// A withheld builtin stays withheld when it is installed as a method.
-		return t.Invoke(bound, args, keywords)
 	}
 	return t.InvokeTrusted(bound, Nil, args, keywords)
 }

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -49,7 +50,27 @@ func (t *Thread) NewClass(name *Str, bases []Value, keywords *Dict, fill func(na
 	if err != nil {
 		return Nil, err
 	}
-	return t.InvokeTrusted(meta, Nil, all, names)
+	if meta.AsType() == TypeType { // which a class statement may use even if the policy withholds it
+		return t.Construct(TypeType, all, names)
+	}
+	var cell *Cell
+	if namespace := args[2].AsDict(); namespace != nil {
+		cell = t.Hold(namespace.GetStr(nameClassCell)).AsCell()
+	}
+	class, err := t.InvokeTrusted(meta, Nil, all, names)
+	if err == nil && cell != nil && class.Kind() == KindType && cell.Content != class {
+		return Nil, t.classCellError(cell, name, t.Hold(class))
+	}
+	return class, err
+}
+
+// classCellError is the error for a metaclass that left super() meaning another class, or none.
+func (t *Thread) classCellError(cell *Cell, name *Str, class Value) error {
+	defining := " defining " + t.Describe(name.Value()) + " as " + t.Describe(class)
+	if cell.Content.IsNil() {
+		return t.Errorf(RuntimeError, "__class__ not set%s. Was __classcell__ propagated to type.__new__?", defining)
+	}
+	return t.TypeErrorf("__class__ set to %s%s", t.Describe(cell.Content), defining)
 }
 
 func (t *Thread) resolveBases(bases []Value) ([]Value, error) {
@@ -157,7 +178,11 @@ func (t *Thread) MakeClass(meta *Type, name *Str, bases []Value, namespace, keyw
 		return nil, err
 	}
 	t.Hold(class.Value())
-	cell := class.dict.DeleteStr(nameClassCell).AsCell()
+	given := class.dict.DeleteStr(nameClassCell)
+	cell := given.AsCell()
+	if cell == nil && !given.IsNil() {
+		return nil, t.TypeErrorf("__classcell__ must be a nonlocal cell, not %s", t.Describe(given.Type().Value()))
+	}
 	for _, step := range [...]func(*Thread) error{
 		func(t *Thread) error { return class.setBases(t, bases) }, class.adoptNamespace, class.layOutSlots,
 	} {
@@ -241,6 +266,16 @@ func (class *Type) solidBase() *Type {
 	return ObjectType
 }
 
+// bestBase returns __base__, the first base with the fullest layout, or nil for object.
+func (class *Type) bestBase() (best *Type) {
+	for _, base := range class.bases {
+		if best == nil || !best.solidBase().IsSubtype(base.solidBase()) {
+			best = base
+		}
+	}
+	return best
+}
+
 // adoptNamespace applies what CPython does implicitly to a class body's names.
 func (class *Type) adoptNamespace(t *Thread) error {
 	d := class.dict
@@ -293,6 +328,8 @@ func (class *Type) layOutSlots(t *Thread) error {
 		case name.text == "__dict__":
 			class.traits |= HasDict
 			return nil
+		case class.native == IntType || class.native == BytesType || class.native == TupleType:
+			return t.TypeErrorf("nonempty __slots__ not supported for subtype of '%s'", class.bestBase().name)
 		case name.text == "__weakref__" || class.native == BaseException || class.native == TypeType:
 			return nil // such instances are not Instances, and keep every attribute in their dict
 		case strings.HasPrefix(name.text, "__") && !name.IsDunder():
@@ -351,10 +388,21 @@ func (class *Type) announceNames(t *Thread) error {
 			continue
 		}
 		if _, err := t.CallSpecial(value, nameSetName, class.Value(), name); err != nil {
-			return err
+			return class.blameName(t, err, name, value)
 		}
 	}
 	return t.Tick(entries.Len())
+}
+
+// blameName notes on err whose __set_name__ raised it.
+func (class *Type) blameName(t *Thread, err error, name, value Value) error {
+	e, ok := err.(*Exception)
+	if !ok {
+		return err
+	}
+	t.Hold(e.Value())
+	note := "Error calling __set_name__ on '" + value.TypeName() + "' instance " + t.Describe(name) + " in '" + class.name + "'"
+	return cmp.Or(t.AddNote(e, t.NewStr(note)), err)
 }
 
 func (class *Type) announceToBase(t *Thread, keywords *Dict) error {

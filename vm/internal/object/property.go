@@ -65,7 +65,7 @@ func (propertyClass) Define(b *TypeBuilder) {
 			p := Self[*property](self)
 			args := [...]Value{p.accessors[0].Or(None), p.accessors[1].Or(None), p.accessors[2].Or(None), p.doc.Or(None)}
 			args[role] = a[0]
-			return t.InvokeTrusted(self.Type().Value(), Nil, args[:], nil)
+			return t.Construct(self.Type(), args[:], nil)
 		})
 	}
 	b.Method("__set_name__", "owner, name, /", func(_ *Thread, self Value, a []Value) (Value, error) {
