@@ -68,8 +68,9 @@ func (m *Machine) getWithoutDefault(mapping, key value) (value, error) {
 	if d := mapping.ExactDict(); d != nil {
 		return d.Get(&m.Thread, key)
 	}
-	found, err := m.CallMethod(mapping, nameGet, key, missing)
-	if found == missing {
+	absent := m.NewInstance(object.ObjectType).Value()
+	found, err := m.CallMethod(mapping, nameGet, key, absent)
+	if found == absent {
 		return object.Nil, err
 	}
 	return found, err

@@ -215,10 +215,22 @@ func (class *Type) typeLabel() string {
 // IsInstance returns isinstance(v, classes).
 func (t *Thread) IsInstance(v, classes Value) (bool, error) {
 	if class := classes.AsType(); class != nil && (class.meta == nil || v.Type() == class) {
-		return v.Is(class), nil
+		return t.passesFor(v, class)
 	}
 	return t.checkClasses(v, classes, nameInstanceCheck, "isinstance() arg 2 must be a type, a tuple of types, or a union")
 }
+
+// passesFor is type.__instancecheck__, which also believes v's own __class__.
+func (t *Thread) passesFor(v Value, class *Type) (bool, error) {
+	own := v.Type()
+	if is := own.IsSubtype(class); is || !own.hasCustomClass() {
+		return is, nil
+	}
+	claimed, err := t.FindTrustedAttr(v, nameClass)
+	return claimed.Kind() == KindType && claimed.AsType().IsSubtype(class), err
+}
+
+func (class *Type) hasCustomClass() bool { return class.heap != nil && class.Slots().customClass }
 
 // IsSubclass returns issubclass(class, classes).
 func (t *Thread) IsSubclass(class, classes Value) (bool, error) {

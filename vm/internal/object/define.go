@@ -68,6 +68,8 @@ func (class *Type) overlay(slots, own *Slots) {
 			slots.constructor = value
 		case name.Equal(nameInit):
 			slots.initializer = value
+		case name.Equal(nameClass):
+			slots.customClass = class.heap != nil
 		case entry == nil:
 		case method != nil && method.wrapsSlot && method.owner == class:
 			entry.inherit(slots, own)

@@ -109,7 +109,7 @@ func (t *Thread) Instantiate(class Value, args ...Value) (*Exception, error) {
 	}
 	if made.AsException() == nil {
 		return nil, t.TypeErrorf("calling %s should have returned an instance of BaseException, not %s",
-			t.Describe(class), made.TypeName())
+			t.Describe(class), t.Describe(made.Type().Value()))
 	}
 	return made.AsException(), nil
 }

@@ -48,7 +48,13 @@ func (objectClass) Define(b *TypeBuilder) {
 		return None, nil
 	}
 	b.ClassMethod("__subclasshook__", "subclass, /", func(*Thread, Value, []Value) (Value, error) { return NotImplemented, nil })
-	for _, name := range []string{"__reduce__", "__reduce_ex__", "__getstate__"} {
+	b.Method("__reduce_ex__", "protocol, /", func(t *Thread, self Value, a []Value) (Value, error) {
+		if _, err := t.ToInt(a[0]); err != nil {
+			return Nil, err
+		}
+		return t.CallSpecial(self, Intern("__reduce__"))
+	})
+	for _, name := range []string{"__reduce__", "__getstate__"} {
 		b.Method(name, AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) {
 			return Nil, t.Unsupported("pickling with " + name)
 		})
@@ -134,6 +140,10 @@ func objectSetClass(t *Thread, self, value Value) error {
 	}
 	in.toDict(t)
 	in.shape = &to.nativeShape
+	if to.Slots().Get != nil || self.isDataDescriptor() { // a plan may take it for plain data
+		t.classChanges++
+		t.Engine.InvalidateCaches()
+	}
 	return nil
 }
 

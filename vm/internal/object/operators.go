@@ -14,6 +14,11 @@ func (t *Thread) Binary(op BinaryOp, a, b Value) (Value, error) {
 // InPlace returns the result of a op= b.
 func (t *Thread) InPlace(op BinaryOp, a, b Value) (Value, error) {
 	if slot := a.Type().Slots().InPlace[op]; slot != nil {
+		if isLastResort(op, a.Type(), b.Type()) {
+			if result, err := t.tryBinary(op, a, b); result != NotImplemented || err != nil {
+				return result, err
+			}
+		}
 		if result, err := t.operate(slot, a, b); result != NotImplemented || err != nil {
 			return result, err
 		}
@@ -23,6 +28,20 @@ func (t *Thread) InPlace(op BinaryOp, a, b Value) (Value, error) {
 		return t.binaryFallback(op, a, b, true)
 	}
 	return result, err
+}
+
+var nameInPlaceMul = Intern("__imul__")
+
+// isLastResort reports whether a's += or *= is a builtin sequence's, and has a
+// rival among the operands' other methods, which CPython tries first.
+func isLastResort(op BinaryOp, a, b *Type) bool {
+	switch slots := a.Slots(); {
+	case slots.Repeat == nil || slots.Left[op] == nil && (b == IntType || b.Slots().Right[op] == nil):
+		return false
+	case op == OpMul:
+		return a.Lookup(nameInPlaceMul).Kind() == KindBuiltin
+	}
+	return op == OpAdd && a.heap == nil
 }
 
 // operate calls a slot that may come back for the parts of its operands.

@@ -38,6 +38,9 @@ func QuickIsInstance(x, classes, z Value) Value {
 			return True
 		}
 	}
+	if own.hasCustomClass() {
+		return Nil
+	}
 	return False
 }
 

@@ -18,8 +18,9 @@ func (typeClass) Define(b *TypeBuilder) {
 	b.ClassMethod("__prepare__", AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) {
 		return t.NewDict().Value(), nil
 	})
-	b.Method("__instancecheck__", "instance, /", func(_ *Thread, self Value, a []Value) (Value, error) {
-		return Bool(a[0].Is(self.AsType())), nil
+	b.Method("__instancecheck__", "instance, /", func(t *Thread, self Value, a []Value) (Value, error) {
+		is, err := t.passesFor(a[0], self.AsType())
+		return Bool(is), err
 	})
 	b.Method("__subclasscheck__", "subclass, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		if a[0].Kind() != KindType {
@@ -51,8 +52,9 @@ func defineTypeAttributes(b *TypeBuilder) {
 		return t.NewTuple(classValues(self.AsType().bases)...), nil
 	}, func(t *Thread, _, _ Value) error { return t.Unsupported("assigning to __bases__") })
 	b.Getter("__base__", func(_ *Thread, self Value) (Value, error) {
-		if bases := self.AsType().bases; len(bases) > 0 {
-			return bases[0].Value(), nil
+		class := self.AsType()
+		if class.Slots(); len(class.bases) > 0 {
+			return class.bestBase().Value(), nil
 		}
 		return None, nil
 	})
