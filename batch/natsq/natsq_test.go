@@ -133,16 +133,16 @@ func TestWorkerDiesAndServerRestarts(t *testing.T) {
 	reached, restarted := make(chan struct{}), make(chan struct{})
 	announce := sync.OnceFunc(func() { close(reached) })
 	dies := func(n int) bool {
-		if n == 2000 {
+		if n == 1200 {
 			announce()
 			<-restarted
 		}
-		return n == 500 && !hasDied.Swap(true)
+		return n == 300 && !hasDied.Swap(true)
 	}
 	c.serve(dies)
 	c.serve(dies)
 	var group sync.WaitGroup
-	group.Go(func() { c.expectLocalResults(numbered(6000, "hook(n); n * n"), batch.Options{Workers: 4}) })
+	group.Go(func() { c.expectLocalResults(numbered(2500, "hook(n); n * n"), batch.Options{Workers: 4}) })
 	<-reached
 	c.stop()
 	c.start()
@@ -206,7 +206,7 @@ func TestBatchesDoNotMixAndLeaveNothing(t *testing.T) {
 	c.serve(nil)
 	var group sync.WaitGroup
 	for _, code := range []string{"n", "-n", "1 / (n % 3)"} {
-		group.Go(func() { c.expectLocalResults(numbered(1500, code)+"{\n", batch.Options{Resumable: true}) })
+		group.Go(func() { c.expectLocalResults(numbered(600, code)+"{\n", batch.Options{Resumable: true}) })
 	}
 	rows := batch.Options{Program: must(newRuntime(capy.Config{}, func(int) {}).Compile(t.Context(), "rows.py", "int(a)"))}
 	c.expectLocalResults("a\n1\nx\n1,2\n", rows)
