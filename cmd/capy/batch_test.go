@@ -73,7 +73,9 @@ func TestBatchSurvivesThreeKills(t *testing.T) {
 func TestBatchKeepsAnOutputThatItRefuses(t *testing.T) {
 	const job = `{"code": "1"}` + "\n"
 	path := filepath.Join(t.TempDir(), "results")
-	execute(t, job, "batch", "-o", path)
+	if status, _, stderr := execute(t, job, "batch", "-o", path); status != exitOK {
+		t.Fatal(stderr)
+	}
 	results := string(batchMust(os.ReadFile(path)))
 	for _, c := range []struct{ content, jobs, flags, want string }{
 		{results, job, "", "exists"},
@@ -91,7 +93,7 @@ func TestBatchKeepsAnOutputThatItRefuses(t *testing.T) {
 			t.Errorf("%s: %v, %s", c.want, status, stderr)
 		}
 	}
-	if execute(t, `{"code": "22"}`, "batch", "-o", path, "--overwrite"); !strings.HasPrefix(readResults(path), `{"status":"ok","value":22,`) {
+	if status, _, _ := execute(t, `{"code": "22"}`, "batch", "-o", path, "--overwrite"); status != exitOK || !strings.HasPrefix(readResults(path), `{"status":"ok","value":22,`) {
 		t.Errorf("got %s", readResults(path))
 	}
 }
