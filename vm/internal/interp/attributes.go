@@ -115,7 +115,19 @@ func (m *Machine) loadMethod(f *frame, in *instr) (*instr, error) {
 	if callee.IsNil() {
 		callee, self, err = m.GetMethod(receiver, name)
 	}
+	if err == nil && name.IsDunder() {
+		err = m.checkCallable(name, callee)
+	}
 	return f.finishMethod(in, callee, self, err)
+}
+
+// checkCallable fails early for a dunder that may be called but not read, and is
+// data. Hand-built bytecode could otherwise keep it instead of calling it.
+func (m *Machine) checkCallable(name *object.Str, callee value) error {
+	if callee.IsCallable() || m.Config.Policy.AllowsAttribute(name.String()) {
+		return nil
+	}
+	return m.TypeErrorf("'%s' object is not callable", callee.TypeName())
 }
 
 func (f *frame) finishMethod(in *instr, callee, self value, err error) (*instr, error) {
@@ -149,6 +161,9 @@ func (m *Machine) superMethod(f *frame, in *instr) (*instr, error) {
 		return nil, err
 	}
 	callee, self, err := m.GetMethod(m.Hold(proxy), name)
+	if err == nil && name.IsDunder() {
+		err = m.checkCallable(name, callee)
+	}
 	return f.finishMethod(in, callee, self, err)
 }
 

@@ -88,6 +88,9 @@ func (ns *namespace) slot(t *object.Thread, name *object.Str) *global {
 	return g
 }
 
+// is reports whether mapping is the namespace's own dict.
+func (ns *namespace) is(mapping value) bool { return ns.dict != nil && mapping.ExactDict() == ns.dict }
+
 // bound returns what the script has bound name to, or Nil.
 func (ns *namespace) bound(name *object.Str) value {
 	if ns.dict != nil {

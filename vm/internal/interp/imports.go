@@ -76,7 +76,7 @@ func (m *Machine) importStar(f *frame, source value) error {
 			return err
 		}
 		if f.function.code.direct > 0 && !f.slots.at(0).IsNil() {
-			return m.SetItem(*f.slots.at(0), name.Value(), member)
+			return m.storeName(f, *f.slots.at(0), name, member)
 		}
 		_, err = m.store(f.unit.namespace, name, member)
 		return err

@@ -20,7 +20,11 @@ func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
 	case opcodes.DeleteGlobal:
 		_, err = m.store(f.unit.namespace, f.unit.name(arg), object.Nil)
 	case opcodes.LookupName:
-		result, err = m.lookupName(s[0], f.unit.name(arg))
+		if name := f.unit.name(arg); f.unit.namespace.is(s[0]) && m.Config.Policy.IsStaticTool(name.String()) {
+			result = missing // whatever a script has put in the dict
+		} else {
+			result, err = m.lookupName(s[0], name)
+		}
 	case opcodes.StoreName:
 		err = m.storeName(f, s[1], f.unit.name(arg), s[0])
 	case opcodes.DeleteName:
@@ -111,7 +115,7 @@ func (m *Machine) lookupName(mapping value, name *object.Str) (value, error) {
 
 // storeName binds a name of a class body or of exec's locals, or unbinds it for Nil.
 func (m *Machine) storeName(f *frame, mapping value, name *object.Str, v value) error {
-	if ns := f.unit.namespace; ns.dict != nil && mapping.ExactDict() == ns.dict {
+	if ns := f.unit.namespace; ns.is(mapping) {
 		_, err := m.store(ns, name, v)
 		return err
 	}
