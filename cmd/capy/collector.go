@@ -42,7 +42,8 @@ func afterCollection(percent int) {
 	}, percent)
 }
 
-// growthPercent goes in steps of 100, because each change stops the world.
+// growthPercent lets a heap below the floor at least triple, and a larger one
+// double. It goes in steps of 100, because each change stops the world.
 func growthPercent(live uint64) int {
 	if live > heapFloor {
 		return 100

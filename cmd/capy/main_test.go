@@ -120,7 +120,7 @@ func TestEveryHelpHasExamples(t *testing.T) {
 }
 
 func TestGrowthKeepsTheFloor(t *testing.T) {
-	for live, want := range map[uint64]int{0: floorPercent, heapFloor / 4: 300, heapFloor / 2: 100, 1 << 40: 100} {
+	for live, want := range map[uint64]int{0: floorPercent, heapFloor / 4: 300, heapFloor / 2: 200, 2 * heapFloor: 100, 1 << 40: 100} {
 		if got := growthPercent(live); got != want {
 			t.Errorf("%d live bytes grow by %d%%, want %d%%", live, got, want)
 		}
