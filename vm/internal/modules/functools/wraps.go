@@ -18,7 +18,7 @@ var (
 	nameWrapped     = object.Intern("__wrapped__")
 	nameUpdate      = object.Intern("update")
 
-	// assignments are the only dunders that a wrapper takes over without the policy's leave.
+	// assignments are the only dunders that a function takes over without the policy's leave.
 	assignments = object.InternTuple(object.Intern("__module__").Value(), nameName.Value(), nameQualName.Value(),
 		nameDoc.Value(), nameAnnotate.Value(), object.Intern("__type_params__").Value())
 	updates = object.InternTuple(nameDict.Value())
@@ -65,12 +65,28 @@ func assign(t *thread, wrapper, wrapped value, name *object.Str) error {
 		if err := t.Gate(name); err != nil {
 			return err
 		}
+	} else if wrapper.Kind() != object.KindFunction && !t.Config.Policy.AllowsAttribute(name.String()) {
+		return nil // vars() or a __setattr__ of any other wrapper would show the value
 	}
-	found, err := t.FindTrustedAttr(wrapped, name)
+	found, err := findThroughWrappers(t, wrapped, name)
 	if found.IsNil() || err != nil {
 		return err
 	}
 	return t.SetTrustedAttr(wrapper, name, found)
+}
+
+// findThroughWrappers is FindTrustedAttr that looks past the wrappers which were not given the attribute.
+func findThroughWrappers(t *thread, fn value, name *object.Str) (value, error) {
+	for {
+		inner := fn.OwnAttr(nameWrapped)
+		if inner.IsNil() || fn.Kind() == object.KindFunction || !name.IsDunder() || !fn.OwnAttr(name).IsNil() {
+			return t.FindTrustedAttr(fn, name)
+		}
+		if err := t.Tick(8); err != nil {
+			return object.Nil, err
+		}
+		fn = inner
+	}
 }
 
 func update(t *thread, wrapper, wrapped value, name *object.Str) error {
@@ -157,7 +173,7 @@ func (functionClass) Define(b *object.TypeBuilder) {
 
 // nameOf returns the __name__ or __qualname__ of fn, for a message.
 func nameOf(t *thread, fn value, attr *object.Str, fallback string) (string, error) {
-	name, err := t.FindTrustedAttr(fn, attr)
+	name, err := findThroughWrappers(t, fn, attr)
 	if err != nil || name.AsStr() == nil {
 		return fallback, err
 	}
