@@ -70,6 +70,7 @@ func (l *layout) Walk(w *object.Walker) {
 	for _, c := range l.all {
 		object.Visit(w, c.field)
 		object.Visit(w, c.name)
+		w.Values([]object.Value{c.fallback, c.factory, c.hash, c.keywordOnly})
 	}
 }
 
