@@ -29,7 +29,7 @@ type Exception struct {
 	Denial *capability.Denial
 }
 
-// Trace is one frame of a traceback. It is also the traceback object, which shows nothing.
+// Trace is one frame of a traceback. It is also the traceback object, which shows only its line.
 type Trace struct {
 	Header
 	Next    *Trace // towards where the exception was raised
@@ -41,7 +41,24 @@ type Trace struct {
 }
 
 // TracebackType is the class of Trace.
-var TracebackType = NewOpaqueType("traceback")
+var TracebackType = NewType("traceback", tracebackClass{})
+
+type tracebackClass struct{}
+
+func (tracebackClass) Define(b *TypeBuilder) {
+	opaqueClass{}.Define(b)
+	b.Getter("tb_next", func(_ *Thread, self Value) (Value, error) {
+		if next := Self[*Trace](self).Next; next != nil {
+			return Ref(next), nil
+		}
+		return None, nil
+	})
+	b.Getter("tb_lineno", func(t *Thread, self Value) (Value, error) {
+		trace := Self[*Trace](self)
+		line, _ := trace.Program.Position(trace.Span.Start)
+		return Int(line), t.TickBytes(len(trace.Program.Source))
+	})
+}
 
 // Type returns traceback.
 func (*Trace) Type() *Type { return TracebackType }

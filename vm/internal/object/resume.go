@@ -68,7 +68,9 @@ func (t *Thread) YieldOrStop(result Value, done bool, err error) (Value, error) 
 	case result.IsNone():
 		return Nil, t.NewException(StopIteration)
 	}
-	return Nil, t.NewException(StopIteration, result)
+	stop := t.NewException(StopIteration, result)
+	stop.Raised = true // CPython gives this one no context
+	return Nil, stop
 }
 
 // Resumable defines send, throw, close, __iter__, __next__ and __await__ for a
