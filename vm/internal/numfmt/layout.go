@@ -78,7 +78,7 @@ func AppendNumber(m *meter.Meter, dst []byte, negative bool, prefix string, body
 		period = 4
 	}
 	if s.Group != 0 && digits > 0 {
-		if s.Fill == '0' && s.Align == '=' {
+		if s.Fill == '0' && s.Align == '=' && !s.PlainFill {
 			// Leading zeros are grouped too, and a separator never comes first.
 			room := min(s.Width, meter.MaxAlloc*2) - length
 			digits = max(digits, room-(room-1)/(period+1))

@@ -40,6 +40,7 @@ type Spec struct {
 	FracGroup byte // separator in the fraction: ',', '_' or 0
 	NoNegZero bool // the 'z' option
 	Alternate bool // the '#' option
+	PlainFill bool // a fill of zeros is not grouped
 	// TypeName names the formatted object's type in messages.
 	TypeName string
 }

@@ -186,7 +186,7 @@ func (t *Thread) DelItem(v, key Value) error {
 	slots := v.Type().Slots()
 	switch {
 	case slots.DelItem != nil:
-	case slots.GetItem != nil && key.HasIndex():
+	case (slots.GetItem != nil || slots.Len != nil) && key.HasIndex():
 		return t.TypeErrorf("'%s' object doesn't support item deletion", v.TypeName())
 	default:
 		return t.TypeErrorf("'%s' object does not support item deletion", v.TypeName())

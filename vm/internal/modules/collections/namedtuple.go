@@ -137,6 +137,10 @@ func newNamedTuple(t *object.Thread, name *object.Str, fields, defaults []object
 	l := &layout{fields: t.NewTuple(fields...), positions: t.NewDict()}
 	captured := t.New(l)
 	err := checkIdentifier(t, name)
+	// A name that is no identifier is reported before any other fault.
+	for i := 0; i < len(fields) && err == nil; i++ {
+		err = checkIdentifier(t, fields[i].AsStr())
+	}
 	for i := 0; i < len(fields) && err == nil; i++ {
 		err = checkField(t, fields[i].AsStr(), l.positions, renamed)
 	}

@@ -225,6 +225,8 @@ func format(t *thread, self value, text *object.Str) (value, error) {
 	if x.Form != decmath.Finite && spec.Align == '=' && !strings.Contains(text.String(), "=") {
 		spec.Fill, spec.Align = ' ', '>'
 	}
+	// Zeros that are an explicit fill are not grouped, as they are for a float.
+	spec.PlainFill = strings.Contains(text.String(), "=")
 	c := ctx.start(t)
 	body, shown := c.Format(x, byte(spec.Type), min(int64(spec.Precision), decmath.MaxPrecision), spec.Alternate)
 	if c.Err != nil {

@@ -41,11 +41,12 @@ func (c *Calc) denominatorText(x Ratio, spec *numfmt.Spec) string {
 
 func format(t *thread, self value, text *object.Str) (value, error) {
 	spec, err := numfmt.ParseSpec(text.String(), "", 0, '>')
-	padsWithZeros := spec.Align == '=' && !strings.Contains(text.String(), "=")
+	padsWithZeros := spec.Width > 0 && spec.Align == '=' && !strings.Contains(text.String(), "=")
 	isRatio := spec.Type == 0 && spec.Precision < 0 && spec.FracGroup == 0 && !spec.NoNegZero && !padsWithZeros
-	if err != nil || !isRatio && !spec.IsFloatType() || decimal.HasAlignmentAndZero(text.String(), &spec) {
+	if err != nil || !isRatio && !spec.IsFloatType() || spec.Width > 0 && decimal.HasAlignmentAndZero(text.String(), &spec) {
 		return object.Nil, t.ValueErrorf("Invalid format specifier %s for object of type '%s'", t.Describe(text.Value()), self.Type().Name())
 	}
+	spec.PlainFill = isRatio
 	c, x := &Calc{T: t}, ratioIn(self)
 	negative := x.Sign() < 0
 	x.Num = c.abs(x.Num)

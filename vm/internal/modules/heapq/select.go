@@ -25,6 +25,9 @@ type selection struct {
 func Select(t *object.Thread, n, iterable, key object.Value, largest bool) (object.Value, error) {
 	count, err := t.ToClampedInt(n)
 	s := selection{n: min(count, math.MaxInt/2), largest: largest, entries: t.NewList()}
+	if err == nil && count <= 0 {
+		_, err = t.Iter(iterable)
+	}
 	if err != nil || count <= 0 {
 		return s.entries.Value(), err
 	}

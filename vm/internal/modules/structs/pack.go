@@ -107,7 +107,10 @@ func (l *layout) packValue(t *object.Thread, out []byte, code byte, v object.Val
 		if err != nil {
 			return replaceError(t, err, "required argument is not a float")
 		}
-		return l.packFloat(t, out, f)
+		if err = l.packFloat(t, out, f); v.Is(object.IntType) {
+			return replaceError(t, err, "int too large to convert")
+		}
+		return err
 	case 'F', 'D':
 		return l.packComplex(t, out, v)
 	}
