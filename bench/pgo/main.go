@@ -25,7 +25,7 @@ const (
 	// jobCount gives the compiler and the batch runner about a quarter of the profile.
 	jobCount = 300_000
 	// collectorPercent is the command's while its heap is small.
-	collectorPercent = 600
+	collectorPercent = 500
 )
 
 func main() { suite.Main(writeProfile) }

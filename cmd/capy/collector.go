@@ -9,7 +9,7 @@ import (
 
 const (
 	// heapFloor is the heap size below which a collection is not worth its fixed cost.
-	heapFloor = 24 << 20
+	heapFloor = 20 << 20
 	// floorPercent gives that floor, since Go's least heap is 4 MiB at 100 percent.
 	floorPercent = 100 * heapFloor / (4 << 20)
 	// headroom is for what no run is charged for: compiling, buffers, Go itself.
