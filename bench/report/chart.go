@@ -33,7 +33,7 @@ func (r *results) peerSeries() (all []series) {
 }
 
 const (
-	chartWidth, plotLeft, plotRight = 760, 170, 720
+	chartWidth, plotLeft, plotRight = 760, 180, 720
 	plotTop, rowHeight              = 84, 60
 	ink, faint, grid, accent        = "#1f2328", "#59636e", "#d8dee4", "#0969da"
 )
@@ -92,5 +92,6 @@ func (c *canvas) row(s series, y float64, programs int) {
 		fmt.Fprintf(c, `<circle cx="%.1f" cy="%.1f" r="5" fill="%s" fill-opacity="0.4"/>`+"\n", c.x(speed), y+4, colour)
 	}
 	c.upright(c.x(mean), y-8, y+16, 3, ink)
+	fmt.Fprintf(c, `<rect x="%.1f" y="%.1f" width="60" height="17" fill="#fff"/>`+"\n", c.x(mean)-30, y-26) // hides the grid behind the label
 	c.text(c.x(mean), y-13, 14, ink, "middle", fmt.Sprintf("%.2gx", mean))
 }
