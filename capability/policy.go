@@ -39,7 +39,7 @@ const FinalAnswer = "final_answer"
 func DefaultRules() Rules {
 	return presetRules(`__future__ abc array asyncio base64 binascii bisect calendar cmath collections
 		collections.abc contextlib copy csv dataclasses datetime decimal difflib enum fractions functools
-		hashlib heapq html html.entities io itertools json json.decoder json.encoder math numbers operator pprint
+		hashlib heapq html html.entities html.parser io itertools json json.decoder json.encoder math numbers operator pprint
 		queue random re stat statistics string string.templatelib struct textwrap time types typing
 		unicodedata urllib.parse uuid zoneinfo`)
 }

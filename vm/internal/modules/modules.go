@@ -62,6 +62,8 @@ func Find(name string) *object.ModuleDef {
 		return uuid.Module
 	case "html.entities":
 		return html.EntitiesModule
+	case "html.parser":
+		return html.ParserModule
 	case "html":
 		return html.Module
 	case "urllib.parse":

@@ -1,4 +1,4 @@
-// Package html is Python's html and html.entities modules.
+// Package html is Python's html, html.entities and html.parser modules.
 package html
 
 import (
@@ -15,6 +15,7 @@ var Module = object.NewModule("html", func(b *object.ModuleBuilder) {
 	b.Function("escape", "def s, quote=", escape)
 	b.Function("unescape", "def s", unescape)
 	b.Submodule("entities")
+	b.Submodule("parser")
 })
 
 type (

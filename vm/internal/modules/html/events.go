@@ -1,0 +1,260 @@
+package html
+
+import (
+	"strings"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// scan is one pass over what a parser has not read. Its methods handle one
+// construct each, and report false when that needs more text.
+type scan struct {
+	cursor
+	*parser
+	self             value
+	converts, isLast bool
+}
+
+func parse(t *thread, self value, isLast bool) error {
+	p := object.Self[*parser](self)
+	if p.line == 0 {
+		return t.Errorf(object.AttributeError, "'%s' object has no attribute 'rawdata'", self.TypeName())
+	}
+	t.Spend(len(p.unread) / 8)
+	if err := t.Reserve(len(p.unread)); err != nil {
+		return err
+	}
+	s := scan{cursor: cursor{t: t, text: string(p.unread)}, parser: p, self: self, isLast: isLast}
+	t.Hold(t.NewStr(s.text))
+	s.converts, p.unread = s.isSet(nameConvert), nil
+	read := 0
+	for mark := t.Mark(); !s.atEnd() && s.next() && s.err == nil; t.Release(mark) {
+		s.advance(s.text[read:s.at])
+		read = s.at
+	}
+	if p.retryAt = 0; read == 0 {
+		p.retryAt = 2 * len(s.text)
+	}
+	if !isLast {
+		t.Charge(len(s.text) - read)
+		p.unread = append([]byte(s.text[read:]), p.unread...)
+	}
+	return s.err
+}
+
+func (p *parser) advance(read string) {
+	for i := range len(read) {
+		if read[i] == '\n' {
+			p.line, p.column = p.line+1, 0
+		} else if read[i]&0xc0 != 0x80 {
+			p.column++
+		}
+	}
+}
+
+// keep holds the result of a step, or notes its error.
+func (s *scan) keep(v value, err error) value {
+	if err == nil {
+		return s.t.Hold(v)
+	}
+	if s.err == nil {
+		s.err = err
+	}
+	return object.None
+}
+
+// str copies a part of the text, so that it does not keep the whole alive.
+func (s *scan) str(part string) value {
+	out := s.t.NewBuilder()
+	out.Add(part)
+	return s.keep(out.Str())
+}
+
+func (s *scan) call(receiver value, method *object.Str, args ...value) value {
+	if s.err != nil {
+		return object.None
+	}
+	return s.keep(s.t.CallMethod(receiver, method, args...))
+}
+
+func (s *scan) report(handler *object.Str, content string) bool {
+	s.call(s.self, handler, s.str(content))
+	return true
+}
+
+func (s *scan) isSet(name *object.Str) (on bool) {
+	if s.err == nil {
+		on, s.err = s.t.Truth(s.self.OwnAttr(name).Or(s.self.Type().Lookup(name)).Or(object.False))
+	}
+	return on
+}
+
+func (s *scan) isListed(list *object.Str, tag value) (found bool) {
+	if s.err != nil {
+		return false
+	}
+	if tags := s.keep(s.t.GetAttr(s.self, list)); s.err == nil {
+		found, s.err = s.t.Contains(tags, tag)
+	}
+	return found
+}
+
+func (s *scan) next() bool {
+	switch {
+	case !s.converts && (s.rawElement == "" || s.isEscapable) && s.take("&"):
+		return s.reference()
+	case s.rawElement != "":
+		return s.rawText()
+	case s.take("<"):
+		return s.markup()
+	case !s.converts:
+		return s.report(onData, s.pass("<&", false))
+	}
+	const longestReference = 34
+	data := s.pass("<", false)
+	tail := data[max(0, len(data)-longestReference):]
+	if last := strings.LastIndexAny(tail, spaces+";&"); s.atEnd() && !s.isLast && last >= 0 && tail[last] == '&' {
+		return false
+	}
+	return s.unescaped(data)
+}
+
+func (s *scan) unescaped(data string) bool {
+	s.call(s.self, onData, s.keep(unescape(s.t, object.Nil, []value{s.str(data)})))
+	return true
+}
+
+func (s *scan) rawText() bool {
+	start := s.at
+	if s.rawElement == "plaintext" {
+		s.pass("", false)
+	} else if !s.toEndTag(s.rawElement) && !s.isLast {
+		return false
+	}
+	switch data := s.text[start:s.at]; {
+	case data == "":
+		return s.take("<") && s.markup()
+	case !s.isEscapable:
+		return s.report(onData, data)
+	case s.converts:
+		return s.unescaped(data)
+	default:
+		data, _, _ = strings.Cut(data, "&")
+		s.at = start + len(data)
+		return s.report(onData, data)
+	}
+}
+
+func (s *scan) reference() bool {
+	start, handler, allowed := s.at, onEntity, letters+digits+"-."
+	switch {
+	case s.take("#x"):
+		start, handler, allowed = start+1, onCharacterRef, digits+"abcdefABCDEF"
+	case s.take("#"):
+		start, handler, allowed = start+1, onCharacterRef, digits
+	case !s.seesOneOf(letters):
+		allowed = ""
+	}
+	isNamed := s.pass(allowed, true) != ""
+	switch {
+	case s.atEnd() && !s.isLast:
+		return false
+	case isNamed:
+		s.report(handler, s.text[start:s.at])
+		s.take(";")
+		return true
+	case handler == onEntity:
+		return s.report(onData, "&")
+	}
+	s.at = start
+	return s.report(onData, "&#")
+}
+
+// markup handles what follows a less-than sign.
+func (s *scan) markup() bool {
+	switch {
+	case s.seesOneOf(letters):
+		return s.openingTag()
+	case s.take("/"):
+		return s.closingTag()
+	case s.take("!--"):
+		return s.comment()
+	case strings.HasPrefix(s.text[s.at:], "![CDATA["):
+		s.take("![")
+		return s.delimited(onUnknown, "]]>")
+	case s.sees("!doctype"):
+		return s.take("!") && s.delimited(onDeclaration, ">")
+	case s.take("!"):
+		return s.delimited(onComment, ">")
+	case s.take("?"):
+		return s.delimited(onInstruction, ">")
+	}
+	return (!s.atEnd() || s.isLast) && s.report(onData, "<")
+}
+
+func (s *scan) delimited(handler *object.Str, end string) bool {
+	content, found := s.through(end)
+	return (found || s.isLast) && s.report(handler, content)
+}
+
+func (s *scan) comment() bool {
+	if s.take(">", "->") {
+		return s.report(onComment, "")
+	}
+	content, found := s.through("-->", "--!>")
+	for _, cut := range []string{"--!", "--", "-"} {
+		if shorter, ok := strings.CutSuffix(content, cut); ok && !found {
+			return s.isLast && s.report(onComment, shorter)
+		}
+	}
+	return (found || s.isLast) && s.report(onComment, content)
+}
+
+func (s *scan) tagName() value { return s.call(s.str(s.pass(spaces+"/>", false)), nameLower) }
+
+func (s *scan) closingTag() bool {
+	switch {
+	case s.atEnd():
+		return s.isLast && s.report(onData, "</")
+	case !s.seesOneOf(letters):
+		return s.take(">") || s.delimited(onComment, ">")
+	}
+	tag := s.tagName()
+	if s.attributes(nil) == unfinished {
+		return false
+	}
+	s.call(s.self, onEndTag, tag)
+	s.rawElement = ""
+	return true
+}
+
+func (s *scan) openingTag() bool {
+	start := s.at - len("<")
+	tag, attrs := s.tagName(), s.t.NewList()
+	end := s.attributes(func(name, content string, hasContent bool) error {
+		meaning := object.None
+		if hasContent {
+			meaning = s.keep(unescapeAttribute(s.t, content))
+		}
+		if pair := s.t.NewTuple(s.call(s.str(name), nameLower), meaning); s.err == nil {
+			return attrs.Append(s.t, pair)
+		}
+		return s.err
+	})
+	if end == unfinished {
+		return false
+	}
+	s.startTag = s.str(s.text[start:s.at])
+	s.keep(object.None, s.t.SetAttr(s.self, nameLastTag, tag))
+	if end == selfClosing {
+		s.call(s.self, onStartEndTag, tag, attrs.Value())
+		return true
+	}
+	s.call(s.self, onStartTag, tag, attrs.Value())
+	name := tag.AsStr().String()
+	s.isEscapable = s.isListed(nameEscapable, tag)
+	if s.isEscapable || s.isListed(nameRawText, tag) || name == "plaintext" || name == "noscript" && s.isSet(nameScripting) {
+		s.rawElement = name
+	}
+	return true
+}
