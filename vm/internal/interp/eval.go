@@ -73,9 +73,6 @@ type compiled struct {
 	program *Program
 }
 
-// CodeType is the class of what compile returns.
-var CodeType = object.NewOpaqueType("code")
-
 func (*compiled) Type() *object.Type { return CodeType }
 
 func (c *compiled) Walk(w *object.Walker) {
