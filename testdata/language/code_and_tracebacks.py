@@ -18,3 +18,11 @@ for builtins in ({}, {"abs": str}, None):
             print(repr(eval(source, {"__builtins__": builtins}, {"x": 2})))
         except Exception as e:
             print(type(e).__name__, e)
+
+
+def enclosing(z, a):
+    return lambda: (z, a)
+
+
+inner = enclosing(1, 2)
+print(inner.__code__.co_freevars, [cell.cell_contents for cell in inner.__closure__], outer.__closure__)

@@ -24,3 +24,6 @@ run("&lt;&#62;&#x3E &foo bar & &# &#z; &a-b.c;&end", convert_charrefs=False)
 for cut in ["<a b", "<!-- x--", "</", "</a", "<?x", "<!doctype y", "<!z", "<![CDATA[k", "<script>x", "<plaintext></plaintext>", "<a =b c==d>", "&amp"]:
     run(cut)
 print(P.CDATA_CONTENT_ELEMENTS, P.RCDATA_CONTENT_ELEMENTS)
+p = P()
+p.feed("a<b c")
+print(p.rawdata, p.lasttag)

@@ -127,7 +127,7 @@ func (m *Machine) checkCallable(name *object.Str, callee value) error {
 	if callee.IsCallable() || m.Config.Policy.AllowsAttribute(name.String()) {
 		return nil
 	}
-	return m.TypeErrorf("'%s' object is not callable", callee.TypeName())
+	return m.NotCallable(callee)
 }
 
 func (f *frame) finishMethod(in *instr, callee, self value, err error) (*instr, error) {

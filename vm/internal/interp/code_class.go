@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/capy/capy/opcodes"
@@ -44,7 +45,7 @@ func (codeClass) Define(b *object.TypeBuilder) {
 		return visibleLocals(t, c.Locals[:len(c.Locals)-c.FreeCount])
 	})
 	describe("co_freevars", func(t *object.Thread, c *opcodes.Code) value {
-		return visibleLocals(t, c.Locals[len(c.Locals)-c.FreeCount:])
+		return visibleLocals(t, sortedFreeNames(c))
 	})
 }
 
@@ -57,4 +58,53 @@ func visibleLocals(t *object.Thread, locals []string) value {
 	}
 	t.Spend(8 * len(locals))
 	return t.NewTuple(names...)
+}
+
+func freeNames(c *opcodes.Code) []string { return c.Locals[len(c.Locals)-c.FreeCount:] }
+
+func sortedFreeNames(c *opcodes.Code) []string { return slices.Sorted(slices.Values(freeNames(c))) }
+
+// cellView shows a cell to a script, which must never hold the cell itself:
+// a local that did would be read through it.
+type cellView struct {
+	object.Header
+	cell value
+}
+
+var cellViewType = object.NewType("cell", cellViewClass{})
+
+func (*cellView) Type() *object.Type { return cellViewType }
+
+func (c *cellView) Walk(w *object.Walker) {
+	w.Bytes(24)
+	w.Value(c.cell)
+}
+
+type cellViewClass struct{}
+
+func (cellViewClass) Define(b *object.TypeBuilder) {
+	b.NoConstructor()
+	b.Getter("cell_contents", func(t *object.Thread, self value) (value, error) {
+		if content := contentOf(object.Self[*cellView](self).cell); !content.IsNil() {
+			return content, nil
+		}
+		return object.Nil, t.ValueErrorf("Cell is empty")
+	})
+}
+
+func functionClosure(t *object.Thread, self value) (value, error) {
+	function := object.Self[*Function](self)
+	var views []value
+	for _, name := range sortedFreeNames(function.Code()) {
+		if err := t.Tick(8 + len(function.closure)); err != nil {
+			return object.Nil, err
+		}
+		if !strings.HasPrefix(name, ".") {
+			views = append(views, t.New(&cellView{cell: function.closure[slices.Index(freeNames(function.Code()), name)]}))
+		}
+	}
+	if len(views) == 0 {
+		return object.None, nil
+	}
+	return t.NewTuple(views...), nil
 }

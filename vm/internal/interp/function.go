@@ -136,10 +136,11 @@ func (functionClass) Define(b *object.TypeBuilder) {
 	defineDetail(b, "__type_params__", object.TupleType, func(d *functionDetails) *value { return &d.typeParams },
 		func(*object.Thread, *Function) (value, error) { return object.EmptyTuple, nil })
 	defineDetail(b, "__annotations__", object.DictType, func(d *functionDetails) *value { return &d.annotations }, evaluateAnnotations)
+	b.Getter("__closure__", functionClosure)
 	b.Getter("__code__", func(t *object.Thread, self value) (value, error) {
 		return t.New(&functionCode{function: object.Self[*Function](self)}), nil
 	})
-	for _, name := range []string{"__globals__", "__closure__", "__builtins__"} {
+	for _, name := range []string{"__globals__", "__builtins__"} {
 		b.Getter(name, func(t *object.Thread, _ value) (value, error) {
 			return object.Nil, t.Errorf(object.AttributeError, "a function's %s is not supported by capy", name)
 		})

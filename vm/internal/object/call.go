@@ -145,7 +145,7 @@ func (t *Thread) InvokeTrusted(fn, self Value, args []Value, keywords []*Str) (r
 		if call := fn.Type().Slots().Call; call != nil {
 			result, err = call(t, fn, t.prepend(self, args), keywords)
 		} else {
-			err = t.TypeErrorf("'%s' object is not callable", fn.TypeName())
+			err = t.NotCallable(fn)
 		}
 	}
 	t.Release(mark)

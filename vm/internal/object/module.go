@@ -284,3 +284,13 @@ func moduleGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 	}
 	return member, err
 }
+
+// NotCallable is the error for calling v. It points from a module to its namesake, as in datetime.datetime.
+func (t *Thread) NotCallable(v Value) error {
+	if m, ok := v.Object().(*Module); ok {
+		if member, _ := m.member(Intern(m.Name())); !member.IsNil() && member.Type().Slots().Call != nil {
+			return t.TypeErrorf("'module' object is not callable. Did you mean: '%s.%[1]s(...)'?", m.Name())
+		}
+	}
+	return t.TypeErrorf("'%s' object is not callable", v.TypeName())
+}

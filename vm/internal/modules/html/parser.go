@@ -75,6 +75,18 @@ func (parserClass) Define(b *object.TypeBuilder) {
 	b.Method("get_starttag_text", "def ", func(_ *thread, self value, _ []value) (value, error) {
 		return object.Self[*parser](self).startTag.Or(object.None), nil
 	})
+	b.Property("rawdata", func(t *thread, self value) (value, error) {
+		out := t.NewBuilder()
+		out.AddBytes(object.Self[*parser](self).unread)
+		return out.Str()
+	}, func(t *thread, self, data value) error {
+		if data.IsNil() {
+			return t.Unsupported("deleting rawdata")
+		}
+		p := object.Self[*parser](self)
+		p.unread, p.retryAt = nil, 0
+		return p.add(t, data)
+	})
 	defineHandlers(b)
 }
 
@@ -116,17 +128,23 @@ func initParser(t *thread, self value, a []value) error {
 	return err
 }
 
+func (p *parser) add(t *thread, data value) error {
+	if data.AsStr() == nil {
+		return t.TypeErrorf(`can only concatenate str (not "%s") to str`, data.TypeName())
+	}
+	more := data.AsStr().String()
+	t.Spend(len(more) / 8)
+	err := t.Reserve(2 * len(more))
+	if err == nil {
+		p.unread = append(p.unread, more...)
+	}
+	return err
+}
+
 func feed(t *thread, self value, a []value) (value, error) {
-	p, data := object.Self[*parser](self), a[0].AsStr()
-	if data == nil {
-		return object.Nil, t.TypeErrorf(`can only concatenate str (not "%s") to str`, a[0].TypeName())
-	}
-	t.Spend(len(data.String()) / 8)
-	if err := t.Reserve(2 * len(data.String())); err != nil {
-		return object.Nil, err
-	}
-	if p.unread = append(p.unread, data.String()...); len(p.unread) < p.retryAt {
-		return object.None, nil
+	p := object.Self[*parser](self)
+	if err := p.add(t, a[0]); err != nil || len(p.unread) < p.retryAt {
+		return object.None, err
 	}
 	return object.None, parse(t, self, false)
 }
