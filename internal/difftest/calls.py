@@ -3,6 +3,7 @@
 A grammar has a rule's name and a colon at the margin, and its alternatives indented below, one
 to a line or separated by " ¦ ". In an alternative, $rule or ${rule} is replaced, $(a|b) is one of
 the texts, and a part in backquotes is optional. The alternatives of all the rules named "call" are the calls.
+In those, $rule is now and then a value of the wrong type, and ${rule} never is.
 """
 
 import random
@@ -64,7 +65,9 @@ class Grammar:
                 return str(self.random.getrandbits(self.random.choice([31, 53, 63, 64, 65, 128, 200, 700, 3000])))
             case "double":
                 return f"float('{struct.unpack('d', self.random.randbytes(8))[0]!r}')"
-        return self.expand(self.random.choice(self.rules[name]), name == "call")
+        text = self.random.choice(self.rules[name])
+        # A sequence in place of a factor would be repeated a huge number of times.
+        return self.expand(text, name == "call" and "${operator}" not in text)
 
 
 def generate(seed: int, count: int) -> Iterator[str]:

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
@@ -23,6 +24,7 @@ var (
 	seed     = flag.Int("seed", 1, "the seed of the generators")
 	calls    = flag.Int("calls", 3000, "how many calls to compare")
 	programs = flag.Int("programs", 60, "how many programs to compare")
+	duration = flag.Duration("for", 0, "stop after this long, even if some samples remain")
 	save     = flag.String("save", "", "a directory for the programs that differ, with CPython's output")
 )
 
@@ -65,10 +67,12 @@ func TestCalls(t *testing.T) {
 // TestPrograms runs each program twice. The second time, memory is so short
 // that the heap is walked again and again, which must change nothing.
 func TestPrograms(t *testing.T) {
-	roomy, tight := newRuntime(t, capability.DefaultLimits().MaxMemory), newRuntime(t, 1<<20)
+	const room, roomPerSourceByte = 700 << 10, 16
+	roomy := newRuntime(t, capability.DefaultLimits().MaxMemory)
 	for i, s := range samples(t, "programs", *programs) {
 		difference := compare(t, roomy, s)
 		if difference == "" {
+			tight := newRuntime(t, room+roomPerSourceByte*int64(len(s.Source)))
 			difference = compare(t, tight, sample{strings.Replace(s.Source, "GARBAGE = 0", "GARBAGE = 400_000", 1), s.Output})
 		}
 		if difference != "" {
@@ -121,7 +125,12 @@ func samples(t *testing.T, kind string, count int) iter.Seq2[int, sample] {
 		if err = errors.Join(err, oracle.Start()); err != nil {
 			t.Fatal(err)
 		}
+		began := time.Now()
 		for i, decoder := 0, json.NewDecoder(lines); ; i++ {
+			if *duration > 0 && time.Since(began) > *duration {
+				t.Logf("compared %d programs", i)
+				return
+			}
 			var s sample
 			if err := decoder.Decode(&s); err == io.EOF {
 				break
