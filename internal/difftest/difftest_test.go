@@ -125,10 +125,11 @@ func samples(t *testing.T, kind string, count int) iter.Seq2[int, sample] {
 		if err = errors.Join(err, oracle.Start()); err != nil {
 			t.Fatal(err)
 		}
+		defer func() { _ = oracle.Process.Kill() }() // it is still writing if the round ends early
 		began := time.Now()
 		for i, decoder := 0, json.NewDecoder(lines); ; i++ {
 			if *duration > 0 && time.Since(began) > *duration {
-				t.Logf("compared %d programs", i)
+				t.Logf("compared %d samples", i)
 				return
 			}
 			var s sample
