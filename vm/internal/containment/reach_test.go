@@ -129,8 +129,8 @@ func (c *crawler) crawl() {
 			continue
 		}
 		if c.skips() {
-continue
-}
+			continue
+		}
 		self := constant(fmt.Sprintf("%.80s", c.Describe(v)), v)
 		c.polls = 1000
 		if made := (call{function: vandalize, args: []*recipe{self}}); !c.run(made) || c.Aborted() != nil {
