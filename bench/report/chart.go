@@ -49,11 +49,11 @@ func (c *canvas) x(speed float64) float64 {
 }
 
 func (c *canvas) text(x, y float64, size int, colour, anchor, text string) {
-	fmt.Fprintf(c, `<text x="%.1f" y="%.1f" font-size="%d" fill="%s" text-anchor="%s">%s</text>`+"\n", x, y, size, colour, anchor, text)
+	_, _ = fmt.Fprintf(c, `<text x="%.1f" y="%.1f" font-size="%d" fill="%s" text-anchor="%s">%s</text>`+"\n", x, y, size, colour, anchor, text)
 }
 
 func (c *canvas) upright(x, top, bottom float64, width int, colour string) {
-	fmt.Fprintf(c, `<path d="M%.1f %.1fV%.1f" stroke="%s" stroke-width="%d"/>`+"\n", x, top, bottom, colour, width)
+	_, _ = fmt.Fprintf(c, `<path d="M%.1f %.1fV%.1f" stroke="%s" stroke-width="%d"/>`+"\n", x, top, bottom, colour, width)
 }
 
 func (r *results) chart() string {
@@ -89,9 +89,9 @@ func (c *canvas) row(s series, y float64, programs int) {
 	c.text(24, y, 15, ink, "start", s.engine)
 	c.text(24, y+17, 12, faint, "start", fmt.Sprintf("runs %d of %d programs", len(s.speeds), programs))
 	for _, speed := range s.speeds {
-		fmt.Fprintf(c, `<circle cx="%.1f" cy="%.1f" r="5" fill="%s" fill-opacity="0.4"/>`+"\n", c.x(speed), y+4, colour)
+		_, _ = fmt.Fprintf(c, `<circle cx="%.1f" cy="%.1f" r="5" fill="%s" fill-opacity="0.4"/>`+"\n", c.x(speed), y+4, colour)
 	}
 	c.upright(c.x(mean), y-8, y+16, 3, ink)
-	fmt.Fprintf(c, `<rect x="%.1f" y="%.1f" width="60" height="17" fill="#fff"/>`+"\n", c.x(mean)-30, y-26) // hides the grid behind the label
+	_, _ = fmt.Fprintf(c, `<rect x="%.1f" y="%.1f" width="60" height="17" fill="#fff"/>`+"\n", c.x(mean)-30, y-26) // hides the grid behind the label
 	c.text(c.x(mean), y-13, 14, ink, "middle", fmt.Sprintf("%.2gx", mean))
 }

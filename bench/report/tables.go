@@ -18,7 +18,7 @@ func newTable(textColumns int, headings ...string) *table {
 	return t
 }
 
-func (t *table) row(format string, args ...any) { fmt.Fprintf(t, "| "+format+" |\n", args...) }
+func (t *table) row(format string, args ...any) { _, _ = fmt.Fprintf(t, "| "+format+" |\n", args...) }
 
 func (r *results) machine() string {
 	c := r.config
@@ -54,9 +54,9 @@ func (r *results) hostTable() string {
 		t.row("%s | %.2f | %.0f", line[1], r.values[line[0]]["ns/op"]/1e3, r.values[line[0]]["allocs/op"])
 	}
 	start := r.values["StartCommand"]
-	fmt.Fprintf(t, "\n- That executor then holds %.1f KiB.\n", r.values["Start/executor"]["idle-B"]/1024)
-	fmt.Fprintf(t, "- Source is compiled, verified and loaded at %.0f MB/s.\n", r.values["Compile"]["MB/s"])
-	fmt.Fprintf(t, "- `capy run -c pass` takes %.1f ms at best, and `python -c pass` %.1f ms.\n", start["ns/op"]/1e6, start["cpython-ns/op"]/1e6)
+	_, _ = fmt.Fprintf(t, "\n- That executor then holds %.1f KiB.\n", r.values["Start/executor"]["idle-B"]/1024)
+	_, _ = fmt.Fprintf(t, "- Source is compiled, verified and loaded at %.0f MB/s.\n", r.values["Compile"]["MB/s"])
+	_, _ = fmt.Fprintf(t, "- `capy run -c pass` takes %.1f ms at best, and `python -c pass` %.1f ms.\n", start["ns/op"]/1e6, start["cpython-ns/op"]/1e6)
 	return t.String()
 }
 
@@ -73,7 +73,7 @@ func (r *results) policyTable() string {
 	}
 	if len(ratios) > 0 {
 		percent := func(ratio float64) float64 { return 100 * (ratio - 1) }
-		fmt.Fprintf(t, "\nThe checks change the programs' time by **%+.1f%%** in the geometric mean, and by %+.1f%% to %+.1f%% singly.\n",
+		_, _ = fmt.Fprintf(t, "\nThe checks change the programs' time by **%+.1f%%** in the geometric mean, and by %+.1f%% to %+.1f%% singly.\n",
 			percent(geometricMean(ratios)), percent(slices.Min(ratios)), percent(slices.Max(ratios)))
 	}
 	return t.String()

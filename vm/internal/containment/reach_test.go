@@ -312,7 +312,7 @@ func (p *printer) add(v reflect.Value) {
 	case v.CanUint():
 		maphash.WriteComparable(&p.hash, v.Uint())
 	case v.CanFloat() || v.CanComplex():
-		p.hash.WriteString(fmt.Sprint(v))
+		_, _ = fmt.Fprint(&p.hash, v)
 	}
 }
 

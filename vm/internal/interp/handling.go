@@ -64,7 +64,7 @@ func (m *Machine) raise(s []value) error {
 				return err
 			}
 		}
-		exception.From(cause)
+		exception = exception.From(cause)
 	}
 	m.setContext(exception)
 	return exception

@@ -210,7 +210,7 @@ func initEncoder(t *object.Thread, self object.Value, a []object.Value) error {
 }
 
 func encodeMethod(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
-	pieces := object.Nil
+	var pieces object.Value
 	if a[0].AsStr() == nil {
 		iterencode, err := t.GetAttr(self, nameIterencode)
 		if err != nil {

@@ -66,7 +66,7 @@ func fsum(t *object.Thread, _ object.Value, a []object.Value) (object.Value, err
 		if math.IsInf(x, 0) {
 			infinities += x
 		}
-		ok := true
+		var ok bool
 		if !floatmath.IsFinite(x) {
 			special, sum = special+x, sum[:0]
 		} else if sum, ok = sum.add(x); !ok {
