@@ -103,6 +103,7 @@ func (m *Machine) childFrame() (*frame, error) {
 func (m *Machine) prepareFrame(function *Function, exit exit) (*frame, error) {
 	parent, c := m.frame, function.code
 	top, room := parent.top, parent.room
+	m.largestEntered = max(m.largestEntered, c.frameBytes)
 	if c.frameBytes > room {
 		chunk := m.nextChunk(parent, c.frameBytes)
 		top, room = slotsOf(chunk), chunkRoom(chunk)
@@ -139,7 +140,11 @@ func (m *Machine) chunkOf(f *frame) int {
 // dropUnusedFrames clears the frames and slots beyond the running frame.
 func (m *Machine) dropUnusedFrames() {
 	running := m.frame
-	clear(running.top.view(0, running.room/slotSize))
+	dirty := running.room
+	if first := running.child; running == &m.root && first != nil && (first.child == nil || first.child.function == nil) {
+		dirty = min(dirty, m.largestEntered) // nothing was called, so only Go code has made frames
+	}
+	clear(running.top.view(0, dirty/slotSize))
 	used := m.chunkOf(running) + 1
 	clear(m.chunks[used:])
 	m.chunks = m.chunks[:used]

@@ -55,12 +55,14 @@ type Machine struct {
 	// result carries a generator's return value out of the dispatch loop.
 	result value
 
-	runtime  *Runtime
-	root     frame
-	chunks   [][]value
-	maxDepth int
-	globals  namespace
-	filled   []**cacheEntry
+	runtime *Runtime
+	root    frame
+	chunks  [][]value
+	// largestEntered is the most bytes that prepareFrame has given a frame.
+	largestEntered int32
+	maxDepth       int
+	globals        namespace
+	filled         []**cacheEntry
 
 	spareRanges    spares[object.RangeIterator]
 	spareSequences spares[object.SequenceIterator]
@@ -88,6 +90,7 @@ func (m *Machine) reset() {
 	m.Init(&m.runtime.config, m)
 	m.frame, m.maxDepth = &m.root, m.runtime.config.Limits.MaxDepth
 	m.answer, m.stopTrace, m.onAsyncGenerator = nil, nil, nil
+	m.largestEntered = 0
 	m.linkFrames()
 }
 

@@ -15,6 +15,9 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 	case kindX == object.KindStr && kindY == object.KindStr && operator == opcodes.Add:
 		result, err := m.ConcatStr(asStr(x), asStr(y))
 		return f.finish(in, result, err)
+	case operator != opcodes.MatMul && (kindX == object.KindBigInt && (kindY == kindX || y.IsInt()) || kindY == object.KindBigInt && x.IsInt()):
+		result, err := m.IntBinary(operator, x, y)
+		return f.finish(in, result, err)
 	case kindX == object.KindInstance:
 		if method := m.BinaryOverload(operator, x, y, opcodes.BinaryOp(in.sub) != operator); canOverload(method) {
 			return m.enterOverload(method, x, y, exitToOperator)

@@ -21,8 +21,12 @@ func Decode(s string) (rune, int) {
 }
 
 func decodeWide(s string) (rune, int) {
-	if len(s) >= 3 && s[0] == 0xED && s[1]&0xC0 == 0x80 && s[2]&0xC0 == 0x80 {
-		return 0xD000 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3
+	switch {
+	case len(s) < 2 || s[1]&0xC0 != 0x80:
+	case 0xC2 <= s[0] && s[0] < 0xE0:
+		return rune(s[0]&0x1F)<<6 | rune(s[1]&0x3F), 2
+	case len(s) >= 3 && s[0]&0xF0 == 0xE0 && s[2]&0xC0 == 0x80 && (s[0] != 0xE0 || s[1] >= 0xA0):
+		return rune(s[0]&0x0F)<<12 | rune(s[1]&0x3F)<<6 | rune(s[2]&0x3F), 3 // surrogates included
 	}
 	return utf8.DecodeRuneInString(s)
 }
