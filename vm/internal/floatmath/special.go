@@ -21,10 +21,28 @@ func Erf(x float64) float64 { return math.Erf(x) }
 func Erfc(x float64) float64 { return math.Erfc(x) }
 
 // Asinh returns the inverse hyperbolic sine of x.
-func Asinh(x float64) float64 { return math.Asinh(x) }
+func Asinh(x float64) float64 {
+	if size := math.Abs(x); size > 2 {
+		return math.Copysign(logRootSum(size, 1), x)
+	}
+	return math.Asinh(x)
+}
 
 // Acosh returns the inverse hyperbolic cosine of x.
-func Acosh(x float64) float64 { return math.Acosh(x) }
+func Acosh(x float64) float64 {
+	if x > 2 {
+		return logRootSum(x, -1)
+	}
+	return math.Acosh(x)
+}
+
+// logRootSum returns the logarithm of x + sqrt(x*x + sign), for an x over 2.
+func logRootSum(x, sign float64) float64 {
+	if x > 0x1p28 {
+		return Log(x) + math.Ln2
+	}
+	return Log(2*x + sign/(x+math.Sqrt(mul(x, x)+sign)))
+}
 
 // Atanh returns the inverse hyperbolic tangent of x.
 func Atanh(x float64) float64 { return math.Atanh(x) }

@@ -128,5 +128,5 @@ func (s *asyncStep) methodName() string {
 	case s.thrown != nil:
 		return "athrow()"
 	}
-	return "asend()"
+	return "anext()"
 }

@@ -178,7 +178,7 @@ func defineStack(b *object.TypeBuilder) {
 	})
 	b.Method("pop_all", "def ", func(t *thread, self value, _ []value) (value, error) {
 		heir, err := t.Call(self.Type().Value())
-		if to, ok := object.As[*exitStack](heir); ok {
+		if to, ok := object.As[*exitStack](heir); ok && err == nil {
 			to.exits, stackOf(self).exits = stackOf(self).exits, nil
 		}
 		return heir, err

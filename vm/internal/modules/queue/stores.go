@@ -88,7 +88,14 @@ type simpleQueueClass struct{}
 
 func (simpleQueueClass) Define(b *object.TypeBuilder) {
 	b.Generic()
-	b.New(object.AnyArguments, func(t *thread, _ value, _ []value) (value, error) {
+	b.New("*args, **options", func(t *thread, class value, a []value) (value, error) {
+		switch {
+		case class.AsType() != b.Class(): // a subclass's __init__ may want them
+		case len(a) > 1:
+			return object.Nil, t.TypeErrorf("SimpleQueue() takes no positional arguments")
+		case !a[0].IsNil():
+			return object.Nil, t.TypeErrorf("SimpleQueue() takes no keyword arguments")
+		}
 		deque, err := t.Call(collections.DequeType.Value())
 		return t.New(&simpleQueue{deque: deque}), err
 	})
