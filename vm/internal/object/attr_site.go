@@ -9,6 +9,13 @@ type AttrSite struct {
 	changes  uint64
 }
 
+// Walk visits the class that the site has seen, which it keeps alive.
+func (site *AttrSite) Walk(w *Walker) {
+	if site.from != nil {
+		Visit(w, site.from.class)
+	}
+}
+
 func (site *AttrSite) suits(t *Thread, in *Instance) bool {
 	return in != nil && in.shape == site.from && site.changes == t.classChanges
 }

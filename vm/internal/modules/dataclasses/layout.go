@@ -70,6 +70,8 @@ func (l *layout) Walk(w *object.Walker) {
 	for _, c := range l.all {
 		object.Visit(w, c.field)
 		object.Visit(w, c.name)
+		c.loads.Walk(w)
+		c.stores.Walk(w)
 		w.Values([]object.Value{c.fallback, c.factory, c.hash, c.keywordOnly})
 	}
 }
