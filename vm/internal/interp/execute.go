@@ -167,6 +167,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			goto arithmetic
 		case opAppendStr:
+			if x, y := *r.at(in.b), *r.at(in.c); x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr &&
+				len(asStr(y).String()) == 1 && asStr(x).ExtendByASCII(asStr(y).String()[0]) {
+				continue
+			}
 			f.pc, m.frame = in, f
 			in, err = m.appendStr(f, in)
 			goto settle
@@ -722,6 +726,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 			case object.ShortcutOrd:
 				if len(operands) == 1 && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
 					*r.at(in.a) = object.Int(int(asStr(x).String()[0]))
+					continue
+				}
+			case object.ShortcutOnChar:
+				if len(operands) == 1 && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
+					*r.at(in.a) = asBuiltin(callee).OnChar[asStr(x).String()[0]&0x7F]
 					continue
 				}
 			case object.ShortcutListAppend:

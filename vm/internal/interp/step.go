@@ -124,18 +124,22 @@ func (m *Machine) buildDict(f *frame, in *instr) (value, error) {
 func (m *Machine) buildString(f *frame, in *instr) (value, error) {
 	operands, size, length := f.operands(in), 0, 0
 	for _, operand := range operands {
-		part := f.operand(operand).AsStr()
-		if part == nil {
-			return object.Nil, m.malformed("a part of a string is not a str")
+		part := *f.operand(operand)
+		if part.BoundKind() != object.KindStr {
+			return object.Nil, m.malformed("a part of a string is not exactly a str")
 		}
-		size, length = size+len(part.String()), length+part.Len()
+		size, length = size+len(asStr(part).String()), length+asStr(part).Len()
 	}
 	s, buffer, err := m.ReserveStr(size, length)
 	if err != nil {
 		return object.Nil, err
 	}
 	for _, operand := range operands {
-		buffer = buffer[copy(buffer, f.operand(operand).AsStr().String()):]
+		if text := asStr(*f.operand(operand)).String(); len(text) == 1 {
+			buffer[0], buffer = text[0], buffer[1:]
+		} else {
+			buffer = buffer[copy(buffer, text):]
+		}
 	}
 	return s.Value(), nil
 }
@@ -146,6 +150,9 @@ func (m *Machine) format(f *frame, in *instr) (value, error) {
 		if spec = f.operand(in.c).AsStr(); spec == nil {
 			return object.Nil, m.malformed("the format spec is not a str")
 		}
+	}
+	if in.sub == 0 && v.BoundKind() == object.KindStr {
+		return v, nil
 	}
 	var text *object.Str
 	var err error

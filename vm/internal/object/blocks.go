@@ -50,3 +50,16 @@ func (s *Str) inlineBuffer() []byte {
 	}
 	return unsafe.Slice(first, maxInlineText)
 }
+
+// ExtendByASCII is the commonest case of ExtendPrivate, small enough to inline.
+func (s *Str) ExtendByASCII(c byte) bool {
+	size := len(s.text)
+	first := unsafe.Pointer(unsafe.StringData(s.text))
+	if s.flags&flagPrivate == 0 || uintptr(first) != uintptr(unsafe.Pointer(s))+strSize || size >= 56 || size == 8 || size == 24 {
+		return false
+	}
+	*(*byte)(unsafe.Add(first, size)) = c
+	(*[2]int)(unsafe.Pointer(&s.text))[1]++
+	s.length++
+	return true
+}

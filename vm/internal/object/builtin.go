@@ -7,6 +7,8 @@ type Builtin struct {
 	Header
 	// Shortcut lets the dispatch loop run the commonest cases without a call.
 	Shortcut Shortcut
+	// OnChar serves ShortcutOnChar.
+	OnChar *[128]Value
 	// Quick, if set, is tried by the dispatch loop before the function itself.
 	Quick     QuickFunc
 	role      role
@@ -44,6 +46,7 @@ const (
 	ShortcutMax
 	ShortcutOrd
 	ShortcutListAppend
+	ShortcutOnChar
 )
 
 func newBuiltin(name string, role role, signature string, fn Func) *Builtin {

@@ -68,16 +68,10 @@ func quickListPop(self, index, _ Value) Value {
 	return item
 }
 
-// quickOnChar returns the QuickFunc of a str method without arguments, for one ASCII character.
-func quickOnChar(method func(c byte) Value) QuickFunc {
-	var results [128]Value
-	for c := range results {
-		results[c] = method(byte(c))
-	}
-	return func(self, y, _ Value) Value {
-		if s := self.ExactStr(); s != nil && len(s.text) == 1 && y.IsNil() {
-			return results[s.text[0]&0x7F]
-		}
-		return Nil
+// tabulateChars gives b, a str method without arguments, its result for each ASCII character.
+func (b *Builtin) tabulateChars(method func(c byte) Value) {
+	b.Shortcut, b.OnChar = ShortcutOnChar, new([128]Value)
+	for c := range b.OnChar {
+		b.OnChar[c] = method(byte(c))
 	}
 }

@@ -101,14 +101,14 @@ func textExpandTabs(t *Thread, self Value, a []Value) (Value, error) {
 func defineRecaser(b *TypeBuilder, name string, casing text.Casing) {
 	method := b.Method(name, "", textRecaser(casing))
 	if b.class == StrType {
-		method.Quick = quickOnChar(func(c byte) Value { return ASCIIChar(text.RecaseChar(c, casing)) })
+		method.tabulateChars(func(c byte) Value { return ASCIIChar(text.RecaseChar(c, casing)) })
 	}
 }
 
 func defineClassTest(b *TypeBuilder, name string, class text.Class) {
 	method := b.Method(name, "", textClassTest(class))
 	if b.class == StrType && class != text.IsASCII && class < text.IsIdentifier {
-		method.Quick = quickOnChar(func(c byte) Value { return Bool(text.ASCII.HoldsASCII(c, class)) })
+		method.tabulateChars(func(c byte) Value { return Bool(text.ASCII.HoldsASCII(c, class)) })
 	}
 }
 
