@@ -543,6 +543,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 			}
 
+		case opLoadSlice:
+			f.pc, m.frame = in, f
+			in, err = m.loadSlice(f, in)
+			goto settle
 		case opBuildTuple:
 			f.pc, m.frame = in, f
 			in, err = m.buildTuple(f, in), nil
@@ -642,6 +646,14 @@ func (m *Machine) execute(in *instr) (value, error) {
 		}
 		in, err = m.loadItem(f, in)
 		goto settle
+	produced:
+		// What a predicate gives is usually tested at once.
+		if test := in.next(); test.op == opJumpTruth && r.at(test.b).IsBool() {
+			if in = test; (r.at(in.b).Int64() != 0) == in.flag {
+				goto jump
+			}
+		}
+		continue
 	loadedCallee:
 		// A test costs less than a dispatch.
 		if in.next().op != opCall {
@@ -731,7 +743,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			case object.ShortcutOnChar:
 				if len(operands) == 1 && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
 					*r.at(in.a) = asBuiltin(callee).OnChar[asStr(x).String()[0]&0x7F]
-					continue
+					goto produced
 				}
 			case object.ShortcutListAppend:
 				if len(operands) == 2 && x.BoundKind() == object.KindList {
@@ -760,7 +772,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				goto call
 			}
 			*r.at(in.a) = result
-			continue
+			goto produced
 		}
 		in, err = m.callBuiltin(f, in, asBuiltin(*r.at(in.b)), operands)
 		goto settle

@@ -24,8 +24,6 @@ func (m *Machine) step(f *frame, in *instr) (*instr, error) {
 		return m.storeAttr(f, in)
 	case opSuperMethod:
 		return m.superMethod(f, in)
-	case opLoadSlice:
-		return m.loadSlice(f, in)
 	case opCallKeywords:
 		return m.call(f, in)
 	case opReturn:

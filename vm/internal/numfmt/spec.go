@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/capy/capy/internal/ucd"
 	"github.com/capy/capy/vm/internal/wtf8"
@@ -128,8 +129,11 @@ func parseCount(text string) (int, string, error) {
 	count := -1
 	for text != "" {
 		r, size := wtf8.Decode(text)
-		digit := ucd.DecimalValue(r)
-		if digit < 0 {
+		digit := int(r - '0')
+		if r >= utf8.RuneSelf {
+			digit = ucd.DecimalValue(r)
+		}
+		if uint(digit) > 9 {
 			break
 		}
 		count = max(count, 0)

@@ -1,6 +1,8 @@
 package text
 
 import (
+	"encoding/binary"
+
 	"github.com/capy/capy/internal/ucd"
 	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/wtf8"
@@ -55,6 +57,10 @@ func (k Kind) Recase(m *meter.Meter, s string, casing Casing) (string, error) {
 // recaseASCII fills out from s[start:].
 func recaseASCII(out []byte, s string, start int, casing Casing) {
 	part := s[start:][:len(out)]
+	if casing == Lower || casing == Upper {
+		done := recaseWords(out, part, casing)
+		out, part = out[done:], part[done:]
+	}
 	switch casing {
 	case Upper:
 		for i := range out {
@@ -95,6 +101,23 @@ func RecaseChar(c byte, casing Casing) byte {
 		return c ^ caseBitOf(c)
 	}
 	return c &^ caseBitOf(c)
+}
+
+// recaseWords does Lower or Upper eight bytes at a time, and returns how many it did.
+func recaseWords(out []byte, s string, casing Casing) (done int) {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	first := uint64('A')
+	if casing == Upper {
+		first = 'a'
+	}
+	for ; done+8 <= len(s); done += 8 {
+		word := wtf8.Word(s[done:])
+		// Each addition carries into a byte's high bit from one end of the alphabet on.
+		low := word &^ highBits
+		letters := (low + (0x80-first)*ones) &^ (low + (0x80-26-first)*ones) &^ word & highBits
+		binary.LittleEndian.PutUint64(out[done:], word^letters>>2)
+	}
+	return done
 }
 
 func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
