@@ -62,7 +62,7 @@ func (r *results) chart() string {
 		c.low, c.high = min(c.low, math.Floor(math.Log10(slices.Min(s.speeds)))), max(c.high, math.Ceil(math.Log10(slices.Max(s.speeds))))
 	}
 	bottom := float64(plotTop + rowHeight*len(all))
-	fmt.Fprintf(&c, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %.0f" font-family="Helvetica, Arial, sans-serif">`+"\n", chartWidth, bottom+40)
+	_, _ = fmt.Fprintf(&c, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %.0f" font-family="Helvetica, Arial, sans-serif">`+"\n", chartWidth, bottom+40)
 	c.WriteString(`<rect width="100%" height="100%" fill="#fff"/>` + "\n")
 	c.text(24, 34, 18, ink, "start", "Speed as a multiple of CPython's")
 	c.text(24, 56, 13, faint, "start", "A dot is a program, and a bar the geometric mean. Further right is faster, on a log scale.")
