@@ -31,6 +31,10 @@ type converter struct {
 	nodes  int
 	poll   func() error
 	err    error
+
+	// originals maps a string as gpython reads it to those of the source that it can be.
+	originals     map[string][]string
+	hasSurrogates bool
 }
 
 // convert returns our tree for one that was parsed from source, which is normalised.

@@ -101,7 +101,7 @@ func (c *converter) constant(e ast.Expr) syntax.Constant {
 		return c.number(e.N)
 	case *ast.Str:
 		c.require(utf8.ValidString(string(e.S)), "Str is not UTF-8")
-		return syntax.Constant{Kind: syntax.StrConst, Str: string(e.S)}
+		return syntax.Constant{Kind: syntax.StrConst, Str: c.restoreSurrogates(string(e.S))}
 	case *ast.Bytes:
 		return syntax.Constant{Kind: syntax.BytesConst, Str: string(e.S)}
 	case *ast.Ellipsis:

@@ -83,6 +83,13 @@ func TestFrontEndsAgree(t *testing.T) {
 	}
 }
 
+func TestAmbiguousSurrogatesAreRefused(t *testing.T) {
+	const source = `f('\ud800', '\ud801')` + "\n"
+	if _, err := gpython.Compile(parse(t, source, py.ExecMode), source, compiler.Options{}); !strings.Contains(summary(err), "lone surrogates") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestModes(t *testing.T) {
 	const source = "[x for x in a if b]\n"
 	for mode, theirs := range map[compiler.Mode]py.CompileMode{
