@@ -62,6 +62,7 @@ func (m *Machine) loadPlan(f *frame, in *instr, receiver value) (*cacheEntry, er
 	return m.remember(f, in, shape, m.PlanLoad(receiver, name)), nil
 }
 
+//go:noinline
 func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {
 	receiver := *f.slots.at(in.b)
 	entry, err := m.loadPlan(f, in, receiver)
@@ -89,6 +90,7 @@ func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {
 	return f.finish(in, found, err)
 }
 
+//go:noinline
 func (m *Machine) loadMethod(f *frame, in *instr) (*instr, error) {
 	receiver, name := *f.slots.at(in.b), f.unit.name(in.c)
 	entry, err := m.loadPlan(f, in, receiver)

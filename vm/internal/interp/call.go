@@ -13,6 +13,8 @@ var missing = object.NewSingleton(object.NewOpaqueType("missing"))
 const builtinCallCost = 4
 
 // call runs the opCall and opCallKeywords that the dispatch loop does not.
+//
+//go:noinline
 func (m *Machine) call(f *frame, in *instr) (*instr, error) {
 	callee, operands := *f.slots.at(in.b), f.operands(in)
 	if in.sub&subMethod != 0 && *f.operand(operands[0]) == missing {
@@ -61,6 +63,8 @@ func (m *Machine) gather(f *frame, operands []int32, width int) []value {
 }
 
 // callBuiltin calls b, without binding its arguments if they need none.
+//
+//go:noinline
 func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands []int32) (*instr, error) {
 	var self value
 	rest := operands

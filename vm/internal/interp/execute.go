@@ -19,6 +19,9 @@ const comparisonTruths uint = 0b001<<(3*opcodes.Less) | 0b011<<(3*opcodes.LessEq
 // Go keeps nothing in registers across a call. So each case either does its work
 // without one, or saves its place and goes to settle, which loads everything
 // afresh: no variable is live across a call, and the common cases spill nothing.
+// What it calls is marked noinline, or profile-guided inlining would undo that.
+// It must also stay under 5,000 syntax nodes, past which Go inlines almost nothing
+// into it: after adding to it, check with go tool objdump that it calls no accessor.
 //
 // Operations are charged by position. A taken jump pays for the distance back,
 // or is refunded the distance forward, and leaving a frame pays for its offset.
@@ -543,10 +546,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 			}
 
-		case opLoadSlice:
-			f.pc, m.frame = in, f
-			in, err = m.loadSlice(f, in)
-			goto settle
 		case opBuildTuple:
 			f.pc, m.frame = in, f
 			in, err = m.buildTuple(f, in), nil
@@ -646,14 +645,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 		}
 		in, err = m.loadItem(f, in)
 		goto settle
-	produced:
-		// What a predicate gives is usually tested at once.
-		if test := in.next(); test.op == opJumpTruth && r.at(test.b).IsBool() {
-			if in = test; (r.at(in.b).Int64() != 0) == in.flag {
-				goto jump
-			}
-		}
-		continue
 	loadedCallee:
 		// A test costs less than a dispatch.
 		if in.next().op != opCall {
@@ -743,7 +734,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			case object.ShortcutOnChar:
 				if len(operands) == 1 && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
 					*r.at(in.a) = asBuiltin(callee).OnChar[asStr(x).String()[0]&0x7F]
-					goto produced
+					continue
 				}
 			case object.ShortcutListAppend:
 				if len(operands) == 2 && x.BoundKind() == object.KindList {
@@ -772,7 +763,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				goto call
 			}
 			*r.at(in.a) = result
-			goto produced
+			continue
 		}
 		in, err = m.callBuiltin(f, in, asBuiltin(*r.at(in.b)), operands)
 		goto settle

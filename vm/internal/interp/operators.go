@@ -8,6 +8,8 @@ import (
 )
 
 // arithmetic runs the binary operations that the dispatch loop does not.
+//
+//go:noinline
 func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 	x, y := f.arithmeticOperands(in)
 	operator := opcodes.BinaryOp(in.sub) &^ opcodes.InPlace
@@ -120,6 +122,8 @@ func (m *Machine) unary(operator opcodes.UnaryOp, x value) (value, error) {
 }
 
 // compare runs a comparison whose result is kept.
+//
+//go:noinline
 func (m *Machine) compare(f *frame, in *instr) (*instr, error) {
 	operator, x, y := opcodes.CompareOp(in.sub), *f.slots.at(in.b), *f.slots.at(in.c)
 	if method := m.compareOverload(operator, x, y); canOverload(method) {
@@ -178,6 +182,8 @@ func (f *frame) comparisonOperands(in *instr) (x, y value) {
 }
 
 // branch runs the conditional jumps that the dispatch loop does not.
+//
+//go:noinline
 func (m *Machine) branch(f *frame, in *instr) (*instr, error) {
 	if in.op == opJumpTruth {
 		truth, err := m.Truth(*f.slots.at(in.b))
@@ -204,6 +210,8 @@ func (m *Machine) decide(in *instr, truth bool, err error) (*instr, error) {
 }
 
 // loadItem runs the subscripts that the dispatch loop does not.
+//
+//go:noinline
 func (m *Machine) loadItem(f *frame, in *instr) (*instr, error) {
 	container, key := *f.operand(in.b), object.Int64(int64(in.c))
 	if in.op != opLoadItemInt {
@@ -225,6 +233,7 @@ func (m *Machine) loadItem(f *frame, in *instr) (*instr, error) {
 	return f.finish(in, item, err)
 }
 
+//go:noinline
 func (m *Machine) storeItem(f *frame, in *instr) (*instr, error) {
 	container, key, item := *f.slots.at(in.b), *f.slots.at(in.c), *f.slots.at(in.a)
 	if container.BoundKind() == object.KindDict {

@@ -8,6 +8,8 @@ import (
 // step runs an instruction that the dispatch loop has no direct call for. Like
 // every function that the loop calls, it returns the next instruction of
 // m.frame, which it may have changed.
+//
+//go:noinline
 func (m *Machine) step(f *frame, in *instr) (*instr, error) {
 	var result value
 	var err error
@@ -24,6 +26,8 @@ func (m *Machine) step(f *frame, in *instr) (*instr, error) {
 		return m.storeAttr(f, in)
 	case opSuperMethod:
 		return m.superMethod(f, in)
+	case opLoadSlice:
+		return m.loadSlice(f, in)
 	case opCallKeywords:
 		return m.call(f, in)
 	case opReturn:
@@ -70,6 +74,7 @@ func (f *frame) fill(items []value, in *instr) {
 	}
 }
 
+//go:noinline
 func (m *Machine) buildTuple(f *frame, in *instr) *instr {
 	if operands := f.operands(in); len(operands) == 2 {
 		first, second := *f.operand(operands[0]), *f.operand(operands[1])

@@ -5,6 +5,8 @@ import "github.com/capy/capy/vm/internal/object"
 // recover deals with whatever stops the dispatch loop from just going on at in:
 // an error, empty fuel, or a nil in, which means that the entered frame is done.
 // It returns where to go on, or nil to leave the loop.
+//
+//go:noinline
 func (m *Machine) recover(in *instr, err error) (*instr, error) {
 	for {
 		if err != nil {
