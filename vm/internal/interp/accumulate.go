@@ -56,7 +56,6 @@ func (tr *translator) accumulate(public opcodes.BinaryOp) bool {
 	return true
 }
 
-//go:noinline
 func (m *Machine) appendStr(f *frame, in *instr) (*instr, error) {
 	text, piece := f.slots.at(in.b), *f.slots.at(in.c)
 	if text.BoundKind() != object.KindStr || piece.BoundKind() != object.KindStr {

@@ -7,6 +7,8 @@ type cacheEntry struct {
 	shape *object.Shape
 	next  *cacheEntry
 	object.Plan
+	// slots serves a class pattern.
+	slots [fewValues]int8
 }
 
 // maxShapesPerSite is how many plans an instruction keeps. Other shapes take the full protocol.
@@ -62,7 +64,6 @@ func (m *Machine) loadPlan(f *frame, in *instr, receiver value) (*cacheEntry, er
 	return m.remember(f, in, shape, m.PlanLoad(receiver, name)), nil
 }
 
-//go:noinline
 func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {
 	receiver := *f.slots.at(in.b)
 	entry, err := m.loadPlan(f, in, receiver)
@@ -79,9 +80,7 @@ func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {
 		case object.AccessGetter:
 			found, err = entry.Getter(&m.Thread, receiver)
 		case object.AccessProperty:
-			if getter := asFunction(entry.Value); getter.takesDirectly(1) {
-				return m.enterDirectly(f, getter, receiver, nil, exitToCall)
-			}
+			return m.enterWith(f, in, asFunction(entry.Value), receiver, nil, nil, exitToCall)
 		}
 	}
 	if found.IsNil() && err == nil {
@@ -90,7 +89,6 @@ func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {
 	return f.finish(in, found, err)
 }
 
-//go:noinline
 func (m *Machine) loadMethod(f *frame, in *instr) (*instr, error) {
 	receiver, name := *f.slots.at(in.b), f.unit.name(in.c)
 	entry, err := m.loadPlan(f, in, receiver)

@@ -8,42 +8,55 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
+// arguments is what a Python function is called with. A receiver is passed
+// beside it: as a field, it would make Go move the slices to the heap.
+type arguments struct {
+	positional, named []value
+	names             []*object.Str
+}
+
 // bind sets all of a call's locals from its arguments, with self in front unless
 // that is Nil. It only charges after the fact, so it never walks the heap.
-func (m *Machine) bind(function *Function, locals []value, self value, args []value, keywords []*object.Str) error {
-	public := function.code.public
-	n := 0
+func (m *Machine) bind(function *Function, r slots, self value, args *arguments) error {
+	c, to, given := function.code, r, len(args.positional)
 	if !self.IsNil() {
-		n = 1
+		given++
 	}
-	given := n + len(args) - len(keywords)
-	if len(keywords) == 0 && function.takesDirectly(given) {
-		if n == 1 {
-			locals[0] = self
-		}
-		for i, arg := range args {
-			locals[n+i] = arg
-		}
-		function.fillRest(locals, given)
-		return nil
+	if len(args.names) > 0 || !function.takesDirectly(given) {
+		return m.bindByName(function, r.view(0, c.localBytes/slotSize), self, args, given)
 	}
-	m.Spend(len(locals) + len(args))
-	for i := range locals { // clear costs more for so few
-		locals[i] = object.Nil
+	if !self.IsNil() {
+		*to.at(0), to = self, to.skip(slotSize)
 	}
-	extra := args[:len(args)-len(keywords)]
-	if n == 1 && public.Positional > 0 {
-		locals[0], self = self, object.Nil
+	for i, arg := range args.positional {
+		*to.at(int32(i) * slotSize) = arg
+	}
+	function.fillRest(r, int32(given))
+	return nil
+}
+
+func (m *Machine) bindByName(function *Function, locals []value, self value, args *arguments, given int) error {
+	public, extra, n := function.code.public, args.positional, 0
+	m.Spend(len(locals) + given + len(args.names))
+	if !self.IsNil() && public.Positional > 0 {
+		locals[0], self, n = self, object.Nil, 1
 	}
 	for ; n < public.Positional && len(extra) > 0; n++ {
 		locals[n], extra = extra[0], extra[1:]
 	}
-	named := public.Positional + public.KeywordOnly
-	if public.Flags&opcodes.VarArgs != 0 {
-		locals[named] = m.packExtra(self, extra)
+	for ; n < len(locals); n++ { // clear costs more for so few
+		locals[n] = object.Nil
 	}
-	if err := m.bindKeywords(function, locals, args[len(args)-len(keywords):], keywords); err != nil {
-		return err
+	if public.Flags&opcodes.VarArgs != 0 {
+		locals[public.Positional+public.KeywordOnly] = m.packExtra(self, extra)
+	}
+	if len(args.names) > 0 {
+		if err := m.bindKeywords(function, locals, args); err != nil {
+			return err
+		}
+	}
+	if public.Flags&opcodes.VarKeywords != 0 && locals[public.Parameters()-1].IsNil() {
+		locals[public.Parameters()-1] = m.AllocDict(0).Value()
 	}
 	if given > public.Positional && public.Flags&opcodes.VarArgs == 0 {
 		return m.tooManyPositional(function, locals, given)
@@ -53,9 +66,7 @@ func (m *Machine) bind(function *Function, locals []value, self value, args []va
 
 func (m *Machine) packExtra(self value, extra []value) value {
 	if self.IsNil() {
-		tuple := m.AllocTuple(len(extra))
-		copy(tuple.Items(), extra)
-		return tuple.Value()
+		return m.TupleOf(extra)
 	}
 	tuple := m.AllocTuple(len(extra) + 1)
 	tuple.Items()[0] = self
@@ -63,39 +74,36 @@ func (m *Machine) packExtra(self value, extra []value) value {
 	return tuple.Value()
 }
 
-func (m *Machine) bindKeywords(function *Function, locals, values []value, keywords []*object.Str) error {
-	public := function.code.public
-	names := public.Locals[:public.Positional+public.KeywordOnly]
-	var others *object.Dict
-	if public.Flags&opcodes.VarKeywords != 0 {
-		others = m.AllocDict(0)
-		locals[public.Parameters()-1] = others.Value()
-	}
-	m.Spend(len(keywords) * len(names) >> 1)
-	for i, keyword := range keywords {
-		at := indexOfName(names[public.PositionalOnly:], keyword.String())
+func (m *Machine) bindKeywords(function *Function, locals []value, args *arguments) error {
+	public, hashes := function.code.public, function.parameterHashes()
+	m.Spend(len(args.names) * len(hashes) >> 2)
+	for i, keyword := range args.names {
+		at, hash := public.PositionalOnly, int32(keyword.Hash())
+		for at < len(hashes) && (hashes[at] != hash || public.Locals[at] != keyword.String()) {
+			at++
+		}
 		switch {
-		case at < 0 && others != nil:
-			others.SetStr(&m.Thread, keyword, values[i])
-		case at < 0:
-			return m.unknownKeyword(function, keyword, keywords)
-		case !locals[public.PositionalOnly+at].IsNil():
+		case at < len(hashes) && locals[at].IsNil():
+			locals[at] = args.named[i]
+		case at < len(hashes):
 			return m.TypeErrorf("%s() got multiple values for argument '%s'", function.qualifiedName(), keyword.String())
+		case public.Flags&opcodes.VarKeywords == 0:
+			return m.unknownKeyword(function, keyword, args.names)
 		default:
-			locals[public.PositionalOnly+at] = values[i]
+			others := &locals[public.Parameters()-1]
+			if others.IsNil() {
+				*others = m.AllocDict(len(args.names) - i).Value()
+			}
+			asDict(*others).SetStr(&m.Thread, keyword, args.named[i])
 		}
 	}
 	return nil
 }
 
-// indexOfName is slices.Index, but tells most names apart without a call.
-func indexOfName(names []string, wanted string) int {
-	for i, name := range names {
-		if len(name) == len(wanted) && (name == "" || name[0] == wanted[0] && (len(name) == 1 || name == wanted)) {
-			return i
-		}
-	}
-	return -1
+// parameterHashes returns the hash of each parameter's name, but for *args and **kwargs.
+func (function *Function) parameterHashes() []int32 {
+	c := function.code
+	return function.unit.operands[c.hashesAt:][:c.public.Positional+c.public.KeywordOnly]
 }
 
 func (m *Machine) unknownKeyword(function *Function, keyword *object.Str, all []*object.Str) error {
@@ -127,30 +135,36 @@ func (m *Machine) tooManyPositional(function *Function, locals []value, given in
 
 func (m *Machine) bindDefaults(function *Function, locals []value, given int) error {
 	public := function.code.public
-	var absent []string
 	for i, firstDefault := given, public.Positional-len(function.defaults); i < public.Positional; i++ {
 		if !locals[i].IsNil() {
 			continue
 		}
-		if i >= firstDefault {
-			locals[i] = function.defaults[i-firstDefault]
-		} else {
-			absent = append(absent, public.Locals[i])
+		if i < firstDefault {
+			return m.missingArguments(function, "positional", locals[:firstDefault], i)
 		}
+		locals[i] = function.defaults[i-firstDefault]
 	}
-	if len(absent) > 0 {
-		return m.MissingArguments(function.qualifiedName(), "positional", absent)
-	}
-	for i := public.Positional; i < public.Positional+public.KeywordOnly; i++ {
+	firstAbsent, end := -1, public.Positional+public.KeywordOnly
+	for i := end - 1; i >= public.Positional; i-- {
 		if locals[i].IsNil() && function.details != nil && function.details.keywordDefaults != nil {
-			locals[i] = function.details.keywordDefaults.GetText(public.Locals[i])
+			locals[i] = function.details.keywordDefaults.GetHashedText(public.Locals[i], uint32(function.parameterHashes()[i]))
 		}
 		if locals[i].IsNil() {
-			absent = append(absent, public.Locals[i])
+			firstAbsent = i
 		}
 	}
-	if len(absent) > 0 {
-		return m.MissingArguments(function.qualifiedName(), "keyword-only", absent)
+	if firstAbsent >= 0 {
+		return m.missingArguments(function, "keyword-only", locals[:end], firstAbsent)
 	}
 	return nil
+}
+
+func (m *Machine) missingArguments(function *Function, kind string, locals []value, first int) error {
+	var absent []string
+	for i := first; i < len(locals); i++ {
+		if locals[i].IsNil() {
+			absent = append(absent, function.code.public.Locals[i])
+		}
+	}
+	return m.MissingArguments(function.qualifiedName(), kind, absent)
 }

@@ -17,11 +17,11 @@ const comparisonTruths uint = 0b001<<(3*opcodes.Less) | 0b011<<(3*opcodes.LessEq
 // yields.
 //
 // Go keeps nothing in registers across a call. So each case either does its work
-// without one, or saves its place and goes to settle, which loads everything
+// without one, or falls out to its handler, after which settle loads everything
 // afresh: no variable is live across a call, and the common cases spill nothing.
 // What it calls is marked noinline, or profile-guided inlining would undo that.
 // It must also stay under 5,000 syntax nodes, past which Go inlines almost nothing
-// into it: after adding to it, check with go tool objdump that it calls no accessor.
+// into it. CI checks that.
 //
 // Operations are charged by position. A taken jump pays for the distance back,
 // or is refunded the distance forward, and leaving a frame pays for its offset.
@@ -91,7 +91,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				*r.at(in.a) = object.Float(x.Float() + y.Float())
 				continue
 			}
-			goto arithmetic
 		case opSubtract:
 			x, y := *r.at(in.b), *r.at(in.c)
 			if x.IsInt() && y.IsInt() {
@@ -103,7 +102,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				*r.at(in.a) = object.Float(x.Float() - y.Float())
 				continue
 			}
-			goto arithmetic
 		case opMultiply:
 			x, y := *r.at(in.b), *r.at(in.c)
 			if x.IsInt() && y.IsInt() {
@@ -116,45 +114,38 @@ func (m *Machine) execute(in *instr) (value, error) {
 				*r.at(in.a) = object.Float(x.Float() * y.Float())
 				continue
 			}
-			goto arithmetic
 		case opDivide:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsFloat() && y.IsFloat() && y.Float() != 0 {
 				*r.at(in.a) = object.Float(x.Float() / y.Float())
 				continue
 			}
-			goto arithmetic
 		case opFloorDivide:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && y.Int64() > 0 {
 				sign := x.Int64() >> 63
 				*r.at(in.a) = object.Int64(int64(uint64(x.Int64()^sign)/uint64(y.Int64())) ^ sign)
 				continue
 			}
-			goto arithmetic
 		case opModulo:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && y.Int64() > 0 {
 				remainder := x.Int64() % y.Int64()
 				*r.at(in.a) = object.Int64(remainder + remainder>>63&y.Int64())
 				continue
 			}
-			goto arithmetic
 		case opAnd:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
 				*r.at(in.a) = object.Int64(x.Int64() & y.Int64())
 				continue
 			}
-			goto arithmetic
 		case opOr:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
 				*r.at(in.a) = object.Int64(x.Int64() | y.Int64())
 				continue
 			}
-			goto arithmetic
 		case opXor:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
 				*r.at(in.a) = object.Int64(x.Int64() ^ y.Int64())
 				continue
 			}
-			goto arithmetic
 		case opShiftLeft:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && uint64(y.Int64()) < 64 {
 				if by := y.Int64() & 63; x.Int64()<<by>>by == x.Int64() {
@@ -162,26 +153,19 @@ func (m *Machine) execute(in *instr) (value, error) {
 					continue
 				}
 			}
-			goto arithmetic
 		case opShiftRight:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && uint64(y.Int64()) < 64 {
 				*r.at(in.a) = object.Int64(x.Int64() >> (y.Int64() & 63))
 				continue
 			}
-			goto arithmetic
 		case opAppendStr:
 			if x, y := *r.at(in.b), *r.at(in.c); x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr &&
 				len(asStr(y).String()) == 1 && asStr(x).ExtendByASCII(asStr(y).String()[0]) {
 				continue
 			}
-			f.pc, m.frame = in, f
-			in, err = m.appendStr(f, in)
-			goto settle
 		case opShare:
 			r.at(in.b).Share()
 			continue
-		case opBinary:
-			goto arithmetic
 		case opAddInt:
 			if x := *r.at(in.b); x.IsInt() {
 				if sum := x.Int64() + int64(in.c); (sum^x.Int64())&(sum^int64(in.c)) >= 0 {
@@ -192,7 +176,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				*r.at(in.a) = object.Float(x.Float() + float64(in.c))
 				continue
 			}
-			goto arithmetic
 		case opMultiplyInt:
 			if x := *r.at(in.b); x.IsInt() {
 				a, b := x.Int64(), int64(in.c)
@@ -204,33 +187,28 @@ func (m *Machine) execute(in *instr) (value, error) {
 				*r.at(in.a) = object.Float(x.Float() * float64(in.c))
 				continue
 			}
-			goto arithmetic
 		case opFloorDivideInt:
 			if x := *r.at(in.b); x.IsInt() {
 				sign := x.Int64() >> 63
 				*r.at(in.a) = object.Int64(int64(uint64(x.Int64()^sign)/uint64(in.c)) ^ sign)
 				continue
 			}
-			goto arithmetic
 		case opModuloInt:
 			if x := *r.at(in.b); x.IsInt() {
 				remainder := x.Int64() % int64(in.c)
 				*r.at(in.a) = object.Int64(remainder + remainder>>63&int64(in.c))
 				continue
 			}
-			goto arithmetic
 		case opAndInt:
 			if x := *r.at(in.b); x.IsInt() {
 				*r.at(in.a) = object.Int64(x.Int64() & int64(in.c))
 				continue
 			}
-			goto arithmetic
 		case opShiftRightInt:
 			if x := *r.at(in.b); x.IsInt() {
 				*r.at(in.a) = object.Int64(x.Int64() >> (in.c & 63))
 				continue
 			}
-			goto arithmetic
 		case opUnary:
 			if x := *r.at(in.b); opcodes.UnaryOp(in.sub) == opcodes.Negative {
 				if x.IsInt() && x.Int64() != math.MinInt64 {
@@ -252,9 +230,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				*r.at(in.a) = object.Bool(comparisonTruths>>(3*uint(in.sub)+uint(order))&1 != 0)
 				continue
 			}
-			f.pc, m.frame = in, f
-			in, err = m.compare(f, in)
-			goto settle
 
 		case opJump:
 			goto jump
@@ -268,8 +243,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 				truth = len(asList(x).Items) != 0
 			case x.BoundKind() == object.KindStr:
 				truth = asStr(x).Len() != 0
+			case x.BoundKind() == object.KindDict:
+				truth = asDict(x).Len() != 0
 			default:
-				goto branch
+				goto slow
 			}
 			if truth == in.flag {
 				goto jump
@@ -297,7 +274,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 				continue
 			}
-			goto branch
 		case opJumpLessEqual:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
 				if (x.Int64() <= y.Int64()) == in.flag {
@@ -310,7 +286,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 				continue
 			}
-			goto branch
 		case opJumpEqual:
 			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
 				if (x.Int64() == y.Int64()) == in.flag {
@@ -327,7 +302,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 					continue
 				}
 			}
-			goto branch
 		case opJumpLessInt:
 			if x := *r.at(in.b); x.IsInt() {
 				if (x.Int64() < int64(in.c)) == in.flag {
@@ -340,7 +314,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 				continue
 			}
-			goto branch
 		case opJumpEqualInt:
 			if x := *r.at(in.b); x.IsInt() {
 				if (x.Int64() == int64(in.c)) == in.flag {
@@ -348,7 +321,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 				continue
 			}
-			goto branch
 		case opJumpIn:
 			var found, sure bool
 			f.pc, m.frame = in, f
@@ -361,7 +333,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			f = m.frame
 			if in, r = f.pc, f.slots; !sure {
-				goto branch
+				goto slow
 			} else if found == in.flag {
 				goto jump
 			}
@@ -377,9 +349,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				*r.at(in.a) = x
 				continue
 			}
-			f.pc, m.frame = in, f
-			in, err = m.getIter(f, in)
-			goto settle
 		case opForLoop:
 			switch x := *r.at(in.b); x.BoundKind() {
 			case object.KindRangeIterator:
@@ -417,9 +386,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 					goto resume
 				}
 			}
-			f.pc, m.frame = in, f
-			in, err = m.forLoop(f, in)
-			goto settle
 		case opSend:
 			if x := *r.at(in.b); x.BoundKind() == object.KindGenerator {
 				g, sent := asGenerator(x), *r.at(in.c)
@@ -482,7 +448,12 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			goto item
 		case opLoadKey:
-			goto item
+			if x := *r.at(in.b); x.BoundKind() == object.KindDict && f.unit.site(in) != nil {
+				if place := asDict(x).PlaceAt(f.unit.site(in).Index, f.unit.site(in).Value); place != nil {
+					*r.at(in.a) = *place
+					continue
+				}
+			}
 		case opStoreItem:
 			if x, key := *r.at(in.b), *r.at(in.c); x.BoundKind() == object.KindList && key.IsInt() {
 				items, i := asList(x).Items, key.Int64()
@@ -491,9 +462,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 					continue
 				}
 			}
-			f.pc, m.frame = in, f
-			in, err = m.storeItem(f, in)
-			goto settle
 
 		// A cache entry is made only after its name has passed the gate, and
 		// belongs to one run, so a hit has been checked against this policy.
@@ -513,9 +481,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 					continue
 				}
 			}
-			f.pc, m.frame = in, f
-			in, err = m.loadAttr(f, in)
-			goto settle
 		case opLoadMethod:
 			x := *r.at(in.b)
 			shape := x.QuickShape()
@@ -530,9 +495,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				*r.at(in.a) = entry.Value
 				goto loadedCallee
 			}
-			f.pc, m.frame = in, f
-			in, err = m.loadMethod(f, in)
-			goto settle
 		case opStoreAttr:
 			if x := *r.at(in.b); x.BoundKind() == object.KindInstance {
 				instance := asInstance(x)
@@ -546,10 +508,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 			}
 
-		case opBuildTuple:
-			f.pc, m.frame = in, f
-			in, err = m.buildTuple(f, in), nil
-			goto settle
 		case opUnpack:
 			var items []value
 			if x := *r.at(in.b); x.BoundKind() == object.KindTuple {
@@ -600,8 +558,9 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			goto poll
 		}
+	slow:
 		f.pc, m.frame = in, f
-		in, err = m.step(f, in)
+		in, err = m.handlers[in.op](m, f, in)
 		goto settle
 
 	jump:
@@ -625,18 +584,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 			continue
 		}
 
-	arithmetic:
-		f.pc, m.frame = in, f
-		in, err = m.arithmetic(f, in)
-		goto settle
-	branch:
-		f.pc, m.frame = in, f
-		in, err = m.branch(f, in)
-		goto settle
 	item:
 		f.pc, m.frame = in, f
-		if container := *f.operand(in.b); container.BoundKind() == object.KindDict && in.op != opLoadItemInt {
-			place, sure := asDict(container).Peek(*f.operand(in.c))
+		if container := *r.at(in.b); container.BoundKind() == object.KindDict && in.op == opLoadItem {
+			place, sure := asDict(container).Peek(*r.at(in.c))
 			f = m.frame
 			if in, r = f.pc, f.slots; sure && place != nil {
 				*r.at(in.a) = *place
@@ -655,7 +606,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		{
 			callee := *r.at(in.b)
 			if m.IsGuarded(callee) {
-				goto call
+				goto slow
 			}
 			operands = f.unit.operandsOf(in)
 			if in.sub&subMethod != 0 && *f.operand(operands[0]) == missing {
@@ -665,7 +616,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				function := asFunction(callee)
 				c, child, to := function.code, f.child, f.top
 				if uint(int(c.direct)-len(operands)) > uint(len(function.defaults)) || child == nil || c.frameBytes > f.room {
-					goto call
+					goto slow
 				}
 				child.exit, child.room = exitToCall, f.room-c.frameBytes
 				f.pc, child.function, child.unit, child.slots, child.top = in, function, function.unit, to, to.skip(c.frameBytes)
@@ -688,7 +639,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 			if callee.BoundKind() != object.KindBuiltin {
-				goto call
+				goto slow
 			}
 			if asBuiltin(callee).Shortcut == object.NoShortcut || len(operands) == 0 {
 				goto builtin
@@ -760,16 +711,12 @@ func (m *Machine) execute(in *instr) (value, error) {
 			result := quick(*f.operand(operands[0]), y, z)
 			f = m.frame
 			if in, r = f.pc, f.slots; result.IsNil() {
-				goto call
+				goto slow
 			}
 			*r.at(in.a) = result
 			continue
 		}
 		in, err = m.callBuiltin(f, in, asBuiltin(*r.at(in.b)), operands)
-		goto settle
-	call:
-		f.pc, m.frame = in, f
-		in, err = m.call(f, in)
 		goto settle
 	poll:
 		m.frame, in, err = f, in.next(), nil

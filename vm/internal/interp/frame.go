@@ -59,6 +59,21 @@ func (f *frame) operand(operand int32) *value {
 
 func (f *frame) operands(in *instr) []int32 { return f.unit.operandsOf(in) }
 
+// fewValues is how many values are gathered on the Go stack rather than in held slots.
+const fewValues = 8
+
+// fill puts the operands' values at the front of room, and returns them.
+func (f *frame) fill(room []value, operands []int32) []value {
+	room = room[:len(operands)]
+	for i, operand := range operands {
+		room[i] = *f.operand(operand)
+	}
+	return room
+}
+
+// stack returns the slots of an instruction that has no fused form.
+func (f *frame) stack(in *instr) []value { return f.slots.view(in.a, in.e) }
+
 // finish stores an instruction's result, unless there is an error.
 func (f *frame) finish(in *instr, result value, err error) (*instr, error) {
 	if err != nil {
@@ -98,12 +113,22 @@ func (m *Machine) childFrame() (*frame, error) {
 	return f.child, nil
 }
 
-// prepareFrame returns a frame for function, with its locals yet to be set. It
-// is not running, and nothing may walk the heap until it is.
+// push returns a frame for function to run in after f, with its locals yet to be
+// set, or nil if there is none ready. Nothing may walk the heap until it is running.
+func (f *frame) push(function *Function, exit exit) *frame {
+	child, bytes := f.child, function.code.frameBytes
+	if child == nil || bytes > f.room {
+		return nil
+	}
+	child.exit, child.room = exit, f.room-bytes
+	child.function, child.unit, child.slots, child.top = function, function.unit, f.top, f.top.skip(bytes)
+	return child
+}
+
+// prepareFrame is push for the running frame, which makes what is lacking.
 func (m *Machine) prepareFrame(function *Function, exit exit) (*frame, error) {
 	parent, c := m.frame, function.code
 	top, room := parent.top, parent.room
-	m.largestEntered = max(m.largestEntered, c.frameBytes)
 	if c.frameBytes > room {
 		chunk := m.nextChunk(parent, c.frameBytes)
 		top, room = slotsOf(chunk), chunkRoom(chunk)
@@ -112,7 +137,7 @@ func (m *Machine) prepareFrame(function *Function, exit exit) (*frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.function, f.unit, f.pc, f.exit = function, function.unit, c.entry, exit
+	f.function, f.unit, f.exit = function, function.unit, exit
 	f.slots, f.top, f.room = top, top.skip(c.frameBytes), room-c.frameBytes
 	return f, nil
 }
@@ -164,7 +189,7 @@ func (f *frame) walk(w *object.Walker) {
 		f.made = object.Nil
 	}
 	w.Value(f.made)
-	if !f.function.code.isResumable() {
+	if !f.function.code.isResumable {
 		f.generator = nil
 	}
 	object.Visit(w, f.generator)

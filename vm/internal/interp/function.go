@@ -35,7 +35,7 @@ func (*Function) Type() *object.Type { return FunctionType }
 
 // Walk visits all that the function keeps.
 func (function *Function) Walk(w *object.Walker) {
-	w.Bytes(96 + object.ValueSize*(len(function.defaults)+len(function.closure)))
+	w.Bytes(104 + object.ValueSize*(len(function.defaults)+len(function.closure)))
 	object.Visit(w, function.unit)
 	w.Values(function.defaults)
 	w.Values(function.closure)
@@ -71,11 +71,30 @@ func (function *Function) detailed(t *object.Thread) *functionDetails {
 	return function.details
 }
 
-// makeFunction runs MakeFunction on its stack slots.
-func (m *Machine) makeFunction(u *unit, index int32, stack []value) (value, error) {
-	c := &u.program.codes[index]
+// smallClosure is a function with its cells in the same allocation.
+type smallClosure struct {
+	Function
+	cells [2]value
+}
+
+func allocFunction(cells []value) *Function {
+	switch len(cells) {
+	case 0:
+		return new(Function)
+	case 1, 2:
+		block := new(smallClosure)
+		block.closure = block.cells[:len(cells)]
+		object.CopyFew(block.closure, cells)
+		return &block.Function
+	}
+	return &Function{closure: slices.Clone(cells)}
+}
+
+func (m *Machine) makeFunction(f *frame, in *instr) (*instr, error) {
+	c, stack := &f.unit.program.codes[in.c], f.stack(in)
 	flags := c.public.Flags
-	function := &Function{code: c, unit: u}
+	function := allocFunction(stack[len(stack)-c.public.FreeCount:])
+	function.code, function.unit = c, f.unit
 	function.InitKind(object.KindFunction)
 	if flags&opcodes.InClassBody == 0 {
 		function.GuardName(c.public.Name)
@@ -83,7 +102,7 @@ func (m *Machine) makeFunction(u *unit, index int32, stack []value) (value, erro
 	m.Charge(96 + len(stack)*object.ValueSize)
 	if flags&opcodes.HasDefaults != 0 {
 		if err := function.setDefaults(&m.Thread, stack[0]); err != nil {
-			return object.Nil, err
+			return nil, err
 		}
 		stack = stack[1:]
 	}
@@ -91,12 +110,9 @@ func (m *Machine) makeFunction(u *unit, index int32, stack []value) (value, erro
 		function.detailed(&m.Thread).keywordDefaults, stack = stack[0].AsDict(), stack[1:]
 	}
 	if flags&opcodes.HasAnnotator != 0 {
-		function.detailed(&m.Thread).annotator, stack = stack[0], stack[1:]
+		function.detailed(&m.Thread).annotator = stack[0]
 	}
-	if c.public.FreeCount > 0 {
-		function.closure = slices.Clone(stack[:c.public.FreeCount])
-	}
-	return function.Value(), nil
+	return f.finish(in, function.Value(), nil)
 }
 
 func (function *Function) setDefaults(t *object.Thread, defaults value) error {

@@ -39,14 +39,13 @@ const (
 	finished
 )
 
-func (m *Machine) newGenerator(function *Function, self value, args []value, keywords []*object.Str) (*Generator, error) {
+func (m *Machine) newGenerator(function *Function, self value, args *arguments) (*Generator, error) {
 	c := function.code
 	m.Charge(48 + int(c.frameBytes))
 	m.Spend(8 + int(c.frameBytes)>>5)
-	values := make([]value, c.frameBytes/slotSize)
-	g := &Generator{pc: c.entry, slots: slotsOf(values), function: function}
+	g := &Generator{pc: c.entry, slots: slotsOf(make([]value, c.frameBytes/slotSize)), function: function}
 	g.InitKind(object.KindGenerator)
-	return g, m.bind(function, values[:c.localBytes/slotSize], self, args, keywords)
+	return g, m.bind(function, g.slots, self, args)
 }
 
 // Type returns one of the three classes.
@@ -123,10 +122,29 @@ func (g *Generator) Send(t *object.Thread, sent value) (result value, done bool,
 }
 
 // Next is Send for a loop, which has no use for the return value.
-func (g *Generator) Next(t *object.Thread) (value, error) {
-	item, done, err := g.Send(t, object.None)
-	if done {
-		return object.Nil, nil
+func (g *Generator) Next(t *object.Thread) (value, error) { return machineOf(t).Resume(g.Value()) }
+
+// Resume returns the next item of a generator, or Nil at its end.
+func (m *Machine) Resume(generator value) (value, error) {
+	g, caller := asGenerator(generator), m.frame
+	f := caller.child
+	if g.state > suspended || f == nil || g.handled != nil || m.Enter() != nil {
+		item, done, err := g.Send(&m.Thread, object.None)
+		if done {
+			return object.Nil, nil
+		}
+		return item, err
+	}
+	*g.slots.at(g.pc.a) = object.None
+	m.Fuel += int64(g.pc.e)
+	g.state, f.exit, f.room = running, exitToGo, caller.room
+	outer := m.mark
+	m.mark = m.Mark()
+	m.frame, f.generator, f.function, f.unit, f.slots, f.top = f, g, g.function, g.function.unit, g.slots, caller.top
+	item, err := m.execute(g.pc.next())
+	m.mark, m.frame = outer, caller
+	if m.Leave(); g.state == finished {
+		return object.Nil, err
 	}
 	return item, err
 }
@@ -214,20 +232,20 @@ func (g *Generator) resume(m *Machine, in *instr, thrown error) (result value, d
 }
 
 // finishGenerator runs opFinish.
-func (m *Machine) finishGenerator(f *frame, in *instr) *instr {
+func (m *Machine) finishGenerator(f *frame, in *instr) (*instr, error) {
 	result := *f.operand(in.b)
 	m.Fuel -= int64(in.e)
 	f.generator.finish()
 	if f.exit == exitToGo {
 		m.result = result
-		return nil
+		return nil, nil
 	}
 	m.frame = f.parent
 	if in = f.parent.pc; f.exit == exitToLoop {
-		return in.next()
+		return in.next(), nil
 	}
 	*f.parent.slots.at(in.b) = result
-	return in.target()
+	return in.target(), nil
 }
 
 // startDelegate runs opDelegate.

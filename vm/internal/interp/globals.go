@@ -326,6 +326,12 @@ func (rt *Runtime) listBuiltins() (names []value) {
 	return names
 }
 
+func (m *Machine) raiseUnbound(f *frame, in *instr) (*instr, error) { return nil, m.unbound(f, in.b) }
+
+func (m *Machine) raiseNotCell(*frame, *instr) (*instr, error) {
+	return nil, m.malformed("the local is not a cell")
+}
+
 // unbound returns the error for reading the local at an offset, or its cell.
 func (m *Machine) unbound(f *frame, offset int32) error {
 	public := f.function.code.public

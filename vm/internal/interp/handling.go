@@ -7,49 +7,50 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// handleErrors runs the instructions of raise, try, with and async for, on onStack's terms.
-func (m *Machine) handleErrors(f *frame, public opcodes.Op, arg int32, s []value) (err error) {
-	switch public {
+// handleErrors runs the rarer instructions of raise, try and async for, on onStack's terms.
+func (m *Machine) handleErrors(f *frame, in *instr) (_ *instr, err error) {
+	switch s := f.stack(in); opcodes.Op(in.op - opStack) {
 	case opcodes.Raise:
-		return m.raise(s)
+		err = m.raise(s)
 	case opcodes.Reraise:
-		return m.reraise(s[0])
-	case opcodes.PushHandled:
-		s[1], s[0] = s[0], object.None
-		if f.handled != nil {
-			s[0] = f.handled.Value()
-		}
-		if exception := s[1].AsException(); exception != nil {
-			f.handled = exception
-		}
-	case opcodes.PopHandled:
-		f.handled = s[0].AsException()
-	case opcodes.MatchError:
-		s[1], err = m.matchError(s[0], s[1])
+		err = m.reraise(s[0])
 	case opcodes.IsCatchable:
 		s[1] = object.Bool(s[0].AsException() != nil)
-	case opcodes.WithEnter:
-		return m.enterContext(s, arg == 1)
-	case opcodes.WithExit:
-		return m.exitContext(s)
 	case opcodes.GetAIter:
-		return m.asyncIterator(s)
+		err = m.asyncIterator(s)
 	case opcodes.GetANext:
 		if s[1], err = m.CallSpecial(s[0], nameANext); s[1].IsNil() && err == nil {
 			err = m.TypeErrorf("'async for' requires an iterator with __anext__ method, got %s", s[0].TypeName())
 		}
 	case opcodes.EndAsyncFor:
 		if !s[1].Is(object.StopAsyncIteration) {
-			return m.reraise(s[1])
+			err = m.reraise(s[1])
 		}
 	}
-	return err
+	return in.next(), err
+}
+
+func (m *Machine) pushHandled(f *frame, in *instr) (*instr, error) {
+	thrown, previous := *f.slots.at(in.a), object.None
+	if f.handled != nil {
+		previous = f.handled.Value()
+	}
+	if exception := thrown.AsException(); exception != nil {
+		f.handled = exception
+	}
+	*f.slots.at(in.a), *f.slots.at(in.a + slotSize) = previous, thrown
+	return in.next(), nil
+}
+
+func (m *Machine) popHandled(f *frame, in *instr) (*instr, error) {
+	f.handled = f.slots.at(in.a).AsException()
+	return in.next(), nil
 }
 
 func (m *Machine) raise(s []value) error {
 	if len(s) == 0 {
 		if handled := m.Handled(); handled != nil {
-			return reraised{handled}
+			return m.reraise(handled.Value())
 		}
 		return m.Errorf(object.RuntimeError, "No active exception to reraise")
 	}
@@ -86,24 +87,27 @@ func isExceptionClass(v value) bool {
 
 func (m *Machine) reraise(thrown value) error {
 	if err, ok := thrown.Object().(error); ok {
-		return reraised{err}
+		m.isReraising = true
+		return err
 	}
 	return m.malformed("raising what was not caught")
 }
 
-func (m *Machine) matchError(thrown, classes value) (value, error) {
-	candidates := []value{classes}
-	if tuple := classes.AsTuple(); tuple != nil {
+func (m *Machine) matchError(f *frame, in *instr) (*instr, error) {
+	s := f.stack(in)
+	thrown, candidates := s[0].Type(), s[1:]
+	if tuple := s[1].AsTuple(); tuple != nil {
 		candidates = tuple.Items()
 	}
 	matches := false
 	for _, class := range candidates {
 		if !isExceptionClass(class) {
-			return classes, m.TypeErrorf("catching classes that do not inherit from BaseException is not allowed")
+			return nil, m.TypeErrorf("catching classes that do not inherit from BaseException is not allowed")
 		}
-		matches = matches || thrown.Is(class.AsType())
+		matches = matches || thrown.IsSubtype(class.AsType())
 	}
-	return object.Bool(matches), m.Tick(2 * len(candidates))
+	m.Spend(2 * len(candidates))
+	return m.finishTest(f, in, matches), nil
 }
 
 func (m *Machine) splitGroup(f *frame, s []value) error {
@@ -143,80 +147,7 @@ func (m *Machine) mergeRaised(original, raised value) (value, error) {
 var (
 	nameAIter = object.Intern("__aiter__")
 	nameANext = object.Intern("__anext__")
-	// contextMethods holds the methods of with, then those of async with.
-	contextMethods = [2]struct{ enter, exit *object.Str }{
-		{object.Intern("__enter__"), object.Intern("__exit__")},
-		{object.Intern("__aenter__"), object.Intern("__aexit__")},
-	}
 )
-
-func (m *Machine) enterContext(s []value, isAsync bool) error {
-	manager, own, other := s[0], contextMethods[0], contextMethods[1]
-	if isAsync {
-		own, other = other, own
-	}
-	enter, exit := m.SpecialOf(manager, own.enter), m.SpecialOf(manager, own.exit)
-	if enter.IsNil() || exit.IsNil() {
-		absent := own.exit
-		if !exit.IsNil() {
-			absent = own.enter
-		}
-		hasOtherProtocol := !m.SpecialOf(manager, other.enter).IsNil() && !m.SpecialOf(manager, other.exit).IsNil()
-		return m.notAContextManager(manager, absent, isAsync, hasOtherProtocol)
-	}
-	pending := m.New(&exitMethod{method: exit, manager: manager})
-	entered, err := m.InvokeSpecial(enter, manager, nil, nil)
-	if err == nil {
-		s[0], s[1] = pending, entered
-	}
-	return err
-}
-
-func (m *Machine) notAContextManager(manager value, absent *object.Str, isAsync, hasOtherProtocol bool) error {
-	protocol, other, statement := "context manager", "asynchronous context manager", "async with"
-	if isAsync {
-		protocol, other, statement = other, protocol, "with"
-	}
-	advice := ""
-	if hasOtherProtocol {
-		advice = " but it supports the " + other + " protocol. Did you mean to use '" + statement + "'?"
-	}
-	return m.TypeErrorf("'%s' object does not support the %s protocol (missed %s method)%s", manager.TypeName(), protocol, absent.String(), advice)
-}
-
-// exitMethod keeps __exit__ where only WithExit can call it, so that
-// hand-built bytecode can neither read it nor pass another callable off as one.
-type exitMethod struct {
-	object.Header
-	method, manager value
-}
-
-func (*exitMethod) Type() *object.Type { return missing.Type() }
-
-func (e *exitMethod) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(e.method)
-	w.Value(e.manager)
-}
-
-func (m *Machine) exitContext(s []value) error {
-	exit, ok := s[0].Object().(*exitMethod)
-	if !ok {
-		return m.malformed("leaving a context that was not entered")
-	}
-	args := m.HoldSlots(3)
-	args[0], args[1], args[2] = object.None, object.None, object.None
-	if exception := s[1].AsException(); exception != nil {
-		if args[0], args[1] = exception.Type().Value(), s[1]; exception.Trace != nil {
-			args[2] = object.Ref(exception.Trace)
-		}
-	}
-	result, err := m.InvokeSpecial(exit.method, exit.manager, args, nil)
-	if err == nil {
-		s[0] = result
-	}
-	return err
-}
 
 func (m *Machine) asyncIterator(s []value) error {
 	iterator, err := m.CallSpecial(s[0], nameAIter)

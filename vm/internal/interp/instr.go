@@ -74,7 +74,7 @@ const (
 
 	opLoadItem    // r[a] = r[b][r[c]]
 	opLoadItemInt // r[a] = r[b][c]
-	opLoadKey     // r[a] = o[b][o[c]]
+	opLoadKey     // r[a] = r[b][o[c]], a constant, with cache d
 	opLoadSlice   // r[a] = operand 0 sliced by the other three
 	opStoreItem   // r[b][r[c]] = r[a]
 	opLoadAttr    // r[a] = r[b].c, with cache d
@@ -85,7 +85,7 @@ const (
 	// These have e operands, listed from c.
 	opBuildTuple
 	opBuildList
-	opBuildDict
+	opBuildDict // with room for d more
 	opBuildString
 	opUnpack // the operands are where the items of r[b] go
 	opCall   // r[a] = r[b](operands)
@@ -104,7 +104,13 @@ const (
 	opSend     // send r[c] to r[b]; yielded goes to r[c], or returned to r[b] with a jump
 
 	opCount // add one to counter c, in a program that LoadCounting gave
-	opStack // the public instruction sub with operand c, on its e slots from r[a]
+
+	opPendingDict // r[a] = the missing marker, for an empty dict that the next ** will make
+	opWithEnter   // r[a] = r[b].__enter__(), and r[b] = what opcodes.WithExit needs
+
+	// opStack plus a public instruction is that, with operand c, on its e slots from r[a].
+	opStack
+	opLast op = 255
 )
 
 // Bits of instr.sub, for the operations that are not arithmetic.

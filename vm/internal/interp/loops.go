@@ -30,7 +30,6 @@ func (m *Machine) dropSpares() {
 	m.spareRanges, m.spareSequences = spares[object.RangeIterator]{}, spares[object.SequenceIterator]{}
 }
 
-//go:noinline
 func (m *Machine) getIter(f *frame, in *instr) (*instr, error) {
 	source := *f.slots.at(in.b)
 	if kind := source.BoundKind(); in.sub == subLoopOwned && (kind == object.KindList || kind == object.KindTuple) {
@@ -70,8 +69,6 @@ func (m *Machine) loopRange(f *frame, operands []int32) value {
 
 // forLoop runs the steps that the dispatch loop does not. When the item is about
 // to be unpacked in two, a source of pairs makes no tuple.
-//
-//go:noinline
 func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
 	iterator, body := *f.slots.at(in.b), in.target()
 	if body.op == opUnpack && body.e == 2 && body.b == in.c && in.c >= f.function.code.localBytes {
@@ -95,4 +92,8 @@ func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
 	*f.slots.at(in.c) = item
 	m.Fuel -= int64(in.d)
 	return body, nil
+}
+
+func (m *Machine) endFor(f *frame, in *instr) (*instr, error) {
+	return in.next(), m.closeOwned(*f.slots.at(in.b))
 }

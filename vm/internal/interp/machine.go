@@ -27,6 +27,7 @@ type Runtime struct {
 	config    object.Config
 	mathNames bool
 	machines  sync.Pool
+	handlers  *handlerTable
 	// visibleBuiltins serves the suggestions of a NameError.
 	visibleBuiltins func() []value
 }
@@ -37,7 +38,7 @@ func NewRuntime(options Options) *Runtime {
 		options.Limits.MaxDepth = capability.DefaultLimits().MaxDepth
 	}
 	rules := options.Policy.Rules()
-	rt := &Runtime{options: options, mathNames: rules.MathNames, config: object.Config{
+	rt := &Runtime{options: options, handlers: newHandlers(), mathNames: rules.MathNames, config: object.Config{
 		Policy: options.Policy, Limits: options.Limits, FindModule: options.FindModule,
 		WithholdsBuiltins: len(rules.DenyBuiltins) > 0,
 	}}
@@ -54,11 +55,15 @@ type Machine struct {
 	mark object.Mark
 	// result carries a generator's return value out of the dispatch loop.
 	result value
+	// isReraising is set while a handler's error is one that its frame caught, so
+	// that the traceback does not list that frame twice.
+	isReraising bool
 
-	runtime *Runtime
-	root    frame
-	chunks  [][]value
-	// largestEntered is the most bytes that prepareFrame has given a frame.
+	handlers *handlerTable
+	runtime  *Runtime
+	root     frame
+	chunks   [][]value
+	// largestEntered is the most bytes that CallFunction has given a frame.
 	largestEntered int32
 	maxDepth       int
 	globals        namespace
@@ -79,7 +84,7 @@ type Machine struct {
 func (rt *Runtime) NewMachine() *Machine {
 	m, ok := rt.machines.Get().(*Machine)
 	if !ok {
-		m = &Machine{runtime: rt, chunks: [][]value{make([]value, firstChunkSlots)}}
+		m = &Machine{runtime: rt, handlers: rt.handlers, chunks: [][]value{make([]value, firstChunkSlots)}}
 		m.root.top, m.root.room = slotsOf(m.chunks[0]), chunkRoom(m.chunks[0])
 		m.reset()
 	}

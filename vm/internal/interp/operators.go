@@ -8,8 +8,6 @@ import (
 )
 
 // arithmetic runs the binary operations that the dispatch loop does not.
-//
-//go:noinline
 func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 	x, y := f.arithmeticOperands(in)
 	operator := opcodes.BinaryOp(in.sub) &^ opcodes.InPlace
@@ -18,6 +16,9 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 		result, err := m.ConcatStr(asStr(x), asStr(y))
 		return f.finish(in, result, err)
 	case operator != opcodes.MatMul && (kindX == object.KindBigInt && (kindY == kindX || y.IsInt()) || kindY == object.KindBigInt && x.IsInt()):
+		if result := m.WordBinary(operator, x, y); !result.IsNil() {
+			return f.finish(in, result, nil)
+		}
 		result, err := m.IntBinary(operator, x, y)
 		return f.finish(in, result, err)
 	case kindX == object.KindInstance:
@@ -32,6 +33,10 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 			if next := f.multiplyModulo(in, x.Int64(), y.Int64()); next != nil {
 				return next, nil
 			}
+		}
+		if operator != opcodes.MatMul && x.IsInt() && y.IsInt() {
+			result, err := m.IntBinary(operator, x, y)
+			return f.finish(in, result, err)
 		}
 	}
 	var result value
@@ -108,22 +113,25 @@ func (f *frame) multiplyModulo(in *instr, x, y int64) *instr {
 	return reduce.next()
 }
 
-func (m *Machine) unary(operator opcodes.UnaryOp, x value) (value, error) {
-	switch operator {
+func (m *Machine) unary(f *frame, in *instr) (*instr, error) {
+	var result value
+	var err error
+	switch x := *f.slots.at(in.b); opcodes.UnaryOp(in.sub) {
 	case opcodes.Negative:
-		return m.Negate(x)
+		result, err = m.Negate(x)
 	case opcodes.Positive:
-		return m.Positive(x)
+		result, err = m.Positive(x)
 	case opcodes.Invert:
-		return m.Invert(x)
+		result, err = m.Invert(x)
+	default:
+		var truth bool
+		truth, err = m.Truth(x)
+		result = object.Bool(!truth)
 	}
-	truth, err := m.Truth(x)
-	return object.Bool(!truth), err
+	return f.finish(in, result, err)
 }
 
 // compare runs a comparison whose result is kept.
-//
-//go:noinline
 func (m *Machine) compare(f *frame, in *instr) (*instr, error) {
 	operator, x, y := opcodes.CompareOp(in.sub), *f.slots.at(in.b), *f.slots.at(in.c)
 	if method := m.compareOverload(operator, x, y); canOverload(method) {
@@ -182,8 +190,6 @@ func (f *frame) comparisonOperands(in *instr) (x, y value) {
 }
 
 // branch runs the conditional jumps that the dispatch loop does not.
-//
-//go:noinline
 func (m *Machine) branch(f *frame, in *instr) (*instr, error) {
 	if in.op == opJumpTruth {
 		truth, err := m.Truth(*f.slots.at(in.b))
@@ -233,7 +239,26 @@ func (m *Machine) loadItem(f *frame, in *instr) (*instr, error) {
 	return f.finish(in, item, err)
 }
 
-//go:noinline
+// loadKey is loadItem for a constant key. It notes where a dict has that, since
+// the next dict that comes this way is likely to be a record of the same kind.
+func (m *Machine) loadKey(f *frame, in *instr) (*instr, error) {
+	d := f.slots.at(in.b).ExactDict()
+	if d == nil {
+		return m.loadItem(f, in)
+	}
+	at := d.PeekPosition(*f.operand(in.c))
+	if at < 0 {
+		return m.loadItem(f, in)
+	}
+	entry := f.unit.sites[in.d]
+	if entry == nil {
+		entry = m.remember(f, in, nil, object.Plan{})
+	}
+	key, item := d.EntryAt(at)
+	entry.Index, entry.Value = int32(at), key
+	return f.finish(in, item, nil)
+}
+
 func (m *Machine) storeItem(f *frame, in *instr) (*instr, error) {
 	container, key, item := *f.slots.at(in.b), *f.slots.at(in.c), *f.slots.at(in.a)
 	if container.BoundKind() == object.KindDict {

@@ -9,17 +9,18 @@ import (
 func canOverload(method value) bool { return !method.IsNil() && asFunction(method).takesDirectly(2) }
 
 // enterOverload starts a special method for the running instruction.
-func (m *Machine) enterOverload(method, self, operand value, exit exit) (*instr, error) {
+func (m *Machine) enterOverload(method, self, operand value, exit exit) (_ *instr, err error) {
 	function := asFunction(method)
-	f, err := m.prepareFrame(function, exit)
-	if err != nil {
-		return nil, err
+	f := m.frame.push(function, exit)
+	if f == nil {
+		if f, err = m.prepareFrame(function, exit); err != nil {
+			return nil, err
+		}
 	}
-	locals := f.slots.view(0, function.code.localBytes/slotSize)
-	locals[0], locals[1] = self, operand
-	function.fillRest(locals, 2)
+	*f.slots.at(0), *f.slots.at(slotSize) = self, operand
+	function.fillRest(f.slots, 2)
 	m.frame = f
-	return f.pc, nil
+	return function.code.entry, nil
 }
 
 // leave runs the opReturn that the dispatch loop does not.

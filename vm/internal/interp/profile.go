@@ -63,3 +63,8 @@ func lineStarts(source string) []int {
 	}
 	return starts
 }
+
+func (m *Machine) count(f *frame, in *instr) (*instr, error) {
+	f.unit.program.counters[in.c].runs++
+	return in.next(), nil
+}

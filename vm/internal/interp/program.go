@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"sort"
 	"sync"
 
 	"github.com/capy/capy/opcodes"
@@ -34,13 +33,14 @@ type code struct {
 	direct int32
 	// localBytes and frameBytes are the sizes of the locals and of the whole frame.
 	localBytes, frameBytes int32
-	ownsLoops              bool
-	public                 *opcodes.Code
+	// hashesAt is where the table of operands has the hashes of the parameters' names.
+	hashesAt    int32
+	ownsLoops   bool
+	isResumable bool
+	public      *opcodes.Code
 	// handlers holds the target of each of the public code's handlers.
 	handlers []*instr
 }
-
-func (c *code) isResumable() bool { return c.public.Flags&(opcodes.Generator|opcodes.Coroutine) != 0 }
 
 // publicIndex returns the public instruction that stands for in in handlers and tracebacks.
 func (c *code) publicIndex(in *instr) int32 {
@@ -52,10 +52,20 @@ func (c *code) publicIndex(in *instr) int32 {
 
 // handlerAt returns the index of the handler that covers in, or -1.
 func (c *code) handlerAt(in *instr) int {
-	handlers, pc := c.public.Handlers, c.publicIndex(in)
-	i := sort.Search(len(handlers), func(i int) bool { return handlers[i].End > pc })
-	if i < len(handlers) && handlers[i].Start <= pc {
-		return i
+	handlers := c.public.Handlers
+	if len(handlers) == 0 {
+		return -1
+	}
+	pc := c.publicIndex(in)
+	for low, high := 0, len(handlers); low < high; {
+		switch middle := (low + high) >> 1; {
+		case handlers[middle].End <= pc:
+			low = middle + 1
+		case handlers[middle].Start > pc:
+			high = middle
+		default:
+			return middle
+		}
 	}
 	return -1
 }

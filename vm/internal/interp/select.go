@@ -62,18 +62,35 @@ func (tr *translator) onStack(public opcodes.Instruction) {
 	pops, pushes := tr.program.public.Effect(public)
 	tr.storeAll()
 	tr.stack = tr.stack[:len(tr.stack)-pops]
-	tr.emit(instr{
-		op: opStack, sub: uint8(public.Op()), a: tr.slot(len(tr.stack)), c: int32(public.Arg()), e: int32(max(pops, pushes)),
-	})
+	in := instr{op: stackOp(public.Op()), a: tr.slot(len(tr.stack)), c: int32(public.Arg()), e: int32(max(pops, pushes))}
+	switch public.Op() {
+	case opcodes.MatchClass:
+		in.d = tr.newSite()
+	case opcodes.WithEnter:
+		in.op, in.a, in.b = opWithEnter, in.a+slotSize, in.a
+	}
+	tr.emit(in)
 	tr.pushStored(pushes)
 }
 
 func (tr *translator) copy(entry int) {
-	if operand := tr.stack[entry]; operand < tr.base {
+	if operand := tr.stack[entry]; operand < tr.base || tr.isTestedAtOnce() {
 		tr.pushDeferred(operand)
 	} else {
 		tr.produce(instr{op: opMove, b: operand})
 	}
+}
+
+// isTestedAtOnce reports whether what is being pushed only decides a jump, by
+// comparison with a constant, as the subject of a pattern does.
+func (tr *translator) isTestedAtOnce() bool {
+	_, hasConstant := tr.peek(1, opcodes.LoadConst)
+	if operator, compares := tr.peek(2, opcodes.Compare); !hasConstant || !compares || opcodes.CompareOp(operator) >= opcodes.In {
+		return false
+	}
+	_, onTrue := tr.peek(3, opcodes.JumpIfTrue)
+	_, onFalse := tr.peek(3, opcodes.JumpIfFalse)
+	return onTrue || onFalse
 }
 
 func (tr *translator) swap(entry int) {
@@ -277,7 +294,7 @@ func (tr *translator) loadItem() {
 		tr.pop()
 		tr.produce(instr{op: opLoadItemInt, b: tr.popSlot(), c: n})
 	} else if key := tr.pop(); key < 0 {
-		tr.produce(instr{op: opLoadKey, b: tr.pop(), c: key})
+		tr.produce(instr{op: opLoadKey, b: tr.popSlot(), c: key, d: tr.newSite()})
 	} else {
 		tr.produce(instr{op: opLoadItem, b: tr.popSlot(), c: key})
 	}
@@ -299,10 +316,7 @@ func (tr *translator) build(public opcodes.Instruction) bool {
 	case opcodes.BuildList:
 		gather(opBuildList, arg)
 	case opcodes.BuildDict:
-		hasNewKeys := tr.hasNewKeys(tr.stack[len(tr.stack)-2*arg:])
-		if gather(opBuildDict, 2*arg); hasNewKeys {
-			tr.out[tr.producer].sub = subNewKeys
-		}
+		tr.buildDict(arg)
 	case opcodes.BuildString:
 		gather(opBuildString, arg)
 	case opcodes.FormatValue:
@@ -324,6 +338,33 @@ func (tr *translator) build(public opcodes.Instruction) bool {
 		return false
 	}
 	return true
+}
+
+func (tr *translator) buildDict(count int) {
+	const roomForMerging = 3
+	in, isMergedInto := instr{op: opBuildDict, e: int32(2 * count)}, tr.mergesNext()
+	if isMergedInto && count == 0 {
+		tr.produce(instr{op: opPendingDict})
+		return
+	}
+	if tr.hasNewKeys(tr.stack[len(tr.stack)-2*count:]) {
+		in.sub = subNewKeys
+	}
+	if isMergedInto {
+		in.d = roomForMerging
+	}
+	in.c = tr.popOperands(2 * count)
+	tr.produce(in)
+}
+
+// mergesNext reports whether the dict being pushed is at once given the items of a variable, by **.
+func (tr *translator) mergesNext() bool {
+	_, isLocal := tr.peek(1, opcodes.LoadFast)
+	_, isGlobal := tr.peek(1, opcodes.LoadGlobal)
+	_, isCell := tr.peek(1, opcodes.LoadCell)
+	depth, updates := tr.peek(2, opcodes.DictUpdate)
+	_, merges := tr.peek(2, opcodes.DictMerge)
+	return (isLocal || isGlobal || isCell) && (updates && depth == 1 || merges)
 }
 
 // hasNewKeys reports whether the keys among pairs are all different string constants.

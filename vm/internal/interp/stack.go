@@ -12,9 +12,9 @@ import (
 // pops, and takes what it pushes. A slot that was not popped may be set only
 // once nothing more can walk the heap, which would clear it.
 func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
-	s, arg := f.slots.view(in.a, in.e), in.c
+	s, arg := f.stack(in), in.c
 	var result value
-	switch public := opcodes.Op(in.sub); public {
+	switch public := opcodes.Op(in.op - opStack); public {
 	case opcodes.DeleteFast, opcodes.MakeCell, opcodes.NewCell, opcodes.DeleteCell:
 		err = m.changeLocal(f, public, arg*slotSize)
 	case opcodes.DeleteGlobal:
@@ -39,27 +39,12 @@ func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
 		result, err = m.buildSet(s[:arg])
 	case opcodes.BuildSlice:
 		result = m.New(&object.Slice{Start: s[0], Stop: s[1], Step: s[2]})
-	case opcodes.ListExtend, opcodes.SetUpdate, opcodes.DictUpdate:
+	case opcodes.ListExtend, opcodes.SetUpdate:
 		err = m.extendDisplay(public, *f.slots.at(in.a - arg*slotSize), s[0])
-	case opcodes.DictMerge:
-		if next := in.next(); next.op == opStack && opcodes.Op(next.sub) == opcodes.CallUnpacked && s[0].Kind() == object.KindDict {
-			// The call copies its keywords, so a lone ** needs no merging.
-			if keywords := f.slots.at(in.a - slotSize); keywords.Kind() == object.KindDict && asDict(*keywords).Len() == 0 {
-				*keywords = s[0]
-				break
-			}
-		}
-		err = m.mergeKeywords(*f.slots.at(in.a - arg*slotSize), *f.slots.at(in.a - slotSize), s[0])
 	case opcodes.UnpackStar:
 		err = m.unpackStar(s, int(arg))
-	case opcodes.MakeFunction:
-		result, err = m.makeFunction(f.unit, arg, s)
 	case opcodes.BuildClass:
 		result, err = m.buildClass(s[0], s[1], s[2], s[3])
-	case opcodes.CallUnpacked:
-		return m.callUnpacked(f, in, s)
-	case opcodes.MatchSequence, opcodes.MatchMapping, opcodes.MatchKeys, opcodes.MatchClass, opcodes.GetLen:
-		err = m.match(f, public, arg, s)
 	case opcodes.Import:
 		if err = m.checkCanImport(f.unit.namespace); err == nil {
 			result, err = m.importModule(f.unit.name(arg>>2).String(), opcodes.ImportMode(arg&3))
@@ -148,40 +133,8 @@ func (m *Machine) extendDisplay(public opcodes.Op, display, source value) error 
 		return asList(display).Extend(&m.Thread, source)
 	case public == opcodes.SetUpdate && display.Type() == object.SetType:
 		return display.AsSet().Update(&m.Thread, source)
-	case public == opcodes.DictUpdate && display.Kind() == object.KindDict:
-		isMapping, err := m.UpdateFromMapping(asDict(display), source)
-		if !isMapping {
-			return m.TypeErrorf("'%s' object is not a mapping", source.TypeName())
-		}
-		return err
 	}
 	return m.malformed("the display is of another type")
-}
-
-func (m *Machine) mergeKeywords(callee, keywords, mapping value) error {
-	merged := keywords.ExactDict()
-	if merged == nil {
-		return m.malformed("the keywords are not a dict")
-	}
-	added := merged
-	if merged.Len() > 0 {
-		added = m.NewDict()
-	}
-	if isMapping, err := m.UpdateFromMapping(added, mapping); !isMapping {
-		return m.TypeErrorf("%s argument after ** must be a mapping, not %s", m.describeCallee(callee), mapping.TypeName())
-	} else if err != nil || added == merged {
-		return err
-	}
-	for key, item := range added.All() {
-		before := merged.Len()
-		if err := merged.Set(&m.Thread, key, item); err != nil {
-			return err
-		}
-		if merged.Len() == before {
-			return m.TypeErrorf("%s got multiple values for keyword argument %s", m.describeCallee(callee), m.Describe(key))
-		}
-	}
-	return m.Tick(4 * added.Len())
 }
 
 func (m *Machine) unpackStar(s []value, arg int) error {

@@ -105,7 +105,11 @@ func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int3
 	tr.code, tr.base = public, int32(len(public.Locals))*slotSize
 	// One slot more than the stack needs serves yield from and a generator's first send.
 	*c = code{public: public, direct: -1, localBytes: tr.base, frameBytes: tr.base + int32(deepest+1)*slotSize}
-	if public.Parameters() == public.Positional && !c.isResumable() {
+	c.isResumable, c.hashesAt = public.Flags&(opcodes.Generator|opcodes.Coroutine) != 0, int32(len(tr.operands))
+	for _, name := range public.Locals[:public.Positional+public.KeywordOnly] {
+		tr.operands = append(tr.operands, int32(object.HashText(name)))
+	}
+	if public.Parameters() == public.Positional && !c.isResumable {
 		c.direct = int32(public.Positional)
 	}
 	start := len(tr.out)
@@ -185,7 +189,7 @@ func localBit(index int) uint64 { return 1 << uint(index) }
 func (tr *translator) prologue(c *code) {
 	public := tr.code
 	tr.bound = localBit(public.Parameters()) - 1
-	if c.isResumable() {
+	if c.isResumable {
 		tr.emit(instr{op: opYield, a: tr.base})
 	}
 	if public.FreeCount > 0 {

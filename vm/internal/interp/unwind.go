@@ -24,18 +24,11 @@ func (m *Machine) recover(in *instr, err error) (*instr, error) {
 	}
 }
 
-// reraised wraps what is thrown again from the frame that caught it, so that
-// its traceback does not list that frame twice.
-type reraised struct{ error }
-
 // unwind raises err at the running frame's pc. It returns the handler to run, or
 // nil and the error if that leaves the frame which Go code entered.
 func (m *Machine) unwind(err error) (*instr, error) {
-	again, isReraised := err.(reraised)
-	if isReraised {
-		err = again.error
-	}
-	for ; ; isReraised = false {
+	isReraised := m.isReraising
+	for m.isReraising = false; ; isReraised = false {
 		f := m.frame
 		thrown := m.noteThrown(f, err, isReraised)
 		if thrown.IsNil() {
@@ -58,7 +51,7 @@ func (m *Machine) unwind(err error) (*instr, error) {
 			return c.handlers[handler], nil
 		}
 		f.handled = nil
-		if c.isResumable() {
+		if c.isResumable {
 			err = f.generator.fail(m, err)
 		}
 		if f.exit == exitToGo {
@@ -122,7 +115,7 @@ func (m *Machine) stop(err error) error {
 	}
 	for f := m.frame; ; f = f.parent {
 		f.handled = nil
-		if f.function.code.isResumable() {
+		if f.function.code.isResumable {
 			f.generator.finish()
 		}
 		if f.exit == exitToGo {
@@ -136,14 +129,15 @@ func (m *Machine) closeLoops(f *frame, depth int, thrown value) error {
 	c := f.function.code
 	stack := f.slots.view(c.localBytes, (c.frameBytes-c.localBytes)/slotSize)
 	m.Spend(len(stack) >> 2)
-	mark := m.Mark()
-	defer m.Release(mark)
-	m.Hold(thrown)
 	for i := len(stack) - 1; i >= depth; i-- {
-		if f.pc.isLive(i) {
-			if err := m.closeOwned(stack[i]); err != nil && m.Aborted() != nil {
-				return err
-			}
+		if stack[i].Kind() != object.KindGenerator || !f.pc.isLive(i) {
+			continue
+		}
+		mark := m.Mark()
+		m.Hold(thrown)
+		err := m.closeOwned(stack[i])
+		if m.Release(mark); err != nil && m.Aborted() != nil {
+			return err
 		}
 	}
 	return nil

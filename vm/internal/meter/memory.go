@@ -75,6 +75,12 @@ func (m *Meter) setHeadroom(n int64) {
 	m.headroom = n
 }
 
+// RecountSoon makes the next Tick or Reserve walk the heap.
+func (m *Meter) RecountSoon() {
+	m.setHeadroom(min(m.headroom, -1))
+	m.interrupt()
+}
+
 // Refuse returns the error for a size that is too large whatever the limits are.
 func (m *Meter) Refuse() error {
 	if m.heap == nil {
@@ -90,7 +96,8 @@ func (m *Meter) refuse() error {
 	return m.Refuse()
 }
 
-func (m *Meter) memoryLimit() int64 {
+// MemoryLimit returns the limit on live bytes, which is huge if there is none.
+func (m *Meter) MemoryLimit() int64 {
 	if m.limits.MaxMemory > 0 {
 		return m.limits.MaxMemory
 	}
@@ -103,7 +110,7 @@ func (m *Meter) recount(pending int64) error {
 	if m.fatal != nil {
 		return m.fatal
 	}
-	limit := m.memoryLimit()
+	limit := m.MemoryLimit()
 	live := m.scratch
 	if m.heap != nil && pending <= limit {
 		live += m.heap.LiveBytes()

@@ -73,7 +73,7 @@ func New(ctx context.Context, limits capability.Limits) *Meter {
 // Init readies the meter for an empty heap.
 func (m *Meter) Init(limits *capability.Limits, heap Heap) {
 	*m = Meter{limits: limits, heap: heap}
-	m.setHeadroom(m.memoryLimit())
+	m.setHeadroom(m.MemoryLimit())
 }
 
 // Start begins a run or step whose time counts from began. Operations start

@@ -154,7 +154,7 @@ type recentLookup struct {
 // BindAttr applies the descriptor protocol to attr, which was found in owner.
 // instance is Nil for access on the class.
 func (t *Thread) BindAttr(attr, instance Value, owner *Type) (Value, error) {
-	if attr.isImmediate() {
+	if attr.IsImmediate() {
 		return attr, nil
 	}
 	if get := attr.Type().Slots().Get; get != nil {
@@ -164,7 +164,7 @@ func (t *Thread) BindAttr(attr, instance Value, owner *Type) (Value, error) {
 }
 
 func (v Value) isDataDescriptor() bool {
-	if v.IsNil() || v.isImmediate() {
+	if v.IsNil() || v.IsImmediate() {
 		return false
 	}
 	slots := v.Type().Slots()

@@ -5,57 +5,140 @@ import (
 	"unsafe"
 )
 
-// A short str and a big int share one block with their content. The collector is
-// told that such a block has no pointers, which makes it cheaper to allocate and
-// to mark. That is sound because its only pointer leads into the block itself.
+// A leaf is an object that points only into itself and at static tags: a short
+// str, a big int, a tuple of machine numbers. The collector is told that it has
+// no pointers, and a busy run cuts many leaves from one block, which costs far
+// less than an allocation for each.
+//
+// One live leaf keeps its whole block. So a walk counts blocks, one is asked for
+// after every few of them, and a run that keeps much gets no more.
 
-// allocBigInt returns the int whose magnitude is a copy of words.
-func allocBigInt(words []big.Word) *BigInt {
-	const headerWords = int(unsafe.Sizeof(BigInt{}) / unsafe.Sizeof(big.Word(0)))
-	block := make([]big.Word, headerWords+len(words))
-	copy(block[headerWords:], words)
-	b := (*BigInt)(unsafe.Pointer(unsafe.SliceData(block)))
-	b.kind = KindBigInt
-	b.value.SetBits(block[headerWords:])
-	return b
+const (
+	blockSize = 2048
+	wordSize  = 8
+	// maxBlockLeaf is the largest leaf that shares a block.
+	maxBlockLeaf = blockSize / 4
+	// blocksFrom is how much a run allocates before its first block, so that a short one makes none.
+	blocksFrom = 16 << 10
+	// maxBlockBudget bounds the bytes of blocks between two walks.
+	maxBlockBudget = 16 << 20
+)
+
+// leafBlocks is where a run's next leaf goes.
+type leafBlocks struct {
+	// block starts with a Header of its own, for the mark of a walk.
+	block *Header
+	// The last leaf starts at free, and the next ends there.
+	free uintptr
+	// made counts the bytes of blocks since the last walk, and budget is how many bring on the next.
+	made, budget int64
+	stopped      bool
 }
 
-// allocInlineStr returns a zero Str followed by size bytes, at most
-// maxInlineText. It must never get a store: see fitsInline.
-func allocInlineStr(size int) (*Str, []byte) {
-	var block unsafe.Pointer
-	switch {
-	case size <= 8:
-		block = unsafe.Pointer(new([6]uint64))
-	case size <= 24:
-		block = unsafe.Pointer(new([8]uint64))
-	case size <= 56:
-		block = unsafe.Pointer(new([12]uint64))
-	default:
-		block = unsafe.Pointer(new([16]uint64))
+// allocLeaf returns size zeroed bytes, a multiple of wordSize, that start with a Header.
+func (t *Thread) allocLeaf(size uintptr) unsafe.Pointer {
+	if size >= t.leaves.free {
+		return t.allocLeafSlowly(size)
 	}
-	return (*Str)(block), unsafe.Slice((*byte)(unsafe.Add(block, strSize)), size)
+	return t.leaves.cut(size)
 }
 
-// inlineBuffer returns the whole of the block that allocInlineStr gave s for its text, or nil.
-func (s *Str) inlineBuffer() []byte {
+func (b *leafBlocks) cut(size uintptr) unsafe.Pointer {
+	b.free -= size
+	leaf := unsafe.Add(unsafe.Pointer(b.block), b.free)
+	(*Header)(leaf).place = uint8(b.free / wordSize)
+	return leaf
+}
+
+func (t *Thread) allocLeafSlowly(size uintptr) unsafe.Pointer {
+	b := &t.leaves
+	if b.stopped || size > maxBlockLeaf || t.Charged() < blocksFrom {
+		return allocLoneLeaf(size)
+	}
+	if b.made += blockSize; b.made > max(b.budget, t.largestBlockBudget()/8) {
+		t.RecountSoon()
+	}
+	b.block, b.free = (*Header)(unsafe.Pointer(new([blockSize / wordSize]uint64))), blockSize
+	return b.cut(size)
+}
+
+func allocLoneLeaf(size uintptr) unsafe.Pointer {
+	return unsafe.Pointer(unsafe.SliceData(make([]uint64, size/wordSize)))
+}
+
+func (t *Thread) largestBlockBudget() int64 { return min(t.MemoryLimit()/16, maxBlockBudget) }
+
+// planBlocks decides, after a walk, how many blocks the run may make before the next.
+func (t *Thread) planBlocks(liveBytes int64) {
+	b, largest := &t.leaves, t.largestBlockBudget()
+	b.budget, b.made = min(max(2*b.made, b.budget), largest), 0
+	if b.stopped = liveBytes > largest/2; b.stopped {
+		b.block, b.free = nil, 0
+	}
+}
+
+// block returns the header of the block that a leaf was cut from.
+func (h *Header) block() *Header {
+	return (*Header)(unsafe.Add(unsafe.Pointer(h), -int(h.place)*wordSize))
+}
+
+func wholeWords(size int) uintptr { return uintptr(size+wordSize-1) &^ (wordSize - 1) }
+
+// allocBigInt returns a zero int and room for its words, which SetBits may be given.
+func (t *Thread) allocBigInt(count int) (*BigInt, []big.Word) {
+	const headerSize, digitSize = unsafe.Sizeof(BigInt{}), int(unsafe.Sizeof(big.Word(0)))
+	t.Charge(48 + 8*count)
+	leaf := t.allocLeaf(wholeWords(int(headerSize) + count*digitSize))
+	b := (*BigInt)(leaf)
+	b.kind = KindBigInt
+	return b, unsafe.Slice((*big.Word)(unsafe.Add(leaf, headerSize)), count)
+}
+
+// allocNumberTuple returns a tuple for n items, n > 0, that must all be immediate.
+func (t *Thread) allocNumberTuple(n int) *Tuple {
+	leaf := t.allocLeaf(uintptr(tupleSize + n*ValueSize))
+	tuple := (*Tuple)(leaf)
+	tuple.kind, tuple.aux, tuple.first = KindTuple, uint32(n), (*Value)(unsafe.Add(leaf, tupleSize))
+	return tuple
+}
+
+// inlineStrSize returns the size of the leaf for a str with room for so many bytes.
+func inlineStrSize(room int) uintptr { return strSize + wholeWords(max(room, 1)) }
+
+// strInLeaf makes a str of a new leaf, and returns its bytes to fill. It must
+// never get a store: see fitsInline.
+func strInLeaf(leaf unsafe.Pointer, size, length int) (*Str, []byte) {
+	s, first := (*Str)(leaf), (*byte)(unsafe.Add(leaf, strSize))
+	// The text is in the leaf itself, so the collector need not hear of it.
+	*(*[2]uintptr)(unsafe.Pointer(&s.text)) = [2]uintptr{uintptr(unsafe.Pointer(first)), uintptr(size)}
+	s.kind, s.length = KindStr, length
+	return s, unsafe.Slice(first, uint8(size))
+}
+
+// privateRoom returns the room that a private str of this size has in its leaf.
+func privateRoom(size int) int {
+	if size <= smallPrivateRoom {
+		return smallPrivateRoom
+	}
+	return maxInlineText
+}
+
+const smallPrivateRoom = 24
+
+// privateBuffer returns all the room of a private str that has no store, or nil if it is no leaf.
+func (s *Str) privateBuffer() []byte {
 	first := unsafe.StringData(s.text)
 	if uintptr(unsafe.Pointer(first)) != uintptr(unsafe.Pointer(s))+strSize {
 		return nil
 	}
-	for _, room := range [...]int{8, 24, 56} {
-		if len(s.text) <= room {
-			return unsafe.Slice(first, room)
-		}
-	}
-	return unsafe.Slice(first, maxInlineText)
+	return unsafe.Slice(first, privateRoom(len(s.text)))
 }
 
 // ExtendByASCII is the commonest case of ExtendPrivate, small enough to inline.
 func (s *Str) ExtendByASCII(c byte) bool {
 	size := len(s.text)
 	first := unsafe.Pointer(unsafe.StringData(s.text))
-	if s.flags&flagPrivate == 0 || uintptr(first) != uintptr(unsafe.Pointer(s))+strSize || size >= 56 || size == 8 || size == 24 {
+	if s.flags&flagPrivate == 0 || uintptr(first) != uintptr(unsafe.Pointer(s))+strSize || size >= 2*crumbStride || size == smallPrivateRoom {
 		return false
 	}
 	*(*byte)(unsafe.Add(first, size)) = c

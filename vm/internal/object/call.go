@@ -22,9 +22,7 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 // holdAll copies args to held slots, so that a caller's slice need not be on the heap.
 func (t *Thread) holdAll(args []Value) []Value {
 	held := t.HoldSlots(len(args))
-	for i, arg := range args { //nolint:staticcheck // copy costs more for so few
-		held[i] = arg
-	}
+	CopyFew(held, args)
 	return held
 }
 
@@ -64,6 +62,20 @@ func (t *Thread) Spread(args []Value, keywords *Dict) ([]Value, []*Str, error) {
 	return all, names, nil
 }
 
+// SpreadInto copies d's keys and values, and returns how many. It returns zero
+// if they do not fit, or a key is not exactly a str.
+func (d *Dict) SpreadInto(names []*Str, values []Value) int {
+	if len(d.entries) > len(names) {
+		return 0
+	}
+	for i := range d.entries {
+		if names[i], values[i] = d.entries[i].key.ExactStr(), d.entries[i].value; names[i] == nil {
+			return 0
+		}
+	}
+	return len(d.entries)
+}
+
 // KeywordDict undoes Spread: it returns the positional arguments, and a held
 // dict of the keywords or nil.
 func (t *Thread) KeywordDict(args []Value, keywords []*Str) ([]Value, *Dict) {
@@ -71,7 +83,8 @@ func (t *Thread) KeywordDict(args []Value, keywords []*Str) ([]Value, *Dict) {
 		return args, nil
 	}
 	given := len(args) - len(keywords)
-	d := t.NewDict()
+	d := t.AllocDict(len(keywords))
+	t.Hold(d.Value())
 	for i, keyword := range keywords {
 		d.SetStr(t, keyword, args[given+i])
 	}

@@ -351,15 +351,19 @@ func (class *Type) refresh() {
 	slots := class.resolveSlots(nil)
 	class.slots.Store(slots)
 	clear(class.heap.recent[:])
-	class.heap.initializer, class.heap.generatedInit = Nil, nil
+	class.heap.initializer, class.heap.exceptionInitializer, class.heap.generatedInit = Nil, Nil, nil
+	runsInit := slots.initializer.Kind() == KindFunction && class.flags&flagDunder == 0 &&
+		(class.meta == nil || class.meta.IsShared() && class.meta.Lookup(nameCall) == TypeType.Lookup(nameCall))
+	if runsInit && class.native == BaseException && slots.constructor == BaseException.Slots().constructor {
+		class.heap.exceptionInitializer = slots.initializer
+	}
 	if !isObjects(slots.constructor) || class.native != nil || class.isAbstract() {
 		return
 	}
 	if b := slots.initializer.AsBuiltin(); b != nil && b.IsMethod() && !b.IsShared() && b.name == nameInit.text && class.IsSubtype(b.owner) {
 		class.heap.generatedInit = b.raw
 	}
-	if slots.initializer.Kind() == KindFunction && class.flags&flagDunder == 0 &&
-		(class.meta == nil || class.meta.IsShared() && class.meta.Lookup(nameCall) == TypeType.Lookup(nameCall)) {
+	if runsInit {
 		class.heap.initializer = slots.initializer
 	}
 }
@@ -371,6 +375,14 @@ func (class *Type) PlainInitializer() Value {
 		return Nil
 	}
 	return class.heap.initializer
+}
+
+// ExceptionInitializer is PlainInitializer for a class whose instance is made by NewException.
+func (class *Type) ExceptionInitializer() Value {
+	if class.heap == nil {
+		return Nil
+	}
+	return class.heap.exceptionInitializer
 }
 
 func (class *Type) isAbstract() bool {

@@ -52,7 +52,7 @@ func (t *Thread) compareFallback(op CompareOp, a, b Value) (Value, error) {
 
 func (t *Thread) tryCompare(op CompareOp, a, b Value) (Value, error) {
 	classA, classB := a.Type(), b.Type()
-	if classA != classB && !b.isImmediate() && classB.IsSubtype(classA) {
+	if classA != classB && !b.IsImmediate() && classB.IsSubtype(classA) {
 		a, b, classA, classB, op = b, a, classB, classA, swappedOp[op]
 	}
 	if result, err := classA.Slots().Compare(t, a, b, op); result != NotImplemented || err != nil {
@@ -82,12 +82,22 @@ func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
 				return holds(op, order), nil
 			}
 		}
+	} else if (op == OpEq || op == OpNe) && areNeverEqual(a.p.kind, b.p.kind) {
+		return op == OpNe, nil
 	}
 	result, err := t.Compare(op, a, b)
 	if result.IsBool() || err != nil {
 		return result == True, err
 	}
 	return t.Truth(result)
+}
+
+// areNeverEqual reports whether no values of two different kinds are equal.
+func areNeverEqual(a, b Kind) bool {
+	const numbers = 1<<KindInt | 1<<KindFloat | 1<<KindBool | 1<<KindBigInt
+	const builtins = numbers | 1<<KindNone | 1<<KindStr | 1<<KindTuple | 1<<KindList | 1<<KindDict | 1<<KindSet
+	both := uint32(1)<<(a%kindCount) | 1<<(b%kindCount)
+	return both&^builtins == 0 && both&^numbers != 0
 }
 
 // orderPlainTuples orders short tuples as far as ints, floats, short strings and
@@ -218,6 +228,13 @@ func (t *Thread) IsInstance(v, classes Value) (bool, error) {
 		return t.passesFor(v, class)
 	}
 	return t.checkClasses(v, classes, nameInstanceCheck, "isinstance() arg 2 must be a type, a tuple of types, or a union")
+}
+
+// PlainlyIsInstance is IsInstance where the answer depends only on v's class.
+func PlainlyIsInstance(v Value, class *Type) (is, sure bool) {
+	own := v.Type()
+	is = own.IsSubtype(class)
+	return is, (class.meta == nil || own == class) && (is || !own.hasCustomClass())
 }
 
 // passesFor is type.__instancecheck__, which also believes v's own __class__.

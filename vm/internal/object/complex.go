@@ -59,7 +59,7 @@ func (t *Thread) ToComplex(v Value) (complex128, error) {
 
 // convertComplex calls v's __complex__ if it has one, and else takes v as real.
 func (t *Thread) convertComplex(v Value) (z complex128, isComplex bool, err error) {
-	if !v.isImmediate() {
+	if !v.IsImmediate() {
 		result, err := t.CallSpecial(v, nameComplex)
 		if err != nil {
 			return 0, false, err

@@ -15,6 +15,8 @@ func (t *Thread) Truth(v Value) (bool, error) {
 		return v.ExactStr().length != 0, nil
 	case KindList:
 		return len(v.ExactList().Items) != 0, nil
+	case KindTuple:
+		return v.ExactTuple().Len() != 0, nil
 	}
 	slots := v.Type().Slots()
 	switch {
@@ -236,7 +238,7 @@ func (t *Thread) ASCII(v Value) (*Str, error) {
 
 // Format returns format(v, spec).
 func (t *Thread) Format(v Value, spec *Str) (*Str, error) {
-	if spec.length == 0 && (v.isImmediate() || v.Kind() == KindStr) {
+	if spec.length == 0 && (v.IsImmediate() || v.Kind() == KindStr) {
 		return t.ToStr(v)
 	}
 	result, err := v.Type().Slots().Format(t, v, spec)

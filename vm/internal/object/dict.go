@@ -37,7 +37,11 @@ func (*Dict) Type() *Type { return DictType }
 
 // Walk visits the keys and values.
 func (d *Dict) Walk(w *Walker) {
-	w.Bytes(dictSize + cap(d.entries)*dictEntrySize + 4*len(d.index))
+	room := cap(d.entries)
+	if room != int(d.place) {
+		room += int(d.place)
+	}
+	w.Bytes(dictSize + room*dictEntrySize + 4*len(d.index))
 	for i := 0; i < len(d.entries) && w.proceed(1); i++ {
 		w.Value(d.entries[i].key)
 		w.Value(d.entries[i].value)
@@ -64,19 +68,51 @@ func (t *Thread) NewDict() *Dict {
 // charged after the fact.
 func (t *Thread) AllocDict(n int) *Dict {
 	t.Charge(dictSize + n*(dictEntrySize+8))
-	d := newDict()
-	if n > 0 {
+	var d *Dict
+	switch n {
+	case 0:
+		return newDict()
+	case 1, 2:
+		block := new(inlineDict[[2]dictEntry])
+		d, block.entries = &block.Dict, block.room[:0]
+	case 3, 4:
+		block := new(inlineDict[[4]dictEntry])
+		d, block.entries = &block.Dict, block.room[:0]
+	case 5, 6:
+		block := new(inlineDict[[6]dictEntry])
+		d, block.entries = &block.Dict, block.room[:0]
+	case 7, maxScanned:
+		block := new(inlineDict[[maxScanned]dictEntry])
+		d, block.entries = &block.Dict, block.room[:0]
+	default:
+		d = newDict()
 		d.allocate(n)
+		return d
 	}
+	d.kind, d.place = KindDict, uint8(cap(d.entries))
 	return d
+}
+
+// inlineDict has a few entries in the same allocation as its header.
+type inlineDict[A any] struct {
+	Dict
+	room A
+}
+
+// dropEntries comes before the entries are replaced. Any in the dict's own
+// allocation would otherwise stay in memory uncounted.
+func (d *Dict) dropEntries() {
+	if cap(d.entries) == int(d.place) {
+		clear(d.entries)
+	}
 }
 
 func newDict() *Dict { return &Dict{Header: Header{kind: KindDict}} }
 
 // Get returns the value of key, or Nil.
 func (d *Dict) Get(t *Thread, key Value) (Value, error) {
-	if place, _, sure := d.peek(key); sure && place != nil {
-		return *place, nil
+	if entry, _, sure := d.peek(key); sure && entry != nil {
+		return entry.value, nil
 	} else if sure {
 		return Nil, nil
 	}
@@ -101,13 +137,16 @@ func (d *Dict) GetStr(key *Str) Value {
 }
 
 // GetText is GetStr for a Go string.
-func (d *Dict) GetText(key string) Value {
+func (d *Dict) GetText(key string) Value { return d.GetHashedText(key, HashText(key)) }
+
+// GetHashedText is GetText for a caller that has HashText(key).
+func (d *Dict) GetHashedText(key string, hash uint32) Value {
 	if d.index != nil {
-		return d.GetStr(&Str{text: key})
+		return d.GetStr(&Str{Header: Header{aux: hash}, text: key})
 	}
 	for i := range d.entries {
-		if s := d.entries[i].key.ExactStr(); s != nil && s.text == key {
-			return d.entries[i].value
+		if entry := &d.entries[i]; entry.hash == int64(hash) && entry.key.Kind() == KindStr && entry.key.ExactStr().text == key {
+			return entry.value
 		}
 	}
 	return Nil
@@ -122,8 +161,8 @@ func (d *Dict) valueAt(at int) Value {
 
 // Set stores value under key.
 func (d *Dict) Set(t *Thread, key, value Value) error {
-	if place, hash, sure := d.peek(key); sure && place != nil {
-		*place = value
+	if entry, hash, sure := d.peek(key); sure && entry != nil {
+		entry.value = value
 		return nil
 	} else if sure {
 		return d.store(t, -1, key, hash, value)
@@ -233,17 +272,35 @@ func (d *Dict) DeleteAt(at int) Value {
 }
 
 // Clear removes every key.
-func (d *Dict) Clear() { *d = Dict{Header: d.Header, version: d.version + 1} }
+func (d *Dict) Clear() {
+	d.dropEntries()
+	*d = Dict{Header: d.Header, version: d.version + 1}
+}
 
 // Copy returns a held copy of d.
 func (d *Dict) Copy(t *Thread) (*Dict, error) {
-	copied := t.NewDict()
+	copied := t.AllocDict(d.RoomForCopy(1)) // a copy is usually made in order to add to it
+	t.Hold(copied.Value())
 	return copied, copied.assign(t, d)
+}
+
+// RoomForCopy returns what to ask AllocDict for, to merge d and some more keys into its result.
+func (d *Dict) RoomForCopy(more int) int {
+	if d.index != nil {
+		return 0 // the index is copied whole
+	}
+	return min(len(d.entries)+more, maxScanned)
 }
 
 // assign makes the empty d a copy of other.
 func (d *Dict) assign(t *Thread, other *Dict) error {
-	room := len(other.entries) + 1 // a copy is usually made in order to add to it
+	if other.index == nil && d.index == nil && len(other.entries) <= cap(d.entries) {
+		d.entries = append(d.entries, other.entries...)
+		d.live, d.first = other.live, other.first
+		d.version++
+		return t.Tick(len(other.entries))
+	}
+	room := len(other.entries) + 1
 	if err := t.Reserve(room*dictEntrySize + 4*len(other.index)); err != nil {
 		return err
 	}
@@ -264,7 +321,7 @@ func (d *Dict) assign(t *Thread, other *Dict) error {
 
 // Merge stores every entry of other in d.
 func (d *Dict) Merge(t *Thread, other *Dict) error {
-	if cap(d.entries) == 0 && other.Len() == len(other.entries) {
+	if len(d.entries) == 0 && d.index == nil && other.Len() == len(other.entries) {
 		return d.assign(t, other)
 	}
 	t.Spend((len(other.entries) - other.Len()) >> 1)

@@ -159,6 +159,7 @@ func (d *Dict) rebuild(t *Thread, capacity int) error {
 			return err
 		}
 	}
+	d.dropEntries()
 	d.entries, d.index, d.first, d.filled = fresh.entries, fresh.index, 0, fresh.filled
 	d.version++
 	return nil

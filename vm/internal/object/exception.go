@@ -113,9 +113,7 @@ func Catch(err error, class *Type) *Exception {
 func (t *Thread) NewException(class *Type, args ...Value) *Exception {
 	t.Charge(exceptionSize)
 	t.Spend(8)
-	tuple := t.AllocTuple(len(args))
-	copy(tuple.Items(), args)
-	return &Exception{class: class, Args: tuple}
+	return &Exception{class: class, Args: t.TupleOf(args).ExactTuple()}
 }
 
 // Instantiate calls an exception class, as raise does.

@@ -35,7 +35,7 @@ func (x textual) interpolate(t *Thread, args Value) (Value, error) {
 }
 
 func (x textual) isFormatMapping(args Value) bool {
-	if args.isImmediate() || args.AsStr() != nil || args.Type().Slots().GetItem == nil {
+	if args.IsImmediate() || args.AsStr() != nil || args.Type().Slots().GetItem == nil {
 		return false
 	}
 	_, class := args.asByteString()

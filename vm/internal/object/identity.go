@@ -8,7 +8,7 @@ const firstAddress = 0x7f0000000000
 // ID returns id(v). It is a serial number rather than an address, so that it is
 // the same on every run and tells a script nothing about the process.
 func (t *Thread) ID(v Value) int64 {
-	if v.isImmediate() {
+	if v.IsImmediate() {
 		// Objects are even, so these cannot meet them.
 		return int64((v.n<<3 ^ v.n>>61*0x9E3779B97F4A7C10 | uint64(v.p.kind-KindInt)<<1 | 1) &^ (1 << 63))
 	}

@@ -280,7 +280,7 @@ func (t *Thread) OwnDict(v Value) *Dict {
 	}
 	attrs := holder.attrs()
 	if attrs.dict == nil {
-		attrs.dict = t.AllocDict(0)
+		attrs.dict = t.AllocDict(2)
 	}
 	return attrs.dict
 }

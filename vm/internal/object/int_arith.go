@@ -51,12 +51,7 @@ func (t *Thread) copyInt(z *big.Int) Value {
 	if z.IsInt64() {
 		return Int64(z.Int64())
 	}
-	b := allocBigInt(z.Bits())
-	if z.Sign() < 0 {
-		b.value.Neg(&b.value)
-	}
-	t.Charge(48 + 8*len(z.Bits()))
-	return ref(b)
+	return t.intOfWords(z.Sign() < 0, z.Bits())
 }
 
 // BigResult turns what a function of package bigmath returns into an int.
@@ -83,6 +78,12 @@ func (t *Thread) IntBinary(op BinaryOp, a, b Value) (Value, error) {
 	} else if !a.IsInteger() || !b.IsInteger() {
 		return NotImplemented, nil
 	}
+	if result := t.WordBinary(op, a, b); !result.IsNil() {
+		return result, t.Tick(0)
+	}
+	if op == OpPow && a == Int(2) && b.IsInt() && b.Int64() >= 0 {
+		return t.IntBinary(OpLShift, Int(1), b)
+	}
 	if isDivision(op) && b == Int(0) {
 		return Nil, t.divisionByZero()
 	}
@@ -107,9 +108,8 @@ func (t *Thread) IntBinary(op BinaryOp, a, b Value) (Value, error) {
 
 // isLinear reports whether x op y takes one pass over operands that fit the registers.
 func isLinear(op BinaryOp, x, y *big.Int) bool {
-	const registerWords = 128
 	long, short := max(len(x.Bits()), len(y.Bits())), min(len(x.Bits()), len(y.Bits()))
-	return long <= registerWords && (short <= 2 || op != OpMul && !isDivision(op))
+	return long <= maxLinearWords && (short <= 2 || op != OpMul && !isDivision(op))
 }
 
 // smallBinary returns x op y, or Nil if that takes more than machine arithmetic.

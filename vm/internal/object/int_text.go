@@ -175,3 +175,11 @@ func (t *Thread) parseInt(v Value, base int) (Value, error) {
 	}
 	return Nil, t.ValueErrorf("invalid literal for int() with base %d: %s", base, quoted.text[:quoted.Offset(min(quoted.length, shown))])
 }
+
+// IntText returns str(n).
+func (t *Thread) IntText(n int64) Value {
+	var room [20]byte
+	digits := strconv.AppendInt(room[:0], n, 10)
+	t.Spend(4)
+	return t.NewStrOfLen(ViewString(digits), len(digits))
+}

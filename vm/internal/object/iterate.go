@@ -75,6 +75,8 @@ func (t *Thread) Next(iterator Value) (item Value, err error) {
 		return (*RangeIterator)(iterator.Pointer()).Next(t)
 	case KindStrIterator:
 		return (*StrIterator)(iterator.Pointer()).Next(t)
+	case KindGenerator:
+		return t.Engine.Resume(iterator)
 	}
 	native, isNative := iterator.Object().(Iterator)
 	var next UnaryFunc

@@ -10,14 +10,53 @@ type List struct {
 	Items []Value
 }
 
-const listSize = 32
+const (
+	listSize       = 32
+	maxInlineItems = 4
+)
+
+type inlineList[A any] struct {
+	List
+	items A
+}
+
+// allocList puts a few items in the same allocation as their header. An empty
+// list is nearly always about to be appended to, so it gets the room too.
+func allocList(n int) *List {
+	var l *List
+	switch {
+	case n > maxInlineItems:
+		l = &List{Items: make([]Value, n)}
+	case n == 1 || n == 2:
+		block := new(inlineList[[2]Value])
+		l, block.Items, block.place = &block.List, block.items[:n], 2
+	default:
+		block := new(inlineList[[maxInlineItems]Value])
+		l, block.Items, block.place = &block.List, block.items[:n], maxInlineItems
+	}
+	l.kind = KindList
+	return l
+}
+
+// Replace gives l other items, or none. Any that it had in its own allocation
+// are cleared, since they would stay in memory uncounted.
+func (l *List) Replace(items []Value) {
+	if cap(l.Items) <= maxInlineItems {
+		clear(l.Items)
+	}
+	l.Items = items
+}
 
 // Type returns list.
 func (*List) Type() *Type { return ListType }
 
 // Walk visits the items.
 func (l *List) Walk(w *Walker) {
-	w.Bytes(listSize + cap(l.Items)*ValueSize)
+	room := cap(l.Items)
+	if room != int(l.place) {
+		room += int(l.place)
+	}
+	w.Bytes(listSize + room*ValueSize)
 	w.Values(l.Items)
 }
 
@@ -35,13 +74,9 @@ func (t *Thread) NewList(items ...Value) *List {
 // AllocList returns a list of n items that the caller must set at once. It is
 // not held, and is charged after the fact.
 func (t *Thread) AllocList(n int) *List {
-	t.Charge(listSize + n*ValueSize)
+	t.Charge(listSize + max(n, maxInlineItems)*ValueSize)
 	t.Spend(n >> 1)
-	l := &List{Header: Header{kind: KindList}}
-	if n > 0 {
-		l.Items = make([]Value, n)
-	}
-	return l
+	return allocList(n)
 }
 
 // ReserveList returns a held empty list with room for n items, for an n that a
@@ -64,6 +99,15 @@ func (l *List) Append(t *Thread, v Value) error {
 
 // AppendAll adds items, which may be the list's own, at the end.
 func (l *List) AppendAll(t *Thread, items []Value) error {
+	if len(items) <= maxInlineItems {
+		var few [maxInlineItems]Value // growing clears the list's own
+		CopyFew(few[:], items)
+		err := l.Grow(t, len(items))
+		for i := 0; i < len(items) && err == nil; i++ {
+			l.Items = append(l.Items, few[i])
+		}
+		return err
+	}
 	if err := l.Grow(t, len(items)); err != nil {
 		return err
 	}
@@ -124,8 +168,10 @@ func (l *List) grow(t *Thread, n int) error {
 		return err
 	}
 	t.Charge(cap(l.Items) * ValueSize)
-	var err error
-	l.Items, err = meter.Regrow(&t.Meter, l.Items, size)
+	grown, err := meter.Regrow(&t.Meter, l.Items, size)
+	if err == nil {
+		l.Replace(grown)
+	}
 	return err
 }
 

@@ -15,7 +15,9 @@ func (listClass) Define(b *TypeBuilder) {
 	b.Generic()
 	b.New(AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return t.AllocList(0).Value(), nil })
 	b.Init("iterable=, /", func(t *Thread, self Value, a []Value) error {
-		self.AsList().Items = nil
+		if len(self.AsList().Items) > 0 {
+			self.AsList().Replace(nil)
+		}
 		return self.AsList().Extend(t, a[0].Or(EmptyTuple))
 	})
 	defineListOperators(b)
@@ -35,7 +37,7 @@ func (listClass) Define(b *TypeBuilder) {
 	})
 	b.Method("pop", "index=, /", listPop).Quick = quickListPop
 	b.Method("clear", "", func(_ *Thread, self Value, _ []Value) (Value, error) {
-		self.AsList().Items = nil
+		self.AsList().Replace(nil)
 		return None, nil
 	})
 	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) {
@@ -84,7 +86,7 @@ func defineListOperators(b *TypeBuilder) {
 		}
 		repeated, err := listRepeat(t, self, count)
 		if err == nil {
-			self.AsList().Items = repeated.ExactList().Items
+			self.AsList().Replace(repeated.ExactList().Items)
 		}
 		return self, err
 	}
@@ -209,10 +211,10 @@ func (l *List) splice(t *Thread, start, stop int, items []Value) error {
 
 // sizedList returns a list of n items that the caller must set at once. It is not held.
 func (t *Thread) sizedList(n int) (*List, error) {
-	if err := t.Reserve(listSize + meter.Product(n, ValueSize)); err != nil {
+	if err := t.Reserve(listSize + meter.Product(max(n, maxInlineItems), ValueSize)); err != nil {
 		return nil, err
 	}
-	return &List{Header: Header{kind: KindList}, Items: make([]Value, n)}, nil
+	return allocList(n), nil
 }
 
 func (l *List) slice(t *Thread, bounds Bounds) (Value, error) {

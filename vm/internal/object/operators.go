@@ -64,7 +64,7 @@ func (t *Thread) tryBinary(op BinaryOp, a, b Value) (Value, error) {
 	first, second := classA.Slots().Left[op], BinaryFunc(nil)
 	if classA != classB {
 		second = classB.Slots().Right[op]
-		if first != nil && second != nil && !b.isImmediate() && classB.IsSubtype(classA) && overridesReflected(classB, classA, op) {
+		if first != nil && second != nil && !b.IsImmediate() && classB.IsSubtype(classA) && overridesReflected(classB, classA, op) {
 			first, second = second, first
 		}
 	}

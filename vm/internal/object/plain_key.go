@@ -30,6 +30,15 @@ func finishTupleHash(sum uint64, length int) int64 {
 	return int64(sum)
 }
 
+func hashIntPair(x, y int64) int64 {
+	return finishTupleHash(mixTupleHash(mixTupleHash(tuplePrime5, HashInt(x)), HashInt(y)), 2)
+}
+
+// isPairOf reports whether v is a tuple of these very values.
+func (v Value) isPairOf(first, second Value) bool {
+	return v.p.kind == KindTuple && v.p.aux == 2 && (*Tuple)(v.Pointer()).At(0) == first && (*Tuple)(v.Pointer()).At(1) == second
+}
+
 func plainHash(key Value) (hash int64, ok bool) {
 	switch key.p.kind {
 	case KindInt:
@@ -41,7 +50,7 @@ func plainHash(key Value) (hash int64, ok bool) {
 	case KindTuple:
 		tuple, sum := (*Tuple)(key.Pointer()), uint64(tuplePrime5)
 		if tuple.Len() == 2 && tuple.At(0).IsInt() && tuple.At(1).IsInt() {
-			return finishTupleHash(mixTupleHash(mixTupleHash(sum, HashInt(tuple.At(0).Int64())), HashInt(tuple.At(1).Int64())), 2), true
+			return hashIntPair(tuple.At(0).Int64(), tuple.At(1).Int64()), true
 		}
 		if tuple.Len() > maxPlainItems {
 			return 0, false
@@ -88,23 +97,47 @@ func arePlainCopies(items, others []Value) bool {
 
 // Peek returns where the value of a plain key is stored, or nil if it is absent.
 func (d *Dict) Peek(key Value) (place *Value, sure bool) {
-	place, _, sure = d.peek(key)
-	return place, sure
+	entry, _, sure := d.peek(key)
+	if entry == nil {
+		return nil, sure
+	}
+	return &entry.value, sure
 }
 
-func (d *Dict) peek(key Value) (place *Value, hash int64, sure bool) {
-	if key.IsInt() {
-		hash = HashInt(key.Int64())
-	} else if key.p.kind == KindStr && key.p.aux != 0 && len((*Str)(key.Pointer()).text) <= longKey {
+// PeekPosition returns the position of a plain key, or -1 unless it is surely there.
+func (d *Dict) PeekPosition(key Value) int {
+	if entry, _, sure := d.peek(key); sure && entry != nil {
+		return d.positionOfEntry(entry)
+	}
+	return -1
+}
+
+// PlaceAt returns where the value at a position is stored, if this very key is there, or nil.
+func (d *Dict) PlaceAt(at int32, key Value) *Value {
+	if uint(at) < uint(len(d.entries)) && d.entries[at].key == key {
+		return &d.entries[at].value
+	}
+	return nil
+}
+
+func (d *Dict) peek(key Value) (entry *dictEntry, hash int64, sure bool) {
+	switch kind := key.p.kind; {
+	case kind == KindStr && key.p.aux != 0 && len((*Str)(key.Pointer()).text) <= longKey:
 		hash = int64(key.p.aux)
-	} else if hash, sure = plainHash(key); !sure {
-		return nil, 0, false
+	case kind == KindInt:
+		hash = HashInt(key.Int64())
+	case kind == KindTuple && key.p.aux == 2 && (*Tuple)(key.Pointer()).At(0).IsInt() && (*Tuple)(key.Pointer()).At(1).IsInt():
+		return d.peekIntPair((*Tuple)(key.Pointer()).At(0).Int64(), (*Tuple)(key.Pointer()).At(1).Int64())
+	default:
+		if hash, sure = plainHash(key); !sure {
+			return nil, 0, false
+		}
 	}
 	entries, index := d.entries, d.index
 	if index == nil {
 		for i := range entries {
-			if entry := &entries[i]; entry.hash == hash && !entry.key.IsNil() {
-				return &entry.value, hash, entry.key == key || isPlainCopy(key, entry.key)
+			if entry = &entries[i]; entry.hash == hash && !entry.key.IsNil() {
+				return entry, hash, entry.key == key || isPlainCopy(key, entry.key)
 			}
 		}
 		return nil, hash, true
@@ -116,8 +149,35 @@ func (d *Dict) peek(key Value) (place *Value, hash int64, sure bool) {
 			return nil, hash, true
 		}
 		if position > 0 && entries[position-1].hash == hash {
-			entry := &entries[position-1]
-			return &entry.value, hash, entry.key == key || isPlainCopy(key, entry.key)
+			entry = &entries[position-1]
+			return entry, hash, entry.key == key || isPlainCopy(key, entry.key)
+		}
+		p.next()
+	}
+	return nil, hash, false
+}
+
+// peekIntPair is peek for the key of a grid, which it can do without a call.
+func (d *Dict) peekIntPair(x, y int64) (entry *dictEntry, hash int64, sure bool) {
+	hash = finishTupleHash(mixTupleHash(mixTupleHash(tuplePrime5, HashInt(x)), HashInt(y)), 2)
+	entries, index := d.entries, d.index
+	if index == nil {
+		for i := range entries {
+			if entry = &entries[i]; entry.hash == hash && !entry.key.IsNil() {
+				return entry, hash, entry.key.isPairOf(Int64(x), Int64(y))
+			}
+		}
+		return nil, hash, true
+	}
+	p := d.probe(hash)
+	for range maxPlainProbes {
+		position := index[p.slot]
+		if position == 0 {
+			return nil, hash, true
+		}
+		if position > 0 && entries[position-1].hash == hash {
+			entry = &entries[position-1]
+			return entry, hash, entry.key.isPairOf(Int64(x), Int64(y))
 		}
 		p.next()
 	}
@@ -151,11 +211,18 @@ func (s *Set) Peek(key Value) (found, sure bool) {
 // PeekPair looks the tuple of two values up in a dict, which gives its value, or
 // in a set, which gives True. It returns Nil if the tuple is absent.
 func (t *Thread) PeekPair(table, first, second Value) (item Value, sure bool) {
+	if d := table.ExactDict(); d != nil && first.IsInt() && second.IsInt() {
+		entry, _, sure := d.peekIntPair(first.Int64(), second.Int64())
+		if entry == nil {
+			return Nil, sure
+		}
+		return entry.value, sure
+	}
 	pair := &t.probePair
 	pair.kind, pair.aux, pair.first, pair.items = KindTuple, 2, &pair.items[0], [2]Value{first, second}
 	if d := table.ExactDict(); d != nil {
 		var place *Value
-		if place, _, sure = d.peek(pair.Value()); place != nil {
+		if place, sure = d.Peek(pair.Value()); place != nil {
 			item = *place
 		}
 	} else if table.p.kind == KindSet {

@@ -18,9 +18,14 @@ type PairIterator interface {
 	NextPair(t *Thread) (first, second Value, ok bool, err error)
 }
 
-// NewPair returns a tuple of two that is not held.
+// NewPair is TupleOf for two items.
 func (t *Thread) NewPair(first, second Value) Value {
 	t.Charge(tupleSize + 2*ValueSize)
+	if first.IsImmediate() && second.IsImmediate() {
+		tuple := t.allocNumberTuple(2)
+		*(*[2]Value)(tuple.Items()) = [2]Value{first, second}
+		return tuple.Value()
+	}
 	block := &inlineTuple[[2]Value]{items: [2]Value{first, second}}
 	block.kind, block.aux, block.first = KindTuple, 2, &block.items[0]
 	return block.Value()

@@ -42,7 +42,7 @@ func (t *Thread) radixSort(keys, values []Value) (bool, error) {
 	const recordSize = 16
 	n, kind := len(keys), keys[0].Kind()
 	areRows := kind == KindTuple || kind == KindList
-	if !areRows && kind != KindStr && !keys[0].isImmediate() {
+	if !areRows && kind != KindStr && !keys[0].IsImmediate() {
 		return false, nil
 	}
 	for _, key := range keys {

@@ -220,7 +220,14 @@ func Intern(text string) *Str {
 // NewName returns a copy of text that is ready for use as a name, and counts as
 // memory of the run that keeps it. The caller charges for it.
 func NewName(text string) *Str {
-	s, buffer := allocStr(len(text), codePoints(text))
+	length := codePoints(text)
+	var s *Str
+	var buffer []byte
+	if fitsInline(len(text), length) {
+		s, buffer = strInLeaf(allocLoneLeaf(inlineStrSize(len(text))), len(text), length)
+	} else {
+		s, buffer = allocLongStr(len(text), length)
+	}
 	copy(buffer, text)
 	s.Hash()
 	return s
@@ -285,9 +292,8 @@ func (t *Thread) NewChar(r rune) Value {
 	if cached.code != r {
 		var buffer [4]byte
 		text := wtf8.Append(buffer[:0], r)
-		s, content := t.AllocStr(len(text), 1)
-		copy(content, text)
-		*cached = cachedChar{r, s}
+		t.Charge(strSize + 8)
+		*cached = cachedChar{r, NewName(string(text))} // no walk counts the cache, so it must keep no block
 	}
 	return cached.str.Value()
 }
@@ -304,32 +310,33 @@ const charCacheSize = 128
 // which the caller must fill at once. It charges after the fact, like NewStr.
 func (t *Thread) AllocStr(size, length int) (*Str, []byte) {
 	t.Charge(strSize + 8 + size)
-	t.Spend(size >> 5)
-	return allocStr(size, length)
+	if !fitsInline(size, length) {
+		t.Spend(size >> 5)
+		return allocLongStr(size, length)
+	}
+	return strInLeaf(t.allocLeaf(inlineStrSize(size)), size, length)
 }
 
 // ReserveStr is AllocStr for a size that a script controls.
 func (t *Thread) ReserveStr(size, length int) (*Str, []byte, error) {
+	if fitsInline(size, length) {
+		s, buffer := t.AllocStr(size, length)
+		return s, buffer, t.Tick(2)
+	}
 	if err := t.Reserve(strSize + size); err != nil {
 		return nil, nil, err
 	}
-	s, buffer := allocStr(size, length)
+	s, buffer := allocLongStr(size, length)
 	return s, buffer, nil
 }
 
 func fitsInline(size, length int) bool {
-	return size <= maxInlineText && (length == size || length <= 2*crumbStride)
+	return uint(size) <= maxInlineText && (length == size || length <= 2*crumbStride)
 }
 
-// allocStr puts a short text in the same allocation as its header.
-func allocStr(size, length int) (s *Str, buffer []byte) {
-	if fitsInline(size, length) {
-		s, buffer = allocInlineStr(size)
-	} else {
-		s, buffer = new(Str), make([]byte, size)
-	}
-	s.kind, s.text, s.length = KindStr, ViewString(buffer), length
-	return s, buffer
+func allocLongStr(size, length int) (*Str, []byte) {
+	buffer := make([]byte, size)
+	return &Str{Header: Header{kind: KindStr}, text: ViewString(buffer), length: length}, buffer
 }
 
 // Substr returns the text of s between two byte offsets.

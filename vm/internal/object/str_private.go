@@ -12,11 +12,23 @@ func (v *Value) Share() {
 
 // ConcatPrivate is ConcatStr whose result is private, if it is new.
 func (t *Thread) ConcatPrivate(a, b *Str) (Value, error) {
-	result, err := t.concat(a, b, maxInlineText+1)
-	if err == nil && len(a.text) > 0 && len(b.text) > 0 {
-		result.p.flags |= flagPrivate
+	size, length := len(a.text)+len(b.text), a.length+b.length
+	if len(a.text) == 0 || len(b.text) == 0 {
+		return t.ConcatStr(a, b)
 	}
-	return result, err
+	if !fitsInline(size, length) {
+		result, err := t.concat(a, b, 0)
+		if err == nil {
+			result.p.flags |= flagPrivate
+		}
+		return result, err
+	}
+	room := privateRoom(size)
+	t.Charge(strSize + 8 + room)
+	s, buffer := strInLeaf(t.allocLeaf(inlineStrSize(room)), size, length)
+	fillFront(fillFront(buffer, a.text), b.text)
+	s.flags = flagPrivate
+	return s.Value(), nil
 }
 
 // ExtendPrivate appends piece to s, if s is private and has the room.
@@ -32,7 +44,7 @@ func (s *Str) ExtendPrivate(piece *Str) bool {
 		}
 		s.store.buffer = buffer[:size]
 	default:
-		if buffer = s.inlineBuffer(); size > cap(buffer) || !fitsInline(size, length) {
+		if buffer = s.privateBuffer(); size > cap(buffer) || !fitsInline(size, length) {
 			return false
 		}
 	}

@@ -22,7 +22,7 @@ func strTranslate(t *Thread, self Value, a []Value) (Value, error) {
 			if mapped, err = t.translateChar(a[0], r); err != nil {
 				return Nil, err
 			}
-			if r < utf8.RuneSelf && mapped.isImmediate() {
+			if r < utf8.RuneSelf && mapped.IsImmediate() {
 				seen[r] = mapped
 			}
 		}

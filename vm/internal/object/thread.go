@@ -42,6 +42,8 @@ type Host struct {
 type Engine interface {
 	// CallFunction runs a Python function, with self in front unless it is Nil.
 	CallFunction(fn, self Value, args []Value, keywords []*Str) (Value, error)
+	// Resume returns the next item of a generator, or Nil at its end.
+	Resume(generator Value) (Value, error)
 	// Walk reports the globals and every running frame.
 	Walk(w *Walker)
 	// InvalidateCaches forgets what was learnt about classes and modules.
@@ -65,9 +67,10 @@ type Engine interface {
 // operation on values is a method of it.
 type Thread struct {
 	meter.Meter
-	held  []Value
-	guard uint8 // the header flags that send a call through CheckCall
-	epoch uint8
+	held   []Value
+	guard  uint8 // the header flags that send a call through CheckCall
+	epoch  uint8
+	leaves leafBlocks
 	// classChanges counts the changes to classes that can spoil an AttrSite.
 	classChanges uint64
 

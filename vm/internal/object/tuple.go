@@ -38,6 +38,47 @@ func (t *Thread) NewTuple(items ...Value) Value {
 	return t.Hold(tuple.Value())
 }
 
+// TupleOf is NewTuple whose result is not held, and may be a leaf: not even its maker may set an item.
+func (t *Thread) TupleOf(items []Value) Value {
+	const maxNumbers = 8
+	n := len(items)
+	if n == 0 {
+		return EmptyTuple
+	}
+	t.Charge(tupleSize + n*ValueSize)
+	t.Spend(n >> 1)
+	var tuple *Tuple
+	switch {
+	case n > maxNumbers:
+		tuple = allocTuple(n)
+		copy(tuple.Items(), items)
+		return tuple.Value()
+	case areImmediate(items):
+		tuple = t.allocNumberTuple(n)
+	default:
+		tuple = allocTuple(n)
+	}
+	CopyFew(tuple.Items(), items)
+	return tuple.Value()
+}
+
+func areImmediate(items []Value) bool {
+	for _, item := range items {
+		if item.IsNil() || !item.IsImmediate() {
+			return false
+		}
+	}
+	return true
+}
+
+// CopyFew is copy for a few values, where that would cost more in its call than in its work.
+func CopyFew(to, from []Value) {
+	to = to[:len(from)]
+	for i, v := range from { //nolint:staticcheck // see above
+		to[i] = v
+	}
+}
+
 // AllocTuple returns a tuple of n items that the caller must set at once. It is
 // not held, and is charged after the fact.
 func (t *Thread) AllocTuple(n int) *Tuple {

@@ -51,8 +51,10 @@ type heapType struct {
 	recent [16]recentLookup
 	// initializer is what PlainInitializer returns.
 	initializer Value
-	annotations []Annotation
-	evaluated   *Dict
+	// exceptionInitializer is what ExceptionInitializer returns.
+	exceptionInitializer Value
+	annotations          []Annotation
+	evaluated            *Dict
 	// generatedInit is the __init__ of a plain class, when a module made it, as for a dataclass.
 	generatedInit CallFunc
 	// cell is the __class__ of the methods, or nil.

@@ -54,7 +54,9 @@ const (
 type Header struct {
 	kind  Kind
 	flags uint8
-	mark  uint8  // the last walk that reached the object
+	mark  uint8 // the last walk that reached the object
+	// place is a leaf's offset in its block, in words, or the room for items in a list's or dict's own allocation.
+	place uint8
 	aux   uint32 // a hash or a length, depending on the kind
 }
 
@@ -154,7 +156,7 @@ func ref(o Object) Value {
 // Object returns the object that v points at, or nil for Nil and for the values
 // that have none. It does not look inside an instance of a subclass: see [As].
 func (v Value) Object() Object {
-	if v.p == nil || v.isImmediate() {
+	if v.p == nil || v.IsImmediate() {
 		return nil
 	}
 	return v.object()
@@ -167,7 +169,8 @@ func (v Value) object() Object {
 	return o
 }
 
-func (v Value) isImmediate() bool { return v.p.kind-KindInt <= KindNone-KindInt }
+// IsImmediate reports whether v, which must not be Nil, is a machine number, a bool or None.
+func (v Value) IsImmediate() bool { return v.p.kind-KindInt <= KindNone-KindInt }
 
 // As returns the native object of type T behind v, which may be an instance of
 // a subclass. T may be an interface.
@@ -307,3 +310,7 @@ func (tuple *Tuple) At(i int) Value {
 // ViewString returns b as a string without copying. The bytes must not change
 // while the string is in use.
 func ViewString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+func (d *Dict) positionOfEntry(entry *dictEntry) int {
+	return int((uintptr(unsafe.Pointer(entry)) - uintptr(unsafe.Pointer(unsafe.SliceData(d.entries)))) / unsafe.Sizeof(*entry))
+}

@@ -40,6 +40,11 @@ func (w *Walker) Value(v Value) {
 	h.mark = w.epoch
 	switch {
 	case !w.proceed(4):
+	case h.place != 0 && h.kind != KindList && h.kind != KindDict:
+		if block := h.block(); !w.freezing && block.mark != w.epoch {
+			block.mark = w.epoch
+			w.Bytes(blockSize)
+		}
 	case h.kind == KindStr:
 		v.ExactStr().Walk(w)
 	case w.depth < maxWalkDepth:
@@ -105,6 +110,7 @@ func (t *Thread) LiveBytes() int64 {
 		return w.bytes
 	}
 	t.forgetDeadSerials()
+	t.planBlocks(w.bytes)
 	return w.bytes + int64(len(t.serialOf)*serialEntrySize)
 }
 

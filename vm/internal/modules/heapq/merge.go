@@ -46,7 +46,7 @@ func (m *merger) Next(t *object.Thread) (object.Value, error) {
 	err := step(t)
 	m.running, m.iterables = false, object.Nil
 	if err != nil || len(m.heap.list.Items) == 0 {
-		m.heap.list.Items = nil
+		m.heap.list.Replace(nil)
 		return object.Nil, err
 	}
 	return m.heap.list.Items[0].ExactTuple().At(entryItem), nil

@@ -87,7 +87,7 @@ func (d *decoder) scan() (object.Value, error) {
 	v, err := d.value()
 	d.pop(base)
 	if base == 0 && cap(d.stack.Items) > keptValues {
-		d.stack.Items = nil
+		d.stack.Replace(nil)
 	}
 	return v, err
 }

@@ -1,0 +1,120 @@
+package interp
+
+import "github.com/capy/capy/vm/internal/object"
+
+// takesDirectly reports whether count arguments and the defaults fill the parameters in order.
+func (function *Function) takesDirectly(count int) bool {
+	return uint(int(function.code.direct)-count) <= uint(len(function.defaults))
+}
+
+// fillRest gives defaults to the parameters from n on, and unbinds the other locals.
+func (function *Function) fillRest(r slots, n int32) {
+	c := function.code
+	for ; n < c.direct; n++ {
+		*r.at(n * slotSize) = function.defaults[len(function.defaults)-int(c.direct-n)]
+	}
+	for offset := n * slotSize; offset < c.localBytes; offset += slotSize {
+		*r.at(offset) = object.Nil
+	}
+}
+
+// enterWith starts a call of function, with self in front of the operands unless it is Nil.
+func (m *Machine) enterWith(f *frame, in *instr, function *Function, self value, operands []int32, keywords []*object.Str, exit exit) (*instr, error) {
+	count := len(operands)
+	if !self.IsNil() {
+		count++
+	}
+	var callee *frame
+	if len(keywords) == 0 && function.takesDirectly(count) {
+		callee = f.push(function, exit)
+	}
+	if callee == nil {
+		return m.enterSlowly(f, in, function, self, operands, keywords, exit)
+	}
+	to := callee.slots
+	if !self.IsNil() {
+		*to.at(0), callee.made = self, self
+		to = to.skip(slotSize)
+	}
+	for i, operand := range operands {
+		*to.at(int32(i) * slotSize) = *f.operand(operand)
+	}
+	function.fillRest(callee.slots, int32(count))
+	m.frame = callee
+	return function.code.entry, nil
+}
+
+func (m *Machine) enterSlowly(f *frame, in *instr, function *Function, self value, operands []int32, keywords []*object.Str, exit exit) (*instr, error) {
+	var few [fewValues]value
+	var args []value
+	if len(operands) <= len(few) {
+		args = f.fill(few[:], operands)
+	} else {
+		args = m.gather(f, operands, len(operands))
+	}
+	given := len(args) - len(keywords)
+	return m.enter(f, in, function, self, &arguments{args[:given], args[given:], keywords}, exit)
+}
+
+// enter starts a call of function for in, or gives in the generator that calling it makes.
+func (m *Machine) enter(f *frame, in *instr, function *Function, self value, args *arguments, exit exit) (*instr, error) {
+	if function.code.isResumable {
+		g, err := m.newGenerator(function, self, args)
+		if err != nil {
+			return nil, err
+		}
+		g.isOwned = (in.op == opCall || in.op == opCallKeywords) && in.sub&subLoopSource != 0
+		return f.finish(in, g.Value(), nil)
+	}
+	callee, err := m.boundFrame(function, self, args, exit)
+	if err != nil {
+		return nil, err
+	}
+	callee.made, m.frame = self, callee
+	return function.code.entry, nil
+}
+
+func (m *Machine) boundFrame(function *Function, self value, args *arguments, exit exit) (f *frame, err error) {
+	if f = m.frame.push(function, exit); f == nil {
+		if f, err = m.prepareFrame(function, exit); err != nil {
+			return nil, err
+		}
+	}
+	return f, m.bind(function, f.slots, self, args)
+}
+
+// CallFunction runs a Python function for Go code.
+func (m *Machine) CallFunction(fn, self value, args []value, keywords []*object.Str) (value, error) {
+	function, given := asFunction(fn), len(args)-len(keywords)
+	all := arguments{args[:given], args[given:], keywords}
+	if function.code.isResumable {
+		g, err := m.newGenerator(function, self, &all)
+		if err != nil {
+			return object.Nil, err
+		}
+		return g.Value(), nil
+	}
+	if err := m.Aborted(); err != nil {
+		return object.Nil, err
+	}
+	m.largestEntered = max(m.largestEntered, function.code.frameBytes)
+	f, err := m.boundFrame(function, self, &all, exitToGo)
+	if err == nil {
+		err = m.Enter()
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	outer := m.mark
+	m.mark, m.frame = m.Mark(), f
+	result, err := m.execute(function.code.entry)
+	m.mark, m.frame = outer, f.parent
+	m.Leave()
+	if err == nil && m.Fuel < 0 {
+		mark := m.Mark()
+		m.Hold(result)
+		err = m.Poll()
+		m.Release(mark)
+	}
+	return result, err
+}

@@ -1,0 +1,265 @@
+package object
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+)
+
+// Most integers that outgrow int64 do so by a word or two, in hashes and
+// generators, or meet only small operands, as a factorial does. These functions
+// work on their words, and write the result where it is to stay.
+
+// maxLinearWords bounds the operands, so that each operation takes a short time.
+const maxLinearWords = 128
+
+// intOfWords returns the int with a copy of a magnitude, which may have leading zeros.
+func (t *Thread) intOfWords(isNegative bool, words []big.Word) Value {
+	for len(words) > 0 && words[len(words)-1] == 0 {
+		words = words[:len(words)-1]
+	}
+	if small := smallOfWords(isNegative, words); !small.IsNil() {
+		return small
+	}
+	b, room := t.allocBigInt(len(words))
+	if len(words) <= 2 {
+		room[0], room[len(room)-1] = words[0], words[len(room)-1]
+	} else {
+		copy(room, words)
+	}
+	return b.set(isNegative, room)
+}
+
+// smallOfWords returns the int of a magnitude without leading zeros if that fits int64, or Nil.
+func smallOfWords(isNegative bool, words []big.Word) Value {
+	if len(words) > 64/bits.UintSize {
+		return Nil
+	}
+	var size uint64
+	for i, word := range words {
+		size |= uint64(word) << (i * bits.UintSize & 63)
+	}
+	switch {
+	case isNegative && size <= 1<<63:
+		return Int64(-int64(size))
+	case size <= math.MaxInt64:
+		return Int64(int64(size))
+	}
+	return Nil
+}
+
+// set finishes b, given its own room, which may have leading zeros.
+func (b *BigInt) set(isNegative bool, room []big.Word) Value {
+	if small := smallOfWords(isNegative, b.value.SetBits(room).Bits()); !small.IsNil() {
+		return small
+	}
+	if isNegative {
+		b.value.Neg(&b.value)
+	}
+	return ref(b)
+}
+
+// wordsOf returns the sign and magnitude of an exact int, using room for a small one.
+func wordsOf(v Value, room *[1]big.Word) (isNegative bool, words []big.Word) {
+	if !v.IsInt() {
+		n := &(*BigInt)(v.Pointer()).value
+		return n.Sign() < 0, n.Bits()
+	}
+	n := v.Int64()
+	room[0] = big.Word(max(n, -n))
+	return n < 0, room[:]
+}
+
+// WordBinary returns a op b for two exact ints, or Nil if it takes more than a pass over short ones.
+func (t *Thread) WordBinary(op BinaryOp, a, b Value) Value {
+	var roomX, roomY [1]big.Word
+	negativeX, x := wordsOf(a, &roomX)
+	negativeY, y := wordsOf(b, &roomY)
+	if bits.UintSize != 64 || len(x) > maxLinearWords || len(y) > maxLinearWords {
+		return Nil
+	}
+	t.Spend(4 + (len(x)+len(y))>>1)
+	switch op {
+	case OpAdd, OpSub:
+		if negativeY = negativeY != (op == OpSub); isSmaller(x, y) {
+			x, y, negativeX, negativeY = y, x, negativeY, negativeX
+		}
+		if negativeX == negativeY {
+			return t.addWords(negativeX, x, y)
+		}
+		return t.subtractWords(negativeX, x, y)
+	case OpMul:
+		if len(x) < len(y) {
+			x, y = y, x
+		}
+		if len(y) <= 2 {
+			return t.multiplyWords(negativeX != negativeY, x, y)
+		}
+	case OpFloorDiv, OpMod:
+		if !negativeX && !negativeY {
+			return t.divideWords(op, x, y)
+		}
+	case OpAnd, OpOr, OpXor:
+		if !negativeX && !negativeY {
+			return t.combineWords(op, x, y)
+		}
+	case OpLShift, OpRShift:
+		if !negativeX && !negativeY && len(y) == 1 && y[0] < maxLinearWords*bits.UintSize {
+			return t.shiftWords(op, x, uint(y[0]))
+		}
+	}
+	return Nil
+}
+
+func isSmaller(x, y []big.Word) bool {
+	if len(x) != len(y) {
+		return len(x) < len(y)
+	}
+	top := len(x) - 1
+	for top > 0 && x[top] == y[top] {
+		top--
+	}
+	return x[top] < y[top]
+}
+
+// addWords and subtractWords need x >= y.
+func (t *Thread) addWords(isNegative bool, x, y []big.Word) Value {
+	b, z := t.allocBigInt(len(x) + 1)
+	if len(y) > shortWords {
+		// math/big has a faster loop. It works in z, which has the room, but is not trusted to.
+		var sum, left, right big.Int
+		if words := sum.SetBits(z[:0]).Add(left.SetBits(x), right.SetBits(y)).Bits(); &words[0] != &z[0] {
+			copy(z, words)
+		}
+		return b.set(isNegative, z)
+	}
+	var sum, carry uint
+	for i, word := range x {
+		var other big.Word
+		if i < len(y) {
+			other = y[i]
+		}
+		sum, carry = bits.Add(uint(word), uint(other), carry)
+		z[i] = big.Word(sum)
+	}
+	z[len(x)] = big.Word(carry)
+	return b.set(isNegative, z)
+}
+
+func (t *Thread) subtractWords(isNegative bool, x, y []big.Word) Value {
+	b, z := t.allocBigInt(len(x))
+	var difference, borrow uint
+	for i, word := range x {
+		var other big.Word
+		if i < len(y) {
+			other = y[i]
+		}
+		difference, borrow = bits.Sub(uint(word), uint(other), borrow)
+		z[i] = big.Word(difference)
+	}
+	return b.set(isNegative, z)
+}
+
+func (t *Thread) multiplyWords(isNegative bool, x, y []big.Word) Value {
+	b, z := t.allocBigInt(len(x) + len(y))
+	for j, factor := range y {
+		row, carry := z[j:][:len(x)+1], uint(0)
+		for i, word := range x {
+			high, low := bits.Mul(uint(word), uint(factor))
+			low, over := bits.Add(low, uint(row[i]), 0)
+			high, _ = bits.Add(high, 0, over)
+			low, over = bits.Add(low, carry, 0)
+			carry, _ = bits.Add(high, 0, over)
+			row[i] = big.Word(low)
+		}
+		row[len(x)] = big.Word(carry)
+	}
+	return b.set(isNegative, z)
+}
+
+// divideWords returns Nil for a divisor that is zero, or long and no power of two.
+func (t *Thread) divideWords(op BinaryOp, x, y []big.Word) Value {
+	if len(y) > 1 {
+		return t.divideByWords(op, x, y)
+	}
+	divisor, rest := uint(y[0]), uint(0)
+	switch {
+	case divisor == 0:
+		return Nil
+	case op == OpMod:
+		for i := len(x) - 1; i >= 0; i-- {
+			_, rest = bits.Div(rest, uint(x[i]), divisor)
+		}
+		return t.intOfWords(false, []big.Word{big.Word(rest)})
+	}
+	b, z := t.allocBigInt(len(x))
+	for i := len(x) - 1; i >= 0; i-- {
+		var quotient uint
+		quotient, rest = bits.Div(rest, uint(x[i]), divisor)
+		z[i] = big.Word(quotient)
+	}
+	return b.set(false, z)
+}
+
+func (t *Thread) divideByWords(op BinaryOp, x, y []big.Word) Value {
+	switch top := len(y) - 1; {
+	case isSmaller(x, y) && op == OpMod:
+		return t.intOfWords(false, x)
+	case isSmaller(x, y):
+		return Int(0)
+	case top > 1 || y[0] != 0 || y[top]&(y[top]-1) != 0:
+		return Nil
+	case op == OpMod:
+		return t.intOfWords(false, []big.Word{x[0], x[1] & (y[1] - 1)})
+	}
+	return t.shiftWords(OpRShift, x, uint(bits.UintSize+bits.TrailingZeros(uint(y[1]))))
+}
+
+func (t *Thread) combineWords(op BinaryOp, x, y []big.Word) Value {
+	if len(x) < len(y) {
+		x, y = y, x
+	}
+	if op == OpAnd && len(y) == 1 {
+		return t.intOfWords(false, []big.Word{x[0] & y[0]})
+	} else if op == OpAnd {
+		x = x[:len(y)]
+	}
+	b, z := t.allocBigInt(len(x))
+	for i, word := range x {
+		switch {
+		case i >= len(y):
+		case op == OpAnd:
+			word &= y[i]
+		case op == OpOr:
+			word |= y[i]
+		default:
+			word ^= y[i]
+		}
+		z[i] = word
+	}
+	return b.set(false, z)
+}
+
+func (t *Thread) shiftWords(op BinaryOp, x []big.Word, count uint) Value {
+	whole, part := int(count/bits.UintSize), count%bits.UintSize
+	if op == OpLShift {
+		t.Spend(whole >> 1)
+		b, z := t.allocBigInt(len(x) + whole + 1)
+		for i, word := range x {
+			z[whole+i] |= word << part
+			z[whole+i+1] = word >> (bits.UintSize - part)
+		}
+		return b.set(false, z)
+	}
+	if whole >= len(x) {
+		return Int(0)
+	}
+	x = x[whole:]
+	b, z := t.allocBigInt(len(x))
+	for i, word := range x {
+		if z[i] = word >> part; i > 0 {
+			z[i-1] |= word << (bits.UintSize - part)
+		}
+	}
+	return b.set(false, z)
+}
