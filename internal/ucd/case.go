@@ -29,3 +29,9 @@ func ToUpper(r rune) rune { return To(Upper, r) }
 
 // ToLower is To(Lower, r).
 func ToLower(r rune) rune { return To(Lower, r) }
+
+// Map is To, and reports whether that is the whole mapping. If not, see Full.
+func Map(c Case, r rune) (mapped rune, isWhole bool) {
+	properties := record(r)
+	return r + rune(uint32At(properties, caseFields+4*int(c))), uint16At(properties, flagsField)&longCaseFlag == 0
+}

@@ -14,7 +14,8 @@ var (
 
 func defineConversions(b *object.ModuleBuilder) {
 	unary(b, "abs", (*object.Thread).Abs).Shortcut = object.ShortcutAbs
-	unary(b, "ord", ord).Shortcut = object.ShortcutOrd
+	codePoint := unary(b, "ord", ord)
+	codePoint.Shortcut, codePoint.Quick = object.ShortcutOrd, object.QuickOrd
 	unary(b, "chr", chr)
 	unary(b, "bin", inBase(2, "b"))
 	unary(b, "oct", inBase(8, "o"))

@@ -305,7 +305,7 @@ func sortedList(t *object.Thread, iterable, key object.Value, reverse bool) (obj
 
 // quickExtreme is min of two machine numbers for sign 1, and max for -1.
 func quickExtreme(sign float64) object.QuickFunc {
-	return func(x, y, z object.Value) object.Value {
+	return func(_ *object.Thread, x, y, z object.Value) object.Value {
 		a, isExactA := x.ExactFloat()
 		switch b, isExactB := y.ExactFloat(); {
 		case !isExactA || !isExactB || !z.IsNil():

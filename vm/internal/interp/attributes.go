@@ -7,8 +7,11 @@ type cacheEntry struct {
 	shape *object.Shape
 	next  *cacheEntry
 	object.Plan
-	// slots serves a class pattern.
+	// onChar is the method's OnChar, if the next instruction calls it without arguments.
+	onChar *[128]value
+	// slots are the attributes of a class pattern, or the parameters of code that a call's keywords name.
 	slots [fewValues]int8
+	code  *code
 }
 
 // maxShapesPerSite is how many plans an instruction keeps. Other shapes take the full protocol.
@@ -37,7 +40,7 @@ func (m *Machine) remember(f *frame, in *instr, shape *object.Shape, plan object
 	if *site == nil {
 		m.filled = append(m.filled, site)
 	}
-	m.Charge(96)
+	m.Charge(112)
 	m.Spend(16)
 	*site = &cacheEntry{shape: shape, next: *site, Plan: plan}
 	return *site
@@ -61,7 +64,17 @@ func (m *Machine) loadPlan(f *frame, in *instr, receiver value) (*cacheEntry, er
 	if err != nil {
 		return nil, err
 	}
-	return m.remember(f, in, shape, m.PlanLoad(receiver, name)), nil
+	entry = m.remember(f, in, shape, m.PlanLoad(receiver, name))
+	if b := entry.Value.AsBuiltin(); b != nil && receiver.BoundKind() == object.KindStr && !m.IsGuarded(entry.Value) && f.callsAtOnce(in) {
+		entry.onChar = b.OnChar
+	}
+	return entry, nil
+}
+
+// callsAtOnce reports whether in loads a method that the next instruction calls without arguments.
+func (f *frame) callsAtOnce(in *instr) bool {
+	call := in.next()
+	return in.op == opLoadMethod && call.op == opCall && call.b == in.a && call.e == 1 && f.operands(call)[0] == in.a+slotSize
 }
 
 func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {

@@ -146,8 +146,8 @@ func (m *Machine) bindDefaults(function *Function, locals []value, given int) er
 	}
 	firstAbsent, end := -1, public.Positional+public.KeywordOnly
 	for i := end - 1; i >= public.Positional; i-- {
-		if locals[i].IsNil() && function.details != nil && function.details.keywordDefaults != nil {
-			locals[i] = function.details.keywordDefaults.GetHashedText(public.Locals[i], uint32(function.parameterHashes()[i]))
+		if locals[i].IsNil() && function.details != nil {
+			locals[i] = function.keywordDefault(i)
 		}
 		if locals[i].IsNil() {
 			firstAbsent = i

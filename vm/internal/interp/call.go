@@ -45,20 +45,18 @@ func (m *Machine) call(f *frame, in *instr) (*instr, error) {
 	case object.KindType:
 		return m.construct(f, in, callee.AsType(), operands)
 	}
-	result, err := m.InvokeTrusted(callee, object.Nil, m.gather(f, operands, len(operands)), nil)
-	return f.finish(in, result, err)
+	return m.callOther(f, in, callee, operands, nil)
 }
 
-func (m *Machine) callKeywords(f *frame, in *instr) (*instr, error) {
-	callee, operands, err := m.callee(f, in)
-	if err != nil {
-		return nil, err
+// callOther calls anything that has passed the policy, by the general protocol.
+func (m *Machine) callOther(f *frame, in *instr, callee value, operands []int32, keywords []*object.Str) (*instr, error) {
+	args := m.gather(f, operands, len(operands))
+	if b := callee.AsBuiltin(); b != nil && b.IsFunction() {
+		m.Fuel -= builtinCallCost
+		result, err := b.Apply(&m.Thread, object.Nil, args, keywords)
+		return f.finish(in, result, err)
 	}
-	keywords := f.unit.program.keywords[in.d]
-	if function, self, exit := m.pythonCallee(callee); function != nil {
-		return m.enterWith(f, in, function, self, operands, keywords, exit)
-	}
-	result, err := m.InvokeTrusted(callee, object.Nil, m.gather(f, operands, len(operands)), keywords)
+	result, err := m.InvokeTrusted(callee, object.Nil, args, keywords)
 	return f.finish(in, result, err)
 }
 
@@ -100,8 +98,7 @@ func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands [
 	}
 	fn, width := b.Plain(len(rest))
 	if fn == nil || !b.IsFunction() && (self.IsNil() || !b.IsOfKind(self) && !b.Accepts(self)) {
-		result, err := m.InvokeTrusted(b.Value(), object.Nil, m.gather(f, operands, len(operands)), nil)
-		return f.finish(in, result, err)
+		return m.callOther(f, in, b.Value(), operands, nil)
 	}
 	var args []value
 	if width > 0 {
@@ -131,8 +128,7 @@ func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []
 	}
 	fn, width := class.PlainConstructor(len(operands))
 	if fn == nil {
-		result, err := m.InvokeTrusted(class.Value(), object.Nil, m.gather(f, operands, len(operands)), nil)
-		return f.finish(in, result, err)
+		return m.callOther(f, in, class.Value(), operands, nil)
 	}
 	m.Fuel -= builtinCallCost
 	result, err := fn(&m.Thread, class.Value(), m.gather(f, operands, width))

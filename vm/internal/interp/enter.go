@@ -99,15 +99,44 @@ func (m *Machine) CallFunction(fn, self value, args []value, keywords []*object.
 	}
 	m.largestEntered = max(m.largestEntered, function.code.frameBytes)
 	f, err := m.boundFrame(function, self, &all, exitToGo)
-	if err == nil {
-		err = m.Enter()
-	}
 	if err != nil {
+		return object.Nil, err
+	}
+	return m.runEntered(f)
+}
+
+// CallWithFew is CallFunction for up to three arguments, of which those left out are Nil.
+func (m *Machine) CallWithFew(fn, first, second, third value) (value, error) {
+	function, count := asFunction(fn), 3
+	if second.IsNil() {
+		count = 1
+	} else if third.IsNil() {
+		count = 2
+	}
+	var f *frame
+	if function.takesDirectly(count) && m.frame != &m.root && m.Aborted() == nil {
+		f = m.frame.push(function, exitToGo)
+	}
+	if f == nil {
+		return m.CallFunction(fn, first, []value{second, third}[:count-1], nil)
+	}
+	if *f.slots.at(0) = first; count > 1 {
+		if *f.slots.at(slotSize) = second; count > 2 {
+			*f.slots.at(2 * slotSize) = third
+		}
+	}
+	function.fillRest(f.slots, int32(count))
+	return m.runEntered(f)
+}
+
+// runEntered runs f, whose locals are set, for Go code.
+func (m *Machine) runEntered(f *frame) (value, error) {
+	if err := m.Enter(); err != nil {
 		return object.Nil, err
 	}
 	outer := m.mark
 	m.mark, m.frame = m.Mark(), f
-	result, err := m.execute(function.code.entry)
+	result, err := m.execute(f.function.code.entry)
 	m.mark, m.frame = outer, f.parent
 	m.Leave()
 	if err == nil && m.Fuel < 0 {

@@ -240,7 +240,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				truth = x.Int64() != 0
 			case x.IsNone():
 			case x.BoundKind() == object.KindList:
-				truth = len(asList(x).Items) != 0
+				truth = asList(x).Len() != 0
 			case x.BoundKind() == object.KindStr:
 				truth = asStr(x).Len() != 0
 			case x.BoundKind() == object.KindDict:
@@ -432,6 +432,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
 					*r.at(in.a) = items[i]
 					continue
+				} else if asList(x).IsPacked() {
+					if found := asList(x).Packed().At(i); !found.IsNil() {
+						*r.at(in.a) = found
+						continue
+					}
 				}
 			case object.KindTuple:
 				tuple := asTuple(x)
@@ -460,6 +465,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
 					items[i] = *r.at(in.a)
 					continue
+				} else if asList(x).IsPacked() && asList(x).Packed().Set(i, *r.at(in.a)) {
+					continue
 				}
 			}
 
@@ -483,8 +490,12 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 		case opLoadMethod:
 			x := *r.at(in.b)
-			shape := x.QuickShape()
-			for entry = f.unit.site(in); entry != nil && entry.shape != shape; {
+			if entry = f.unit.site(in); entry != nil && entry.onChar != nil && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
+				in = in.next()
+				*r.at(in.a) = entry.onChar[asStr(x).String()[0]&0x7F]
+				continue
+			}
+			for shape := x.QuickShape(); entry != nil && entry.shape != shape; {
 				entry = entry.next
 			}
 			if entry != nil && (entry.Access == object.AccessMethod || entry.Access == object.AccessValue) {
@@ -647,7 +658,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			switch x := *f.operand(operands[0]); asBuiltin(callee).Shortcut {
 			case object.ShortcutLen:
 				if len(operands) == 1 && x.BoundKind() == object.KindList {
-					*r.at(in.a) = object.Int(len(asList(x).Items))
+					*r.at(in.a) = object.Int(asList(x).Len())
 					continue
 				} else if len(operands) == 1 && x.BoundKind() == object.KindStr {
 					*r.at(in.a) = object.Int(asStr(x).Len())
@@ -682,11 +693,6 @@ func (m *Machine) execute(in *instr) (value, error) {
 					*r.at(in.a) = object.Int(int(asStr(x).String()[0]))
 					continue
 				}
-			case object.ShortcutOnChar:
-				if len(operands) == 1 && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
-					*r.at(in.a) = asBuiltin(callee).OnChar[asStr(x).String()[0]&0x7F]
-					continue
-				}
 			case object.ShortcutListAppend:
 				if len(operands) == 2 && x.BoundKind() == object.KindList {
 					if list := asList(x); len(list.Items) < cap(list.Items) {
@@ -708,7 +714,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if len(operands) > 2 {
 				z = *f.operand(operands[2])
 			}
-			result := quick(*f.operand(operands[0]), y, z)
+			result := quick(&m.Thread, *f.operand(operands[0]), y, z)
 			f = m.frame
 			if in, r = f.pc, f.slots; result.IsNil() {
 				goto slow

@@ -25,7 +25,9 @@ type Function struct {
 
 // functionDetails is what most functions do without. A Nil field has its default.
 type functionDetails struct {
-	keywordDefaults                              *object.Dict
+	keywordDefaults *object.Dict
+	// keywordValues has the default of each keyword-only parameter, until a script gets hold of the dict.
+	keywordValues                                []value
 	annotator, annotations                       value
 	name, qualifiedName, doc, module, typeParams value
 }
@@ -41,7 +43,8 @@ func (function *Function) Walk(w *object.Walker) {
 	w.Values(function.closure)
 	function.WalkAttrs(w)
 	if d := function.details; d != nil {
-		w.Bytes(128)
+		w.Bytes(160 + object.ValueSize*len(d.keywordValues))
+		w.Values(d.keywordValues)
 		object.Visit(w, d.keywordDefaults)
 		w.Values([]value{d.annotator, d.annotations, d.name, d.qualifiedName, d.doc, d.module, d.typeParams})
 	}
@@ -65,7 +68,7 @@ func (function *Function) qualifiedName() string {
 
 func (function *Function) detailed(t *object.Thread) *functionDetails {
 	if function.details == nil {
-		t.Charge(128)
+		t.Charge(160)
 		function.details = &functionDetails{}
 	}
 	return function.details
@@ -107,12 +110,37 @@ func (m *Machine) makeFunction(f *frame, in *instr) (*instr, error) {
 		stack = stack[1:]
 	}
 	if flags&opcodes.HasKeywordDefaults != 0 {
-		function.detailed(&m.Thread).keywordDefaults, stack = stack[0].AsDict(), stack[1:]
+		function.setKeywordDefaults(&m.Thread, stack[0].AsDict())
+		stack = stack[1:]
 	}
 	if flags&opcodes.HasAnnotator != 0 {
 		function.detailed(&m.Thread).annotator = stack[0]
 	}
 	return f.finish(in, function.Value(), nil)
+}
+
+// keywordDefault returns the default of a keyword-only parameter, or Nil. function must have details.
+func (function *Function) keywordDefault(local int) value {
+	d, public := function.details, function.code.public
+	if d.keywordValues != nil {
+		return d.keywordValues[local-public.Positional]
+	}
+	if d.keywordDefaults == nil {
+		return object.Nil
+	}
+	return d.keywordDefaults.GetHashedText(public.Locals[local], uint32(function.parameterHashes()[local]))
+}
+
+func (function *Function) setKeywordDefaults(t *object.Thread, defaults *object.Dict) {
+	public := function.code.public
+	function.detailed(t).keywordDefaults = defaults
+	t.Charge(public.KeywordOnly * object.ValueSize)
+	t.Spend(4 * public.KeywordOnly)
+	values := make([]value, public.KeywordOnly)
+	for i := range values {
+		values[i] = function.keywordDefault(public.Positional + i)
+	}
+	function.details.keywordValues = values
 }
 
 func (function *Function) setDefaults(t *object.Thread, defaults value) error {
@@ -213,6 +241,7 @@ func defineFunctionDefaults(b *object.TypeBuilder) {
 	}, func(t *object.Thread, self, v value) error { return object.Self[*Function](self).setDefaults(t, v) })
 	b.Property("__kwdefaults__", func(_ *object.Thread, self value) (value, error) {
 		if d := object.Self[*Function](self).details; d != nil && d.keywordDefaults != nil {
+			d.keywordValues = nil
 			return d.keywordDefaults.Value(), nil
 		}
 		return object.None, nil
@@ -220,7 +249,8 @@ func defineFunctionDefaults(b *object.TypeBuilder) {
 		if !v.IsAbsent() && v.AsDict() == nil {
 			return t.TypeErrorf("__kwdefaults__ must be set to a dict object")
 		}
-		object.Self[*Function](self).detailed(t).keywordDefaults = v.AsDict()
+		d := object.Self[*Function](self).detailed(t)
+		d.keywordDefaults, d.keywordValues = v.AsDict(), nil
 		return nil
 	})
 }

@@ -87,9 +87,9 @@ const (
 	opBuildList
 	opBuildDict // with room for d more
 	opBuildString
-	opUnpack // the operands are where the items of r[b] go
-	opCall   // r[a] = r[b](operands)
-	opCallKeywords
+	opUnpack       // the operands are where the items of r[b] go
+	opCall         // r[a] = r[b](operands)
+	opCallKeywords // likewise, with cache d, and its signature's index before its operands
 
 	opFormat     // r[a] = o[b] formatted by o[c]
 	opListAppend // append r[b] to r[c]

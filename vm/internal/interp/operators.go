@@ -223,6 +223,11 @@ func (m *Machine) loadItem(f *frame, in *instr) (*instr, error) {
 	if in.op != opLoadItemInt {
 		key = *f.operand(in.c)
 	}
+	if s := container.ExactStr(); s != nil && key.IsInt() {
+		if i, ok := object.FitIndex(int(key.Int64()), s.Len()); ok {
+			return f.finish(in, m.CharAt(s, i), nil)
+		}
+	}
 	if container.BoundKind() == object.KindInstance {
 		if method := m.ItemOverload(container); canOverload(method) {
 			return m.enterOverload(method, container, key, exitToCall)

@@ -37,7 +37,8 @@ func (tr *translator) control(public opcodes.Instruction) bool {
 		tr.call(instr{op: opCall}, arg>>1, arg&opcodes.CallMethod)
 	case opcodes.CallKeywords:
 		signature := &tr.program.public.Signatures[arg>>1]
-		tr.call(instr{op: opCallKeywords, d: int32(arg >> 1)}, signature.Positional+len(signature.Keywords), arg&opcodes.CallMethod)
+		tr.operands = append(tr.operands, int32(arg>>1))
+		tr.call(instr{op: opCallKeywords, d: tr.newSite()}, signature.Positional+len(signature.Keywords), arg&opcodes.CallMethod)
 	case opcodes.Return:
 		in := instr{op: opReturn, b: tr.pop(), e: charged}
 		if tr.code.Flags&(opcodes.Generator|opcodes.Coroutine) != 0 {

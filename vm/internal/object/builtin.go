@@ -7,7 +7,7 @@ type Builtin struct {
 	Header
 	// Shortcut lets the dispatch loop run the commonest cases without a call.
 	Shortcut Shortcut
-	// OnChar serves ShortcutOnChar.
+	// OnChar, for a str method without arguments, has its result for each ASCII character.
 	OnChar *[128]Value
 	// Quick, if set, is tried by the dispatch loop before the function itself.
 	Quick     QuickFunc
@@ -46,7 +46,6 @@ const (
 	ShortcutMax
 	ShortcutOrd
 	ShortcutListAppend
-	ShortcutOnChar
 )
 
 func newBuiltin(name string, role role, signature string, fn Func) *Builtin {

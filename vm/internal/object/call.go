@@ -10,10 +10,13 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 	mark := t.Mark()
 	var result Value
 	var err error
-	if fn.p.kind == KindFunction && !t.IsGuarded(fn) {
-		result, err = t.Engine.CallFunction(fn, Nil, t.holdAll(args), nil)
-	} else {
+	switch {
+	case fn.p.kind != KindFunction || t.IsGuarded(fn) || len(args) == 0 || len(args) > 2:
 		result, err = t.Invoke(fn, t.holdAll(args), nil)
+	case len(args) == 1:
+		result, err = t.Engine.CallWithFew(fn, t.Hold(args[0]), Nil, Nil)
+	default:
+		result, err = t.Engine.CallWithFew(fn, t.Hold(args[0]), t.Hold(args[1]), Nil)
 	}
 	t.Release(mark)
 	return result, err
@@ -207,10 +210,15 @@ func (t *Thread) CallSpecial(v Value, name *Str, args ...Value) (Value, error) {
 	mark := t.Mark()
 	var result Value
 	var err error
-	if method.p.kind == KindFunction {
-		result, err = t.Engine.CallFunction(method, v, t.holdAll(args), nil)
-	} else {
+	switch {
+	case method.p.kind != KindFunction || len(args) > 2:
 		result, err = t.InvokeSpecial(method, v, t.holdAll(args), nil)
+	case len(args) == 0:
+		result, err = t.Engine.CallWithFew(method, v, Nil, Nil)
+	case len(args) == 1:
+		result, err = t.Engine.CallWithFew(method, v, t.Hold(args[0]), Nil)
+	default:
+		result, err = t.Engine.CallWithFew(method, v, t.Hold(args[0]), t.Hold(args[1]))
 	}
 	t.Release(mark)
 	return result, err

@@ -14,7 +14,7 @@ func (t *Thread) Truth(v Value) (bool, error) {
 	case KindStr:
 		return v.ExactStr().length != 0, nil
 	case KindList:
-		return len(v.ExactList().Items) != 0, nil
+		return (*List)(v.Pointer()).Len() != 0, nil
 	case KindTuple:
 		return v.ExactTuple().Len() != 0, nil
 	}

@@ -25,7 +25,7 @@ func (dictClass) Define(b *TypeBuilder) {
 			return Nil, err
 		}
 		return *value, nil
-	})
+	}).Quick = quickDictSetDefault
 	b.Method("pop", "key, default=, /", dictPop)
 	b.Method("popitem", "", func(t *Thread, self Value, _ []Value) (Value, error) {
 		d := self.AsDict()

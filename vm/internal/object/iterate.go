@@ -241,11 +241,12 @@ func (t *Thread) NewSequenceIterator(sequence Value) Value {
 
 // Start makes it a new iterator over sequence, and returns it.
 func (it *SequenceIterator) Start(sequence Value) Value {
-	it.Header, it.Index, it.source, it.own = Header{kind: KindSequenceIterator}, 0, sequence, nil
-	if l := sequence.AsList(); l != nil {
-		it.Items = &l.Items
+	it.Header, it.Index = Header{kind: KindSequenceIterator}, 0
+	if tuple := sequence.AsTuple(); tuple != nil {
+		it.source, it.own, it.Items = sequence, tuple.Items(), &it.own
 	} else {
-		it.own, it.Items = sequence.AsTuple().Items(), &it.own
+		items := &sequence.AsList().Items
+		it.source, it.own, it.Items = sequence, nil, items
 	}
 	return ref(it)
 }

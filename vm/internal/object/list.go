@@ -56,6 +56,9 @@ func (l *List) Walk(w *Walker) {
 	if room != int(l.place) {
 		room += int(l.place)
 	}
+	if l.IsPacked() {
+		w.Bytes(l.Len() * wordSize)
+	}
 	w.Bytes(listSize + room*ValueSize)
 	w.Values(l.Items)
 }

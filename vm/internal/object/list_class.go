@@ -63,7 +63,7 @@ func (listClass) Define(b *TypeBuilder) {
 func defineListOperators(b *TypeBuilder) {
 	b.GetItem, b.SetItem, b.Concat, b.Repeat = listGetItem, listSetItem, listConcat, listRepeat
 	b.DelItem = func(t *Thread, self, key Value) error { return listSetItem(t, self, key, Nil) }
-	b.Len = func(_ *Thread, self Value) (int, error) { return len(self.AsList().Items), nil }
+	b.Len = func(_ *Thread, self Value) (int, error) { return (*List)(self.Unwrap().Pointer()).Len(), nil }
 	b.Iter = func(t *Thread, self Value) (Value, error) { return t.NewSequenceIterator(self), nil }
 	b.Repr = func(t *Thread, self Value) (Value, error) {
 		return t.ReprItems(self, &self.AsList().Items, "[", "]", "[...]")
@@ -85,10 +85,13 @@ func defineListOperators(b *TypeBuilder) {
 			return Nil, err
 		}
 		repeated, err := listRepeat(t, self, count)
-		if err == nil {
-			self.AsList().Replace(repeated.ExactList().Items)
+		if err != nil {
+			return Nil, err
 		}
-		return self, err
+		if items := t.Hold(repeated).ExactList().Items; t.Aborted() == nil {
+			self.AsList().Replace(items)
+		}
+		return self, t.Aborted()
 	}
 }
 
@@ -243,6 +246,11 @@ func listGetItem(t *Thread, self, key Value) (Value, error) {
 
 // listSetItem deletes when value is Nil.
 func listSetItem(t *Thread, self, key, value Value) error {
+	if p := packedOf(self); p != nil && !value.IsNil() && key.AsSlice() != nil {
+		if done, err := p.assignSlice(t, key.AsSlice(), value); done {
+			return err
+		}
+	}
 	l := self.AsList()
 	index, bounds, err := sequenceKey(t, key, "list")
 	index, inRange := FitIndex(index, len(l.Items))
@@ -318,6 +326,9 @@ func listConcat(t *Thread, self, other Value) (Value, error) {
 
 func listRepeat(t *Thread, self Value, count int) (Value, error) {
 	items := self.AsList().Items
+	if len(items) == 1 && count >= minPacked && items[0].IsImmediate() && !items[0].IsNone() {
+		return t.newPackedList(items[0], count)
+	}
 	result, err := t.sizedList(meter.Product(count, len(items)))
 	if err != nil {
 		return Nil, err

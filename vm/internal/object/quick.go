@@ -2,12 +2,12 @@ package object
 
 // QuickFunc is the commonest case of a builtin that takes up to three
 // arguments, a method's receiver included. Absent ones are Nil, and x never is.
-// It must check every type, take a short fixed time, and run no script code. It
-// returns Nil, having done nothing, to leave a call to the builtin itself.
-type QuickFunc = func(x, y, z Value) Value
+// It must check every type, take a short fixed time, hold nothing and run no script
+// code. It returns Nil, having done nothing, to leave a call to the builtin itself.
+type QuickFunc = func(t *Thread, x, y, z Value) Value
 
 // QuickLen is the QuickFunc of len.
-func QuickLen(x, y, _ Value) Value {
+func QuickLen(_ *Thread, x, y, _ Value) Value {
 	switch {
 	case !y.IsNil():
 	case x.p.kind == KindDict:
@@ -19,7 +19,7 @@ func QuickLen(x, y, _ Value) Value {
 }
 
 // QuickIsInstance is the QuickFunc of isinstance.
-func QuickIsInstance(x, classes, z Value) Value {
+func QuickIsInstance(_ *Thread, x, classes, z Value) Value {
 	const maxAncestors = 16
 	own := x.Type()
 	if !z.IsNil() || len(own.mro) > maxAncestors {
@@ -44,7 +44,7 @@ func QuickIsInstance(x, classes, z Value) Value {
 	return False
 }
 
-func quickDictGet(self, key, fallback Value) Value {
+func quickDictGet(_ *Thread, self, key, fallback Value) Value {
 	if d := self.ExactDict(); d != nil && !key.IsNil() {
 		if place, sure := d.Peek(key); sure && place != nil {
 			return *place
@@ -55,10 +55,23 @@ func quickDictGet(self, key, fallback Value) Value {
 	return Nil
 }
 
+func quickDictSetDefault(t *Thread, self, key, fallback Value) Value {
+	if d := self.ExactDict(); d != nil && !key.IsNil() {
+		if entry, hash, sure := d.peek(key); sure && entry != nil {
+			return entry.value
+		} else if sure && !d.isFull() {
+			t.Spend(2)
+			d.insert(key, hash, fallback.Or(None))
+			return fallback.Or(None)
+		}
+	}
+	return Nil
+}
+
 // quickListPop leaves it to pop itself to shrink a list that is mostly empty.
-func quickListPop(self, index, _ Value) Value {
+func quickListPop(_ *Thread, self, index, _ Value) Value {
 	const neverShrunk = 64
-	l := self.ExactList()
+	l := (*List)(self.pointerIf(KindList))
 	if l == nil || !index.IsNil() || len(l.Items) == 0 || cap(l.Items) > neverShrunk && len(l.Items) <= cap(l.Items)/2 {
 		return Nil
 	}
@@ -70,7 +83,7 @@ func quickListPop(self, index, _ Value) Value {
 
 // tabulateChars gives b, a str method without arguments, its result for each ASCII character.
 func (b *Builtin) tabulateChars(method func(c byte) Value) {
-	b.Shortcut, b.OnChar = ShortcutOnChar, new([128]Value)
+	b.OnChar = new([128]Value)
 	for c := range b.OnChar {
 		b.OnChar[c] = method(byte(c))
 	}

@@ -78,6 +78,17 @@ func (b Bounds) Fit(length int) (start, stop, count int) {
 	return start, stop, count
 }
 
+// plainRange is Bounds and Fit for a step of one, where each bound is a machine integer or absent.
+func plainRange(start, stop Value, length int) (from, to int, ok bool) {
+	if to = length; start.IsInt() {
+		from = clipBound(int(start.Int64()), length, 0, length)
+	}
+	if stop.IsInt() {
+		to = clipBound(int(stop.Int64()), length, 0, length)
+	}
+	return from, max(from, to), (start.IsInt() || start.IsAbsent()) && (stop.IsInt() || stop.IsAbsent())
+}
+
 func clipBound(bound, length, low, high int) int {
 	if bound < 0 {
 		return max(bound+length, low)

@@ -189,6 +189,29 @@ func (s *Str) At(i int) rune {
 	return r
 }
 
+// strCursor is the place of the last character that was taken from a non-ASCII
+// str by its index. The next is usually near it.
+type strCursor struct {
+	str           *Str
+	index, offset int
+}
+
+// CharAt returns s[i], for 0 <= i < s.Len().
+func (t *Thread) CharAt(s *Str, i int) Value {
+	if s.IsASCII() {
+		return ASCIIChar(s.text[i])
+	}
+	c := &t.cursor
+	if c.str == s && uint(i-c.index) < crumbStride/2 {
+		c.offset = s.advance(c.offset, i-c.index)
+	} else {
+		c.str, c.offset = s, s.wideOffset(i)
+	}
+	c.index = i
+	r, _ := wtf8.Decode(s.text[c.offset:])
+	return t.NewChar(r)
+}
+
 const asciiTable = "\x00\x01\x02\x03\x04\x05\x06\x07\x08\t\n\x0b\x0c\r\x0e\x0f" +
 	"\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f" +
 	" !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~\x7f"
@@ -288,7 +311,7 @@ func (t *Thread) NewChar(r rune) Value {
 	if t.chars == nil {
 		t.chars = new([charCacheSize]cachedChar)
 	}
-	cached := &t.chars[r%charCacheSize]
+	cached := &t.chars[uint32(r^r>>8)%charCacheSize]
 	if cached.code != r {
 		var buffer [4]byte
 		text := wtf8.Append(buffer[:0], r)
@@ -304,7 +327,7 @@ type cachedChar struct {
 	str  *Str
 }
 
-const charCacheSize = 128
+const charCacheSize = 256
 
 // AllocStr returns a string of size bytes and length code points, and its bytes,
 // which the caller must fill at once. It charges after the fact, like NewStr.

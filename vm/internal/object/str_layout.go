@@ -101,6 +101,7 @@ func textExpandTabs(t *Thread, self Value, a []Value) (Value, error) {
 func defineRecaser(b *TypeBuilder, name string, casing text.Casing) {
 	method := b.Method(name, "", textRecaser(casing))
 	if b.class == StrType {
+		method.Quick = quickRecaser(casing)
 		method.tabulateChars(func(c byte) Value { return ASCIIChar(text.RecaseChar(c, casing)) })
 	}
 }
@@ -108,19 +109,16 @@ func defineRecaser(b *TypeBuilder, name string, casing text.Casing) {
 func defineClassTest(b *TypeBuilder, name string, class text.Class) {
 	method := b.Method(name, "", textClassTest(class))
 	if b.class == StrType && class != text.IsASCII && class < text.IsIdentifier {
+		method.Quick = quickClassTest(class)
 		method.tabulateChars(func(c byte) Value { return Bool(text.ASCII.HoldsASCII(c, class)) })
 	}
 }
 
 func textRecaser(casing text.Casing) Func {
+	recaseShort := quickRecaser(casing)
 	return func(t *Thread, self Value, _ []Value) (Value, error) {
-		if s := self.ExactStr(); s != nil && len(s.text) <= maxInlineText && s.IsASCII() {
-			var scratch [maxInlineText]byte
-			changed := scratch[:len(s.text)]
-			if text.RecaseShort(changed, s.text, casing); string(changed) == s.text {
-				return self, nil
-			}
-			return t.NewStrOfLen(ViewString(changed), len(changed)), nil
+		if quick := recaseShort(t, self, Nil, Nil); !quick.IsNil() {
+			return quick, nil
 		}
 		x := textualOf(self)
 		changed, err := x.kind.Recase(&t.Meter, x.data, casing)

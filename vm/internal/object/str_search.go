@@ -9,13 +9,13 @@ import (
 // defineTextSearch adds the methods of str, bytes and bytearray that look for a part.
 func defineTextSearch(b *TypeBuilder) {
 	const signature = "sub, start=, end=, /"
-	b.Method("find", signature, textFinder("find", text.Left, false))
+	b.quickForStr(b.Method("find", signature, textFinder("find", text.Left, false)), quickFind)
 	b.Method("rfind", signature, textFinder("rfind", text.Right, false))
 	b.Method("index", signature, textFinder("index", text.Left, true))
 	b.Method("rindex", signature, textFinder("rindex", text.Right, true))
-	b.Method("count", signature, textCount)
-	b.Method("startswith", signature, textAffixTest("startswith", text.Left))
-	b.Method("endswith", signature, textAffixTest("endswith", text.Right))
+	b.quickForStr(b.Method("count", signature, textCount), quickCount)
+	b.quickForStr(b.Method("startswith", signature, textAffixTest("startswith", text.Left)), quickAffixTest(text.Left))
+	b.quickForStr(b.Method("endswith", signature, textAffixTest("endswith", text.Right)), quickAffixTest(text.Right))
 	b.Method("removeprefix", "prefix, /", textAffixRemover("removeprefix", text.Left))
 	b.Method("removesuffix", "suffix, /", textAffixRemover("removesuffix", text.Right))
 }
@@ -120,10 +120,6 @@ func (t *Thread) hasAffix(data, affix string, side text.Side) (bool, error) {
 
 func textAffixTest(method string, side text.Side) Func {
 	return func(t *Thread, self Value, a []Value) (Value, error) {
-		if s, affix := self.ExactStr(), a[0].ExactStr(); s != nil && affix != nil && a[1].IsNil() {
-			found, err := t.hasAffix(s.text, affix.text, side)
-			return Bool(found), err
-		}
 		var w textWindow
 		if err := w.open(t, self, a[1], a[2]); err != nil {
 			return Nil, err

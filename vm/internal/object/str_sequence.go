@@ -120,7 +120,7 @@ func strGetItem(t *Thread, self, key Value) (Value, error) {
 	if !ok {
 		return Nil, t.Errorf(IndexError, "string index out of range")
 	}
-	return t.NewChar(s.At(i)), nil
+	return t.CharAt(s, i), nil
 }
 
 func strContains(t *Thread, self, item Value) (bool, error) {

@@ -9,14 +9,14 @@ import (
 
 // defineTextSplitting adds the methods of str, bytes and bytearray that cut and join.
 func defineTextSplitting(b *TypeBuilder) {
-	b.Method("split", "sep=, maxsplit=", textSplitter(text.Left))
+	b.quickForStr(b.Method("split", "sep=, maxsplit=", textSplitter(text.Left)), quickSplit)
 	b.Method("rsplit", "sep=, maxsplit=", textSplitter(text.Right))
 	b.Method("splitlines", "keepends=", textSplitLines)
 	b.Method("partition", "sep, /", textPartitioner(text.Left))
 	b.Method("rpartition", "sep, /", textPartitioner(text.Right))
-	b.Method("strip", "chars=, /", textStripper("strip", text.Both))
-	b.Method("lstrip", "chars=, /", textStripper("lstrip", text.Left))
-	b.Method("rstrip", "chars=, /", textStripper("rstrip", text.Right))
+	b.quickForStr(b.Method("strip", "chars=, /", textStripper("strip", text.Both)), quickStripper(text.Both))
+	b.quickForStr(b.Method("lstrip", "chars=, /", textStripper("lstrip", text.Left)), quickStripper(text.Left))
+	b.quickForStr(b.Method("rstrip", "chars=, /", textStripper("rstrip", text.Right)), quickStripper(text.Right))
 	b.Method("join", "iterable, /", textJoin)
 }
 
@@ -187,6 +187,9 @@ func (t *Thread) JoinStr(sep *Str, items []Value) (Value, error) {
 	if len(items) == 1 && items[0].Kind() == KindStr {
 		return items[0], nil
 	}
+	if joined := t.joinFew(sep, items); !joined.IsNil() {
+		return joined, t.Tick(2 * len(items))
+	}
 	size, length := meter.Product(len(items)-1, len(sep.text)), meter.Product(len(items)-1, sep.length)
 	for i, item := range items {
 		s := item.AsStr()
@@ -208,6 +211,33 @@ func (t *Thread) JoinStr(sep *Str, items []Value) (Value, error) {
 		err = t.Tick(1 + (len(data)+len(sep.text))>>5)
 	}
 	return result, err
+}
+
+// joinFew is JoinStr for a few exact strs that make a short one, and otherwise Nil.
+func (t *Thread) joinFew(sep *Str, items []Value) Value {
+	const maxFew = 64
+	if len(items) == 0 || len(items) > maxFew {
+		return Nil
+	}
+	size, length := -len(sep.text), -sep.length
+	for _, item := range items {
+		s := item.ExactStr()
+		if s == nil {
+			return Nil
+		}
+		size, length = size+len(sep.text)+len(s.text), length+sep.length+s.length
+	}
+	if size == 0 || size > smallCopy {
+		return Nil
+	}
+	joined, buffer := t.AllocStr(size, length)
+	for i, item := range items {
+		if i > 0 && sep.length > 0 {
+			buffer = fillFront(buffer, sep.text)
+		}
+		buffer = fillFront(buffer, item.ExactStr().text)
+	}
+	return joined.Value()
 }
 
 // fillFront copies data to the front of buffer, and returns the rest.

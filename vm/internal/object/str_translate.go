@@ -12,6 +12,7 @@ func strTranslate(t *Thread, self Value, a []Value) (Value, error) {
 	b := t.NewBuilder()
 	for rest := self.AsStr().text; rest != ""; {
 		r, size := wtf8.Decode(rest)
+		char := rest[:size]
 		rest = rest[size:]
 		var mapped Value
 		if r < utf8.RuneSelf {
@@ -26,7 +27,11 @@ func strTranslate(t *Thread, self Value, a []Value) (Value, error) {
 				seen[r] = mapped
 			}
 		}
-		if mapped.IsInt() {
+		if mapped == Int(int(r)) && size > 1 {
+			b.Add(char)
+		} else if mapped.IsInt() && mapped.Int64() < utf8.RuneSelf {
+			b.AddByte(byte(mapped.Int64()))
+		} else if mapped.IsInt() {
 			b.AddRune(rune(mapped.Int64()))
 		} else if s := mapped.AsStr(); s != nil {
 			b.Add(s.text)

@@ -42,6 +42,8 @@ type Host struct {
 type Engine interface {
 	// CallFunction runs a Python function, with self in front unless it is Nil.
 	CallFunction(fn, self Value, args []Value, keywords []*Str) (Value, error)
+	// CallWithFew is CallFunction for up to three arguments, of which those left out are Nil.
+	CallWithFew(fn, first, second, third Value) (Value, error)
 	// Resume returns the next item of a generator, or Nil at its end.
 	Resume(generator Value) (Value, error)
 	// Walk reports the globals and every running frame.
@@ -87,6 +89,7 @@ type Thread struct {
 	spare     []byte // the buffer of the last Builder, for the next
 	numbers   *numberState
 	chars     *[charCacheSize]cachedChar
+	cursor    strCursor
 	probePair inlineTuple[[2]Value]
 	serials   uint32
 	serialOf  map[*Header]uint32

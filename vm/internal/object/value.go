@@ -67,6 +67,7 @@ const (
 	flagPayload             // an Instance whose first slot is a builtin base's value
 	flagInRepr
 	flagPrivate
+	flagPacked // a List that is a PackedList
 )
 
 func (h *Header) header() *Header { return h }
@@ -260,7 +261,16 @@ func (v Value) ExactStr() *Str { return (*Str)(v.pointerIf(KindStr)) }
 func (v Value) ExactTuple() *Tuple { return (*Tuple)(v.pointerIf(KindTuple)) }
 
 // ExactList returns v's list if its type is exactly list, or nil.
-func (v Value) ExactList() *List { return (*List)(v.pointerIf(KindList)) }
+func (v Value) ExactList() *List {
+	l := (*List)(v.pointerIf(KindList))
+	if l != nil && l.IsPacked() {
+		l.Packed().unpack()
+	}
+	return l
+}
+
+// Packed returns the whole of a list for which IsPacked holds.
+func (l *List) Packed() *PackedList { return (*PackedList)(unsafe.Pointer(l)) }
 
 // ExactDict returns v's dict if its type is exactly dict, or nil.
 func (v Value) ExactDict() *Dict { return (*Dict)(v.pointerIf(KindDict)) }
@@ -272,7 +282,7 @@ func (v Value) AsStr() *Str { return (*Str)(v.Unwrap().pointerIf(KindStr)) }
 func (v Value) AsTuple() *Tuple { return (*Tuple)(v.Unwrap().pointerIf(KindTuple)) }
 
 // AsList returns the list in a list or an instance of a subclass, or nil.
-func (v Value) AsList() *List { return (*List)(v.Unwrap().pointerIf(KindList)) }
+func (v Value) AsList() *List { return v.Unwrap().ExactList() }
 
 // AsDict returns the dict in a dict or an instance of a subclass, or nil.
 func (v Value) AsDict() *Dict { return (*Dict)(v.Unwrap().pointerIf(KindDict)) }

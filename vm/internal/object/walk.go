@@ -117,6 +117,7 @@ func (t *Thread) LiveBytes() int64 {
 func (t *Thread) walkRoots(w *Walker) {
 	// Released values must not outlive their accounting.
 	clear(t.held[len(t.held):cap(t.held)])
+	t.cursor = strCursor{}
 	w.Bytes(len(t.held) * ValueSize)
 	w.Values(t.held)
 	w.Values([]Value{t.Stdout, t.Stderr, t.Stdin})

@@ -2,6 +2,7 @@ package text
 
 import (
 	"encoding/binary"
+	"unicode/utf8"
 
 	"github.com/capy/capy/internal/ucd"
 	"github.com/capy/capy/vm/internal/meter"
@@ -121,28 +122,38 @@ func recaseWords(out []byte, s string, casing Casing) (done int) {
 }
 
 func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
+	const longestMapping = 3 * utf8.UTFMax
 	b := NewBuilder(m)
-	b.Grow(len(s))
+	var room [stackBuffer + longestMapping]byte
 	var previous rune
-	for i := 0; i < len(s) && b.tick(4); {
-		if s[i] < 0x80 && (casing == Lower || casing == Upper || casing == CaseFold) {
-			b.AddRune(rune(RecaseChar(s[i], casing)))
-			i++
-			continue
+	for i := 0; i < len(s) && b.tick(min(len(s)-i, stackBuffer)); {
+		chunk := room[:0]
+		for i < len(s) && len(chunk) < stackBuffer {
+			if s[i] < utf8.RuneSelf && casing <= CaseFold {
+				chunk = append(chunk, RecaseChar(s[i], casing))
+				i++
+				continue
+			}
+			r, size := wtf8.Decode(s[i:])
+			to, changes := casing.mapping(r, previous, i == 0)
+			switch mapped, isWhole := ucd.Map(to, r); {
+			case !changes || isWhole && mapped == r:
+				for j := range size {
+					chunk = append(chunk, s[i+j])
+				}
+			case r == 'Σ' && to == ucd.Lower && casedBeside(&b, s[:i], Right) && !casedBeside(&b, s[i+size:], Left):
+				chunk = append(chunk, "ς"...)
+			case !isWhole && ucd.Full(to, r) != "":
+				chunk = append(chunk, ucd.Full(to, r)...)
+			default:
+				chunk = wtf8.Append(chunk, mapped)
+			}
+			previous, i = r, i+size
 		}
-		r, size := wtf8.Decode(s[i:])
-		to, changes := casing.mapping(r, previous, i == 0)
-		switch full := ucd.Full(to, r); {
-		case !changes:
-			b.AddRune(r)
-		case r == 'Σ' && to == ucd.Lower && casedBeside(&b, s[:i], Right) && !casedBeside(&b, s[i+size:], Left):
-			b.AddRune('ς')
-		case full != "":
-			b.Add(full)
-		default:
-			b.AddRune(ucd.To(to, r))
+		if b.Len() == 0 {
+			b.Grow(len(chunk) + len(s) - i)
 		}
-		previous, i = r, i+size
+		b.AddBytes(chunk)
 	}
 	return b.Finish()
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/capy/capy/internal/ucd"
 	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // Class is a property of a string, named after its method.
@@ -57,6 +58,18 @@ func (k Kind) Is(m *meter.Meter, s string, class Class) (bool, error) {
 		i += size
 	}
 	return true, nil
+}
+
+// AllHold is Is for a short str that is not empty, and a class before IsIdentifier.
+func AllHold(s string, class Class) bool {
+	for s != "" {
+		r, size := wtf8.Decode(s)
+		if size == 1 && !Unicode.HoldsASCII(s[0], class) || size > 1 && !holdsWide(r, class) {
+			return false
+		}
+		s = s[size:]
+	}
+	return true
 }
 
 // HoldsASCII reports whether an ASCII character may be part of a string of the

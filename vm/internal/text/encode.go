@@ -18,6 +18,10 @@ func (c Codec) Encode(m *meter.Meter, s, handler string) (string, error) {
 	if same, err := c.keepsASCII(m, s); same || err != nil {
 		return s, err
 	}
+	// Only a surrogate, which starts with this byte, keeps WTF-8 from being UTF-8.
+	if c.scheme == schemeUTF8 && !c.marked && len(s) <= chunkSize && strings.IndexByte(s, 0xED) < 0 {
+		return strings.Clone(s), m.TickBytes(2 * len(s))
+	}
 	if c.scheme == schemeEscape {
 		return escapeWhere(m, s, func(r rune) bool { return r < ' ' || r > '~' || r == '\\' })
 	}

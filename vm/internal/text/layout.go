@@ -1,7 +1,10 @@
 package text
 
 import (
+	"unicode/utf8"
+
 	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // Pad puts left and right copies of fill round s.
@@ -85,18 +88,32 @@ func (k Kind) Stride(m *meter.Meter, s string, start, step, count int) (string, 
 }
 
 func strideWide(b *Builder, s string, at, step, count int) (string, error) {
-	b.Grow(count)
-	for ; count > 0 && b.Step(); count-- {
-		_, size := Unicode.first(s[at:])
-		b.Add(s[at : at+size])
-		for i := 0; count > 1 && i < step && b.Step(); i++ {
-			_, size = Unicode.first(s[at:])
-			at += size
+	var room [stackBuffer + utf8.UTFMax]byte
+	for count > 0 && b.Err() == nil {
+		chunk := room[:0]
+		for ; count > 0 && len(chunk) < stackBuffer && b.Err() == nil; count-- {
+			chunk = append(chunk, s[at])
+			for i := at + 1; i < len(s) && !wtf8.IsStart(s[i]); i++ {
+				chunk = append(chunk, s[i])
+			}
+			if count > 1 {
+				at = stepWide(b, s, at, step)
+			}
 		}
-		for i := 0; count > 1 && i > step && b.Step(); i-- {
-			_, size = Unicode.last(s[:at])
-			at -= size
-		}
+		b.tick(len(chunk))
+		b.Grow(len(chunk) + count)
+		b.AddBytes(chunk)
 	}
 	return b.Finish()
+}
+
+// stepWide returns the offset that is step characters from at, where there must be one.
+func stepWide(b *Builder, s string, at, step int) int {
+	direction := max(min(step, 1), -1)
+	for ; step != 0 && (step == direction || b.Step()); step -= direction {
+		for at += direction; !wtf8.IsStart(s[at]); {
+			at += direction
+		}
+	}
+	return at
 }

@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // Side is an end of a string, or both.
@@ -166,6 +167,9 @@ func (k Kind) Lines(m *meter.Meter, s string, keepEnds bool, emit func(string) e
 		if err := m.Tick(1); err != nil {
 			return err
 		}
+		for stop := min(len(s), i+64) - 8; i <= stop && isPrintableWord(wtf8.Word(s[i:])); {
+			i += 8
+		}
 		for stop := min(len(s), i+8); i < stop && s[i]-' ' < utf8.RuneSelf-' '; {
 			i++
 		}
@@ -192,4 +196,10 @@ func (k Kind) Lines(m *meter.Meter, s string, keepEnds bool, emit func(string) e
 		return nil
 	}
 	return emit(s[start:])
+}
+
+// isPrintableWord reports whether eight bytes are all ASCII, and none is below a space.
+func isPrintableWord(word uint64) bool {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	return (word|(word-' '*ones))&highBits == 0
 }

@@ -104,12 +104,16 @@ func (d *deque) take(atFront bool) object.Value {
 	return item
 }
 
-func (d *deque) pop(t *object.Thread, atFront bool) (object.Value, error) {
+func (d *deque) isSparse() bool {
 	const smallRing = 1024
+	return len(d.ring) > smallRing && d.size < len(d.ring)/8
+}
+
+func (d *deque) pop(t *object.Thread, atFront bool) (object.Value, error) {
 	if d.size == 0 {
 		return object.Nil, t.Errorf(object.IndexError, "pop from an empty deque")
 	}
-	if len(d.ring) > smallRing && d.size < len(d.ring)/8 {
+	if d.isSparse() {
 		t.Charge(len(d.ring) / 2 * object.ValueSize)
 		d.resize(len(d.ring) / 2)
 	}

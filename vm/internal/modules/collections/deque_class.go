@@ -80,13 +80,25 @@ func dequeInit(t *object.Thread, self object.Value, a []object.Value) (err error
 func defineDequeEnd(b *object.TypeBuilder, suffix string, atFront bool) {
 	b.Method("append"+suffix, "item, /", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 		return object.None, asDeque(self).push(t, a[0], atFront)
-	})
+	}).Quick = func(_ *object.Thread, self, item, extra object.Value) object.Value {
+		d, ok := self.Object().(*deque)
+		if !ok || item.IsNil() || !extra.IsNil() || d.size == d.maxLen || d.size == len(d.ring) {
+			return object.Nil
+		}
+		d.put(item, atFront)
+		return object.None
+	}
 	b.Method("extend"+suffix, "iterable, /", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 		return object.None, asDeque(self).extend(t, a[0], atFront)
 	})
 	b.Method("pop"+suffix, "", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
 		return asDeque(self).pop(t, atFront)
-	})
+	}).Quick = func(_ *object.Thread, self, extra, _ object.Value) object.Value {
+		if d, ok := self.Object().(*deque); ok && extra.IsNil() && d.size > 0 && !d.isSparse() {
+			return d.take(atFront)
+		}
+		return object.Nil
+	}
 }
 
 func defineDequeSearching(b *object.TypeBuilder) {

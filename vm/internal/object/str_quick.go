@@ -1,0 +1,147 @@
+package object
+
+import (
+	"strings"
+
+	"github.com/capy/capy/vm/internal/text"
+	"github.com/capy/capy/vm/internal/wtf8"
+)
+
+// The QuickFuncs of str, for the words and short lines that most calls are about.
+
+// quickForStr sets the Quick of a method that bytes and bytearray are defined with too.
+func (b *TypeBuilder) quickForStr(method *Builtin, quick QuickFunc) {
+	if b.class == StrType {
+		method.Quick = quick
+	}
+}
+
+// shortStr returns v's string if it is exactly a str and a pass over it takes no time, or nil.
+func (v Value) shortStr() *Str {
+	if s := v.ExactStr(); s != nil && len(s.text) <= maxInlineText {
+		return s
+	}
+	return nil
+}
+
+func quickAffixTest(side text.Side) QuickFunc {
+	return func(_ *Thread, self, affix, start Value) Value {
+		s, part := self.ExactStr(), affix.shortStr()
+		switch {
+		case s == nil || part == nil || !start.IsNil():
+			return Nil
+		case len(part.text) > len(s.text):
+			return False
+		}
+		data := s.text[:len(part.text)]
+		if side == text.Right {
+			data = s.text[len(s.text)-len(part.text):]
+		}
+		return Bool(len(data) == 0 || data[0] == part.text[0] && (len(data) == 1 || data == part.text))
+	}
+}
+
+func quickFind(t *Thread, self, sub, start Value) Value {
+	s, part := self.shortStr(), sub.shortStr()
+	if s == nil || part == nil || !start.IsNil() {
+		return Nil
+	}
+	t.Spend(4)
+	at := strings.Index(s.text, part.text)
+	if at > 0 && !s.IsASCII() {
+		at = wtf8.Count(s.text[:at])
+	}
+	return Int(at)
+}
+
+func quickCount(t *Thread, self, sub, start Value) Value {
+	s, part := self.shortStr(), sub.shortStr()
+	if s == nil || part == nil || part.length == 0 || !start.IsNil() {
+		return Nil
+	}
+	t.Spend(8)
+	return Int(strings.Count(s.text, part.text))
+}
+
+func quickStripper(sides text.Side) QuickFunc {
+	return func(t *Thread, self, chars, extra Value) Value {
+		s, listed := self.shortStr(), chars.shortStr()
+		if s == nil || !s.IsASCII() || !extra.IsNil() || !chars.IsNil() && (listed == nil || !listed.IsASCII()) {
+			return Nil
+		}
+		set := text.ASCIISpaces()
+		if listed != nil {
+			set = text.NewASCIISet(listed.text)
+		}
+		t.Spend(4)
+		if rest := set.Strip(s.text, sides); len(rest) < len(s.text) {
+			return t.NewStrOfLen(rest, len(rest))
+		}
+		return self
+	}
+}
+
+func quickRecaser(casing text.Casing) QuickFunc {
+	return func(t *Thread, self, extra, _ Value) Value {
+		s := self.shortStr()
+		if s == nil || !s.IsASCII() || !extra.IsNil() {
+			return Nil
+		}
+		t.Spend(4)
+		var scratch [maxInlineText]byte
+		changed := scratch[:len(s.text)]
+		if text.RecaseShort(changed, s.text, casing); string(changed) == s.text {
+			return self
+		}
+		return t.NewStrOfLen(ViewString(changed), len(changed))
+	}
+}
+
+func quickClassTest(class text.Class) QuickFunc {
+	return func(t *Thread, self, extra, _ Value) Value {
+		s := self.shortStr()
+		if s == nil || s.length == 0 || !extra.IsNil() {
+			return Nil
+		}
+		t.Spend(s.length)
+		return Bool(text.AllHold(s.text, class))
+	}
+}
+
+func quickSplit(t *Thread, self, separator, limit Value) Value {
+	s, sep := self.shortStr(), separator.shortStr()
+	if s == nil || !s.IsASCII() || !limit.IsNil() || !separator.IsNil() && (sep == nil || len(sep.text) != 1) {
+		return Nil
+	}
+	// ends has where each part starts and stops.
+	var ends [2*maxInlineText + 2]uint8
+	n, start, delimiters := 0, 0, text.ASCIISpaces()
+	if sep != nil {
+		delimiters = text.NewASCIISet(sep.text)
+	}
+	for i := 0; i <= len(s.text); i++ {
+		if i < len(s.text) && !delimiters.Has(s.text[i]) {
+			continue
+		}
+		if i > start || sep != nil {
+			ends[n], ends[n+1], n = uint8(start), uint8(i), n+2
+		}
+		start = i + 1
+	}
+	t.Spend(len(s.text)>>2 + 2*n)
+	list := t.AllocList(n / 2)
+	for i := range list.Items {
+		part := s.text[ends[2*i]:ends[2*i+1]]
+		list.Items[i] = t.NewStrOfLen(part, len(part))
+	}
+	return list.Value()
+}
+
+// QuickOrd is the QuickFunc of ord.
+func QuickOrd(_ *Thread, x, y, _ Value) Value {
+	if s := x.ExactStr(); s != nil && s.length == 1 && y.IsNil() {
+		r, _ := wtf8.Decode(s.text)
+		return Int(int(r))
+	}
+	return Nil
+}
