@@ -60,9 +60,15 @@ const (
 	decomposesFlag
 )
 
-func uint16At(s string, i int) int { return int(s[i]) | int(s[i+1])<<8 }
+func uint16At(s string, i int) int {
+	s = s[i : i+2]
+	return int(uint16(s[0]) | uint16(s[1])<<8)
+}
 
-func uint32At(s string, i int) uint32 { return uint32(uint16At(s, i)) | uint32(uint16At(s, i+2))<<16 }
+func uint32At(s string, i int) uint32 {
+	s = s[i : i+4]
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
+}
 
 // record returns r's properties. What is no code point counts as unassigned.
 func record(r rune) string {

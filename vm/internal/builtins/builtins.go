@@ -19,7 +19,7 @@ func define(b *object.ModuleBuilder) {
 		object.DictType, object.FloatType, object.FrozenSetType, object.IntType, object.ListType, object.MemoryViewType,
 		object.ObjectType, object.PropertyType, object.RangeType, object.SetType, object.SliceType,
 		object.StaticMethodType, object.StrType, object.SuperType, object.TupleType, object.TypeType,
-		enumerateType, filterType, mapType, reversedType, zipType)
+		object.EnumerateType, filterType, mapType, reversedType, zipType)
 	b.Types(object.BuiltinExceptions()...)
 	b.Const("EnvironmentError", object.OSError.Value())
 	b.Const("IOError", object.OSError.Value())

@@ -1,73 +1,15 @@
 package builtins
 
 import (
-	"math"
-
 	"github.com/capy/capy/vm/internal/object"
 )
 
 var (
-	enumerateType = object.NewType("enumerate", enumerateClass{})
-	filterType    = object.NewType("filter", filterClass{})
-	reversedType  = object.NewType("reversed", reversedClass{})
+	filterType   = object.NewType("filter", filterClass{})
+	reversedType = object.NewType("reversed", reversedClass{})
 
 	nameReversed = object.Intern("__reversed__")
 )
-
-type enumerator struct {
-	object.Header
-	source, count object.Value
-}
-
-type enumerateClass struct{}
-
-func (enumerateClass) Define(b *object.TypeBuilder) {
-	b.Iterator()
-	b.Generic()
-	b.New("iterable=, start=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-		if a[0].IsNil() {
-			return object.Nil, t.TypeErrorf("enumerate() missing required argument 'iterable'")
-		}
-		start, err := t.Index(a[1].Or(object.Int(0)))
-		if err != nil {
-			return object.Nil, err
-		}
-		source, err := t.Iter(a[0])
-		return t.New(&enumerator{source: source, count: start}), err
-	})
-}
-
-func (*enumerator) Type() *object.Type { return enumerateType }
-
-func (e *enumerator) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(e.source)
-	w.Value(e.count)
-}
-
-func (e *enumerator) Next(t *object.Thread) (object.Value, error) {
-	count, item, _, err := e.NextPair(t)
-	if count.IsNil() {
-		return object.Nil, err
-	}
-	return t.NewPair(count, item), nil
-}
-
-func (e *enumerator) NextPair(t *object.Thread) (count, item object.Value, ok bool, err error) {
-	if item, err = t.Next(e.source); item.IsNil() {
-		return object.Nil, object.Nil, true, err
-	}
-	if count = e.count; count.IsInt() && count.Int64() < math.MaxInt64 {
-		e.count.SetInt64(count.Int64() + 1)
-		return count, item, true, nil
-	}
-	next, err := t.Binary(object.OpAdd, count, object.Int(1))
-	if err != nil {
-		return object.Nil, object.Nil, true, err
-	}
-	e.count = next
-	return count, item, true, nil
-}
 
 type filter struct {
 	object.Header

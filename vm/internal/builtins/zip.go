@@ -127,8 +127,13 @@ func (z *zipper) NextPair(t *object.Thread) (first, second object.Value, ok bool
 	if len(z.sources) != 2 {
 		return object.Nil, object.Nil, false, nil
 	}
-	if first, err = t.Next(z.sources[0]); first.IsNil() {
-		return object.Nil, object.Nil, true, z.ended(t, "zip", 0, err)
+	if first = z.sources[0].TakeFromSequence(); first.IsNil() {
+		if first, err = t.Next(z.sources[0]); first.IsNil() {
+			return object.Nil, object.Nil, true, z.ended(t, "zip", 0, err)
+		}
+	}
+	if second = z.sources[1].TakeFromSequence(); !second.IsNil() {
+		return first, second, true, nil
 	}
 	mark := t.Mark()
 	t.Hold(first)

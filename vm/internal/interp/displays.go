@@ -23,6 +23,27 @@ func (m *Machine) buildTuple(f *frame, in *instr) (*instr, error) {
 	return f.finish(in, tuple.Value(), nil)
 }
 
+// buildClasses gives the same tuple again for the same classes, as a constant would.
+func (m *Machine) buildClasses(f *frame, in *instr) (*instr, error) {
+	entry, areSame := f.unit.sites[in.d], true
+	for i, operand := range f.operands(in) {
+		item := *f.operand(operand)
+		if item.BoundKind() != object.KindType {
+			return m.buildTuple(f, in)
+		}
+		areSame = areSame && entry != nil && asTuple(entry.Value).At(i) == item
+	}
+	if entry == nil || !areSame {
+		if entry == nil {
+			entry = m.remember(f, in, nil, object.Plan{})
+		}
+		tuple := m.AllocTuple(int(in.e))
+		f.fill(tuple.Items(), f.operands(in))
+		entry.Value = tuple.Value()
+	}
+	return f.finish(in, entry.Value, nil)
+}
+
 func (m *Machine) buildList(f *frame, in *instr) (*instr, error) {
 	list := m.AllocList(int(in.e))
 	f.fill(list.Items, f.operands(in))

@@ -40,13 +40,13 @@ func (m *Machine) execute(in *instr) (value, error) {
 		in = in.next()
 		switch in.op {
 		case opMove:
-			*r.at(in.a) = *r.at(in.b)
+			r.setA(in, r.b(in))
 			continue
 		case opConst:
-			*r.at(in.a) = *f.unit.consts.at(^in.b)
+			r.setA(in, *f.unit.consts.at(^in.b))
 			continue
 		case opSwap:
-			*r.at(in.a), *r.at(in.b) = *r.at(in.b), *r.at(in.a)
+			*r.at(in.a), *r.at(in.b) = r.b(in), *r.at(in.a)
 			continue
 		case opCheck:
 			if !r.at(in.b).IsNil() {
@@ -59,107 +59,107 @@ func (m *Machine) execute(in *instr) (value, error) {
 			continue
 		case opLoadGlobal:
 			if g := f.unit.global(in); g != nil && !g.value.IsNil() {
-				*r.at(in.a) = g.value
+				r.setA(in, g.value)
 				goto loadedCallee
 			}
 		case opStoreGlobal:
 			if g := f.unit.global(in); g != nil && g.isBound {
-				g.value = *r.at(in.b)
+				g.value = r.b(in)
 				continue
 			}
 		case opLoadCell:
-			if cell := *r.at(in.b); !cell.IsNil() && cell.BoundKind() == object.KindCell {
+			if cell := r.b(in); !cell.IsNil() && cell.BoundKind() == object.KindCell {
 				if content := (*object.Cell)(cell.Pointer()).Content; !content.IsNil() {
-					*r.at(in.a) = content
+					r.setA(in, content)
 					continue
 				}
 			}
 		case opStoreCell:
-			if cell := *r.at(in.c); !cell.IsNil() && cell.BoundKind() == object.KindCell {
-				(*object.Cell)(cell.Pointer()).Content = *r.at(in.b)
+			if cell := r.c(in); !cell.IsNil() && cell.BoundKind() == object.KindCell {
+				(*object.Cell)(cell.Pointer()).Content = r.b(in)
 				continue
 			}
 
 		case opAdd:
-			x, y := *r.at(in.b), *r.at(in.c)
+			x, y := r.b(in), r.c(in)
 			if x.IsInt() && y.IsInt() {
 				if sum := x.Int64() + y.Int64(); (sum^x.Int64())&(sum^y.Int64()) >= 0 {
-					*r.at(in.a) = object.Int64(sum)
+					r.setA(in, object.Int64(sum))
 					continue
 				}
 			} else if x.IsFloat() && y.IsFloat() {
-				*r.at(in.a) = object.Float(x.Float() + y.Float())
+				r.setA(in, object.Float(x.Float()+y.Float()))
 				continue
 			}
 		case opSubtract:
-			x, y := *r.at(in.b), *r.at(in.c)
+			x, y := r.b(in), r.c(in)
 			if x.IsInt() && y.IsInt() {
 				if difference := x.Int64() - y.Int64(); (x.Int64()^y.Int64())&(x.Int64()^difference) >= 0 {
-					*r.at(in.a) = object.Int64(difference)
+					r.setA(in, object.Int64(difference))
 					continue
 				}
 			} else if x.IsFloat() && y.IsFloat() {
-				*r.at(in.a) = object.Float(x.Float() - y.Float())
+				r.setA(in, object.Float(x.Float()-y.Float()))
 				continue
 			}
 		case opMultiply:
-			x, y := *r.at(in.b), *r.at(in.c)
+			x, y := r.b(in), r.c(in)
 			if x.IsInt() && y.IsInt() {
 				a, b := x.Int64(), y.Int64()
 				if high, low := bits.Mul64(uint64(a), uint64(b)); int64(high)-a>>63&b-b>>63&a == int64(low)>>63 {
-					*r.at(in.a) = object.Int64(int64(low))
+					r.setA(in, object.Int64(int64(low)))
 					continue
 				}
 			} else if x.IsFloat() && y.IsFloat() {
-				*r.at(in.a) = object.Float(x.Float() * y.Float())
+				r.setA(in, object.Float(x.Float()*y.Float()))
 				continue
 			}
 		case opDivide:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsFloat() && y.IsFloat() && y.Float() != 0 {
-				*r.at(in.a) = object.Float(x.Float() / y.Float())
+			if x, y := r.b(in), r.c(in); x.IsFloat() && y.IsFloat() && y.Float() != 0 {
+				r.setA(in, object.Float(x.Float()/y.Float()))
 				continue
 			}
 		case opFloorDivide:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && y.Int64() > 0 {
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() && y.Int64() > 0 {
 				sign := x.Int64() >> 63
-				*r.at(in.a) = object.Int64(int64(uint64(x.Int64()^sign)/uint64(y.Int64())) ^ sign)
+				r.setA(in, object.Int64(int64(uint64(x.Int64()^sign)/uint64(y.Int64()))^sign))
 				continue
 			}
 		case opModulo:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && y.Int64() > 0 {
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() && y.Int64() > 0 {
 				remainder := x.Int64() % y.Int64()
-				*r.at(in.a) = object.Int64(remainder + remainder>>63&y.Int64())
+				r.setA(in, object.Int64(remainder+remainder>>63&y.Int64()))
 				continue
 			}
 		case opAnd:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
-				*r.at(in.a) = object.Int64(x.Int64() & y.Int64())
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() {
+				r.setA(in, object.Int64(x.Int64()&y.Int64()))
 				continue
 			}
 		case opOr:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
-				*r.at(in.a) = object.Int64(x.Int64() | y.Int64())
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() {
+				r.setA(in, object.Int64(x.Int64()|y.Int64()))
 				continue
 			}
 		case opXor:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
-				*r.at(in.a) = object.Int64(x.Int64() ^ y.Int64())
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() {
+				r.setA(in, object.Int64(x.Int64()^y.Int64()))
 				continue
 			}
 		case opShiftLeft:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && uint64(y.Int64()) < 64 {
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() && uint64(y.Int64()) < 64 {
 				if by := y.Int64() & 63; x.Int64()<<by>>by == x.Int64() {
-					*r.at(in.a) = object.Int64(x.Int64() << by)
+					r.setA(in, object.Int64(x.Int64()<<by))
 					continue
 				}
 			}
 		case opShiftRight:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && uint64(y.Int64()) < 64 {
-				*r.at(in.a) = object.Int64(x.Int64() >> (y.Int64() & 63))
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() && uint64(y.Int64()) < 64 {
+				r.setA(in, object.Int64(x.Int64()>>(y.Int64()&63)))
 				continue
 			}
 		case opAppendStr:
-			if x, y := *r.at(in.b), *r.at(in.c); x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr &&
+			if x, y := r.b(in), r.c(in); x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr &&
 				len(asStr(y).String()) == 1 && asStr(x).ExtendByASCII(asStr(y).String()[0]) {
 				continue
 			}
@@ -167,67 +167,67 @@ func (m *Machine) execute(in *instr) (value, error) {
 			r.at(in.b).Share()
 			continue
 		case opAddInt:
-			if x := *r.at(in.b); x.IsInt() {
+			if x := r.b(in); x.IsInt() {
 				if sum := x.Int64() + int64(in.c); (sum^x.Int64())&(sum^int64(in.c)) >= 0 {
-					*r.at(in.a) = object.Int64(sum)
+					r.setA(in, object.Int64(sum))
 					continue
 				}
 			} else if x.IsFloat() {
-				*r.at(in.a) = object.Float(x.Float() + float64(in.c))
+				r.setA(in, object.Float(x.Float()+float64(in.c)))
 				continue
 			}
 		case opMultiplyInt:
-			if x := *r.at(in.b); x.IsInt() {
+			if x := r.b(in); x.IsInt() {
 				a, b := x.Int64(), int64(in.c)
 				if high, low := bits.Mul64(uint64(a), uint64(b)); int64(high)-a>>63&b-b>>63&a == int64(low)>>63 {
-					*r.at(in.a) = object.Int64(int64(low))
+					r.setA(in, object.Int64(int64(low)))
 					continue
 				}
 			} else if x.IsFloat() {
-				*r.at(in.a) = object.Float(x.Float() * float64(in.c))
+				r.setA(in, object.Float(x.Float()*float64(in.c)))
 				continue
 			}
 		case opFloorDivideInt:
-			if x := *r.at(in.b); x.IsInt() {
+			if x := r.b(in); x.IsInt() {
 				sign := x.Int64() >> 63
-				*r.at(in.a) = object.Int64(int64(uint64(x.Int64()^sign)/uint64(in.c)) ^ sign)
+				r.setA(in, object.Int64(int64(uint64(x.Int64()^sign)/uint64(in.c))^sign))
 				continue
 			}
 		case opModuloInt:
-			if x := *r.at(in.b); x.IsInt() {
+			if x := r.b(in); x.IsInt() {
 				remainder := x.Int64() % int64(in.c)
-				*r.at(in.a) = object.Int64(remainder + remainder>>63&int64(in.c))
+				r.setA(in, object.Int64(remainder+remainder>>63&int64(in.c)))
 				continue
 			}
 		case opAndInt:
-			if x := *r.at(in.b); x.IsInt() {
-				*r.at(in.a) = object.Int64(x.Int64() & int64(in.c))
+			if x := r.b(in); x.IsInt() {
+				r.setA(in, object.Int64(x.Int64()&int64(in.c)))
 				continue
 			}
 		case opShiftRightInt:
-			if x := *r.at(in.b); x.IsInt() {
-				*r.at(in.a) = object.Int64(x.Int64() >> (in.c & 63))
+			if x := r.b(in); x.IsInt() {
+				r.setA(in, object.Int64(x.Int64()>>(in.c&63)))
 				continue
 			}
 		case opUnary:
-			if x := *r.at(in.b); opcodes.UnaryOp(in.sub) == opcodes.Negative {
+			if x := r.b(in); opcodes.UnaryOp(in.sub) == opcodes.Negative {
 				if x.IsInt() && x.Int64() != math.MinInt64 {
-					*r.at(in.a) = object.Int64(-x.Int64())
+					r.setA(in, object.Int64(-x.Int64()))
 					continue
 				} else if x.IsFloat() {
-					*r.at(in.a) = object.Float(-x.Float())
+					r.setA(in, object.Float(-x.Float()))
 					continue
 				}
 			}
 		case opCompare:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() && opcodes.CompareOp(in.sub) < opcodes.Is {
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() && opcodes.CompareOp(in.sub) < opcodes.Is {
 				order := 1
 				if x.Int64() < y.Int64() {
 					order = 0
 				} else if x.Int64() > y.Int64() {
 					order = 2
 				}
-				*r.at(in.a) = object.Bool(comparisonTruths>>(3*uint(in.sub)+uint(order))&1 != 0)
+				r.setA(in, object.Bool(comparisonTruths>>(3*uint(in.sub)+uint(order))&1 != 0))
 				continue
 			}
 
@@ -235,7 +235,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			goto jump
 		case opJumpTruth:
 			var truth bool
-			switch x := *r.at(in.b); {
+			switch x := r.b(in); {
 			case x.IsBool() || x.IsInt():
 				truth = x.Int64() != 0
 			case x.IsNone():
@@ -258,12 +258,12 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			continue
 		case opJumpIs:
-			if (*r.at(in.b) == *r.at(in.c)) == in.flag {
+			if (r.b(in) == r.c(in)) == in.flag {
 				goto jump
 			}
 			continue
 		case opJumpLess:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() {
 				if (x.Int64() < y.Int64()) == in.flag {
 					goto jump
 				}
@@ -275,7 +275,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opJumpLessEqual:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() {
 				if (x.Int64() <= y.Int64()) == in.flag {
 					goto jump
 				}
@@ -287,7 +287,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opJumpEqual:
-			if x, y := *r.at(in.b), *r.at(in.c); x.IsInt() && y.IsInt() {
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() {
 				if (x.Int64() == y.Int64()) == in.flag {
 					goto jump
 				}
@@ -303,7 +303,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 			}
 		case opJumpLessInt:
-			if x := *r.at(in.b); x.IsInt() {
+			if x := r.b(in); x.IsInt() {
 				if (x.Int64() < int64(in.c)) == in.flag {
 					goto jump
 				}
@@ -315,7 +315,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opJumpEqualInt:
-			if x := *r.at(in.b); x.IsInt() {
+			if x := r.b(in); x.IsInt() {
 				if (x.Int64() == int64(in.c)) == in.flag {
 					goto jump
 				}
@@ -339,18 +339,18 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			continue
 		case opJumpFound:
-			if *r.at(in.b) != missing {
+			if r.b(in) != missing {
 				goto jump
 			}
 			continue
 
 		case opGetIter:
-			if x := *r.at(in.b); x.BoundKind() == object.KindRangeIterator || x.BoundKind() == object.KindSequenceIterator {
-				*r.at(in.a) = x
+			if x := r.b(in); x.BoundKind() == object.KindRangeIterator || x.BoundKind() == object.KindSequenceIterator {
+				r.setA(in, x)
 				continue
 			}
 		case opForLoop:
-			switch x := *r.at(in.b); x.BoundKind() {
+			switch x := r.b(in); x.BoundKind() {
 			case object.KindRangeIterator:
 				it := asRange(x)
 				if it.Left == 0 {
@@ -374,6 +374,17 @@ func (m *Machine) execute(in *instr) (value, error) {
 					m.spareSequences.put(it)
 				}
 				continue
+			case object.KindEnumerator:
+				if it := asEnumerator(x).Sequence(); it != nil && in.flag {
+					if item := it.Take(); !item.IsNil() {
+						m.Fuel -= int64(in.d)
+						in = in.target()
+						operands = f.unit.operandsOf(in)
+						*r.at(operands[0]) = asEnumerator(x).TakeCount()
+						*r.at(operands[1]) = item
+						goto stepped
+					}
+				}
 			case object.KindStrIterator:
 				if c, ok := (*object.StrIterator)(x.Pointer()).NextASCII(); ok {
 					*r.at(in.c) = object.ASCIIChar(c)
@@ -387,8 +398,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 			}
 		case opSend:
-			if x := *r.at(in.b); x.BoundKind() == object.KindGenerator {
-				g, sent := asGenerator(x), *r.at(in.c)
+			if x := r.b(in); x.BoundKind() == object.KindGenerator {
+				g, sent := asGenerator(x), r.c(in)
 				if (g.state == suspended || g.state == created && sent.IsNone()) && f.child != nil {
 					*g.slots.at(g.pc.a) = sent
 					f.child.exit = exitToSend
@@ -396,7 +407,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 			}
 		case opYield:
-			g, yielded := f.generator, *r.at(in.b)
+			g, yielded := f.generator, r.b(in)
 			m.Fuel -= int64(in.e)
 			g.pc, g.state = in, suspended
 			if f.handled != nil {
@@ -421,46 +432,46 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opLoadItem, opLoadItemInt:
 			i := int64(in.c)
 			if in.op == opLoadItem {
-				key := *r.at(in.c)
+				key := r.c(in)
 				if i = key.Int64(); !key.IsInt() {
 					goto item
 				}
 			}
-			switch x := *r.at(in.b); x.BoundKind() {
+			switch x := r.b(in); x.BoundKind() {
 			case object.KindList:
 				items := asList(x).Items
 				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
-					*r.at(in.a) = items[i]
+					r.setA(in, items[i])
 					continue
 				} else if asList(x).IsPacked() {
 					if found := asList(x).Packed().At(i); !found.IsNil() {
-						*r.at(in.a) = found
+						r.setA(in, found)
 						continue
 					}
 				}
 			case object.KindTuple:
 				tuple := asTuple(x)
 				if i += i >> 63 & int64(tuple.Len()); uint64(i) < uint64(tuple.Len()) {
-					*r.at(in.a) = tuple.At(int(i))
+					r.setA(in, tuple.At(int(i)))
 					continue
 				}
 			case object.KindStr:
 				text := asStr(x).String()
 				if i += i >> 63 & int64(len(text)); uint64(i) < uint64(len(text)) && asStr(x).IsASCII() {
-					*r.at(in.a) = object.ASCIIChar(text[i])
+					r.setA(in, object.ASCIIChar(text[i]))
 					continue
 				}
 			}
 			goto item
 		case opLoadKey:
-			if x := *r.at(in.b); x.BoundKind() == object.KindDict && f.unit.site(in) != nil {
+			if x := r.b(in); x.BoundKind() == object.KindDict && f.unit.site(in) != nil {
 				if place := asDict(x).PlaceAt(f.unit.site(in).Index, f.unit.site(in).Value); place != nil {
-					*r.at(in.a) = *place
+					r.setA(in, *place)
 					continue
 				}
 			}
 		case opStoreItem:
-			if x, key := *r.at(in.b), *r.at(in.c); x.BoundKind() == object.KindList && key.IsInt() {
+			if x, key := r.b(in), r.c(in); x.BoundKind() == object.KindList && key.IsInt() {
 				items, i := asList(x).Items, key.Int64()
 				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
 					items[i] = *r.at(in.a)
@@ -473,26 +484,26 @@ func (m *Machine) execute(in *instr) (value, error) {
 		// A cache entry is made only after its name has passed the gate, and
 		// belongs to one run, so a hit has been checked against this policy.
 		case opLoadAttr:
-			if x := *r.at(in.b); x.BoundKind() == object.KindInstance {
+			if x := r.b(in); x.BoundKind() == object.KindInstance {
 				instance := asInstance(x)
 				for entry = f.unit.site(in); entry != nil && entry.shape != instance.Shape(); {
 					entry = entry.next
 				}
 				if entry != nil && entry.Access == object.AccessSlot {
 					if found := *instance.Slot(entry.Index); !found.IsNil() {
-						*r.at(in.a) = found
+						r.setA(in, found)
 						continue
 					}
 				} else if entry != nil && entry.Access == object.AccessValue {
-					*r.at(in.a) = entry.Value
+					r.setA(in, entry.Value)
 					continue
 				}
 			}
 		case opLoadMethod:
-			x := *r.at(in.b)
+			x := r.b(in)
 			if entry = f.unit.site(in); entry != nil && entry.onChar != nil && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
 				in = in.next()
-				*r.at(in.a) = entry.onChar[asStr(x).String()[0]&0x7F]
+				r.setA(in, entry.onChar[asStr(x).String()[0]&0x7F])
 				continue
 			}
 			for shape := x.QuickShape(); entry != nil && entry.shape != shape; {
@@ -503,11 +514,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 					x = missing
 				}
 				*r.at(in.a + slotSize) = x
-				*r.at(in.a) = entry.Value
+				r.setA(in, entry.Value)
 				goto loadedCallee
 			}
 		case opStoreAttr:
-			if x := *r.at(in.b); x.BoundKind() == object.KindInstance {
+			if x := r.b(in); x.BoundKind() == object.KindInstance {
 				instance := asInstance(x)
 				for entry = f.unit.site(in); entry != nil && entry.shape != instance.Shape(); {
 					entry = entry.next
@@ -521,7 +532,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 
 		case opUnpack:
 			var items []value
-			if x := *r.at(in.b); x.BoundKind() == object.KindTuple {
+			if x := r.b(in); x.BoundKind() == object.KindTuple {
 				items = asTuple(x).Items()
 			} else if x.BoundKind() == object.KindList {
 				items = asList(x).Items
@@ -533,10 +544,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opListAppend:
-			if x := *r.at(in.c); x.BoundKind() == object.KindList {
+			if x := r.c(in); x.BoundKind() == object.KindList {
 				if list := asList(x); len(list.Items) < cap(list.Items) {
 					list.Items = list.Items[:len(list.Items)+1]
-					list.Items[len(list.Items)-1] = *r.at(in.b)
+					list.Items[len(list.Items)-1] = r.b(in)
 					continue
 				}
 			}
@@ -546,7 +557,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opReturn:
 			var result value
 			if in.b >= 0 {
-				result = *r.at(in.b)
+				result = r.b(in)
 			} else {
 				result = *f.unit.consts.at(^in.b)
 			}
@@ -563,7 +574,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			m.Fuel -= int64(in.e)
 			f = f.parent
 			in, r = f.pc, f.slots
-			*r.at(in.a) = result
+			r.setA(in, result)
 			if m.Fuel >= 0 {
 				continue
 			}
@@ -576,14 +587,16 @@ func (m *Machine) execute(in *instr) (value, error) {
 
 	jump:
 		m.Fuel -= int64(in.d)
-		if in = in.beforeTarget(); m.Fuel >= 0 {
+		in = in.beforeTarget()
+	stepped:
+		if m.Fuel >= 0 {
 			continue
 		}
 		goto poll
 
 	resume:
 		{
-			g, child := asGenerator(*r.at(in.b)), f.child
+			g, child := asGenerator(r.b(in)), f.child
 			m.Fuel += int64(g.pc.e)
 			g.state, child.room = running, f.room
 			f.pc, child.generator, child.function, child.unit = in, g, g.function, g.function.unit
@@ -597,11 +610,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 
 	item:
 		f.pc, m.frame = in, f
-		if container := *r.at(in.b); container.BoundKind() == object.KindDict && in.op == opLoadItem {
-			place, sure := asDict(container).Peek(*r.at(in.c))
+		if container := r.b(in); container.BoundKind() == object.KindDict && in.op == opLoadItem {
+			place, sure := asDict(container).Peek(r.c(in))
 			f = m.frame
 			if in, r = f.pc, f.slots; sure && place != nil {
-				*r.at(in.a) = *place
+				r.setA(in, *place)
 				continue
 			}
 		}
@@ -615,7 +628,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		in = in.next()
 	enter:
 		{
-			callee := *r.at(in.b)
+			callee := r.b(in)
 			if m.IsGuarded(callee) {
 				goto slow
 			}
@@ -658,21 +671,21 @@ func (m *Machine) execute(in *instr) (value, error) {
 			switch x := *f.operand(operands[0]); asBuiltin(callee).Shortcut {
 			case object.ShortcutLen:
 				if len(operands) == 1 && x.BoundKind() == object.KindList {
-					*r.at(in.a) = object.Int(asList(x).Len())
+					r.setA(in, object.Int(asList(x).Len()))
 					continue
 				} else if len(operands) == 1 && x.BoundKind() == object.KindStr {
-					*r.at(in.a) = object.Int(asStr(x).Len())
+					r.setA(in, object.Int(asStr(x).Len()))
 					continue
 				} else if len(operands) == 1 && x.BoundKind() == object.KindTuple {
-					*r.at(in.a) = object.Int(asTuple(x).Len())
+					r.setA(in, object.Int(asTuple(x).Len()))
 					continue
 				}
 			case object.ShortcutAbs:
 				if len(operands) == 1 && x.IsInt() && x.Int64() != math.MinInt64 {
-					*r.at(in.a) = object.Int64(max(x.Int64(), -x.Int64()))
+					r.setA(in, object.Int64(max(x.Int64(), -x.Int64())))
 					continue
 				} else if len(operands) == 1 && x.IsFloat() {
-					*r.at(in.a) = object.Float(math.Abs(x.Float()))
+					r.setA(in, object.Float(math.Abs(x.Float())))
 					continue
 				}
 			case object.ShortcutMin, object.ShortcutMax:
@@ -686,11 +699,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if asBuiltin(callee).Shortcut == object.ShortcutMax {
 					least = most
 				}
-				*r.at(in.a) = object.Int64(least)
+				r.setA(in, object.Int64(least))
 				continue
 			case object.ShortcutOrd:
 				if len(operands) == 1 && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
-					*r.at(in.a) = object.Int(int(asStr(x).String()[0]))
+					r.setA(in, object.Int(int(asStr(x).String()[0])))
 					continue
 				}
 			case object.ShortcutListAppend:
@@ -698,7 +711,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 					if list := asList(x); len(list.Items) < cap(list.Items) {
 						list.Items = list.Items[:len(list.Items)+1]
 						list.Items[len(list.Items)-1] = *f.operand(operands[1])
-						*r.at(in.a) = object.None
+						r.setA(in, object.None)
 						continue
 					}
 				}
@@ -706,7 +719,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		}
 	builtin:
 		f.pc, m.frame = in, f
-		if quick := asBuiltin(*r.at(in.b)).Quick; quick != nil && uint(len(operands)-1) < 3 {
+		if quick := asBuiltin(r.b(in)).Quick; quick != nil && uint(len(operands)-1) < 3 {
 			var y, z value
 			if len(operands) > 1 {
 				y = *f.operand(operands[1])
@@ -719,10 +732,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if in, r = f.pc, f.slots; result.IsNil() {
 				goto slow
 			}
-			*r.at(in.a) = result
+			r.setA(in, result)
 			continue
 		}
-		in, err = m.callBuiltin(f, in, asBuiltin(*r.at(in.b)), operands)
+		in, err = m.callBuiltin(f, in, asBuiltin(r.b(in)), operands)
 		goto settle
 	poll:
 		m.frame, in, err = f, in.next(), nil

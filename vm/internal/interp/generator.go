@@ -23,6 +23,8 @@ type Generator struct {
 	isOwned bool
 	// isStepping is set while an asynchronous generator is between two of its own yields.
 	isStepping bool
+	// inlineSlots is how many slots are in its own allocation, and so outlast its end.
+	inlineSlots uint8
 	// pc is the yield at which it is suspended. Its code starts with one.
 	pc       *instr
 	slots    slots
@@ -39,11 +41,34 @@ const (
 	finished
 )
 
+// allocGenerator puts a small frame in the same allocation.
+func allocGenerator(count int) *Generator {
+	const small, medium = 7, 13
+	switch {
+	case count <= small:
+		block := new(struct {
+			Generator
+			values [small]value
+		})
+		block.slots, block.inlineSlots = slotsOf(block.values[:]), small
+		return &block.Generator
+	case count <= medium:
+		block := new(struct {
+			Generator
+			values [medium]value
+		})
+		block.slots, block.inlineSlots = slotsOf(block.values[:]), medium
+		return &block.Generator
+	}
+	return &Generator{slots: slotsOf(make([]value, count))}
+}
+
 func (m *Machine) newGenerator(function *Function, self value, args *arguments) (*Generator, error) {
 	c := function.code
 	m.Charge(48 + int(c.frameBytes))
 	m.Spend(8 + int(c.frameBytes)>>5)
-	g := &Generator{pc: c.entry, slots: slotsOf(make([]value, c.frameBytes/slotSize)), function: function}
+	g := allocGenerator(int(c.frameBytes / slotSize))
+	g.pc, g.function = c.entry, function
 	g.InitKind(object.KindGenerator)
 	return g, m.bind(function, g.slots, self, args)
 }
@@ -64,7 +89,9 @@ func (g *Generator) Walk(w *object.Walker) {
 	w.Bytes(48)
 	object.Visit(w, g.function)
 	object.Visit(w, g.handled)
-	if g.state != finished {
+	if g.inlineSlots > 0 {
+		w.Bytes(int(g.inlineSlots) * object.ValueSize)
+	} else if g.state != finished {
 		w.Bytes(int(g.function.code.frameBytes))
 	}
 	if g.state <= suspended {
@@ -90,7 +117,12 @@ func (g *Generator) isDelegating() bool { return g.state == suspended && g.pc.su
 // delegate returns what a delegating generator is yielding from.
 func (g *Generator) delegate() *value { return g.slots.at(g.pc.b - slotSize) }
 
-func (g *Generator) finish() { g.state, g.slots, g.handled = finished, slots{}, nil }
+func (g *Generator) finish() {
+	if g.inlineSlots > 0 && g.state != finished {
+		clear(g.slots.view(0, int32(g.inlineSlots)))
+	}
+	g.state, g.slots, g.handled = finished, slots{}, nil
+}
 
 // fail finishes g for an error, and returns the one that its caller sees.
 func (g *Generator) fail(m *Machine, err error) error {

@@ -69,7 +69,7 @@ const (
 	opJumpIn        // o[b] in o[c]
 	opJumpFound     // r[b] is not the missing marker
 	opGetIter       // r[a] = iter(r[b])
-	opForLoop       // r[c] = next(r[b]) and jump, or go on at the end
+	opForLoop       // r[c] = next(r[b]) and jump, or go on at the end; flag: see unpacksPair
 	opEndFor        // close r[b] if its loop made it
 
 	opLoadItem    // r[a] = r[b][r[c]]
@@ -84,6 +84,7 @@ const (
 
 	// These have e operands, listed from c.
 	opBuildTuple
+	opBuildClasses // opBuildTuple that keeps a tuple of classes in cache d
 	opBuildList
 	opBuildDict // with room for d more
 	opBuildString
@@ -167,6 +168,14 @@ func slotsOf(values []value) slots { return slots{unsafe.Pointer(unsafe.SliceDat
 
 func (r slots) at(offset int32) *value { return (*value)(unsafe.Add(r.first, offset)) }
 
+// b, c and setA reach the slots that an instruction's fields name.
+
+func (r slots) b(in *instr) value { return *r.at(in.b) }
+
+func (r slots) c(in *instr) value { return *r.at(in.c) }
+
+func (r slots) setA(in *instr, v value) { *r.at(in.a) = v }
+
 func (r slots) skip(offset int32) slots { return slots{unsafe.Add(r.first, offset)} }
 
 func (r slots) view(offset, count int32) []value { return unsafe.Slice(r.at(offset), count) }
@@ -197,6 +206,8 @@ func asTuple(v value) *object.Tuple         { return (*object.Tuple)(v.Pointer()
 func asStr(v value) *object.Str             { return (*object.Str)(v.Pointer()) }
 func asDict(v value) *object.Dict           { return (*object.Dict)(v.Pointer()) }
 func asRange(v value) *object.RangeIterator { return (*object.RangeIterator)(v.Pointer()) }
+
+func asEnumerator(v value) *object.Enumerator { return (*object.Enumerator)(v.Pointer()) }
 
 func asSequenceIterator(v value) *object.SequenceIterator {
 	return (*object.SequenceIterator)(v.Pointer())

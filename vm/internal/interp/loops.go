@@ -67,21 +67,26 @@ func (m *Machine) loopRange(f *frame, operands []int32) value {
 	return iterator
 }
 
-// forLoop runs the steps that the dispatch loop does not. When the item is about
-// to be unpacked in two, a source of pairs makes no tuple.
+// unpacksPair reports whether a loop's item is only unpacked in two, so that a source of pairs need make no tuple.
+func unpacksPair(step, body *instr, localBytes int32) bool {
+	return body.op == opUnpack && body.e == 2 && body.b == step.c && step.c >= localBytes
+}
+
+// forLoop runs the steps that the dispatch loop does not.
 func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
-	iterator, body := *f.slots.at(in.b), in.target()
-	if body.op == opUnpack && body.e == 2 && body.b == in.c && in.c >= f.function.code.localBytes {
+	iterator := *f.slots.at(in.b)
+	if in.flag {
 		if pairs, ok := iterator.Object().(object.PairIterator); ok {
 			first, second, isPair, err := pairs.NextPair(&m.Thread)
 			if err != nil || isPair && first.IsNil() {
 				return in.next(), err
 			}
 			if isPair {
-				targets := f.operands(body)
-				*f.slots.at(targets[0]), *f.slots.at(targets[1]) = first, second
+				targets := f.operands(in.target())
+				*f.slots.at(targets[0]) = first
+				*f.slots.at(targets[1]) = second
 				m.Fuel -= int64(in.d)
-				return body.next(), nil
+				return in.target().next(), nil
 			}
 		}
 	}
@@ -91,7 +96,7 @@ func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
 	}
 	*f.slots.at(in.c) = item
 	m.Fuel -= int64(in.d)
-	return body, nil
+	return in.target(), nil
 }
 
 func (m *Machine) endFor(f *frame, in *instr) (*instr, error) {

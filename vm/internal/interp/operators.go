@@ -168,6 +168,9 @@ func (m *Machine) contains(container, item value) (bool, error) {
 		found, err := asDict(container).Get(&m.Thread, item)
 		return !found.IsNil(), err
 	}
+	if found, sure := m.PeekContains(container, item); sure {
+		return found, nil
+	}
 	return m.Contains(container, item)
 }
 

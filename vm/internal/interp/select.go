@@ -312,7 +312,9 @@ func (tr *translator) build(public opcodes.Instruction) bool {
 	}
 	switch public.Op() {
 	case opcodes.BuildTuple:
-		gather(opBuildTuple, arg)
+		if gather(opBuildTuple, arg); tr.listsClasses() {
+			tr.out[tr.producer].op, tr.out[tr.producer].d = opBuildClasses, tr.newSite()
+		}
 	case opcodes.BuildList:
 		gather(opBuildList, arg)
 	case opcodes.BuildDict:
@@ -340,8 +342,15 @@ func (tr *translator) build(public opcodes.Instruction) bool {
 	return true
 }
 
+// listsClasses reports whether the tuple being built looks like that of an except clause or of isinstance.
+func (tr *translator) listsClasses() bool {
+	_, isCaught := tr.peek(1, opcodes.MatchError)
+	count, isPassed := tr.peek(1, opcodes.Call)
+	return (isCaught || isPassed && count == 2<<1) && tr.pc > 0 && tr.code.Instructions[tr.pc-1].Op() == opcodes.LoadGlobal
+}
+
 func (tr *translator) buildDict(count int) {
-	const roomForMerging = 3
+	const roomToGrow = 3
 	in, isMergedInto := instr{op: opBuildDict, e: int32(2 * count)}, tr.mergesNext()
 	if isMergedInto && count == 0 {
 		tr.produce(instr{op: opPendingDict})
@@ -350,8 +359,8 @@ func (tr *translator) buildDict(count int) {
 	if tr.hasNewKeys(tr.stack[len(tr.stack)-2*count:]) {
 		in.sub = subNewKeys
 	}
-	if isMergedInto {
-		in.d = roomForMerging
+	if isMergedInto || count == 0 {
+		in.d = roomToGrow
 	}
 	in.c = tr.popOperands(2 * count)
 	tr.produce(in)

@@ -76,6 +76,7 @@ func (tr *translator) openLoop(exit int) {
 	if toLocal {
 		step.c = int32(index) * slotSize
 	}
+	tr.loopSteps = append(tr.loopSteps, int32(len(tr.out)))
 	tr.emit(step)
 	tr.jump(instr{op: opJump}, tr.pc, exit)
 	if toLocal {
@@ -96,6 +97,7 @@ func (tr *translator) closeLoop(head int) bool {
 	at := tr.labels[head].at
 	step := tr.out[at]
 	step.a, step.d = (at+2-int32(len(tr.out)))*instrSize, int32(tr.pc+1-head)
+	tr.loopSteps = append(tr.loopSteps, int32(len(tr.out)))
 	tr.emit(step)
 	tr.flowTo(head)
 	if exit := first.Arg(); exit == tr.pc+1 {

@@ -26,6 +26,8 @@ type translator struct {
 	base   int32 // the offset of the first stack slot
 	labels []label
 	jumps  []int32 // the instructions whose a is still a public index
+	// loopSteps lists each opForLoop.
+	loopSteps []int32
 
 	// stack holds an operand for each entry: its own slot once it is stored there.
 	stack []int32
@@ -122,6 +124,10 @@ func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int3
 		in := &tr.out[at]
 		in.a = (tr.labels[in.a].at - at) * instrSize
 	}
+	for _, at := range tr.loopSteps {
+		in := &tr.out[at]
+		in.flag = unpacksPair(in, &tr.out[at+in.a/instrSize], tr.base)
+	}
 	c.ownsLoops = tr.ownsLoops
 	tr.starts = append(tr.starts, int32(start))
 	for _, h := range public.Handlers {
@@ -132,7 +138,7 @@ func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int3
 func (tr *translator) pass(c *code, depths []int32) {
 	public := tr.code
 	tr.findLabels()
-	tr.pc, tr.jumps, tr.unsound, tr.ownsLoops = 0, tr.jumps[:0], false, false
+	tr.pc, tr.jumps, tr.loopSteps, tr.unsound, tr.ownsLoops = 0, tr.jumps[:0], tr.loopSteps[:0], false, false
 	tr.reset(0)
 	tr.prologue(c)
 	atEntry, handlers, fallsIn := tr.bound, public.Handlers, true

@@ -203,6 +203,9 @@ func intFromDigits(m *meter.Meter, digits string, base int, negative bool) (int6
 
 // ParseFloat is float(text).
 func ParseFloat(m *meter.Meter, text string) (float64, error) {
+	if f, ok := parseShortDecimal(text); ok {
+		return f, nil
+	}
 	text, err := trimSpace(m, text)
 	if err != nil {
 		return 0, err
@@ -215,6 +218,27 @@ func ParseFloat(m *meter.Meter, text string) (float64, error) {
 		err = ErrSyntax
 	}
 	return f, err
+}
+
+// parseShortDecimal reads a few digits round an optional point. They and the
+// power of ten are exact as floats, so one division rounds correctly.
+func parseShortDecimal(text string) (float64, bool) {
+	const maxExactDigits = 15
+	if text == "" || len(text) > maxExactDigits || text == "." {
+		return 0, false
+	}
+	var digits, scale int64
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c-'0' <= 9:
+			digits, scale = 10*digits+int64(c-'0'), 10*scale
+		case c == '.' && scale == 0:
+			scale = 1
+		default:
+			return 0, false
+		}
+	}
+	return float64(digits) / float64(max(scale, 1)), true
 }
 
 // ParseHexFloat is float.fromhex(text).

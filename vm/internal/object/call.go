@@ -7,6 +7,11 @@ const callCost = 4
 
 // Call returns fn(args...), under the policy. The result is not held.
 func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
+	if b := fn.AsBuiltin(); b != nil && b.Quick != nil && len(args) == 1 && !t.IsGuarded(fn) {
+		if result := b.Quick(t, args[0], Nil, Nil); !result.IsNil() {
+			return result, t.Tick(callCost)
+		}
+	}
 	mark := t.Mark()
 	var result Value
 	var err error
@@ -276,6 +281,9 @@ func (t *Thread) Construct(class *Type, args []Value, keywords []*Str) (made Val
 // PlainConstructor is [Builtin.Plain] for a builtin class that its __new__ alone constructs.
 func (class *Type) PlainConstructor(count int) (fn Func, width int) {
 	slots := class.Slots()
+	if class.shortcut != nil && count <= 1 {
+		return class.shortcut, 1
+	}
 	if class.native != class || class.meta != nil || class == TypeType || !isObjects(slots.initializer) {
 		return nil, 0
 	}

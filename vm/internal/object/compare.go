@@ -152,6 +152,9 @@ func (t *Thread) Less(a, b Value) (bool, error) {
 	if a.IsInt() && b.IsInt() {
 		return a.Int64() < b.Int64(), nil
 	}
+	if x, y := a.ExactStr(), b.ExactStr(); x != nil && y != nil && x.length > 0 && y.length > 0 && x.text[0] != y.text[0] {
+		return x.text[0] < y.text[0], nil
+	}
 	return t.CompareBool(OpLt, a, b)
 }
 

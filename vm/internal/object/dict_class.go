@@ -11,6 +11,14 @@ func (dictClass) Define(b *TypeBuilder) {
 	b.Generic()
 	b.New(AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return t.AllocDict(0).Value(), nil })
 	b.Method("__init__", "*args, **kwargs", dictUpdater("dict"))
+	b.class.shortcut = func(t *Thread, _ Value, a []Value) (Value, error) {
+		if source := a[0].ExactDict(); source != nil && source.Len() == len(source.entries) {
+			d, err := source.Copy(t)
+			return d.Value(), err
+		}
+		d := t.NewDict()
+		return d.Value(), d.Update(t, a[0].Or(EmptyTuple))
+	}
 	b.Method("update", "*args, **kwargs", dictUpdater("update"))
 	b.ClassMethod("fromkeys", "iterable, value=, /", DictFromKeys)
 	defineDictOperators(b)

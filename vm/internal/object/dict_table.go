@@ -134,7 +134,14 @@ func (d *Dict) link(hash int64, position int) (collisions int) {
 
 // allocate gives a dict without entries room for capacity.
 func (d *Dict) allocate(capacity int) {
-	d.entries = make([]dictEntry, 0, capacity)
+	switch capacity { // see makeValues
+	case 4:
+		d.entries = new([4]dictEntry)[:0]
+	case maxScanned:
+		d.entries = new([maxScanned]dictEntry)[:0]
+	default:
+		d.entries = make([]dictEntry, 0, capacity)
+	}
 	// While the index fits in the cache, a collision costs more than a sparser index does.
 	const maxSparse = 1 << 13
 	if capacity > maxSparse {

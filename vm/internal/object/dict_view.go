@@ -227,7 +227,7 @@ type DictIterator struct {
 // NewDictIterator returns an iterator that is not held.
 func (t *Thread) NewDictIterator(d *Dict, part DictPart, reverse bool) *DictIterator {
 	t.Charge(48)
-	it := &DictIterator{dict: d, at: int(d.first), size: d.Len(), left: d.Len(), part: part, reverse: reverse}
+	it := &DictIterator{Header: Header{kind: KindDictIterator}, dict: d, at: int(d.first), size: d.Len(), left: d.Len(), part: part, reverse: reverse}
 	if reverse {
 		it.at = len(d.entries) - 1
 	}

@@ -92,7 +92,32 @@ func (p *interpolation) nextArgument() (v Value, err error) {
 	return v, err
 }
 
+// addPlainField does a bare %d or %s of an int or a str, and reports whether that is what comes next.
+func (p *interpolation) addPlainField() bool {
+	v := p.lone
+	if v.IsNil() && len(p.items) > 0 {
+		v = p.items[0]
+	}
+	switch {
+	case p.rest == "" || p.str == nil:
+		return false
+	case v.IsInt() && (p.rest[0] == 'd' || p.rest[0] == 's'):
+		p.out.AddInt(v.Int64())
+	case v.Kind() == KindStr && p.rest[0] == 's':
+		p.out.Add(v.ExactStr().text)
+		p.t.Spend(len(v.ExactStr().text) >> 4)
+	default:
+		return false
+	}
+	_, _ = p.nextArgument() // v is there
+	p.rest = p.rest[1:]
+	return true
+}
+
 func (p *interpolation) addField() error {
+	if p.addPlainField() {
+		return nil
+	}
 	if p.skip('(') {
 		if err := p.lookUpKey(); err != nil {
 			return err

@@ -75,6 +75,11 @@ func (t *Thread) IntBinary(op BinaryOp, a, b Value) (Value, error) {
 		if result := smallBinary(op, a.Int64(), b.Int64()); !result.IsNil() {
 			return result, nil
 		}
+		if op == OpDivMod {
+			if q, r, ok := checkedDivMod(a.Int64(), b.Int64()); ok {
+				return t.NewPair(Int64(q), Int64(r)), nil
+			}
+		}
 	} else if !a.IsInteger() || !b.IsInteger() {
 		return NotImplemented, nil
 	}
@@ -82,7 +87,9 @@ func (t *Thread) IntBinary(op BinaryOp, a, b Value) (Value, error) {
 		return result, t.Tick(0)
 	}
 	if op == OpPow && a == Int(2) && b.IsInt() && b.Int64() >= 0 {
-		return t.IntBinary(OpLShift, Int(1), b)
+		if power := t.WordBinary(OpLShift, Int(1), b); !power.IsNil() {
+			return power, t.Tick(0)
+		}
 	}
 	if isDivision(op) && b == Int(0) {
 		return Nil, t.divisionByZero()
@@ -108,8 +115,9 @@ func (t *Thread) IntBinary(op BinaryOp, a, b Value) (Value, error) {
 
 // isLinear reports whether x op y takes one pass over operands that fit the registers.
 func isLinear(op BinaryOp, x, y *big.Int) bool {
+	const registerWords = 128
 	long, short := max(len(x.Bits()), len(y.Bits())), min(len(x.Bits()), len(y.Bits()))
-	return long <= maxLinearWords && (short <= 2 || op != OpMul && !isDivision(op))
+	return long <= registerWords && (short <= 2 || op != OpMul && !isDivision(op))
 }
 
 // smallBinary returns x op y, or Nil if that takes more than machine arithmetic.

@@ -11,7 +11,7 @@ import (
 // work on their words, and write the result where it is to stay.
 
 // maxLinearWords bounds the operands, so that each operation takes a short time.
-const maxLinearWords = 128
+const maxLinearWords = 512
 
 // intOfWords returns the int with a copy of a magnitude, which may have leading zeros.
 func (t *Thread) intOfWords(isNegative bool, words []big.Word) Value {
@@ -50,8 +50,10 @@ func smallOfWords(isNegative bool, words []big.Word) Value {
 
 // set finishes b, given its own room, which may have leading zeros.
 func (b *BigInt) set(isNegative bool, room []big.Word) Value {
-	if small := smallOfWords(isNegative, b.value.SetBits(room).Bits()); !small.IsNil() {
-		return small
+	if words := b.value.SetBits(room).Bits(); len(words) <= 64/bits.UintSize {
+		if small := smallOfWords(isNegative, words); !small.IsNil() {
+			return small
+		}
 	}
 	if isNegative {
 		b.value.Neg(&b.value)
@@ -79,6 +81,9 @@ func (t *Thread) WordBinary(op BinaryOp, a, b Value) Value {
 		return Nil
 	}
 	t.Spend(4 + (len(x)+len(y))>>1)
+	if len(x)+len(y) > 2*shortWords && (op == OpAdd || op == OpSub || op == OpMul && min(len(x), len(y)) == 1) {
+		return t.longPass(op, a, b, max(len(x), len(y))+1)
+	}
 	switch op {
 	case OpAdd, OpSub:
 		if negativeY = negativeY != (op == OpSub); isSmaller(x, y) {
@@ -111,6 +116,26 @@ func (t *Thread) WordBinary(op BinaryOp, a, b Value) Value {
 	return Nil
 }
 
+// longPass uses the faster loops of math/big, which work in the room that they are given.
+func (t *Thread) longPass(op BinaryOp, a, b Value, room int) Value {
+	s := t.numberState()
+	x, y := load(a, &s.x), load(b, &s.y)
+	result, words := t.allocBigInt(room)
+	var z big.Int
+	switch z.SetBits(words[:0]); op {
+	case OpAdd:
+		z.Add(x, y)
+	case OpSub:
+		z.Sub(x, y)
+	default:
+		z.Mul(x, y)
+	}
+	if size := len(z.Bits()); size > 0 && &z.Bits()[0] != &words[0] {
+		copy(words, z.Bits()) // a leaf must point only into itself
+	}
+	return result.set(z.Sign() < 0, words[:len(z.Bits())])
+}
+
 func isSmaller(x, y []big.Word) bool {
 	if len(x) != len(y) {
 		return len(x) < len(y)
@@ -125,14 +150,6 @@ func isSmaller(x, y []big.Word) bool {
 // addWords and subtractWords need x >= y.
 func (t *Thread) addWords(isNegative bool, x, y []big.Word) Value {
 	b, z := t.allocBigInt(len(x) + 1)
-	if len(y) > shortWords {
-		// math/big has a faster loop. It works in z, which has the room, but is not trusted to.
-		var sum, left, right big.Int
-		if words := sum.SetBits(z[:0]).Add(left.SetBits(x), right.SetBits(y)).Bits(); &words[0] != &z[0] {
-			copy(z, words)
-		}
-		return b.set(isNegative, z)
-	}
 	var sum, carry uint
 	for i, word := range x {
 		var other big.Word

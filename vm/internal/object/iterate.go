@@ -75,6 +75,8 @@ func (t *Thread) Next(iterator Value) (item Value, err error) {
 		return (*RangeIterator)(iterator.Pointer()).Next(t)
 	case KindStrIterator:
 		return (*StrIterator)(iterator.Pointer()).Next(t)
+	case KindDictIterator:
+		return (*DictIterator)(iterator.Pointer()).Next(t)
 	case KindGenerator:
 		return t.Engine.Resume(iterator)
 	}
@@ -273,6 +275,23 @@ func (it *SequenceIterator) Next(*Thread) (Value, error) {
 	}
 	it.Finish()
 	return Nil, nil
+}
+
+// Take returns the next item, or Nil for Next to deal with the end. It makes no call.
+func (it *SequenceIterator) Take() Value {
+	if items := *it.Items; uint(it.Index) < uint(len(items)) {
+		it.Index++
+		return items[it.Index-1]
+	}
+	return Nil
+}
+
+// TakeFromSequence is [SequenceIterator.Take] for any iterator, and Nil for the others.
+func (v Value) TakeFromSequence() Value {
+	if v.p.kind != KindSequenceIterator {
+		return Nil
+	}
+	return (*SequenceIterator)(v.Pointer()).Take()
 }
 
 // Finish keeps an exhausted iterator exhausted, even if its list grows.

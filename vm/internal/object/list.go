@@ -12,7 +12,9 @@ type List struct {
 
 const (
 	listSize       = 32
-	maxInlineItems = 4
+	maxInlineItems = 8
+	// firstItems is the room that an empty list gets.
+	firstItems = 4
 )
 
 type inlineList[A any] struct {
@@ -26,16 +28,37 @@ func allocList(n int) *List {
 	var l *List
 	switch {
 	case n > maxInlineItems:
-		l = &List{Items: make([]Value, n)}
+		l = &List{Items: makeValues(n)[:n]}
+	case n > firstItems:
+		block := new(inlineList[[maxInlineItems]Value])
+		l, block.Items, block.place = &block.List, block.items[:n], maxInlineItems
 	case n == 1 || n == 2:
 		block := new(inlineList[[2]Value])
 		l, block.Items, block.place = &block.List, block.items[:n], 2
 	default:
-		block := new(inlineList[[maxInlineItems]Value])
-		l, block.Items, block.place = &block.List, block.items[:n], maxInlineItems
+		block := new(inlineList[[firstItems]Value])
+		l, block.Items, block.place = &block.List, block.items[:n], firstItems
 	}
 	l.kind = KindList
 	return l
+}
+
+// makeValues returns at least n values. Go allocates an array of a known size
+// much faster than a slice of the same, whose pointers it maps one by one.
+func makeValues(n int) []Value {
+	switch {
+	case n > 32:
+		return make([]Value, n)
+	case n > 24:
+		return new([32]Value)[:]
+	case n > 16:
+		return new([24]Value)[:]
+	case n > 12:
+		return new([16]Value)[:]
+	case n > 8:
+		return new([12]Value)[:]
+	}
+	return new([8]Value)[:]
 }
 
 // Replace gives l other items, or none. Any that it had in its own allocation
@@ -77,7 +100,7 @@ func (t *Thread) NewList(items ...Value) *List {
 // AllocList returns a list of n items that the caller must set at once. It is
 // not held, and is charged after the fact.
 func (t *Thread) AllocList(n int) *List {
-	t.Charge(listSize + max(n, maxInlineItems)*ValueSize)
+	t.Charge(listSize + max(n, firstItems)*ValueSize)
 	t.Spend(n >> 1)
 	return allocList(n)
 }
@@ -171,6 +194,10 @@ func (l *List) grow(t *Thread, n int) error {
 		return err
 	}
 	t.Charge(cap(l.Items) * ValueSize)
+	if size <= meter.CopyPiece {
+		l.Replace(append(makeValues(size)[:0], l.Items...))
+		return nil
+	}
 	grown, err := meter.Regrow(&t.Meter, l.Items, size)
 	if err == nil {
 		l.Replace(grown)
@@ -180,6 +207,9 @@ func (l *List) grow(t *Thread, n int) error {
 
 // Collect returns a new held list of the items of an iterable.
 func (t *Thread) Collect(iterable Value) (*List, error) {
+	if items, ok := iterable.ExactItems(); ok && len(items) <= meter.CopyPiece/32 {
+		return t.NewList(items...), nil
+	}
 	l := t.NewList()
 	return l, l.Extend(t, iterable)
 }

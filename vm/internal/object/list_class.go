@@ -20,6 +20,10 @@ func (listClass) Define(b *TypeBuilder) {
 		}
 		return self.AsList().Extend(t, a[0].Or(EmptyTuple))
 	})
+	b.class.shortcut = func(t *Thread, _ Value, a []Value) (Value, error) {
+		l, err := t.Collect(a[0].Or(EmptyTuple))
+		return l.Value(), err
+	}
 	defineListOperators(b)
 	defineListSearching(b)
 	b.Method("append", "object, /", func(t *Thread, self Value, a []Value) (Value, error) {
@@ -214,7 +218,7 @@ func (l *List) splice(t *Thread, start, stop int, items []Value) error {
 
 // sizedList returns a list of n items that the caller must set at once. It is not held.
 func (t *Thread) sizedList(n int) (*List, error) {
-	if err := t.Reserve(listSize + meter.Product(max(n, maxInlineItems), ValueSize)); err != nil {
+	if err := t.Reserve(listSize + meter.Product(max(n, firstItems), ValueSize)); err != nil {
 		return nil, err
 	}
 	return allocList(n), nil

@@ -10,6 +10,12 @@ type QuickFunc = func(t *Thread, x, y, z Value) Value
 func QuickLen(_ *Thread, x, y, _ Value) Value {
 	switch {
 	case !y.IsNil():
+	case x.p.kind == KindStr:
+		return Int(x.ExactStr().length)
+	case x.p.kind == KindTuple:
+		return Int(x.ExactTuple().Len())
+	case x.p.kind == KindList:
+		return Int((*List)(x.Pointer()).Len())
 	case x.p.kind == KindDict:
 		return Int(x.ExactDict().Len())
 	case x.p.kind == KindSet:
@@ -64,6 +70,26 @@ func quickDictSetDefault(t *Thread, self, key, fallback Value) Value {
 			d.insert(key, hash, fallback.Or(None))
 			return fallback.Or(None)
 		}
+	}
+	return Nil
+}
+
+// quickSetAdd settles what the first entry that is tried can.
+func quickSetAdd(_ *Thread, self, key, extra Value) Value {
+	s := (*Set)(self.pointerIf(KindSet))
+	if s == nil || s.frozen || len(s.table) == 0 || key.IsNil() || !extra.IsNil() {
+		return Nil
+	}
+	hash, isPlain := plainHash(key)
+	switch entry := &s.table[int(hash)&(len(s.table)-1)]; {
+	case !isPlain:
+	case entry.key.IsNil() && entry.hash == 0 && !s.isCrowded(1):
+		*entry = setEntry{hash, key}
+		s.live++
+		s.filled++
+		return None
+	case entry.hash == hash && !entry.key.IsNil() && (entry.key == key || isPlainCopy(key, entry.key)):
+		return None
 	}
 	return Nil
 }

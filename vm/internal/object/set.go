@@ -247,7 +247,7 @@ func (s *Set) add(t *Thread, entry setEntry) error {
 		return err
 	case place == nil:
 		t.Charge(minSetTable * setEntrySize)
-		s.table = make([]setEntry, minSetTable)
+		s.table = new([minSetTable]setEntry)[:]
 		place = &s.table[entry.hash&(minSetTable-1)]
 	case place.hash == setTombstone:
 		*place = entry
@@ -399,7 +399,7 @@ func (s *Set) merge(t *Thread, other *Set) error {
 	}
 	if s.table == nil {
 		t.Charge(minSetTable * setEntrySize)
-		s.table = make([]setEntry, minSetTable)
+		s.table = new([minSetTable]setEntry)[:]
 	}
 	var err error
 	if len(s.table) == len(other.table) && other.filled == other.live {

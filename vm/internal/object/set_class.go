@@ -16,9 +16,16 @@ func (setClass) Define(b *TypeBuilder) {
 		}
 		return self.AsSet().Update(t, a[0])
 	})
+	b.class.shortcut = func(t *Thread, _ Value, a []Value) (Value, error) {
+		s := t.NewSet()
+		if a[0].IsNil() {
+			return s.Value(), nil
+		}
+		return s.Value(), s.Update(t, a[0])
+	}
 	b.Method("add", "object, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		return None, self.AsSet().Add(t, a[0])
-	})
+	}).Quick = quickSetAdd
 	b.Method("discard", "object, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		_, err := self.AsSet().Discard(t, a[0])
 		return None, err

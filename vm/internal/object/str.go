@@ -119,8 +119,11 @@ func (s *Str) Offset(i int) int {
 }
 
 func (s *Str) wideOffset(i int) int {
-	if back := s.length - i; back <= crumbStride {
+	if back := s.length - i; back <= crumbStride && back < i {
 		offset := len(s.text)
+		for ; back > 8; offset -= 8 {
+			back -= wtf8.CountWord(wtf8.Word(s.text[offset-8:]))
+		}
 		for back > 0 {
 			offset--
 			if wtf8.IsStart(s.text[offset]) {
@@ -129,7 +132,7 @@ func (s *Str) wideOffset(i int) int {
 		}
 		return offset
 	}
-	if i < crumbStride {
+	if i <= crumbStride {
 		return s.advance(0, i)
 	}
 	s.layCrumbs(i / crumbStride)

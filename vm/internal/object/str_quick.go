@@ -145,3 +145,19 @@ func QuickOrd(_ *Thread, x, y, _ Value) Value {
 	}
 	return Nil
 }
+
+// PeekContains returns item in container for a short str, and for an int or a
+// short str among a few items of the same type.
+func (t *Thread) PeekContains(container, item Value) (found, sure bool) {
+	if s, part := container.shortStr(), item.shortStr(); s != nil && part != nil {
+		t.Spend(2)
+		return strings.Contains(s.text, part.text), true
+	}
+	items, isSequence := container.ExactItems()
+	if !isSequence || len(items) > 2*maxPlainItems {
+		return false, false
+	}
+	t.Spend(len(items) >> 1)
+	at := skipUnequal(items, item)
+	return at < len(items), at == len(items) || items[at] == item || item.shortStr() != nil && items[at].p.kind == KindStr
+}

@@ -2,6 +2,7 @@ package object
 
 import (
 	"math"
+	"strings"
 
 	"github.com/capy/capy/vm/internal/text"
 )
@@ -207,9 +208,26 @@ func textReplace(t *Thread, self Value, a []Value) (Value, error) {
 		}
 		return s.Value(), nil
 	}
+	if x.str != nil && old != "" && len(x.data) <= min(limit, maxInlineText) && len(replacement) <= len(old)*4 {
+		return t.replaceShort(x.str, old, replacement), t.Tick(len(x.data) >> 1)
+	}
 	result, err := x.kind.Replace(&t.Meter, x.data, old, replacement, limit)
 	if err == nil && x.str != nil && result == x.data {
 		return x.str.Value(), nil
 	}
 	return x.adopt(t, result, err)
+}
+
+// replaceShort is replace for a short str that grows no more than fourfold.
+func (t *Thread) replaceShort(s *Str, old, replacement string) Value {
+	before, rest, found := strings.Cut(s.text, old)
+	if !found {
+		return s.Value()
+	}
+	var room [4 * maxInlineText]byte
+	result := room[:0]
+	for ; found; before, rest, found = strings.Cut(rest, old) {
+		result = append(append(result, before...), replacement...)
+	}
+	return t.NewStr(ViewString(append(result, before...)))
 }

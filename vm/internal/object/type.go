@@ -32,6 +32,9 @@ type Type struct {
 	// selfShape the class itself as a receiver.
 	nativeShape, selfShape Shape
 
+	// shortcut, for a builtin class, does the work of __new__ and __init__ for at most one argument.
+	shortcut Func
+
 	definition Definition
 	once       sync.Once
 

@@ -44,6 +44,8 @@ const (
 	KindRangeIterator
 	KindSequenceIterator
 	KindStrIterator
+	KindDictIterator
+	KindEnumerator
 	KindNil
 
 	kindCount = 32

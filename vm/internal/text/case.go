@@ -125,6 +125,7 @@ func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
 	const longestMapping = 3 * utf8.UTFMax
 	b := NewBuilder(m)
 	var room [stackBuffer + longestMapping]byte
+	plainCases := [Capitalize + 1]ucd.Case{Lower: ucd.Lower, Upper: ucd.Upper, CaseFold: ucd.Fold}
 	var previous rune
 	for i := 0; i < len(s) && b.tick(min(len(s)-i, stackBuffer)); {
 		chunk := room[:0]
@@ -135,7 +136,10 @@ func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
 				continue
 			}
 			r, size := wtf8.Decode(s[i:])
-			to, changes := casing.mapping(r, previous, i == 0)
+			to, changes := plainCases[casing], true
+			if casing > CaseFold {
+				to, changes = casing.mapping(r, previous, i == 0)
+			}
 			switch mapped, isWhole := ucd.Map(to, r); {
 			case !changes || isWhole && mapped == r:
 				for j := range size {
@@ -158,12 +162,9 @@ func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
 	return b.Finish()
 }
 
+// mapping is for the casings that depend on the character and its place.
 func (c Casing) mapping(r, previous rune, isFirst bool) (to ucd.Case, changes bool) {
 	switch {
-	case c == Upper:
-		return ucd.Upper, true
-	case c == CaseFold:
-		return ucd.Fold, true
 	case c == SwapCase && !ucd.IsUpper(r):
 		return ucd.Upper, ucd.IsLower(r)
 	case c == Capitalize && isFirst, c == Title && !ucd.IsCased(previous):

@@ -43,6 +43,9 @@ func DecodeLast(s string) (rune, int) {
 
 // Append appends the encoding of r to b.
 func Append(b []byte, r rune) []byte {
+	if 0x80 <= r && r < 0x800 {
+		return append(b, 0xC0|byte(r>>6), 0x80|byte(r)&0x3F)
+	}
 	if IsSurrogate(r) {
 		return append(b, 0xED, 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
 	}
