@@ -167,11 +167,20 @@ func (op Op) Jumps() bool { return table[op].operand == target }
 // FallsThrough reports whether the instruction after op can run next.
 func (op Op) FallsThrough() bool { return table[op].flow != stop && table[op].flow != jumpAlways }
 
+// effectVaries is set for the operations that Effect has a case for.
+var effectVaries = [opCount]bool{
+	BuildTuple: true, BuildList: true, BuildSet: true, BuildString: true, Raise: true, BuildDict: true, FormatValue: true,
+	Unpack: true, UnpackStar: true, MakeFunction: true, Call: true, CallKeywords: true, CallUnpacked: true, Intrinsic: true,
+}
+
 // Effect returns how many values an instruction of p pops and pushes when it
 // falls through. Its operand must be valid.
 func (p *Program) Effect(in Instruction) (pops, pushes int) {
 	op, arg := in.Op(), in.Arg()
 	pops, pushes = int(table[op].pops), int(table[op].pushes)
+	if !effectVaries[op] {
+		return pops, pushes
+	}
 	switch op {
 	case BuildTuple, BuildList, BuildSet, BuildString, Raise:
 		pops += arg

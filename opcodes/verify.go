@@ -101,8 +101,13 @@ func allBelow(indexes []int32, limit int) bool {
 func (v *Verifier) Code(p *Program, index int) (depths []int32, deepest int, err error) {
 	c := &p.Codes[index]
 	v.depths = slices.Grow(v.depths[:0], len(c.Instructions))[:len(c.Instructions)]
+	// Most operands need only be below a bound, which takes no branch on their kind.
+	bounds := [intrinsicOperand + 1]int{
+		count: MaxArg + 1, starOperand: MaxArg + 1, callOperand: MaxArg + 1, constIndex: len(p.Consts), localIndex: len(c.Locals),
+		nameIndex: len(p.Names), target: len(c.Instructions), compareOperand: int(NotIn) + 1,
+	}
 	for i, in := range c.Instructions {
-		if !validOperand(p, c, in) {
+		if op := in.Op(); op >= opCount || in.Arg() >= bounds[table[op].operand] && !validOperand(p, c, in) {
 			return nil, 0, invalid(c, i, "the operand is out of range")
 		}
 		v.depths[i] = Unreachable
@@ -149,56 +154,55 @@ func (v *Verifier) trace(p *Program, c *Code) (deepest int, err error) {
 	for len(v.pending) > 0 {
 		pc := int(v.pending[len(v.pending)-1])
 		v.pending = v.pending[:len(v.pending)-1]
-		in, depth := c.Instructions[pc], int(v.depths[pc])
-		op := in.Op()
-		pops, pushes := p.Effect(in)
-		needed := pops
-		if table[op].operand == stackIndex {
-			needed += in.Arg()
-		}
-		after := depth - pops + pushes
-		deepest = max(deepest, depth, after)
-		switch {
-		case depth < needed || after > MaxFrame:
-			return 0, invalid(c, pc, "the stack underflows or overflows")
-		case op.Jumps() && !v.reach(in.Arg(), depth+op.JumpEffect()):
-			return 0, invalid(c, pc, "the jump reaches another stack depth")
-		case op.FallsThrough() && !v.reach(pc+1, after):
-			return 0, invalid(c, pc, "it runs off the end or into another stack depth")
+		for depth := int(v.depths[pc]); ; pc++ {
+			in := c.Instructions[pc]
+			op := in.Op()
+			pops, pushes := int(table[op].pops), int(table[op].pushes)
+			if effectVaries[op] {
+				pops, pushes = p.Effect(in)
+			}
+			needed := pops
+			if table[op].operand == stackIndex {
+				needed += in.Arg()
+			}
+			after := depth - pops + pushes
+			deepest = max(deepest, depth, after)
+			switch {
+			case depth < needed || after > MaxFrame:
+				return 0, invalid(c, pc, "the stack underflows or overflows")
+			case op.Jumps() && !v.reach(in.Arg(), depth+op.JumpEffect()):
+				return 0, invalid(c, pc, "the jump reaches another stack depth")
+			}
+			if op.FallsThrough() && pc+1 < len(v.depths) && v.depths[pc+1] == Unreachable {
+				v.depths[pc+1], depth = int32(after), after
+				continue
+			}
+			if op.FallsThrough() && !v.reach(pc+1, after) {
+				return 0, invalid(c, pc, "it runs off the end or into another stack depth")
+			}
+			break
 		}
 	}
 	return deepest, nil
 }
 
+// validOperand checks the kinds of operand that have more to them than a bound.
 func validOperand(p *Program, c *Code, in Instruction) bool {
 	op, arg := in.Op(), in.Arg()
-	if op >= opCount {
-		return false
-	}
 	switch table[op].operand {
 	case noOperand:
 		return arg == 0 && (op != Yield || c.Flags&Generator != 0) &&
 			(op != YieldFrom || c.Flags&(Generator|Coroutine) == Generator)
 	case stackIndex:
 		return arg >= 1
-	case constIndex:
-		return arg < len(p.Consts)
-	case localIndex:
-		return arg < len(c.Locals)
-	case nameIndex:
-		return arg < len(p.Names)
 	case codeIndex:
 		return arg > 0 && arg < len(p.Codes)
 	case signatureIndex:
 		return arg < len(p.Signatures)
-	case target:
-		return arg < len(c.Instructions)
 	case unaryOperand:
 		return arg <= int(Not)
 	case binaryOperand:
 		return arg&^int(InPlace) <= int(Xor)
-	case compareOperand:
-		return arg <= int(NotIn)
 	case formatOperand:
 		return arg < 2*FormatWithSpec
 	case keywordCallOperand:
@@ -216,7 +220,7 @@ func validOperand(p *Program, c *Code, in Instruction) bool {
 	case intrinsicOperand:
 		return arg < int(intrinsicCount)
 	}
-	return true
+	return false
 }
 
 func invalid(c *Code, pc int, why string) error {

@@ -142,11 +142,12 @@ func (r *Runtime) Run(ctx context.Context, program *Program, options Options) (R
 
 // RunSource is Compile and Run, within one budget.
 func (r *Runtime) RunSource(ctx context.Context, source string, options Options) (Result, error) {
-	return r.once(ctx, &options, func(s *session) error { return s.runSource(source, (*interp.Machine).LoadShared) })
+	return r.once(ctx, &options, func(s *session) error { return s.runSource(source, (*interp.Machine).LoadOnce) })
 }
 
 func (r *Runtime) once(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
 	s := r.openSession()
+	s.machine.UseOnce()
 	result, err := s.step(ctx, options, work)
 	s.close()
 	return result, err

@@ -23,7 +23,6 @@ import (
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/tool"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // session is a machine and its ties to the host, for one run or for all of an executor's steps.
@@ -220,7 +219,10 @@ func (s *session) setInputs() error {
 		return err
 	}
 	names := make([]string, 0, 8)
-	for name := range inputs {
+	for name, input := range inputs {
+		if len(inputs) == 1 {
+			return s.setInput(name, input)
+		}
 		names = append(names, name)
 	}
 	slices.Sort(names) // globals() shows the order, and Go's differs from run to run
@@ -237,7 +239,7 @@ func (s *session) setInput(name string, input any) error {
 	if err != nil {
 		return s.inputError(name, err)
 	}
-	return s.machine.SetGlobal(wtf8.Repair(name), value)
+	return s.machine.SetGlobal(name, value)
 }
 
 func (s *session) setJSONInputs() error {

@@ -24,7 +24,7 @@ func Compile(tree ast.Ast, source string, options compiler.Options) (*opcodes.Pr
 		return convert(tree, source, mode, options.Poll)
 	}
 	program, err := pipeline.Compile(source, pipeline.Options{
-		Filename: options.Filename, Policy: options.Policy, MaxSource: options.MaxSource,
+		Filename: options.Filename, Policy: options.Policy, MaxSource: options.MaxSource, MaxMemory: options.MaxMemory,
 		Mode: pipeline.Mode(options.Mode), Poll: options.Poll,
 	}, frontEnd)
 	if fault, ok := errors.AsType[*pipeline.SyntaxError](err); ok {

@@ -5,7 +5,9 @@ package jsontext
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -136,15 +138,21 @@ func (s *Scanner) Text() []byte {
 }
 
 func (s *Scanner) plainRun() []byte {
-	rest := s.data[s.at:]
-	for i, c := range rest {
-		if c < ' ' || c == '"' || c == '\\' {
-			rest = rest[:i]
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	rest, n := s.data[s.at:], 0
+	for ; n+8 <= len(rest); n += 8 {
+		// The lowest byte that borrows in one of the subtractions is the first special one.
+		word := binary.LittleEndian.Uint64(rest[n:])
+		if special := ((word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones)) &^ word & highBits; special != 0 {
+			n += bits.TrailingZeros64(special) / 8
 			break
 		}
 	}
-	s.at += len(rest)
-	return rest
+	for n < len(rest) && rest[n] >= ' ' && rest[n] != '"' && rest[n] != '\\' {
+		n++
+	}
+	s.at += n
+	return rest[:n]
 }
 
 func (s *Scanner) escape() {

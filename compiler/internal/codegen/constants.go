@@ -91,6 +91,9 @@ func (c *constants) renumber(code []opcodes.Instruction) (count, items int) {
 			c.values[i].number = int32(count)
 		}
 	}
+	if count == len(c.values) {
+		return count, items // none was dropped, so the numbers stand
+	}
 	for i, in := range code {
 		if in.Op() == opcodes.LoadConst {
 			code[i] = opcodes.Make(opcodes.LoadConst, int(c.values[in.Arg()].number-1))

@@ -27,13 +27,14 @@ type Generator struct {
 	open, done parts
 	labels     []labelState
 	blocks     []block
+	jumps      []int32 // scratch space for link
 	// room is how many more instructions may be emitted.
 	room int
 
 	// draft has the codes and signatures so far. Its codes lack their parts.
 	draft     opcodes.Program
 	extents   []extent // of each code, in done
-	names     table.Table[string]
+	names     table.Names
 	constants constants
 	keywords  []int32 // backs the draft's signatures
 	// seen is scratch space for finding repeats. It is empty between uses.

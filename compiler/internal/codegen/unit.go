@@ -91,17 +91,24 @@ func freeSlot(i int) int { return opcodes.MaxFrame + i }
 // link replaces labels with places, and free slots with locals.
 func (g *Generator) link(firstFree int) {
 	code := g.open.instructions[g.base.instructions:]
-	for i, in := range code {
-		if op := in.Op(); op.Jumps() {
-			code[i] = opcodes.Make(op, int(g.label(label(in.Arg())).pc))
-		} else if op >= opcodes.LoadFast && op <= opcodes.DeleteCell && in.Arg() >= freeSlot(0) {
-			code[i] = opcodes.Make(op, in.Arg()-freeSlot(0)+firstFree)
+	if len(g.scope.Free.Keys) > 0 {
+		for i, in := range code {
+			if op := in.Op(); op >= opcodes.LoadFast && op <= opcodes.DeleteCell && in.Arg() >= freeSlot(0) {
+				code[i] = opcodes.Make(op, in.Arg()-freeSlot(0)+firstFree)
+			}
 		}
 	}
+	if len(g.labels) == g.firstLabel {
+		return
+	}
+	g.jumps = g.jumps[:0]
 	for i, in := range code {
 		if in.Op().Jumps() {
-			code[i] = opcodes.Make(in.Op(), threaded(code, in.Arg()))
+			code[i], g.jumps = opcodes.Make(in.Op(), int(g.label(label(in.Arg())).pc)), append(g.jumps, int32(i))
 		}
+	}
+	for _, i := range g.jumps {
+		code[i] = opcodes.Make(code[i].Op(), threaded(code, code[i].Arg()))
 	}
 	handlers := g.open.handlers[g.base.handlers:]
 	for i := range handlers {

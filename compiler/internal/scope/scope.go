@@ -61,7 +61,7 @@ type Scope struct {
 	ClassCell, DictCell Symbol
 	Yields, Async       bool
 
-	names table.Table[string]
+	names table.Names
 	// what names the construct in error messages.
 	what string
 	// class is the class whose namespace a Thunk or TypeParams scope can see.

@@ -30,6 +30,10 @@ func (t *Table[K]) Add(key K) (number int, added bool) {
 	if i := t.Find(key); i >= 0 {
 		return i, false
 	}
+	return t.addNew(key), true
+}
+
+func (t *Table[K]) addNew(key K) int {
 	t.Keys = append(t.Keys, key)
 	if t.index != nil {
 		t.index[key] = int32(len(t.Keys))
@@ -39,7 +43,7 @@ func (t *Table[K]) Add(key K) (number int, added bool) {
 			t.index[key] = int32(i + 1)
 		}
 	}
-	return len(t.Keys) - 1, true
+	return len(t.Keys) - 1
 }
 
 // Reset empties the table, keeping its memory but none of its keys.

@@ -24,6 +24,9 @@ func (m *Machine) InvalidateCaches() {
 	}
 	clear(m.filled)
 	m.filled = m.filled[:0]
+	if m.entriesUsed > 0 {
+		clear(m.firstEntries[:m.entriesUsed])
+	}
 }
 
 // cached returns in's plan for a shape. If there is none, it reports whether one may be added.
@@ -42,8 +45,16 @@ func (m *Machine) remember(f *frame, in *instr, shape *object.Shape, plan object
 	}
 	m.Charge(112)
 	m.Spend(16)
-	*site = &cacheEntry{shape: shape, next: *site, Plan: plan}
-	return *site
+	var entry *cacheEntry
+	if m.entriesUsed < len(m.firstEntries) {
+		entry = &m.firstEntries[m.entriesUsed]
+		m.entriesUsed++
+	} else {
+		entry = new(cacheEntry)
+	}
+	entry.shape, entry.next, entry.Plan = shape, *site, plan
+	*site = entry
+	return entry
 }
 
 // loadPlan returns the plan for opLoadAttr or opLoadMethod, or nil. This is where

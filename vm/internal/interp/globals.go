@@ -56,8 +56,9 @@ func (ns *namespace) find(name *object.Str) *global {
 	if ns.index != nil {
 		return ns.index[name.String()]
 	}
+	hash := name.Hash()
 	for _, g := range ns.slots {
-		if g.name.Equal(name) {
+		if g.name.Hash() == hash && g.name.Equal(name) {
 			return g
 		}
 	}
@@ -150,8 +151,21 @@ func (m *Machine) store(ns *namespace, name *object.Str, v value) (*global, erro
 
 // SetGlobal binds a global. It denies the name of a static tool.
 func (m *Machine) SetGlobal(name string, v object.Value) error {
-	_, err := m.store(&m.globals, object.Intern(name), v)
+	_, err := m.store(&m.globals, m.inputName(name), v)
 	return err
+}
+
+// inputName is object.Intern that remembers a few short names, since a host gives the same ones to run after run.
+func (m *Machine) inputName(text string) *object.Str {
+	const maxRemembered = 64
+	if len(text) > maxRemembered {
+		return object.Intern(text)
+	}
+	known := &m.inputNames[object.HashText(text)%uint32(len(m.inputNames))]
+	if *known == nil || (*known).String() != text {
+		*known = object.Intern(strings.Clone(text))
+	}
+	return *known
 }
 
 // AddTools moves the machine, between runs, to a runtime that differs from its own

@@ -77,7 +77,20 @@ type Machine struct {
 
 	onAsyncGenerator func(*Generator)
 
-	firstFrames [framesKept]frame
+	// lender is the translator in whose memory LoadOnce put a program, or nil.
+	lender      *translator
+	isSingleUse bool
+
+	// A short run allocates none of these.
+	firstFrames  [framesKept]frame
+	firstEntries [4]cacheEntry
+	entriesUsed  int
+	inputNames   [16]*object.Str
+	firstUnit    struct {
+		unit
+		globalRoom [12]*global
+		siteRoom   [12]*cacheEntry
+	}
 }
 
 // NewMachine returns a machine with fresh state.
@@ -106,6 +119,12 @@ func (m *Machine) Close() {
 	m.dropUnusedFrames()
 	m.dropSpares()
 	m.globals.reset()
+	m.forgetFirstUnit()
+	m.entriesUsed = 0
+	if m.lender != nil {
+		m.lender.release()
+		m.lender = nil
+	}
 	m.reset()
 	m.runtime.machines.Put(m)
 }

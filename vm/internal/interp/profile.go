@@ -17,11 +17,7 @@ type counter struct {
 // runs. The counts are in the program, so only one machine may run it.
 func LoadCounting(public *opcodes.Program) (*Program, error) {
 	tr := translator{counting: true}
-	p, err := tr.translate(public)
-	if err != nil {
-		return nil, err
-	}
-	return p, p.makeConstants(nil, p.internNames(false))
+	return tr.load(public, new(storage), nil, nil)
 }
 
 // count emits what counts the current instruction. It shares the last counter

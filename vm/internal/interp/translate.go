@@ -46,6 +46,9 @@ type translator struct {
 	unsound   bool
 	ownsLoops bool
 	counting  bool
+
+	// lent is the storage of LoadOnce.
+	lent storage
 }
 
 // label is what is known about the place before a public instruction.
@@ -62,28 +65,32 @@ type label struct {
 // maxDeferred bounds the entries that a store must search for its local.
 const maxDeferred = 64
 
-func (tr *translator) translate(public *opcodes.Program) (*Program, error) {
+// translate fills p, whose instructions stay in tr's own buffers unless it is to outlive them.
+func (tr *translator) translate(public *opcodes.Program, p *Program, outlives bool) error {
 	if err := tr.verifier.Tables(public); err != nil {
-		return nil, err
+		return err
 	}
-	p := &Program{public: public, codes: make([]code, len(public.Codes))}
+	p.public, p.codes = public, resized(p.codes, len(public.Codes))
 	tr.program, tr.out, tr.operands, tr.starts = p, append(tr.out[:0], instr{}), tr.operands[:0], tr.starts[:0]
 	for i := range public.Codes {
 		depths, deepest, err := tr.verifier.Code(public, i)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		tr.translateCode(&p.codes[i], &public.Codes[i], depths, deepest)
 		if tr.clock != nil && tr.clock.Aborted() != nil {
-			return nil, tr.clock.Aborted()
+			return tr.clock.Aborted()
 		}
 		if len(tr.out) > maxInstructions || len(public.Consts) > opcodes.MaxArg {
-			return nil, fmt.Errorf("invalid bytecode: more than %d instructions or constants", opcodes.MaxArg)
+			return fmt.Errorf("invalid bytecode: more than %d instructions or constants", opcodes.MaxArg)
 		}
 	}
 	// A spare instruction at each end keeps every neighbour inside the array.
-	instructions := slices.Clone(append(tr.out, instr{}))
-	p.operands = slices.Clone(append(tr.operands, 0))
+	tr.out, tr.operands = append(tr.out, instr{}), append(tr.operands, 0)
+	instructions := tr.out
+	if p.operands = tr.operands; outlives {
+		instructions, p.operands = slices.Clone(tr.out), slices.Clone(tr.operands)
+	}
 	p.size = len(instructions)*(int(instrSize)+24) + 4*len(p.operands) + 256*len(p.codes)
 	starts := tr.starts
 	for i := range p.codes {
@@ -97,7 +104,7 @@ func (tr *translator) translate(public *opcodes.Program) (*Program, error) {
 			starts = starts[n:]
 		}
 	}
-	return p, nil
+	return nil
 }
 
 // maxInstructions keeps the byte length of any jump within int32.

@@ -259,11 +259,15 @@ func NewName(text string) *Str {
 	return s
 }
 
-// InitShared is Intern into memory of the caller's.
+// InitShared is Intern into memory of the caller's. Invalid bytes are replaced.
 func (s *Str) InitShared(text string) {
-	*s = Str{Header: Header{kind: KindStr, flags: flagShared}, text: text, length: codePoints(text)}
-	s.precompute()
-	if s.store != nil {
+	length := len(text)
+	if !wtf8.IsASCII(text) {
+		text = wtf8.Repair(text)
+		length = wtf8.Count(text)
+	}
+	s.Header, s.text, s.length, s.store = Header{kind: KindStr, flags: flagShared}, text, length, nil
+	if s.precompute(); s.store != nil {
 		s.store.flags |= flagShared
 	}
 }
