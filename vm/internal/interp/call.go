@@ -110,6 +110,8 @@ func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands [
 }
 
 // construct calls a class, with shortcuts for the plain ones.
+//
+//go:noinline
 func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []int32) (*instr, error) {
 	if initializer := class.PlainInitializer(); !initializer.IsNil() && !asFunction(initializer).code.isResumable {
 		return m.enterWith(f, in, asFunction(initializer), m.NewInstance(class).Value(), operands, nil, exitToConstructor)

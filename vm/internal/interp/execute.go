@@ -662,6 +662,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 				in = c.entry.previous()
 				continue
 			}
+			if callee.BoundKind() == object.KindType {
+				f.pc, m.frame = in, f
+				in, err = m.construct(f, in, asType(callee), operands)
+				goto settle
+			}
 			if callee.BoundKind() != object.KindBuiltin {
 				goto slow
 			}

@@ -201,6 +201,7 @@ func asFunction(v value) *Function          { return (*Function)(v.Pointer()) }
 func asGenerator(v value) *Generator        { return (*Generator)(v.Pointer()) }
 func asInstance(v value) *object.Instance   { return (*object.Instance)(v.Pointer()) }
 func asBuiltin(v value) *object.Builtin     { return (*object.Builtin)(v.Pointer()) }
+func asType(v value) *object.Type           { return (*object.Type)(v.Pointer()) }
 func asList(v value) *object.List           { return (*object.List)(v.Pointer()) }
 func asTuple(v value) *object.Tuple         { return (*object.Tuple)(v.Pointer()) }
 func asStr(v value) *object.Str             { return (*object.Str)(v.Pointer()) }

@@ -2,8 +2,8 @@ package interp
 
 import "github.com/capy/capy/vm/internal/object"
 
-// spares keeps the iterators of finished for loops, which nothing else saw, so
-// that starting a loop allocates nothing.
+// spares keeps the objects of finished for and with statements, which nothing
+// else saw, so that starting one allocates nothing.
 type spares[T any] struct {
 	items [8]*T
 	count uint
@@ -28,6 +28,7 @@ func (s *spares[T]) take(m *Machine) *T {
 // dropSpares lets go of the sequences that spare iterators still refer to.
 func (m *Machine) dropSpares() {
 	m.spareRanges, m.spareSequences = spares[object.RangeIterator]{}, spares[object.SequenceIterator]{}
+	m.spareExits = spares[exitMethod]{}
 }
 
 func (m *Machine) getIter(f *frame, in *instr) (*instr, error) {

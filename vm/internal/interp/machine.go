@@ -71,6 +71,7 @@ type Machine struct {
 
 	spareRanges    spares[object.RangeIterator]
 	spareSequences spares[object.SequenceIterator]
+	spareExits     spares[exitMethod]
 
 	answer    *object.FinalAnswer
 	stopTrace *object.Trace

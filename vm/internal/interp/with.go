@@ -22,7 +22,9 @@ func (m *Machine) enterContext(f *frame, in *instr) (*instr, error) {
 		hasOtherProtocol := !m.SpecialOf(manager, other.enter).IsNil() && !m.SpecialOf(manager, other.exit).IsNil()
 		return nil, m.notAContextManager(manager, absent, isAsync, hasOtherProtocol)
 	}
-	*f.slots.at(in.b) = m.New(&exitMethod{method: exit, manager: manager})
+	pending := m.spareExits.take(m)
+	pending.method, pending.manager = exit, manager
+	*f.slots.at(in.b) = object.Ref(pending)
 	if enter.Kind() == object.KindFunction {
 		return m.enterWith(f, in, asFunction(enter), manager, nil, nil, exitToCall)
 	}
@@ -59,21 +61,24 @@ func (e *exitMethod) Walk(w *object.Walker) {
 
 func (m *Machine) exitContext(f *frame, in *instr) (*instr, error) {
 	s := f.stack(in)
-	exit, ok := s[0].Object().(*exitMethod)
-	if !ok {
+	pending, ok := s[0].Object().(*exitMethod)
+	if !ok || pending.method.IsNil() {
 		return nil, m.malformed("leaving a context that was not entered")
 	}
+	method, manager := m.Hold(pending.method), m.Hold(pending.manager)
+	pending.method, pending.manager = object.Nil, object.Nil
+	m.spareExits.put(pending)
 	args := [3]value{object.None, object.None, object.None}
 	if exception := s[1].AsException(); exception != nil {
 		if args[0], args[1] = exception.Type().Value(), s[1]; exception.Trace != nil {
 			args[2] = object.Ref(exception.Trace)
 		}
 	}
-	if exit.method.Kind() == object.KindFunction {
-		return m.enter(f, in, asFunction(exit.method), exit.manager, &arguments{positional: args[:]}, exitToCall)
+	if method.Kind() == object.KindFunction {
+		return m.enter(f, in, asFunction(method), manager, &arguments{positional: args[:]}, exitToCall)
 	}
 	held := m.HoldSlots(len(args))
 	object.CopyFew(held, args[:])
-	result, err := m.InvokeSpecial(exit.method, exit.manager, held, nil)
+	result, err := m.InvokeSpecial(method, manager, held, nil)
 	return f.finish(in, result, err)
 }

@@ -2,6 +2,8 @@ package object
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
@@ -151,7 +153,29 @@ func (t *Thread) Errorf(class *Type, format string, args ...any) error {
 			return err
 		}
 	}
+	var room [128]byte
+	if message, ok := appendPlainly(room[:0], format, args); ok {
+		return t.newError(class, ViewString(message))
+	}
 	return t.newError(class, fmt.Sprintf(format, args...))
+}
+
+// appendPlainly is fmt.Appendf, at a fraction of its cost, where each verb is %s
+// for a short string or %d for an int. Scripts raise and catch errors in loops.
+func appendPlainly(message []byte, format string, args []any) (_ []byte, ok bool) {
+	for _, arg := range args {
+		before, after, _ := strings.Cut(format, "%")
+		message = append(message, before...)
+		if text, ok := arg.(string); ok && len(text) <= maxInlineText && strings.HasPrefix(after, "s") {
+			message = append(message, text...)
+		} else if n, ok := arg.(int); ok && strings.HasPrefix(after, "d") {
+			message = strconv.AppendInt(message, int64(n), 10)
+		} else {
+			return nil, false
+		}
+		format = after[1:]
+	}
+	return append(message, format...), !strings.Contains(format, "%")
 }
 
 // TypeErrorf is Errorf for TypeError.
