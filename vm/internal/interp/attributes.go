@@ -114,7 +114,12 @@ func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {
 }
 
 func (m *Machine) loadMethod(f *frame, in *instr) (*instr, error) {
-	receiver, name := *f.slots.at(in.b), f.unit.name(in.c)
+	receiver := *f.slots.at(in.b)
+	if entry := f.unit.site(in); entry != nil && entry.Access == object.AccessMethod && entry.shape == receiver.Shape() {
+		*f.slots.at(in.a + slotSize) = receiver
+		return f.finish(in, entry.Value, nil)
+	}
+	name := f.unit.name(in.c)
 	entry, err := m.loadPlan(f, in, receiver)
 	if err != nil {
 		return nil, err

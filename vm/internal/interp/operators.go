@@ -137,12 +137,20 @@ func (m *Machine) compare(f *frame, in *instr) (*instr, error) {
 	if method := m.compareOverload(operator, x, y); canOverload(method) {
 		return m.enterOverload(method, x, y, exitToOperator)
 	}
-	if kind := x.BoundKind(); operator < opcodes.Is && (kind != y.BoundKind() || !isMachineNumber(kind) && kind != object.KindStr) {
+	if operator < opcodes.Is && !givesBool(operator, x.BoundKind(), y.BoundKind()) {
 		result, err := m.Compare(operator, x, y)
 		return f.finish(in, result, err)
 	}
 	truth, err := m.holds(operator, x, y)
 	return f.finish(in, object.Bool(truth), err)
+}
+
+// givesBool reports whether a rich comparison of values of these kinds can give nothing but a bool.
+func givesBool(operator opcodes.CompareOp, x, y object.Kind) bool {
+	if operator == opcodes.Equal || operator == opcodes.NotEqual {
+		return object.KindInt <= min(x, y) && max(x, y) <= object.KindSet
+	}
+	return x == y && (isMachineNumber(x) || x == object.KindStr)
 }
 
 // holds returns bool(x operator y).
@@ -216,71 +224,4 @@ func (m *Machine) decide(in *instr, truth bool, err error) (*instr, error) {
 	}
 	m.Fuel -= int64(in.d)
 	return in.target(), nil
-}
-
-// loadItem runs the subscripts that the dispatch loop does not.
-//
-//go:noinline
-func (m *Machine) loadItem(f *frame, in *instr) (*instr, error) {
-	container, key := *f.operand(in.b), object.Int64(int64(in.c))
-	if in.op != opLoadItemInt {
-		key = *f.operand(in.c)
-	}
-	if s := container.ExactStr(); s != nil && key.IsInt() {
-		if i, ok := object.FitIndex(int(key.Int64()), s.Len()); ok {
-			return f.finish(in, m.CharAt(s, i), nil)
-		}
-	}
-	if container.BoundKind() == object.KindInstance {
-		if method := m.ItemOverload(container); canOverload(method) {
-			return m.enterOverload(method, container, key, exitToCall)
-		}
-	}
-	if container.BoundKind() != object.KindDict {
-		item, err := m.GetItem(container, key)
-		return f.finish(in, item, err)
-	}
-	item, err := asDict(container).Get(&m.Thread, key)
-	if item.IsNil() && err == nil {
-		err = m.MissingKey(container, key)
-	}
-	return f.finish(in, item, err)
-}
-
-// loadKey is loadItem for a constant key. It notes where a dict has that, since
-// the next dict that comes this way is likely to be a record of the same kind.
-func (m *Machine) loadKey(f *frame, in *instr) (*instr, error) {
-	d := f.slots.at(in.b).ExactDict()
-	if d == nil {
-		return m.loadItem(f, in)
-	}
-	at := d.PeekPosition(*f.operand(in.c))
-	if at < 0 {
-		return m.loadItem(f, in)
-	}
-	entry := f.unit.sites[in.d]
-	if entry == nil {
-		entry = m.remember(f, in, nil, object.Plan{})
-	}
-	key, item := d.EntryAt(at)
-	entry.Index, entry.Value = int32(at), key
-	return f.finish(in, item, nil)
-}
-
-func (m *Machine) storeItem(f *frame, in *instr) (*instr, error) {
-	container, key, item := *f.slots.at(in.b), *f.slots.at(in.c), *f.slots.at(in.a)
-	if container.BoundKind() == object.KindDict {
-		return in.next(), asDict(container).Set(&m.Thread, key, item)
-	}
-	return in.next(), m.SetItem(container, key, item)
-}
-
-func (m *Machine) loadSlice(f *frame, in *instr) (*instr, error) {
-	operands := f.operands(in)
-	sequence, start, stop, step := *f.operand(operands[0]), *f.operand(operands[1]), *f.operand(operands[2]), *f.operand(operands[3])
-	result, done, err := m.SliceOf(sequence, start, stop, step)
-	if !done && err == nil {
-		result, err = m.GetItem(sequence, m.New(&object.Slice{Start: start, Stop: stop, Step: step}))
-	}
-	return f.finish(in, result, err)
 }

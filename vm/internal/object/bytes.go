@@ -108,3 +108,14 @@ func (t *Thread) ToBuffer(v Value) (string, error) {
 	}
 	return "", t.TypeErrorf("a bytes-like object is required, not '%s'", v.TypeName())
 }
+
+// ExactBuffer returns the content of what is exactly a bytes or a bytearray.
+func (v Value) ExactBuffer() (string, bool) {
+	switch buffer := v.Object().(type) {
+	case *Bytes:
+		return buffer.data, true
+	case *ByteArray:
+		return ViewString(buffer.Content), true
+	}
+	return "", false
+}

@@ -15,7 +15,13 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 	mark := t.Mark()
 	var result Value
 	var err error
+	construct, width := Func(nil), 0
+	if fn.p.kind == KindType && !t.IsGuarded(fn) {
+		construct, width = fn.AsType().PlainConstructor(len(args))
+	}
 	switch {
+	case construct != nil:
+		result, err = t.constructPlainly(fn, construct, width, args)
 	case fn.p.kind != KindFunction || t.IsGuarded(fn) || len(args) == 0 || len(args) > 2:
 		result, err = t.Invoke(fn, t.holdAll(args), nil)
 	case len(args) == 1:
@@ -25,6 +31,20 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 	}
 	t.Release(mark)
 	return result, err
+}
+
+func (t *Thread) constructPlainly(class Value, construct Func, width int, args []Value) (Value, error) {
+	if err := t.descend(); err != nil {
+		return Nil, err
+	}
+	padded := t.HoldSlots(width)
+	for i := len(args); i < width; i++ {
+		padded[i] = Nil
+	}
+	CopyFew(padded, args)
+	made, err := construct(t, class, padded)
+	t.Leave()
+	return made, err
 }
 
 // holdAll copies args to held slots, so that a caller's slice need not be on the heap.

@@ -99,10 +99,32 @@ func dictUpdater(name string) Func {
 	}
 }
 
+// updateFromPairs reports false, having done nothing, if the items are not pairs.
+func (d *Dict) updateFromPairs(t *Thread, pairs PairIterator) (bool, error) {
+	t.Hold(Ref(pairs))
+	for mark := t.Mark(); ; t.Release(mark) {
+		key, value, isPair, err := pairs.NextPair(t)
+		if key.IsNil() {
+			return isPair, err
+		}
+		if err = d.Set(t, t.Hold(key), t.Hold(value)); err == nil {
+			err = t.Tick(4)
+		}
+		if err != nil {
+			return true, err
+		}
+	}
+}
+
 // Update stores the entries of a mapping or of an iterable of pairs.
 func (d *Dict) Update(t *Thread, source Value) error {
 	if other := source.ExactDict(); other != nil {
 		return d.Merge(t, other)
+	}
+	if pairs, ok := source.Object().(PairIterator); ok {
+		if done, err := d.updateFromPairs(t, pairs); done {
+			return err
+		}
 	}
 	if _, isSequence := source.ExactItems(); !isSequence {
 		if isMapping, err := t.UpdateFromMapping(d, source); isMapping {

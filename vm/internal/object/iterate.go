@@ -183,6 +183,9 @@ func (t *Thread) iterateSequence(sequence Value, each func(item Value) error) (e
 // to n targets. The slice is valid until a callback runs.
 func (t *Thread) Unpack(iterable Value, n int) ([]Value, error) {
 	items, isSequence := iterable.ExactItems()
+	if tuple := iterable.AsTuple(); !isSequence && tuple != nil && tuple.Len() == n && t.iteratesAsTuple(iterable.Type()) {
+		return tuple.Items(), nil
+	}
 	if !isSequence {
 		var err error
 		if items, err = t.TakeForUnpacking(iterable, n+1); err != nil {
@@ -200,6 +203,11 @@ func (t *Thread) Unpack(iterable Value, n int) ([]Value, error) {
 		return nil, t.ValueErrorf("too many values to unpack (expected %d, got %d)", n, iterable.ExactDict().Len())
 	}
 	return nil, t.ValueErrorf("too many values to unpack (expected %d)", n)
+}
+
+func (t *Thread) iteratesAsTuple(class *Type) bool {
+	method := t.lookup(class, nameIter).AsBuiltin()
+	return method != nil && method.owner == TupleType && method.name == nameIter.text
 }
 
 // TakeForUnpacking returns at most limit items of an iterable, held.

@@ -155,10 +155,21 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 	if err != nil {
 		return err
 	}
-	t.Hold(iterator)
+	return l.drain(t, t.Hold(iterator))
+}
+
+func (l *List) drain(t *Thread, iterator Value) error {
 	if sized, ok := iterator.Object().(SizedIterator); ok {
 		if err := l.Grow(t, sized.Remaining()); err != nil {
 			return err
+		}
+	}
+	if iterator.p.kind == KindRangeIterator {
+		for it := (*RangeIterator)(iterator.Pointer()); it.Left > 0; it.Left, it.Current = it.Left-1, it.Current+it.Step {
+			if err := t.Tick(1); err != nil {
+				return err
+			}
+			l.Items = append(l.Items, Int64(it.Current))
 		}
 	}
 	for {
@@ -210,8 +221,23 @@ func (t *Thread) Collect(iterable Value) (*List, error) {
 	if items, ok := iterable.ExactItems(); ok && len(items) <= meter.CopyPiece/32 {
 		return t.NewList(items...), nil
 	}
-	l := t.NewList()
-	return l, l.Extend(t, iterable)
+	if _, ok := iterable.ExactItems(); ok {
+		l := t.NewList()
+		return l, l.Extend(t, iterable)
+	}
+	iterator, err := t.Iter(iterable)
+	if err != nil {
+		return t.NewList(), err
+	}
+	t.Hold(iterator)
+	room := maxInlineItems
+	if sized, ok := iterator.Object().(SizedIterator); ok {
+		room = min(sized.Remaining(), room)
+	}
+	l := t.AllocList(room)
+	l.Items = l.Items[:0]
+	t.Hold(l.Value())
+	return l, l.drain(t, iterator)
 }
 
 // ExactItems returns the items of an exact list or tuple. A callback may go on

@@ -5,15 +5,21 @@ package object
 // when nothing else has precedence over it, and do the rest if it declines.
 
 func (t *Thread) overload(v Value, name *Str) Value {
-	if method := t.lookup(v.Type(), name); method.Kind() == KindFunction {
-		return method
+	if class := v.AsInstance().shape.class; class.heap != nil {
+		if method := t.lookup(class, name); method.Kind() == KindFunction {
+			return method
+		}
 	}
 	return Nil
 }
 
 // hasPrecedence reports whether a, an Instance, is surely tried before b.
 func hasPrecedence(a, b Value) bool {
-	return b.p.kind != KindInstance && !b.Is(a.Type()) || b.Type() == a.Type()
+	class := a.AsInstance().shape.class
+	if other := b.AsInstance(); other != nil {
+		return other.shape.class == class
+	}
+	return b.Type() == class || !b.Is(class)
 }
 
 // BinaryOverload returns the Python function that a op b tries first, or Nil. a must be an Instance.
@@ -50,8 +56,8 @@ func (t *Thread) CompareDeclined(op CompareOp, a, b Value) (Value, error) {
 	return t.compareFallback(op, a, b)
 }
 
-// ItemOverload returns the Python function behind v[key], or Nil.
+// ItemOverload returns the Python function behind v[key], or Nil. v must be an Instance.
 func (t *Thread) ItemOverload(v Value) Value { return t.overload(v, nameGetItem) }
 
-// CallOverload returns the Python function behind v(...), or Nil.
+// CallOverload returns the Python function behind v(...), or Nil. v must be an Instance.
 func (t *Thread) CallOverload(v Value) Value { return t.overload(v, nameCall) }

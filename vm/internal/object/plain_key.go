@@ -104,6 +104,17 @@ func (d *Dict) Peek(key Value) (place *Value, sure bool) {
 	return &entry.value, sure
 }
 
+// PeekItem is Peek for the subscript of any value. It returns nil unless v is a
+// defaultdict or the like, and surely has the key.
+func (v Value) PeekItem(key Value) *Value {
+	if in := v.AsInstance(); in != nil && in.shape.class.traits&PlainItems != 0 && in.shape.class.heap == nil {
+		if place, sure := v.AsDict().Peek(key); sure {
+			return place
+		}
+	}
+	return nil
+}
+
 // PeekPosition returns the position of a plain key, or -1 unless it is surely there.
 func (d *Dict) PeekPosition(key Value) int {
 	if entry, _, sure := d.peek(key); sure && entry != nil {

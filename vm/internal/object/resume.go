@@ -10,6 +10,10 @@ type Resumable interface {
 
 // Send resumes a generator, a coroutine or any iterator with a value.
 func (t *Thread) Send(iterator, value Value) (result Value, done bool, err error) {
+	if kind := iterator.p.kind; KindRangeIterator <= kind && kind <= KindDictIterator && value.IsNone() {
+		item, err := t.Next(iterator) // these end without a value
+		return item.Or(None), item.IsNil() && err == nil, err
+	}
 	if resumable, ok := iterator.Object().(Resumable); ok {
 		if err := t.descend(); err != nil {
 			return Nil, false, err

@@ -211,6 +211,12 @@ func copyBoth(t *Thread, to, left, right []Value) error {
 // fillRepeated fills to with copies of items.
 func fillRepeated(t *Thread, to, items []Value) error {
 	const maxBlock = 1 << 14
+	if len(items) == 1 && len(to) <= 64 {
+		for i := range to {
+			to[i] = items[0]
+		}
+		return t.Tick(len(to) >> 2)
+	}
 	block := min(len(to), len(items))
 	if err := meter.Copy(&t.Meter, to, items); err != nil {
 		return err

@@ -84,10 +84,17 @@ func quickStripper(sides text.Side) QuickFunc {
 func quickRecaser(casing text.Casing) QuickFunc {
 	return func(t *Thread, self, extra, _ Value) Value {
 		s := self.shortStr()
-		if s == nil || !s.IsASCII() || !extra.IsNil() {
+		if s == nil || !extra.IsNil() {
 			return Nil
 		}
 		t.Spend(4)
+		if !s.IsASCII() {
+			r, size := wtf8.Decode(s.text)
+			if r, isWhole := text.RecaseRune(r, casing); isWhole && size == len(s.text) {
+				return t.NewChar(r)
+			}
+			return Nil
+		}
 		var scratch [maxInlineText]byte
 		changed := scratch[:len(s.text)]
 		if text.RecaseShort(changed, s.text, casing); string(changed) == s.text {

@@ -97,8 +97,24 @@ func (x textual) slice(t *Thread, bounds Bounds) (Value, error) {
 		}
 		return s.Value(), t.Tick(count >> 2)
 	}
+	if x.kind == text.Unicode && bounds.Step == -1 && count <= smallCopy {
+		return t.reversedWide(x.data[x.offset(start+1-count):x.offset(start+1)], count), t.Tick(count)
+	}
 	picked, err := x.kind.Stride(&t.Meter, x.data, x.offset(start), bounds.Step, count)
 	return x.adopt(t, picked, err)
+}
+
+func (t *Thread) reversedWide(data string, length int) Value {
+	s, buffer := t.AllocStr(len(data), length)
+	for start, end := 0, 1; start < len(data); start, end = end, end+1 {
+		for end < len(data) && !wtf8.IsStart(data[end]) {
+			end++
+		}
+		for i, to := start, len(data)-end; i < end; i, to = i+1, to+1 {
+			buffer[to] = data[i]
+		}
+	}
+	return s.Value()
 }
 
 func strGetItem(t *Thread, self, key Value) (Value, error) {

@@ -78,6 +78,9 @@ const (
 	MatchSelf
 	// HasDict gives instances their own attributes.
 	HasDict
+	// PlainItems says of a builtin subclass of dict that it reads and replaces the
+	// value of a key that it has as dict does.
+	PlainItems
 	// Final refuses subclasses.
 	Final
 )

@@ -104,6 +104,17 @@ func RecaseChar(c byte, casing Casing) byte {
 	return c &^ caseBitOf(c)
 }
 
+// RecaseRune is Recase for one character, if the result is one too.
+func RecaseRune(r rune, casing Casing) (mapped rune, isWhole bool) {
+	switch casing {
+	case Lower:
+		return ucd.Map(ucd.Lower, r)
+	case Upper:
+		return ucd.Map(ucd.Upper, r)
+	}
+	return 0, false
+}
+
 // recaseWords does Lower or Upper eight bytes at a time, and returns how many it did.
 func recaseWords(out []byte, s string, casing Casing) (done int) {
 	const ones, highBits = 0x0101010101010101, 0x8080808080808080

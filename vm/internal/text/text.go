@@ -47,7 +47,8 @@ func (k Kind) isSpace(r rune) bool {
 	if r < utf8.RuneSelf {
 		return k.isASCIISpace(byte(r))
 	}
-	return k == Unicode && ucd.IsSpace(r)
+	// The letters of most scripts lie between or beyond the spaces.
+	return k == Unicode && (r <= 0xA0 || 0x1680 <= r && r <= 0x3000) && ucd.IsSpace(r)
 }
 
 func (k Kind) isASCIISpace(c byte) bool {

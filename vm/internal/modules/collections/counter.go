@@ -25,6 +25,7 @@ var (
 type counterClass struct{}
 
 func (counterClass) Define(b *object.TypeBuilder) {
+	b.Traits(object.PlainItems)
 	const updating = "def iterable=, /, **kwds"
 	b.WrittenInPython()
 	b.Init(updating, counterInit)

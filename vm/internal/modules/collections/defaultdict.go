@@ -10,6 +10,7 @@ func (f factoryField) of(self object.Value) *object.Value { return self.AsInstan
 type defaultDictClass struct{}
 
 func (defaultDictClass) Define(b *object.TypeBuilder) {
+	b.Traits(object.PlainItems)
 	f := factoryField(b.Field("default_factory"))
 	b.PlainNew(object.AnyArguments, func(t *object.Thread, class object.Value, _ []object.Value) (object.Value, error) {
 		made := t.Wrap(class.AsType(), t.AllocDict(0).Value())

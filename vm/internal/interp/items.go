@@ -1,0 +1,89 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// loadItem runs the subscripts that the dispatch loop does not.
+//
+//go:noinline
+func (m *Machine) loadItem(f *frame, in *instr) (*instr, error) {
+	container, key := *f.slots.at(in.b), object.Int64(int64(in.c))
+	if in.op != opLoadItemInt {
+		key = *f.operand(in.c)
+	}
+	switch container.BoundKind() {
+	case object.KindDict:
+		item, err := asDict(container).Get(&m.Thread, key)
+		if item.IsNil() && err == nil {
+			err = m.MissingKey(container, key)
+		}
+		return f.finish(in, item, err)
+	case object.KindStr:
+		if i, ok := object.FitIndex(int(key.Int64()), asStr(container).Len()); ok && key.IsInt() {
+			return f.finish(in, m.CharAt(asStr(container), i), nil)
+		}
+	case object.KindInstance:
+		if place := container.PeekItem(key); place != nil {
+			return f.finish(in, *place, nil)
+		}
+		if method := m.ItemOverload(container); canOverload(method) {
+			return m.enterOverload(method, container, key, exitToCall)
+		}
+	case object.KindOther:
+		if data, ok := container.ExactBuffer(); ok && key.IsInt() && uint64(key.Int64()) < uint64(len(data)) {
+			return f.finish(in, object.Int(int(data[key.Int64()])), nil)
+		}
+	}
+	item, err := m.GetItem(container, key)
+	return f.finish(in, item, err)
+}
+
+// loadKey is loadItem for a constant key. It notes where a dict has that, since
+// the next dict that comes this way is likely to be a record of the same kind.
+func (m *Machine) loadKey(f *frame, in *instr) (*instr, error) {
+	d := f.slots.at(in.b).ExactDict()
+	if d == nil {
+		return m.loadItem(f, in)
+	}
+	at := d.PeekPosition(*f.operand(in.c))
+	if at < 0 {
+		return m.loadItem(f, in)
+	}
+	entry := f.unit.sites[in.d]
+	if entry == nil {
+		entry = m.remember(f, in, nil, object.Plan{})
+	}
+	key, item := d.EntryAt(at)
+	entry.Index, entry.Value = int32(at), key
+	return f.finish(in, item, nil)
+}
+
+func (m *Machine) storeItem(f *frame, in *instr) (*instr, error) {
+	container, key, item := *f.slots.at(in.b), *f.slots.at(in.c), *f.slots.at(in.a)
+	if container.BoundKind() == object.KindDict {
+		return in.next(), asDict(container).Set(&m.Thread, key, item)
+	}
+	if place := container.PeekItem(key); place != nil {
+		*place = item
+		return in.next(), nil
+	}
+	if array, ok := container.Object().(*object.ByteArray); ok && key.IsInt() && item.IsInt() &&
+		uint64(key.Int64()) < uint64(len(array.Content)) && uint64(item.Int64()) <= math.MaxUint8 {
+		array.Content[key.Int64()] = byte(item.Int64())
+		return in.next(), nil
+	}
+	return in.next(), m.SetItem(container, key, item)
+}
+
+func (m *Machine) loadSlice(f *frame, in *instr) (*instr, error) {
+	operands := f.operands(in)
+	sequence, start, stop, step := *f.operand(operands[0]), *f.operand(operands[1]), *f.operand(operands[2]), *f.operand(operands[3])
+	result, done, err := m.SliceOf(sequence, start, stop, step)
+	if !done && err == nil {
+		result, err = m.GetItem(sequence, m.New(&object.Slice{Start: start, Stop: stop, Step: step}))
+	}
+	return f.finish(in, result, err)
+}
