@@ -13,6 +13,7 @@ import (
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/batch"
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -46,10 +47,15 @@ func TestCountedMemoryIsWhatGoMeasures(t *testing.T) {
 		{"classes", "[type('C', (Plain,), {'a': i}) for i in range(N // 100)]"},
 		{"dates and decimals", "[(datetime.datetime.fromtimestamp(i), decimal.Decimal(i), fractions.Fraction(i, 7)) for i in range(N // 4)]"},
 		{"patterns", "[re.match(f'(a+)[{i}b]*', 'aab') for i in range(N // 50)]"},
+		{"few survivors of many leaves", "[s for i in range(N) for s in [(str(i), (i, i), i << 64)[i % 3]] if i % 50 == 0]"},
+		{"outgrown containers", "[(a, d) for i in range(N // 40) for a, d in [(['x' * (9000 + i)], {0: 'y' * (9000 + i)})] if outgrow(a, d)]"},
+		{"finished generators", "[g for i in range(N // 4) for g in [(len(s) for s in ['x' * 900])] if sum(g)]"},
+		{"packed lists", "[0] * (10 * N), [1.5] * (10 * N)"},
 		{"identities", "[s for s in map(str, range(N)) if id(s)]"},
 	}
 	for _, heap := range heaps {
 		w := newWorld(t, sized(40_000, 1_000_000))
+		w.eval("def outgrow(a, d):\n    a += range(9)\n    d.update(enumerate(range(9)))\n    a[0] = 0\n    return True")
 		w.eval("N //= 1000; " + heap[1] + "; N = " + fmt.Sprint(w.hugeSize)) // builds the shared tables
 		counted, measured := w.LiveBytes(), goHeap()
 		w.eval("kept = " + heap[1])
@@ -60,6 +66,36 @@ func TestCountedMemoryIsWhatGoMeasures(t *testing.T) {
 		t.Logf("%s: counted %d KiB, Go has %d KiB: %.2f", heap[0], counted>>10, measured>>10, ratio)
 		if ratio < 1/1.5 || ratio > 1.5 {
 			t.Errorf("%s: the count is %.2f of what Go measures", heap[0], ratio)
+		}
+	}
+}
+
+func TestKeptLeavesPinLittle(t *testing.T) {
+	// One string in a hundred is kept, so that each would otherwise have a block to itself.
+	limits := capy.DefaultLimits()
+	limits.MaxMemory = 2 << 20
+	const source = "len([s for s in map(str, range(1_000_000)) if s.endswith('00')])"
+	result, err := newRuntime(t, capy.Config{Limits: &limits}).RunSource(t.Context(), source, capy.Options{})
+	if err != nil || result.Value != int64(9999) {
+		t.Errorf("got %v and %v", result.Value, err)
+	}
+}
+
+func TestListTooLargeToUnpackSurvives(t *testing.T) {
+	limits := capy.DefaultLimits()
+	limits.MaxMemory = 10 << 20
+	executor := newRuntime(t, capy.Config{Limits: &limits}).NewExecutor()
+	if _, err := executor.RunSource(t.Context(), "table = [3] * 1_000_000; len(table)", capy.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	for _, source := range []string{"table[0] = 'a'", "table.append(1)", "sum(table)", "table.clear()", "table *= 1", "table"} {
+		_, err := executor.RunSource(t.Context(), source, capy.Options{})
+		if limit, ok := errors.AsType[*capy.LimitError](err); !ok || limit.Kind != capability.Memory {
+			t.Errorf("%s: got %v, want the limit on memory", source, err)
+		}
+		result, err := executor.RunSource(t.Context(), "len(table) + table[0] + table[-1]", capy.Options{})
+		if err != nil || result.Value != int64(1_000_006) {
+			t.Errorf("after %s: got %v and %v", source, result.Value, err)
 		}
 	}
 }

@@ -70,17 +70,19 @@ def counter():
 p, d, items, table, ones, bump = Point(), Derived(), [1, 2, 3], {'a': 1, 2: 3}, forever(), counter()
 `
 	for name, body := range map[string]string{
-		"int arithmetic":   "x = (n * 1000003 + 7 - n // 3) % 1000000007 ^ n << 2 & -n >> 1 | ~n; x = n ** 2",
-		"wide products":    "x = (n + 2**40) * (n + 2**41) % 1000000007",
-		"float arithmetic": "x = (n * 0.5 + 1.5 - n / 3) // 2.0 % 7.5; x = -x ** 2",
-		"comparisons":      "x = n < 2.5 or n == 'a' or n is None or n in items",
-		"attributes":       "p.x = n; x = p.x + p.y + p.scale + p.double + Point.scale",
-		"calls":            "plain(n, 1); optional(n); optional(n, c=1, b=2); bump()",
-		"method calls":     "p.sum(n); d.sum(n)",
-		"items":            "items[1] = items[0] + table['a'] + table[2]; table['a'] = n",
-		"builtins":         "x = len(items) + min(n, 3) + abs(n) + isinstance(p, Point)",
-		"generators":       "x = next(ones)",
-		"try":              "try: x = n\n        finally: x = 0",
+		"int arithmetic":    "x = (n * 1000003 + 7 - n // 3) % 1000000007 ^ n << 2 & -n >> 1 | ~n; x = n ** 2",
+		"wide products":     "x = (n + 2**40) * (n + 2**41) % 1000000007",
+		"float arithmetic":  "x = (n * 0.5 + 1.5 - n / 3) // 2.0 % 7.5; x = -x ** 2",
+		"comparisons":       "x = n < 2.5 or n == 'a' or n is None or n in items",
+		"attributes":        "p.x = n; x = p.x + p.y + p.scale + p.double + Point.scale",
+		"calls":             "plain(n, 1); optional(n); optional(n, c=1, b=2); bump()",
+		"method calls":      "p.sum(n); d.sum(n)",
+		"items":             "items[1] = items[0] + table['a'] + table[2]; table['a'] = n",
+		"builtins":          "x = len(items) + min(n, 3) + abs(n) + isinstance(p, Point)",
+		"generators":        "x = next(ones)",
+		"patterns":          "match p:\n            case int(): pass\n            case Point(x=x, y=y): pass",
+		"classes in tuples": "x = isinstance(p, (int, Point))",
+		"try":               "try: x = n\n        finally: x = 0",
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t, capability.DefaultLimits())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -48,6 +49,52 @@ func TestMachineArithmeticNoticesOverflow(t *testing.T) {
 					t.Errorf("%d %v %d = %v (error %v), want %v", x, op, y, got.AsBigInt(), err, want)
 				}
 			}
+		}
+	}
+}
+
+// edgyInt returns an int whose words are mostly the ones at which carries and borrows go wrong.
+func edgyInt(random *rand.Rand) *big.Int {
+	words := make([]big.Word, []int{0, 1, 1, 2, 2, 3, 5, 9, 20, 70}[random.IntN(10)])
+	for i := range words {
+		words[i] = big.Word([]uint{0, 1, math.MaxUint, math.MaxInt, math.MaxInt + 1, random.Uint()}[random.IntN(6)])
+	}
+	n := new(big.Int).SetBits(words)
+	if random.IntN(4) == 0 {
+		n.Neg(n)
+	}
+	return n
+}
+
+func TestWordArithmeticAgreesWithMathBig(t *testing.T) {
+	floorDivide := func(z, x, y *big.Int) *big.Int {
+		if _, rest := z.QuoRem(x, y, new(big.Int)); rest.Sign() == -y.Sign() {
+			z.Sub(z, big.NewInt(1))
+		}
+		return z
+	}
+	references := []struct {
+		op    BinaryOp
+		apply func(z, x, y *big.Int) *big.Int
+	}{
+		{OpAdd, (*big.Int).Add}, {OpSub, (*big.Int).Sub}, {OpMul, (*big.Int).Mul},
+		{OpAnd, (*big.Int).And}, {OpOr, (*big.Int).Or}, {OpXor, (*big.Int).Xor}, {OpFloorDiv, floorDivide},
+		{OpMod, func(z, x, y *big.Int) *big.Int { return z.Sub(x, z.Mul(floorDivide(z, x, y), y)) }},
+		{OpLShift, func(z, x, y *big.Int) *big.Int { return z.Lsh(x, uint(y.Uint64())) }},
+		{OpRShift, func(z, x, y *big.Int) *big.Int { return z.Rsh(x, uint(y.Uint64())) }},
+	}
+	thread, random := arithmeticThread(), rand.New(rand.NewPCG(1, 2))
+	for i := range 200_000 {
+		reference, x, y := references[i%len(references)], edgyInt(random), edgyInt(random)
+		if reference.op == OpLShift || reference.op == OpRShift {
+			y.SetInt64(random.Int64N(260))
+		} else if isDivision(reference.op) && y.Sign() == 0 {
+			continue
+		}
+		want := reference.apply(new(big.Int), x, y)
+		got, err := thread.IntBinary(reference.op, thread.NewBigInt(x), thread.NewBigInt(y))
+		if err != nil || got.AsBigInt().Cmp(want) != 0 || got.IsInt() != want.IsInt64() {
+			t.Fatalf("%#x %v %#x = %#x (error %v), want %#x", x, reference.op, y, got.AsBigInt(), err, want)
 		}
 	}
 }
