@@ -119,3 +119,25 @@ for _ in range(2):
     with Context("a") as a, Context("b") as b:
         print(a, b)
         raise KeyError
+
+class Node:
+    def __init__(self, key, left=None, right="r"):
+        self.key = key
+        self.count = 0
+        self.right = right
+        self.left = left
+        self.count = 1
+
+
+class Watched(Node):
+    def __setattr__(self, name, value): vars(self)[name + "!"] = value
+
+
+class Fixed(Node):
+    left = property(lambda self: "fixed", lambda self, value: print("setting", value))
+
+
+for change in (lambda: None, lambda: setattr(Node.__init__, "__defaults__", (1, 2, 3)), lambda: setattr(Node, "count", property())):
+    change()
+    for kind in (Node, Watched, Fixed):
+        print([attempt(lambda: vars(make())) for make in (lambda: kind(1), lambda: kind(2, 3), lambda: kind(4, 5, 6), lambda: kind())])

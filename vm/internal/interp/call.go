@@ -109,34 +109,6 @@ func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands [
 	return f.finish(in, result, err)
 }
 
-// construct calls a class, with shortcuts for the plain ones.
-//
-//go:noinline
-func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []int32) (*instr, error) {
-	if initializer := class.PlainInitializer(); !initializer.IsNil() && !asFunction(initializer).code.isResumable {
-		return m.enterWith(f, in, asFunction(initializer), m.NewInstance(class).Value(), operands, nil, exitToConstructor)
-	}
-	if initializer := class.ExceptionInitializer(); !initializer.IsNil() && !asFunction(initializer).code.isResumable {
-		made := m.NewException(class, m.gather(f, operands, len(operands))...)
-		return m.enterWith(f, in, asFunction(initializer), made.Value(), operands, nil, exitToConstructor)
-	}
-	if in.sub&subLoopSource != 0 && class == object.RangeType {
-		if iterator := m.loopRange(f, operands); !iterator.IsNil() {
-			return f.finish(in, iterator, nil)
-		}
-	}
-	if class == object.TypeType && len(operands) == 1 {
-		return f.finish(in, f.operand(operands[0]).Type().Value(), nil)
-	}
-	fn, width := class.PlainConstructor(len(operands))
-	if fn == nil {
-		return m.callOther(f, in, class.Value(), operands, nil)
-	}
-	m.Fuel -= builtinCallCost
-	result, err := fn(&m.Thread, class.Value(), m.gather(f, operands, width))
-	return f.finish(in, result, err)
-}
-
 // malformed is the error for hand-built bytecode that gives an instruction the wrong type.
 func (m *Machine) malformed(why string) error {
 	return m.Errorf(object.SystemError, "invalid bytecode: %s", why)

@@ -91,7 +91,13 @@ func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
 			}
 		}
 	}
-	item, err := m.Next(iterator)
+	var item value
+	var err error
+	if iterator.BoundKind() == object.KindStrIterator {
+		item, err = (*object.StrIterator)(iterator.Pointer()).Next(&m.Thread)
+	} else {
+		item, err = m.Next(iterator)
+	}
 	if item.IsNil() {
 		return in.next(), err
 	}

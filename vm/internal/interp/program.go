@@ -31,7 +31,9 @@ type code struct {
 	hashesAt    int32
 	ownsLoops   bool
 	isResumable bool
-	public      *opcodes.Code
+	// onlyStores is set for an __init__ that needs no frame: see construct.go.
+	onlyStores bool
+	public     *opcodes.Code
 	// handlers holds the target of each of the public code's handlers.
 	handlers []*instr
 }

@@ -220,6 +220,12 @@ func (d *Dict) store(t *Thread, at int, key Value, hash int64, value Value) erro
 
 // AddNew adds a str key that is known to be absent to a dict that AllocDict made with room for it.
 func (d *Dict) AddNew(key, value Value) {
+	if hash := int64(key.p.aux); hash != 0 && d.index == nil {
+		d.entries = d.entries[:len(d.entries)+1]
+		d.entries[len(d.entries)-1] = dictEntry{hash, key, value}
+		d.live++
+		return
+	}
 	d.insert(key, key.ExactStr().Hash(), value)
 }
 

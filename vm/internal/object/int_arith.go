@@ -183,7 +183,7 @@ func checkedDivMod(x, y int64) (q, r int64, ok bool) {
 }
 
 func checkedPow(x, n int64) (int64, bool) {
-	z, ok := int64(1), n >= 0
+	z, ok := int64(1), n >= 0 && (n < 64 || -1 <= x && x <= 1)
 	for ; ok && n > 0; n >>= 1 {
 		if n&1 != 0 {
 			z, ok = checkedMul(z, x)

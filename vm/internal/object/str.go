@@ -211,7 +211,7 @@ func (t *Thread) CharAt(s *Str, i int) Value {
 		c.str, c.offset = s, s.wideOffset(i)
 	}
 	c.index = i
-	r, _ := wtf8.Decode(s.text[c.offset:])
+	r, _ := wtf8.DecodeValid(s.text[c.offset:])
 	return t.NewChar(r)
 }
 

@@ -89,7 +89,7 @@ func quickRecaser(casing text.Casing) QuickFunc {
 		}
 		t.Spend(4)
 		if !s.IsASCII() {
-			r, size := wtf8.Decode(s.text)
+			r, size := wtf8.DecodeValid(s.text)
 			if r, isWhole := text.RecaseRune(r, casing); isWhole && size == len(s.text) {
 				return t.NewChar(r)
 			}
@@ -147,7 +147,7 @@ func quickSplit(t *Thread, self, separator, limit Value) Value {
 // QuickOrd is the QuickFunc of ord.
 func QuickOrd(_ *Thread, x, y, _ Value) Value {
 	if s := x.ExactStr(); s != nil && s.length == 1 && y.IsNil() {
-		r, _ := wtf8.Decode(s.text)
+		r, _ := wtf8.DecodeValid(s.text)
 		return Int(int(r))
 	}
 	return Nil

@@ -208,7 +208,7 @@ func (it *StrIterator) Next(t *Thread) (Value, error) {
 		it.offset++
 		return ASCIIChar(rest[0]), nil
 	}
-	r, size := wtf8.Decode(rest)
+	r, size := wtf8.DecodeValid(rest)
 	it.offset += size
 	return t.NewChar(r), nil
 }

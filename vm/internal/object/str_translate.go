@@ -11,7 +11,7 @@ func strTranslate(t *Thread, self Value, a []Value) (Value, error) {
 	var seen [utf8.RuneSelf]Value
 	b := t.NewBuilder()
 	for rest := self.AsStr().text; rest != ""; {
-		r, size := wtf8.Decode(rest)
+		r, size := wtf8.DecodeValid(rest)
 		char := rest[:size]
 		rest = rest[size:]
 		var mapped Value

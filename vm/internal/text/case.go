@@ -146,16 +146,14 @@ func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
 				i++
 				continue
 			}
-			r, size := wtf8.Decode(s[i:])
+			r, size := wtf8.DecodeValid(s[i:])
 			to, changes := plainCases[casing], true
 			if casing > CaseFold {
 				to, changes = casing.mapping(r, previous, i == 0)
 			}
 			switch mapped, isWhole := ucd.Map(to, r); {
 			case !changes || isWhole && mapped == r:
-				for j := range size {
-					chunk = append(chunk, s[i+j])
-				}
+				chunk = wtf8.Append(chunk, r)
 			case r == 'Σ' && to == ucd.Lower && casedBeside(&b, s[:i], Right) && !casedBeside(&b, s[i+size:], Left):
 				chunk = append(chunk, "ς"...)
 			case !isWhole && ucd.Full(to, r) != "":

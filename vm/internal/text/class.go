@@ -63,7 +63,7 @@ func (k Kind) Is(m *meter.Meter, s string, class Class) (bool, error) {
 // AllHold is Is for a short str that is not empty, and a class before IsIdentifier.
 func AllHold(s string, class Class) bool {
 	for s != "" {
-		r, size := wtf8.Decode(s)
+		r, size := wtf8.DecodeValid(s)
 		if size == 1 && !Unicode.HoldsASCII(s[0], class) || size > 1 && !holdsWide(r, class) {
 			return false
 		}

@@ -31,6 +31,20 @@ func decodeWide(s string) (rune, int) {
 	return utf8.DecodeRuneInString(s)
 }
 
+// DecodeValid is Decode for the text of a str, which is valid, and not empty.
+func DecodeValid(s string) (rune, int) {
+	switch first := rune(s[0]); {
+	case first < utf8.RuneSelf:
+		return first, 1
+	case first < 0xE0:
+		return first&0x1F<<6 | rune(s[1]&0x3F), 2
+	case first < 0xF0:
+		return rune(s[2]&0x3F) | first&0x0F<<12 | rune(s[1]&0x3F)<<6, 3
+	default:
+		return rune(s[3]&0x3F) | first&0x07<<18 | rune(s[1]&0x3F)<<12 | rune(s[2]&0x3F)<<6, 4
+	}
+}
+
 // DecodeLast is Decode for the last code point.
 func DecodeLast(s string) (rune, int) {
 	if n := len(s); n >= 3 && s[n-3] == 0xED {
