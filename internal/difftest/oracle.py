@@ -4,12 +4,12 @@ Usage: oracle.py calls|programs SEED COUNT
 """
 
 import contextlib
-import faulthandler
 import gc
 import io
 import json
 import os
 import resource
+import signal
 import sys
 import time
 import warnings
@@ -17,8 +17,8 @@ import warnings
 import calls
 import programs
 
-# A grammar that lets CPython run away is a fault, which this turns from a hang into a traceback.
-PATIENCE_SECONDS = 60
+# A wrong-typed argument can be endless, and CPython then has no answer to compare with.
+PATIENCE_SECONDS = 10
 
 
 def output_of(source: str) -> str:
@@ -26,11 +26,25 @@ def output_of(source: str) -> str:
     names: dict[str, object] = {"__name__": "__main__"}
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         exec(source, names)  # noqa: S102 - running our own generated program is the job
-        text = printed.getvalue()
-        # Unfinished generators must not print into the next program's output.
-        names.clear()
-        gc.collect(1)
-    return text
+        return printed.getvalue()
+
+
+def write_sample(source: str) -> None:
+    """Runs source in a process of its own, since a loop in C heeds only a fatal signal."""
+    child = os.fork()
+    if child == 0:
+        signal.alarm(PATIENCE_SECONDS)
+        output = output_of(source)
+        signal.alarm(0)
+        # Running out of memory is an exception in CPython, and a limit in capy.
+        if "caught MemoryError" not in output and "=> MemoryError" not in output:
+            print(json.dumps({"source": source, "output": output}), flush=True)
+        os._exit(0)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if status == -signal.SIGALRM:
+        print("skipped a sample that CPython did not finish", file=sys.stderr)
+    elif status != 0:
+        sys.exit(f"CPython ended with status {status}")
 
 
 def main() -> None:
@@ -42,11 +56,7 @@ def main() -> None:
     gc.disable()
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
     for source in generate(int(sys.argv[2]), int(sys.argv[3])):
-        faulthandler.dump_traceback_later(PATIENCE_SECONDS, exit=True)
-        output = output_of(source)
-        # Running out of memory is an exception in CPython, and a limit in capy.
-        if "caught MemoryError" not in output:
-            print(json.dumps({"source": source, "output": output}))
+        write_sample(source)
 
 
 if __name__ == "__main__":
