@@ -14,9 +14,11 @@ func addCompletion(root *cobra.Command) {
 	root.AddCommand(&cobra.Command{
 		Use:   "completion bash|zsh|fish|powershell",
 		Short: "Write a shell's completion script",
+		Long: `Write a shell's completion script. bash needs the bash-completion package. For zsh,
+put "fpath+=(~/.zfunc); autoload -U compinit; compinit" in ~/.zshrc.`,
 		Example: `  source <(capy completion bash)
-  capy completion zsh > "${fpath[1]}/_capy"
-  capy completion fish > ~/.config/fish/completions/capy.fish
+  mkdir -p ~/.zfunc && capy completion zsh > ~/.zfunc/_capy
+  mkdir -p ~/.config/fish/completions && capy completion fish > ~/.config/fish/completions/capy.fish
   capy completion powershell | Out-String | Invoke-Expression`,
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
