@@ -78,3 +78,40 @@ counted = enumerate((5, 6, 7, 8))
 for i, item in counted:
     print(i, item, next(counted))
 print([x in (1, "a", 2.0, None) for x in (1, 1.0, 2, "a", "b", None, True, 3)], "a" in ["b", 1, "a"], 3 in [])
+
+class Growing:
+    def __repr__(self):
+        if len(shown) < 3:
+            shown.append(1)
+        return "Growing"
+
+
+shown = [Growing(), Growing()]
+print(list[shown])
+
+
+def doubling(item):
+    global items
+    items *= 2
+    return item
+
+
+items = [2, 1]
+items.sort(key=doubling)
+print(items)
+
+
+class Clearing(str):
+    def __hash__(self):
+        return hash("a")
+
+    def __eq__(self, other):
+        second.clear()
+        return False
+
+
+second = {Clearing("b"): 2, "c": 3}
+try:
+    (lambda **keywords: print(len(keywords)))(**{"a": 1}, **second)
+except RuntimeError as error:
+    print(error)

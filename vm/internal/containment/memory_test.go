@@ -50,6 +50,7 @@ func TestCountedMemoryIsWhatGoMeasures(t *testing.T) {
 		{"few survivors of many leaves", "[s for i in range(N) for s in [(str(i), (i, i), i << 64)[i % 3]] if i % 50 == 0]"},
 		{"outgrown containers", "[(a, d) for i in range(N // 40) for a, d in [(['x' * (9000 + i)], {0: 'y' * (9000 + i)})] if outgrow(a, d)]"},
 		{"finished generators", "[g for i in range(N // 4) for g in [(len(s) for s in ['x' * 900])] if sum(g)]"},
+		{"bytes among dead leaves", "[str(i).encode() for i in range(N) if [(j, j) for j in range(9)]]"},
 		{"packed lists", "[0] * (10 * N), [1.5] * (10 * N)"},
 		{"identities", "[s for s in map(str, range(N)) if id(s)]"},
 	}
@@ -81,20 +82,33 @@ func TestKeptLeavesPinLittle(t *testing.T) {
 	}
 }
 
+func TestShortResultsKeepNoLongRoom(t *testing.T) {
+	limits := capy.DefaultLimits()
+	limits.MaxMemory = 4 << 20
+	const source = "y = 1 << 32000\nx = y + (1 << 70)\nlen([(x - y, x ^ y, x + -y) for _ in range(5000)])"
+	result, err := newRuntime(t, capy.Config{Limits: &limits}).RunSource(t.Context(), source, capy.Options{})
+	if err != nil || result.Value != int64(5000) {
+		t.Errorf("got %v and %v", result.Value, err)
+	}
+}
+
 func TestListTooLargeToUnpackSurvives(t *testing.T) {
 	limits := capy.DefaultLimits()
 	limits.MaxMemory = 10 << 20
 	executor := newRuntime(t, capy.Config{Limits: &limits}).NewExecutor()
-	if _, err := executor.RunSource(t.Context(), "table = [3] * 1_000_000; len(table)", capy.Options{}); err != nil {
+	if _, err := executor.RunSource(t.Context(), "table, other, seen = [3] * 1_000_000, [1], {3}; len(table)", capy.Options{}); err != nil {
 		t.Fatal(err)
 	}
-	for _, source := range []string{"table[0] = 'a'", "table.append(1)", "sum(table)", "table.clear()", "table *= 1", "table"} {
+	for _, source := range []string{
+		"table[0] = 'a'", "table.append(1)", "sum(table)", "table.clear()", "table *= 1", "table",
+		"other[:] = table", "other = list(table)", "seen.intersection_update(table)",
+	} {
 		_, err := executor.RunSource(t.Context(), source, capy.Options{})
 		if limit, ok := errors.AsType[*capy.LimitError](err); !ok || limit.Kind != capability.Memory {
 			t.Errorf("%s: got %v, want the limit on memory", source, err)
 		}
-		result, err := executor.RunSource(t.Context(), "len(table) + table[0] + table[-1]", capy.Options{})
-		if err != nil || result.Value != int64(1_000_006) {
+		result, err := executor.RunSource(t.Context(), "len(table) + table[0] + table[-1] + len(other) + len(seen)", capy.Options{})
+		if err != nil || result.Value != int64(1_000_008) {
 			t.Errorf("after %s: got %v and %v", source, result.Value, err)
 		}
 	}

@@ -174,7 +174,7 @@ func (m *Machine) format(f *frame, in *instr) (*instr, error) {
 func (m *Machine) addToDisplay(f *frame, in *instr) (*instr, error) {
 	switch display, item := *f.slots.at(in.c), *f.operand(in.b); {
 	case in.op == opListAppend && display.Kind() == object.KindList:
-		return in.next(), asList(display).Append(&m.Thread, item)
+		return in.next(), display.ExactList().Append(&m.Thread, item)
 	case in.op == opSetAdd && display.Type() == object.SetType:
 		return in.next(), display.AsSet().Add(&m.Thread, item)
 	case in.op == opDictSet && display.Kind() == object.KindDict:

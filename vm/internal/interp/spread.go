@@ -86,10 +86,14 @@ func (m *Machine) mergeKeywords(f *frame, in *instr) (*instr, error) {
 			return in.next(), err
 		}
 	}
+	version := added.Version()
 	for key, item := range added.All() {
 		before := merged.Len()
 		if err := merged.Set(&m.Thread, key, item); err != nil {
 			return nil, err
+		}
+		if added.Version() != version {
+			return nil, m.Errorf(object.RuntimeError, "dict mutated during update")
 		}
 		if merged.Len() == before {
 			return nil, m.TypeErrorf("%s got multiple values for keyword argument %s", m.describeCallee(callee), m.Describe(key))

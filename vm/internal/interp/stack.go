@@ -130,7 +130,7 @@ func (m *Machine) extendDisplay(public opcodes.Op, display, source value) error 
 		if !source.IsIterable() {
 			return m.TypeErrorf("Value after * must be an iterable, not %s", source.TypeName())
 		}
-		return asList(display).Extend(&m.Thread, source)
+		return display.ExactList().Extend(&m.Thread, source)
 	case public == opcodes.SetUpdate && display.Type() == object.SetType:
 		return display.AsSet().Update(&m.Thread, source)
 	}

@@ -69,10 +69,11 @@ func allocLoneLeaf(size uintptr) unsafe.Pointer {
 func (t *Thread) largestBlockBudget() int64 { return min(t.MemoryLimit()/16, maxBlockBudget) }
 
 // planBlocks decides, after a walk, how many blocks the run may make before the next.
-func (t *Thread) planBlocks(liveBytes int64) {
+func (t *Thread) planBlocks(w *Walker) {
 	b, largest := &t.leaves, t.largestBlockBudget()
 	b.budget, b.made = min(max(2*b.made, b.budget), largest), 0
-	if b.stopped = liveBytes > largest/2; b.stopped {
+	// A module's object may keep a leaf's text as a Go string, and with it a block that no walk sees.
+	if b.stopped = w.bytes > largest/2 || w.natives*blockSize > largest; b.stopped {
 		b.block, b.free = nil, 0
 	}
 }

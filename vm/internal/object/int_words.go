@@ -27,7 +27,7 @@ func (t *Thread) intOfWords(isNegative bool, words []big.Word) Value {
 	} else {
 		copy(room, words)
 	}
-	return b.set(isNegative, room)
+	return t.finishInt(b, isNegative, room)
 }
 
 // smallOfWords returns the int of a magnitude without leading zeros if that fits int64, or Nil.
@@ -48,12 +48,16 @@ func smallOfWords(isNegative bool, words []big.Word) Value {
 	return Nil
 }
 
-// set finishes b, given its own room, which may have leading zeros.
-func (b *BigInt) set(isNegative bool, room []big.Word) Value {
-	if words := b.value.SetBits(room).Bits(); len(words) <= 64/bits.UintSize {
+// finishInt finishes b, given its own room, which may have leading zeros.
+func (t *Thread) finishInt(b *BigInt, isNegative bool, room []big.Word) Value {
+	words := b.value.SetBits(room).Bits()
+	if len(words) <= 64/bits.UintSize {
 		if small := smallOfWords(isNegative, words); !small.IsNil() {
 			return small
 		}
+	}
+	if cap(room) > 2*len(words)+2 {
+		return t.intOfWords(isNegative, words) // a short result must not keep the room of long operands
 	}
 	if isNegative {
 		b.value.Neg(&b.value)
@@ -133,7 +137,7 @@ func (t *Thread) longPass(op BinaryOp, a, b Value, room int) Value {
 	if size := len(z.Bits()); size > 0 && &z.Bits()[0] != &words[0] {
 		copy(words, z.Bits()) // a leaf must point only into itself
 	}
-	return result.set(z.Sign() < 0, words[:len(z.Bits())])
+	return t.finishInt(result, z.Sign() < 0, words[:len(z.Bits())])
 }
 
 func isSmaller(x, y []big.Word) bool {
@@ -160,7 +164,7 @@ func (t *Thread) addWords(isNegative bool, x, y []big.Word) Value {
 		z[i] = big.Word(sum)
 	}
 	z[len(x)] = big.Word(carry)
-	return b.set(isNegative, z)
+	return t.finishInt(b, isNegative, z)
 }
 
 func (t *Thread) subtractWords(isNegative bool, x, y []big.Word) Value {
@@ -174,7 +178,7 @@ func (t *Thread) subtractWords(isNegative bool, x, y []big.Word) Value {
 		difference, borrow = bits.Sub(uint(word), uint(other), borrow)
 		z[i] = big.Word(difference)
 	}
-	return b.set(isNegative, z)
+	return t.finishInt(b, isNegative, z)
 }
 
 func (t *Thread) multiplyWords(isNegative bool, x, y []big.Word) Value {
@@ -191,7 +195,7 @@ func (t *Thread) multiplyWords(isNegative bool, x, y []big.Word) Value {
 		}
 		row[len(x)] = big.Word(carry)
 	}
-	return b.set(isNegative, z)
+	return t.finishInt(b, isNegative, z)
 }
 
 // divideWords returns Nil for a divisor that is zero, or long and no power of two.
@@ -215,7 +219,7 @@ func (t *Thread) divideWords(op BinaryOp, x, y []big.Word) Value {
 		quotient, rest = bits.Div(rest, uint(x[i]), divisor)
 		z[i] = big.Word(quotient)
 	}
-	return b.set(false, z)
+	return t.finishInt(b, false, z)
 }
 
 func (t *Thread) divideByWords(op BinaryOp, x, y []big.Word) Value {
@@ -254,7 +258,7 @@ func (t *Thread) combineWords(op BinaryOp, x, y []big.Word) Value {
 		}
 		z[i] = word
 	}
-	return b.set(false, z)
+	return t.finishInt(b, false, z)
 }
 
 func (t *Thread) shiftWords(op BinaryOp, x []big.Word, count uint) Value {
@@ -266,7 +270,7 @@ func (t *Thread) shiftWords(op BinaryOp, x []big.Word, count uint) Value {
 			z[whole+i] |= word << part
 			z[whole+i+1] = word >> (bits.UintSize - part)
 		}
-		return b.set(false, z)
+		return t.finishInt(b, false, z)
 	}
 	if whole >= len(x) {
 		return Int(0)
@@ -278,5 +282,5 @@ func (t *Thread) shiftWords(op BinaryOp, x []big.Word, count uint) Value {
 			z[i-1] |= word << (bits.UintSize - part)
 		}
 	}
-	return b.set(false, z)
+	return t.finishInt(b, false, z)
 }

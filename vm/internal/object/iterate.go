@@ -166,6 +166,7 @@ func (t *Thread) iterateSequence(sequence Value, each func(item Value) error) (e
 	for i := 0; err == nil; i++ {
 		items, _ := sequence.ExactItems()
 		if i >= len(items) {
+			err = t.Aborted() // see PackedList.unpack
 			break
 		}
 		if err = t.Tick(2); err == nil {

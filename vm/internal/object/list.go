@@ -219,7 +219,7 @@ func (l *List) grow(t *Thread, n int) error {
 // Collect returns a new held list of the items of an iterable.
 func (t *Thread) Collect(iterable Value) (*List, error) {
 	if items, ok := iterable.ExactItems(); ok && len(items) <= meter.CopyPiece/32 {
-		return t.NewList(items...), nil
+		return t.NewList(items...), t.Aborted() // see PackedList.unpack
 	}
 	if _, ok := iterable.ExactItems(); ok {
 		l := t.NewList()

@@ -88,6 +88,9 @@ func defineListOperators(b *TypeBuilder) {
 		if err != nil {
 			return Nil, err
 		}
+		if len(self.AsList().Items) == 0 {
+			return self, t.Aborted()
+		}
 		repeated, err := listRepeat(t, self, count)
 		if err != nil {
 			return Nil, err
@@ -294,6 +297,9 @@ func (l *List) deleteSlice(t *Thread, bounds Bounds) {
 
 func (l *List) assignSlice(t *Thread, bounds Bounds, value Value) (err error) {
 	items, isPlain := value.ExactItems()
+	if err := t.Aborted(); err != nil {
+		return err // see PackedList.unpack
+	}
 	if !value.IsIterable() {
 		return t.TypeErrorf("must assign iterable to extended slice")
 	}

@@ -58,7 +58,8 @@ func (p *PackedList) Set(i int64, v Value) bool {
 	return false
 }
 
-// unpack leaves the list packed, and seemingly empty, if the run ends first.
+// unpack leaves the list packed, and seemingly empty, if the run ends first. Code
+// that changes something else by what it finds must look at Aborted or Tick before it does.
 func (p *PackedList) unpack() {
 	t := p.owner
 	if t.Aborted() != nil || t.Reserve(len(p.words)*(ValueSize-wordSize)) != nil {

@@ -60,6 +60,9 @@ func (t *Thread) Encode(s *Str, encoding, handler string) (Value, error) {
 	if fault, ok := err.(*text.CodecError); ok {
 		return Nil, t.codecException(UnicodeEncodeError, s.Value(), fault)
 	}
+	if err == nil && len(data) <= maxInlineText {
+		return t.NewBytes(data), nil // it may be s's own text, which would keep a whole block
+	}
 	return textual{kind: text.Bytes}.adopt(t, data, err)
 }
 

@@ -51,7 +51,7 @@ func (b *Builder) AddTypeRepr(v Value) error {
 	case kind == KindBuiltin || kind == KindFunction:
 		return b.addFunctionName(v)
 	case kind == KindList:
-		return b.AddTypeList("[", v.ExactList().Items, ", ", "]")
+		return b.AddTypeList("[", b.t.NewList(v.ExactList().Items...).Items, ", ", "]")
 	default:
 		return b.AddRepr(v)
 	}

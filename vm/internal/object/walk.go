@@ -6,6 +6,8 @@ import "github.com/capy/capy/vm/internal/meter"
 type Walker struct {
 	bytes int64
 	steps int
+	// natives counts the objects of no particular kind.
+	natives int64
 	// pending holds what lay deeper than maxWalkDepth.
 	pending  []Value
 	depth    int
@@ -37,7 +39,9 @@ func (w *Walker) Value(v Value) {
 	} else if h.mark == w.epoch {
 		return
 	}
-	h.mark = w.epoch
+	if h.mark = w.epoch; h.kind == KindOther {
+		w.natives++
+	}
 	switch {
 	case !w.proceed(4):
 	case h.place != 0 && h.kind != KindList && h.kind != KindDict:
@@ -110,7 +114,7 @@ func (t *Thread) LiveBytes() int64 {
 		return w.bytes
 	}
 	t.forgetDeadSerials()
-	t.planBlocks(w.bytes)
+	t.planBlocks(w)
 	return w.bytes + int64(len(t.serialOf)*serialEntrySize)
 }
 
