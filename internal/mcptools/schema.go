@@ -180,5 +180,9 @@ func (f *function) stub(tool listing) string {
 		returns = output.annotation(tool.OutputSchema, maxTypeLevels)
 	}
 	doc = strings.NewReplacer("\n", "\n    ", `"""`, `'''`).Replace(strings.TrimSpace(doc))
-	return "def " + f.name + "(" + strings.Join(declared, ", ") + ") -> " + returns + ":\n    \"\"\"" + doc + "\"\"\"\n"
+	signature := "def " + f.name + "(" + strings.Join(declared, ", ") + ") -> " + returns
+	if doc == "" {
+		return signature + ": ...\n"
+	}
+	return signature + ":\n    \"\"\"" + doc + "\"\"\"\n"
 }

@@ -35,7 +35,12 @@ func isComplete(source string) bool {
 		isDecorator := strings.HasPrefix(source, "@") || strings.HasPrefix(strings.TrimSpace(last), "@")
 		return !isDecorator && !mentions("expected an indented block", "expected 'except'", "no binding for nonlocal")
 	}
-	return !isCompound(source)
+	// A last line that is a statement by itself has ended the block, as in pasted text.
+	return !isCompound(source) || len(lines) > 1 && !isCompound(last) && isStatement(last)
+}
+
+func isStatement(line string) bool {
+	return !strings.HasPrefix(line, "#") && line == strings.TrimLeft(line, " \t") && syntaxFault(line, compiler.Module) == ""
 }
 
 // isCompound reports whether valid source starts with a statement that has a block.

@@ -72,4 +72,8 @@
 // hold a result that you keep across another call. Everything is let go when
 // the builtin returns; a long loop that makes garbage uses [Thread.Mark] and
 // [Thread.Release].
+//
+// Growing a short list clears its old items, so read List.Items again after any
+// callback. Clone the text of a short Str before keeping it as a Go string,
+// since it may be part of a larger block.
 package object
