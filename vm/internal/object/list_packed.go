@@ -27,7 +27,7 @@ func (t *Thread) newPackedList(item Value, count int) (Value, error) {
 			return Nil, t.Aborted()
 		}
 	}
-	return p.List.Value(), t.Tick(count >> 2)
+	return p.Value(), t.Tick(count >> 2)
 }
 
 // IsPacked reports whether l is a [PackedList] still.
