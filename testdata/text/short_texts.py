@@ -38,3 +38,7 @@ for piece in ("a", "ab", "é", "東京"):
     for _ in range(100):
         built += piece
     print(built == piece * 100, built[len(built) // 2], len(built))
+
+for _ in range(2):
+    print([format(value, spec) for spec in ("06", "<6", "6", "^+8", "\0>4") for value in (12, True, 1.5, 2 ** 70, 1j) if not (spec == "06" and value == 1j)])
+    print([format("ab", spec) for spec in ("06", "<6", "6", ".1")], [int(text) for text in ("007", "9" * 18, "9" * 19, " 1", "-1", "1_0")])

@@ -126,12 +126,15 @@ func (m *Machine) buildString(f *frame, in *instr) (*instr, error) {
 	if err != nil {
 		return nil, err
 	}
+	at := 0
 	for _, operand := range operands {
-		if text := asStr(*f.operand(operand)).String(); len(text) == 1 {
-			buffer[0], buffer = text[0], buffer[1:]
+		text := asStr(*f.operand(operand)).String()
+		if len(text) == 1 {
+			buffer[at] = text[0]
 		} else {
-			buffer = buffer[copy(buffer, text):]
+			copy(buffer[at:], text)
 		}
+		at += len(text)
 	}
 	return f.finish(in, s.Value(), nil)
 }
@@ -142,9 +145,6 @@ func (m *Machine) format(f *frame, in *instr) (*instr, error) {
 		if spec = f.operand(in.c).AsStr(); spec == nil {
 			return nil, m.malformed("the format spec is not a str")
 		}
-	}
-	if in.sub == 0 && v.BoundKind() == object.KindStr {
-		return f.finish(in, v, nil)
 	}
 	if in.sub == 0 && v.IsInt() {
 		return f.finish(in, m.IntText(v.Int64()), nil)

@@ -530,6 +530,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 			}
 
+		case opFormat:
+			if in.sub == 0 && in.b >= 0 && r.b(in).BoundKind() == object.KindStr {
+				r.setA(in, r.b(in))
+				continue
+			}
 		case opUnpack:
 			var items []value
 			if x := r.b(in); x.BoundKind() == object.KindTuple {

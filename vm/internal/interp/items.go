@@ -81,6 +81,11 @@ func (m *Machine) storeItem(f *frame, in *instr) (*instr, error) {
 func (m *Machine) loadSlice(f *frame, in *instr) (*instr, error) {
 	operands := f.operands(in)
 	sequence, start, stop, step := *f.operand(operands[0]), *f.operand(operands[1]), *f.operand(operands[2]), *f.operand(operands[3])
+	if sequence.BoundKind() == object.KindStr {
+		if part := m.QuickSlice(asStr(sequence), start, stop, step); !part.IsNil() {
+			return f.finish(in, part, nil)
+		}
+	}
 	result, done, err := m.SliceOf(sequence, start, stop, step)
 	if !done && err == nil {
 		result, err = m.GetItem(sequence, m.New(&object.Slice{Start: start, Stop: stop, Step: step}))

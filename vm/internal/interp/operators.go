@@ -207,6 +207,10 @@ func (m *Machine) branch(f *frame, in *instr) (*instr, error) {
 		return m.decide(in, truth, err)
 	}
 	x, y := f.comparisonOperands(in)
+	if in.op == opJumpEqual && x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr {
+		m.Spend(len(asStr(x).String()) >> 5)
+		return m.decide(in, asStr(x).Equal(asStr(y)) == (opcodes.CompareOp(in.sub) == opcodes.Equal), nil)
+	}
 	if method := m.compareOverload(opcodes.CompareOp(in.sub), x, y); canOverload(method) {
 		return m.enterOverload(method, x, y, exitToOperator)
 	}

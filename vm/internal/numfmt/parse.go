@@ -405,3 +405,18 @@ func (p *floatParts) condense(m *meter.Meter, base int) (string, error) {
 	}
 	return "0." + string(digits) + "e" + strconv.FormatInt(exponent+point, 10), nil
 }
+
+// ParseDigits is ParseInt in base ten for nothing but a few ASCII digits.
+func ParseDigits(text string) (n int64, ok bool) {
+	const maxDigits = 18
+	if text == "" || len(text) > maxDigits {
+		return 0, false
+	}
+	for i := range len(text) {
+		if text[i]-'0' > 9 {
+			return 0, false
+		}
+		n = 10*n + int64(text[i]-'0')
+	}
+	return n, true
+}

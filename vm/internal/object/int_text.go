@@ -76,7 +76,7 @@ func formatNumber(t *Thread, self Value, text *Str) (Value, error) {
 	if self.IsInteger() {
 		presentation = 'd'
 	}
-	spec, err := numfmt.ParseSpec(text.text, self.TypeName(), presentation, '>')
+	spec, err := t.parseSpec(text.text, self, presentation, '>')
 	if err == nil {
 		err = t.Tick(16 + len(text.text))
 	}
@@ -134,6 +134,9 @@ func (t *Thread) IntOf(v Value) (Value, error) {
 	case KindFloat:
 		return t.FloatToInt(v.Float())
 	case KindStr:
+		if n, ok := numfmt.ParseDigits(v.ExactStr().text); ok {
+			return Int64(n), nil
+		}
 		return t.parseInt(v, 10)
 	}
 	slot := v.Type().Slots().Int

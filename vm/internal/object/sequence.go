@@ -243,11 +243,6 @@ func (t *Thread) SliceOf(sequence, start, stop, step Value) (Value, bool, error)
 	if kind != KindList && kind != KindTuple && kind != KindStr {
 		return Nil, false, nil
 	}
-	if s := sequence.ExactStr(); s != nil && s.IsASCII() && step.IsAbsent() {
-		if from, to, ok := plainRange(start, stop, s.length); ok && to-from <= smallCopy {
-			return t.Substr(s, from, to), true, nil
-		}
-	}
 	parts := Slice{Start: start, Stop: stop, Step: step}
 	bounds, err := parts.Bounds(t)
 	var result Value

@@ -295,6 +295,12 @@ func (t *Thread) countCodePoints(text string) (count int, err error) {
 
 // NewStrOfLen is NewStr for a caller that knows the number of code points.
 func (t *Thread) NewStrOfLen(text string, length int) Value {
+	if size := inlineStrSize(len(text)); length > 1 && len(text) <= 2*crumbStride && size < t.leaves.free {
+		t.Charge(strSize + 8 + len(text))
+		s, buffer := strInLeaf(t.leaves.cut(size), len(text), length)
+		copy(buffer, text)
+		return s.Value()
+	}
 	switch len(text) {
 	case 0:
 		return EmptyStr
@@ -344,7 +350,10 @@ func (t *Thread) AllocStr(size, length int) (*Str, []byte) {
 		t.Spend(size >> 5)
 		return allocLongStr(size, length)
 	}
-	return strInLeaf(t.allocLeaf(inlineStrSize(size)), size, length)
+	if leafSize := inlineStrSize(size); leafSize < t.leaves.free {
+		return strInLeaf(t.leaves.cut(leafSize), size, length)
+	}
+	return strInLeaf(t.allocLeafSlowly(inlineStrSize(size)), size, length)
 }
 
 // ReserveStr is AllocStr for a size that a script controls.

@@ -64,7 +64,7 @@ func strFormatBySpec(t *Thread, self Value, specText *Str) (Value, error) {
 	if specText.length == 0 {
 		return strNew(t, Nil, []Value{self, Nil, Nil})
 	}
-	spec, err := numfmt.ParseSpec(specText.text, self.TypeName(), 's', '<')
+	spec, err := t.parseSpec(specText.text, self, 's', '<')
 	if err == nil {
 		err = checkStrSpec(&spec)
 	}

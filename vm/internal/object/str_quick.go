@@ -120,20 +120,12 @@ func quickSplit(t *Thread, self, separator, limit Value) Value {
 	if s == nil || !s.IsASCII() || !limit.IsNil() || !separator.IsNil() && (sep == nil || len(sep.text) != 1) {
 		return Nil
 	}
-	// ends has where each part starts and stops.
 	var ends [2*maxInlineText + 2]uint8
-	n, start, delimiters := 0, 0, text.ASCIISpaces()
-	if sep != nil {
-		delimiters = text.NewASCIISet(sep.text)
-	}
-	for i := 0; i <= len(s.text); i++ {
-		if i < len(s.text) && !delimiters.Has(s.text[i]) {
-			continue
-		}
-		if i > start || sep != nil {
-			ends[n], ends[n+1], n = uint8(start), uint8(i), n+2
-		}
-		start = i + 1
+	var n int
+	if sep == nil {
+		n = text.FieldEnds(ends[:], s.text)
+	} else {
+		n = text.PartEnds(ends[:], s.text, sep.text[0])
 	}
 	t.Spend(len(s.text)>>2 + 2*n)
 	list := t.AllocList(n / 2)
@@ -167,4 +159,25 @@ func (t *Thread) PeekContains(container, item Value) (found, sure bool) {
 	t.Spend(len(items) >> 1)
 	at := skipUnequal(items, item)
 	return at < len(items), at == len(items) || items[at] == item || item.shortStr() != nil && items[at].p.kind == KindStr
+}
+
+// QuickSlice returns s[start:stop:step] for a short stretch of an ASCII str, or the whole of a short one backwards, or Nil.
+func (t *Thread) QuickSlice(s *Str, start, stop, step Value) Value {
+	switch {
+	case !s.IsASCII():
+	case step.IsNone():
+		if from, to, ok := plainRange(start, stop, s.length); ok && to-from == s.length {
+			return s.Value()
+		} else if ok && to-from <= smallCopy {
+			return t.NewStrOfLen(s.text[from:to], to-from)
+		}
+	case step == Int(-1) && start.IsNone() && stop.IsNone() && s.length > 1 && s.length <= maxInlineText:
+		reversed, buffer := t.AllocStr(s.length, s.length)
+		for i := range buffer {
+			buffer[i] = s.text[len(buffer)-1-i]
+		}
+		t.Spend(s.length >> 2)
+		return reversed.Value()
+	}
+	return Nil
 }

@@ -201,10 +201,12 @@ func textReplace(t *Thread, self Value, a []Value) (Value, error) {
 	}
 	if x.kind == text.ASCII && len(old) == 1 && len(replacement) == 1 && len(x.data) <= min(limit, maxInlineText) {
 		s, buffer := t.AllocStr(len(x.data), len(x.data))
-		for i := range buffer {
-			if buffer[i] = x.data[i]; buffer[i] == old[0] {
-				buffer[i] = replacement[0]
+		from, to := old[0], replacement[0]
+		for i, c := range []byte(x.data[:len(buffer)]) {
+			if c == from {
+				c = to
 			}
+			buffer[i] = c
 		}
 		return s.Value(), nil
 	}

@@ -89,6 +89,7 @@ type Thread struct {
 	spare     []byte // the buffer of the last Builder, for the next
 	numbers   *numberState
 	chars     *[charCacheSize]cachedChar
+	specs     *[8]recentSpec
 	cursor    strCursor
 	probePair inlineTuple[[2]Value]
 	serials   uint32
@@ -106,7 +107,7 @@ func (t *Thread) Init(config *Config, engine Engine) {
 	if cap(t.spare) < spareSize {
 		t.spare = make([]byte, 0, spareSize)
 	}
-	*t = Thread{held: t.held[:0], spare: t.spare, Config: config, Engine: engine, guard: flagDunder}
+	*t = Thread{held: t.held[:0], spare: t.spare, specs: t.specs, Config: config, Engine: engine, guard: flagDunder}
 	if config.WithholdsBuiltins {
 		t.guard |= flagBuiltin
 	}

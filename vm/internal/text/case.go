@@ -62,6 +62,7 @@ func recaseASCII(out []byte, s string, start int, casing Casing) {
 		done := recaseWords(out, part, casing)
 		out, part = out[done:], part[done:]
 	}
+	part = part[:len(out)] // spares each loop its bounds check
 	switch casing {
 	case Upper:
 		for i := range out {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/capy/capy/vm/internal/meter"
@@ -202,4 +203,33 @@ func (k Kind) Lines(m *meter.Meter, s string, keepEnds bool, emit func(string) e
 func isPrintableWord(word uint64) bool {
 	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	return (word|(word-' '*ones))&highBits == 0
+}
+
+// PartEnds is Split at one byte, for a string of under 256 bytes. It writes where
+// each part starts and stops to ends, and returns how many numbers that is.
+func PartEnds(ends []uint8, s string, sep byte) (n int) {
+	for start := 0; ; n += 2 {
+		size := strings.IndexByte(s[start:], sep)
+		if size < 0 {
+			ends[n], ends[n+1] = uint8(start), uint8(len(s))
+			return n + 2
+		}
+		ends[n], ends[n+1] = uint8(start), uint8(start+size)
+		start += size + 1
+	}
+}
+
+// FieldEnds is PartEnds for the Fields of an ASCII str.
+func FieldEnds(ends []uint8, s string) (n int) {
+	for i := 0; i < len(s); i++ {
+		if ASCII.isASCIISpace(s[i]) {
+			continue
+		}
+		ends[n] = uint8(i)
+		for i++; i < len(s) && !ASCII.isASCIISpace(s[i]); {
+			i++
+		}
+		ends[n+1], n = uint8(i), n+2
+	}
+	return n
 }
