@@ -29,7 +29,7 @@ func compile(source vm.Source) (*opcodes.Program, error) {
 func compilerOptions(source vm.Source) compiler.Options {
 	return compiler.Options{
 		Filename: source.Filename, Policy: source.Policy, MaxSource: source.MaxSize, MaxMemory: source.MaxMemory,
-		Mode: compiler.Mode(source.Mode), Poll: source.Poll,
+		Mode: compiler.Mode(source.Mode), Poll: source.Poll, Spare: source.Spare,
 	}
 }
 

@@ -3,6 +3,7 @@ package capy_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	goruntime "runtime"
 	"slices"
@@ -225,4 +226,16 @@ func BenchmarkToolCall(b *testing.B) {
 	runtime := newRuntime(b, capy.Config{Tools: []capy.Tool{{Name: "same", Func: func(n int) int { return n }}}})
 	b.ReportAllocs()
 	must(runtime.RunSource(b.Context(), "for i in range(x): same(i)", withInput(b.N)))
+}
+
+func TestResultsOutliveTheMemoryOfTheirPrograms(t *testing.T) {
+	runtime := newRuntime(t, capy.Config{})
+	first := run(t, runtime, "def f(name): return name, ('constant', 1)\nf(name='given')", capy.Options{})
+	_, failure := runtime.RunSource(t.Context(), "def g(): missing_name\ng()", capy.Options{})
+	before := fmt.Sprintf("%v %+v", first.Value, failure.(*capy.Exception).Traceback)
+	for i := range 20 {
+		equal(t, run(t, runtime, fmt.Sprintf("def other(a, b='x%d'): return b\nother(a=1)", i), capy.Options{}).Value, fmt.Sprint("x", i))
+	}
+	equal(t, fmt.Sprintf("%v %+v", first.Value, failure.(*capy.Exception).Traceback), before)
+	equal(t, fmt.Sprint(first.Value), "[given [constant 1]]")
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/capy/capy/bench/internal/suite"
 )
 
-var smallScale = flag.Float64("scale", 0.25, "the `factor` on SCALE that BenchmarkScale starts from")
+var smallScale = flag.Float64("scale", 1, "the `factor` on SCALE that BenchmarkScale starts from")
 
 // buildCommand builds capy, and returns the command line that runs the source which follows it.
 func buildCommand(b *testing.B, flags ...string) []string {
@@ -27,7 +27,7 @@ func buildCommand(b *testing.B, flags ...string) []string {
 
 // capyAndCPython returns the two command lines, or only capy's if CPython's path is not given.
 func capyAndCPython(b *testing.B, flags ...string) [][]string {
-	commands := [][]string{slices.Insert(buildCommand(b), 2, flags...)}
+	commands := [][]string{buildCommand(b)}
 	if python := os.Getenv("CAPY_PYTHON"); python != "" {
 		commands = append(commands, []string{python, "-X", "utf8", "-c"})
 	}
@@ -133,10 +133,9 @@ func BenchmarkCommand(b *testing.B) {
 	})
 }
 
-// BenchmarkScale is how many times longer ten times the SCALE takes. CPython has no
-// limit on memory, so capy's is lifted.
+// BenchmarkScale is how many times longer ten times the SCALE takes.
 func BenchmarkScale(b *testing.B) {
-	commands := capyAndCPython(b, "--max-memory", "0")
+	commands := capyAndCPython(b)
 	idle := startUp(b, commands)
 	forEachProgram(b, func(b *testing.B, p suite.Program) {
 		small, large := contest{commands: commands}, contest{commands: commands}

@@ -40,11 +40,15 @@ type Options struct {
 	// Poll, if set, is called now and then during a long compilation. An error
 	// from it ends the compilation, and is returned as it is.
 	Poll func() error
+	// Spare, if set, is a program that Compile returned and that nothing uses any
+	// more. Its memory may be overwritten, to hold the result.
+	Spare *opcodes.Program
 }
 
 func (o Options) internal() pipeline.Options {
 	return pipeline.Options{
-		Filename: o.Filename, Policy: o.Policy, MaxSource: o.MaxSource, MaxMemory: o.MaxMemory, Mode: pipeline.Mode(o.Mode), Poll: o.Poll,
+		Filename: o.Filename, Policy: o.Policy, MaxSource: o.MaxSource, MaxMemory: o.MaxMemory,
+		Mode: pipeline.Mode(o.Mode), Poll: o.Poll, Spare: o.Spare,
 	}
 }
 

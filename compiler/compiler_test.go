@@ -202,3 +202,19 @@ func ExampleCompile() {
 	}
 	// Output: 2:7: Forbidden access to dunder attribute: __class__
 }
+
+func TestSpareProgramGivesTheSameResult(t *testing.T) {
+	paths, err := filepath.Glob("../testdata/language/*.py")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("found %d programs: %v", len(paths), err)
+	}
+	spare := mustCompile(t, smallProgram, compiler.Options{})
+	for _, path := range paths {
+		for _, source := range []string{readFile(t, path), "1"} {
+			want := fmt.Sprint(*mustCompile(t, source, compiler.Options{}))
+			if spare = mustCompile(t, source, compiler.Options{Spare: spare}); fmt.Sprint(*spare) != want {
+				t.Errorf("%s differs in the memory of another program", path)
+			}
+		}
+	}
+}

@@ -45,7 +45,13 @@ func (e *Executor) Run(ctx context.Context, program *Program, options Options) (
 // RunSource compiles source and runs it as the next step, within one budget. The
 // step's constants count towards the memory limit for as long as they are kept.
 func (e *Executor) RunSource(ctx context.Context, source string, options Options) (Result, error) {
-	return e.step(ctx, &options, func(s *session) error { return s.runSource(source, (*interp.Machine).LoadPrivate) })
+	return e.step(ctx, &options, func(s *session) error {
+		program, err := s.compile(source, nil, (*interp.Machine).LoadPrivate)
+		if err != nil {
+			return err
+		}
+		return s.run(&program)
+	})
 }
 
 // Set makes a copy of value a global variable.

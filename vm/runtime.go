@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
@@ -36,6 +37,8 @@ type Runtime struct {
 	audit    func(context.Context, Event)
 	tools    map[string]object.Value
 	machines *interp.Runtime
+	// spares holds the bytecode of RunSource calls that have ended.
+	spares *sync.Pool
 }
 
 // New returns a runtime. Without a compiler, it runs only the programs that [Load] gives.
@@ -50,7 +53,7 @@ func (r *Runtime) With(policy *capability.Policy, limits capability.Limits) (*Ru
 }
 
 func newRuntime(config Config, compiler Compiler, tools map[string]object.Value) (*Runtime, error) {
-	r := &Runtime{policy: config.Policy, limits: capability.DefaultLimits(), compiler: compiler, audit: config.Audit, tools: tools}
+	r := &Runtime{policy: config.Policy, limits: capability.DefaultLimits(), compiler: compiler, audit: config.Audit, tools: tools, spares: new(sync.Pool)}
 	if config.Limits != nil {
 		r.limits = *config.Limits
 	}
@@ -125,7 +128,7 @@ func (p *Program) Bytecode() *opcodes.Program { return p.code }
 // Compile compiles source for many runs. filename names it in tracebacks.
 func (r *Runtime) Compile(ctx context.Context, filename, source string) (program *Program, err error) {
 	_, err = r.once(ctx, &Options{Filename: filename}, func(s *session) error {
-		compiled, err := s.compile(source, (*interp.Machine).LoadShared)
+		compiled, err := s.compile(source, nil, (*interp.Machine).LoadShared)
 		if err == nil {
 			program = &compiled
 		}
@@ -142,7 +145,22 @@ func (r *Runtime) Run(ctx context.Context, program *Program, options Options) (R
 
 // RunSource is Compile and Run, within one budget.
 func (r *Runtime) RunSource(ctx context.Context, source string, options Options) (Result, error) {
-	return r.once(ctx, &options, func(s *session) error { return s.runSource(source, (*interp.Machine).LoadOnce) })
+	const maxSpareSource = 4 << 10
+	var program Program
+	result, err := r.once(ctx, &options, func(s *session) (err error) {
+		var spare *opcodes.Program
+		if len(source) <= maxSpareSource {
+			spare, _ = r.spares.Get().(*opcodes.Program)
+		}
+		if program, err = s.compile(source, spare, (*interp.Machine).LoadOnce); err != nil {
+			return err
+		}
+		return s.run(&program)
+	})
+	if program.code != nil && len(source) <= maxSpareSource {
+		r.spares.Put(program.code)
+	}
+	return result, err
 }
 
 func (r *Runtime) once(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
@@ -200,6 +218,9 @@ type Source struct {
 	MaxMemory int64
 	// Poll must be called now and then in a long compilation, which ends if it fails.
 	Poll func() error
+	// Spare, if set, is a program that this Compiler returned, and that the runtime
+	// has finished with. A Compiler that has not kept it either may reuse its memory.
+	Spare *opcodes.Program
 }
 
 // Mode says what a [Source] is for.

@@ -145,14 +145,14 @@ func (s *session) auditDenial(denial *capability.Denial) {
 // loader is a way for a machine to load bytecode.
 type loader func(*interp.Machine, *opcodes.Program) (*interp.Program, error)
 
-func (s *session) compile(text string, load loader) (Program, error) {
+func (s *session) compile(text string, spare *opcodes.Program, load loader) (Program, error) {
 	r := s.runtime
 	if r.compiler == nil {
 		return Program{}, errNoCompiler
 	}
 	source := Source{
 		Filename: cmp.Or(s.options.Filename, "<string>"), Text: text,
-		Policy: s.machine.Config.Policy, MaxSize: r.limits.MaxSource, MaxMemory: r.limits.MaxMemory, Poll: s.checkClock,
+		Policy: s.machine.Config.Policy, MaxSize: r.limits.MaxSource, MaxMemory: r.limits.MaxMemory, Poll: s.checkClock, Spare: spare,
 	}
 	code, err := r.compiler(source)
 	if err != nil {
@@ -166,14 +166,6 @@ func (s *session) compile(text string, load loader) (Program, error) {
 		return Program{}, &InternalError{Message: err.Error()}
 	}
 	return Program{code, loaded}, nil
-}
-
-func (s *session) runSource(text string, load loader) error {
-	program, err := s.compile(text, load)
-	if err != nil {
-		return err
-	}
-	return s.run(&program)
 }
 
 func (s *session) run(program *Program) error {

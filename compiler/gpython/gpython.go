@@ -25,7 +25,7 @@ func Compile(tree ast.Ast, source string, options compiler.Options) (*opcodes.Pr
 	}
 	program, err := pipeline.Compile(source, pipeline.Options{
 		Filename: options.Filename, Policy: options.Policy, MaxSource: options.MaxSource, MaxMemory: options.MaxMemory,
-		Mode: pipeline.Mode(options.Mode), Poll: options.Poll,
+		Mode: pipeline.Mode(options.Mode), Poll: options.Poll, Spare: options.Spare,
 	}, frontEnd)
 	if fault, ok := errors.AsType[*pipeline.SyntaxError](err); ok {
 		return nil, (*compiler.SyntaxError)(fault)

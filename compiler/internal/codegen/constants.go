@@ -102,25 +102,24 @@ func (c *constants) renumber(code []opcodes.Instruction) (count, items int) {
 	return count, items
 }
 
-// export returns the numbered constants, appending their items to indexes.
-func (c *constants) export(count int, indexes []int32) ([]opcodes.Const, []int32) {
-	consts := make([]opcodes.Const, count)
+// export fills consts with the numbered constants, appending their items to indexes.
+func (c *constants) export(consts []opcodes.Const, indexes []int32) []int32 {
 	for i, key := range c.keys.Keys {
 		if c.values[i].number == 0 {
 			continue
 		}
 		out := &consts[c.values[i].number-1]
-		if out.Kind = key.kind; key.kind < opcodes.ConstTuple {
-			out.Int, out.Text = key.bits, key.text
+		if key.kind < opcodes.ConstTuple {
+			*out = opcodes.Const{Kind: key.kind, Int: key.bits, Text: key.text}
 			continue
 		}
 		first := len(indexes)
 		for _, item := range c.itemsOf(i) {
 			indexes = append(indexes, c.values[item].number-1)
 		}
-		out.Items = part(indexes, first, len(indexes))
+		*out = opcodes.Const{Kind: key.kind, Items: part(indexes, first, len(indexes))}
 	}
-	return consts, indexes
+	return indexes
 }
 
 func intConstant(n int64) constant { return constant{kind: opcodes.ConstInt, bits: n} }

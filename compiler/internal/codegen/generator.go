@@ -47,6 +47,8 @@ type Options struct {
 	Mapping bool
 	// Value makes it return the value of its last statement.
 	Value bool
+	// Spare is compiler.Options.Spare.
+	Spare *opcodes.Program
 }
 
 // Generate compiles an analysed module. It returns nil after recording an error in j.
@@ -71,7 +73,7 @@ func (g *Generator) Generate(j *job.Job, module *syntax.Module, scopes *scope.An
 	if j.Err != nil {
 		return nil
 	}
-	return g.program()
+	return g.program(options.Spare)
 }
 
 // moduleDocstring sets __doc__ only for a program that may read it, so that a
@@ -111,47 +113,4 @@ func (g *Generator) mangle(name string) string { return g.scopes.Mangle(g.scope,
 func (g *Generator) signature(positional, first int) int {
 	g.draft.Signatures = append(g.draft.Signatures, opcodes.Signature{Positional: positional, Keywords: g.keywords[first:]})
 	return len(g.draft.Signatures) - 1
-}
-
-// program copies the result out of the reused buffers, into one array of each kind.
-func (g *Generator) program() *opcodes.Program {
-	p := &opcodes.Program{Source: g.job.Source, Codes: cloned(g.draft.Codes), Signatures: cloned(g.draft.Signatures)}
-	count, items := g.constants.renumber(g.done.instructions)
-	indexes := make([]int32, 0, items+len(g.keywords))
-	p.Consts, indexes = g.constants.export(count, indexes)
-	for i := range p.Signatures {
-		first := len(indexes)
-		indexes = append(indexes, p.Signatures[i].Keywords...)
-		p.Signatures[i].Keywords = part(indexes, first, len(indexes))
-	}
-
-	texts := make([]string, len(g.done.locals)+len(g.names.Keys))
-	copy(texts[copy(texts, g.done.locals):], g.names.Keys)
-	p.Names = part(texts, len(g.done.locals), len(texts))
-	instructions, spans, handlers := cloned(g.done.instructions), cloned(g.done.spans), cloned(g.done.handlers)
-	for i, e := range g.extents {
-		code := &p.Codes[i]
-		code.Instructions = part(instructions, e.start.instructions, e.end.instructions)
-		code.Spans = part(spans, e.start.instructions, e.end.instructions)
-		code.Locals = part(texts, e.start.locals, e.end.locals)
-		code.Handlers = part(handlers, e.start.handlers, e.end.handlers)
-	}
-	return p
-}
-
-// cloned is slices.Clone, except that an empty result does not keep s alive.
-func cloned[T any](s []T) []T {
-	if len(s) == 0 {
-		return nil
-	}
-	clone := make([]T, len(s))
-	copy(clone, s)
-	return clone
-}
-
-func part[T any](s []T, start, end int) []T {
-	if start == end {
-		return nil
-	}
-	return s[start:end:end]
 }

@@ -34,6 +34,7 @@ type Options struct {
 	MaxMemory int64
 	Mode      Mode
 	Poll      func() error
+	Spare     *opcodes.Program
 }
 
 // FrontEnd parses normalised source. A fault in the source is a *syntax.Error.
@@ -139,5 +140,5 @@ func (w *workspace) generate(source string, options Options, parse FrontEnd, all
 	if w.job.Err != nil {
 		return nil
 	}
-	return w.generator.Generate(&w.job, module, &w.scopes, codegen.Options{Mapping: mapping, Value: options.Mode != Exec})
+	return w.generator.Generate(&w.job, module, &w.scopes, codegen.Options{Mapping: mapping, Value: options.Mode != Exec, Spare: options.Spare})
 }
