@@ -26,7 +26,7 @@ func buildCommand(b *testing.B, flags ...string) []string {
 }
 
 // capyAndCPython returns the two command lines, or only capy's if CPython's path is not given.
-func capyAndCPython(b *testing.B, flags ...string) [][]string {
+func capyAndCPython(b *testing.B) [][]string {
 	commands := [][]string{buildCommand(b)}
 	if python := os.Getenv("CAPY_PYTHON"); python != "" {
 		commands = append(commands, []string{python, "-X", "utf8", "-c"})
