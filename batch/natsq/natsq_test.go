@@ -28,6 +28,8 @@ type cluster struct {
 	options server.Options
 	server  *server.Server
 	link    *link
+	// changes counts the starts and stops, so it is odd while the server is up.
+	changes atomic.Int64
 }
 
 func must[T any](value T, err error) T {
@@ -56,19 +58,27 @@ func (c *cluster) start() {
 	if c.server.Start(); !c.server.ReadyForConnections(time.Minute) {
 		c.Fatal("the server did not start")
 	}
-	c.options.Port = c.server.Addr().(*net.TCPAddr).Port
+	if c.changes.Load() == 0 {
+		c.options.Port = c.server.Addr().(*net.TCPAddr).Port
+	}
+	c.changes.Add(1)
 }
 
 func (c *cluster) stop() {
+	c.changes.Add(1)
 	c.server.Shutdown()
 	c.server.WaitForShutdown()
 }
 
-func (c *cluster) queue() Queue {
+func (c *cluster) queue() Queue { return must(c.connect()) }
+
+func (c *cluster) connect() (Queue, error) {
 	url := fmt.Sprint("nats://127.0.0.1:", c.options.Port)
-	conn := must(nats.Connect(url, nats.MaxReconnects(-1), nats.ReconnectWait(20*time.Millisecond)))
-	c.Cleanup(conn.Close)
-	return Queue{Conn: conn}
+	conn, err := nats.Connect(url, nats.MaxReconnects(-1), nats.ReconnectWait(20*time.Millisecond))
+	if err == nil {
+		c.Cleanup(conn.Close)
+	}
+	return Queue{Conn: conn}, err
 }
 
 // serve starts a worker. When a job calls hook(n), it dies if dies(n) says so, and another takes its place.
@@ -77,21 +87,35 @@ func (c *cluster) serve(dies func(n int) bool) (stop func()) {
 	var group sync.WaitGroup
 	group.Go(func() {
 		for ctx.Err() == nil {
-			queue := c.queue()
-			rt := newRuntime(capy.Config{}, func(n int) {
-				if dies != nil && dies(n) {
-					queue.Conn.Close()
-				}
-			})
-			if err := queue.Serve(ctx, rt, 2); err != nil && !queue.Conn.IsClosed() {
+			before := c.changes.Load()
+			if err := c.work(ctx, dies); err != nil && before%2 == 1 && c.changes.Load() == before {
 				c.Error(err)
 				return
+			} else if err != nil {
+				time.Sleep(10 * time.Millisecond) // it was still starting when the server went away
 			}
 		}
 	})
 	stop = func() { cancel(); group.Wait() }
 	c.Cleanup(stop)
 	return stop
+}
+
+// work is one life of a worker.
+func (c *cluster) work(ctx context.Context, dies func(n int) bool) error {
+	queue, err := c.connect()
+	if err != nil {
+		return err
+	}
+	rt := newRuntime(capy.Config{}, func(n int) {
+		if dies != nil && dies(n) {
+			queue.Conn.Close()
+		}
+	})
+	if err := queue.Serve(ctx, rt, 2); !queue.Conn.IsClosed() {
+		return err
+	}
+	return nil
 }
 
 func newRuntime(config capy.Config, hook func(int)) *capy.Runtime {
