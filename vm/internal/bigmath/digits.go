@@ -18,6 +18,9 @@ func AppendDigits(m *meter.Meter, dst []byte, x *big.Int, base int) ([]byte, err
 	if x.IsUint64() {
 		return strconv.AppendUint(dst, x.Uint64(), base), nil
 	}
+	if words := x.Bits(); base == 10 && len(words) <= shortDecimalWords {
+		return appendShortDecimal(dst, words), m.Tick(len(words) * (len(words) + 4))
+	}
 	digitBits := bits.Len(uint(base)) - 1
 	count := (x.BitLen() + digitBits - 1) / digitBits // too many, in base 10
 	if err := m.Reserve(count); err != nil {
@@ -35,6 +38,32 @@ func AppendDigits(m *meter.Meter, dst []byte, x *big.Int, base int) ([]byte, err
 		return dst, err
 	}
 	return appendDecimal(m, dst, Abs(x), powers, 0)
+}
+
+// shortDecimalWords is the size up to which plain division beats the set-up of math/big.
+const shortDecimalWords = 16
+
+func appendShortDecimal(dst []byte, magnitude []big.Word) []byte {
+	// A group is the most digits that fit a word.
+	const groupDigits, groupSize = 9 + 10*(wordBits/64), 1e9 + (1e19-1e9)*(wordBits/64)
+	var room [shortDecimalWords]big.Word
+	var digits [(shortDecimalWords + 2) * groupDigits]byte
+	at := len(digits)
+	for words := room[:copy(room[:], magnitude)]; len(words) > 0; {
+		var group, quotient uint
+		for i := len(words) - 1; i >= 0; i-- {
+			quotient, group = bits.Div(group, uint(words[i]), groupSize)
+			words[i] = big.Word(quotient)
+		}
+		if words[len(words)-1] == 0 {
+			words = words[:len(words)-1]
+		}
+		for stop := at - groupDigits; at > stop && (group > 0 || len(words) > 0); group /= 10 {
+			at--
+			digits[at] = '0' + byte(group%10)
+		}
+	}
+	return append(dst, digits[at:]...)
 }
 
 func appendBitGroups(m *meter.Meter, dst []byte, w []big.Word, count, digitBits int) ([]byte, error) {

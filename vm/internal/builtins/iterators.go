@@ -98,6 +98,14 @@ func (r *reverser) Walk(w *object.Walker) {
 	w.Value(r.sequence)
 }
 
+// Remaining trusts only the lengths that no script reports.
+func (r *reverser) Remaining() int {
+	if kind := r.sequence.Kind(); kind == object.KindStr || kind == object.KindTuple {
+		return r.left
+	}
+	return 0
+}
+
 func (r *reverser) Next(t *object.Thread) (object.Value, error) {
 	if r.left <= 0 {
 		return object.Nil, nil

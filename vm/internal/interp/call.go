@@ -38,6 +38,11 @@ func (m *Machine) call(f *frame, in *instr) (*instr, error) {
 		if method := callee.AsMethod(); method.Func.BoundKind() == object.KindFunction {
 			return m.enterWith(f, in, asFunction(method.Func), method.Self, operands, nil, exitToCall)
 		}
+		if fn, self, width := callee.PlainCallee(len(operands)); fn != nil {
+			m.Fuel -= builtinCallCost
+			result, err := fn(&m.Thread, self, m.gather(f, operands, width))
+			return f.finish(in, result, err)
+		}
 	case object.KindInstance:
 		if method := m.CallOverload(callee); !method.IsNil() {
 			return m.enterWith(f, in, asFunction(method), callee, operands, nil, exitToCall)

@@ -7,22 +7,13 @@ const callCost = 4
 
 // Call returns fn(args...), under the policy. The result is not held.
 func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
-	if b := fn.AsBuiltin(); b != nil && b.Quick != nil && len(args) == 1 && !t.IsGuarded(fn) {
-		if result := b.Quick(t, args[0], Nil, Nil); !result.IsNil() {
-			return result, t.Tick(callCost)
-		}
-	}
 	mark := t.Mark()
 	var result Value
 	var err error
-	construct, width := Func(nil), 0
-	if fn.p.kind == KindType && !t.IsGuarded(fn) {
-		construct, width = fn.AsType().PlainConstructor(len(args))
-	}
 	switch {
-	case construct != nil:
-		result, err = t.constructPlainly(fn, construct, width, args)
-	case fn.p.kind != KindFunction || t.IsGuarded(fn) || len(args) == 0 || len(args) > 2:
+	case fn.p.kind != KindFunction && !t.IsGuarded(fn):
+		result, err = t.callNative(fn, args)
+	case t.IsGuarded(fn) || len(args) == 0 || len(args) > 2:
 		result, err = t.Invoke(fn, t.holdAll(args), nil)
 	case len(args) == 1:
 		result, err = t.Engine.CallWithFew(fn, t.Hold(args[0]), Nil, Nil)
@@ -33,18 +24,47 @@ func (t *Thread) Call(fn Value, args ...Value) (Value, error) {
 	return result, err
 }
 
-func (t *Thread) constructPlainly(class Value, construct Func, width int, args []Value) (Value, error) {
+// callNative is Call for what is neither guarded nor a Python function.
+func (t *Thread) callNative(fn Value, args []Value) (Value, error) {
+	if result := t.callQuickly(fn, args); !result.IsNil() {
+		return result, t.Tick(callCost)
+	}
+	plain, self, width := fn.PlainCallee(len(args))
+	if plain == nil {
+		return t.Invoke(fn, t.holdAll(args), nil)
+	}
 	if err := t.descend(); err != nil {
 		return Nil, err
 	}
+	t.Spend(callCost / 2)
+	t.Hold(fn)
 	padded := t.HoldSlots(width)
 	for i := len(args); i < width; i++ {
 		padded[i] = Nil
 	}
 	CopyFew(padded, args)
-	made, err := construct(t, class, padded)
+	result, err := plain(t, self, padded)
 	t.Leave()
-	return made, err
+	return result, err
+}
+
+// PlainCallee is [Builtin.Plain] for a builtin function, bound method or class. It also returns the self to pass.
+func (v Value) PlainCallee(count int) (fn Func, self Value, width int) {
+	switch v.p.kind {
+	case KindBuiltin:
+		if b := v.AsBuiltin(); b.IsFunction() {
+			fn, width = b.Plain(count)
+		}
+	case KindMethod:
+		self = v.AsMethod().Self
+		if b := v.AsMethod().Func.AsBuiltin(); b != nil && b.IsMethod() && b.Accepts(self) {
+			fn, width = b.Plain(count)
+		}
+	case KindType:
+		self = v
+		fn, width = v.AsType().PlainConstructor(count)
+	}
+	return fn, self, width
 }
 
 // holdAll copies args to held slots, so that a caller's slice need not be on the heap.

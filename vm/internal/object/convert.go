@@ -165,6 +165,9 @@ func (t *Thread) ToStr(v Value) (*Str, error) {
 	if s := v.ExactStr(); s != nil {
 		return s, nil
 	}
+	if v.IsInt() {
+		return t.decimal(v.Int64()).ExactStr(), t.Tick(2)
+	}
 	return t.text(v, v.Type().Slots().Str, "__str__")
 }
 

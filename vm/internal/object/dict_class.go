@@ -215,6 +215,9 @@ func (d *Dict) Equal(t *Thread, other *Dict) (bool, error) {
 		if entry.key.IsNil() {
 			continue
 		}
+		if at < len(other.entries) && other.entries[at] == entry {
+			continue // as in a copy
+		}
 		value, err := other.GetHashed(t, entry.key, entry.hash)
 		if value.IsNil() {
 			return false, err

@@ -282,6 +282,22 @@ func (it *DictIterator) NextPair(t *Thread) (key, value Value, ok bool, err erro
 	return entry.key, entry.value, true, nil
 }
 
+func (it *DictIterator) fill(room []Value) int {
+	if it.part == DictItems || it.reverse || it.Remaining() == 0 || it.at >= len(it.dict.entries) {
+		return 0
+	}
+	entries, n := it.dict.entries[it.at:], 0
+	for limit := min(len(room), len(entries), it.left); n < limit && !entries[n].key.IsNil(); n++ {
+		if it.part == DictKeys {
+			room[n] = entries[n].key
+		} else {
+			room[n] = entries[n].value
+		}
+	}
+	it.at, it.left = it.at+n, it.left-n
+	return n
+}
+
 func (it *DictIterator) step(t *Thread) (*dictEntry, error) {
 	d := it.dict
 	if d == nil {

@@ -53,11 +53,15 @@ func (t *Thread) AppendInteger(dst []byte, v Value, spec *numfmt.Spec) ([]byte, 
 	return dst, nil
 }
 
+func (t *Thread) decimal(n int64) Value {
+	var buf [20]byte
+	text := strconv.AppendInt(buf[:0], n, 10)
+	return t.NewStrOfLen(ViewString(text), len(text))
+}
+
 func intRepr(t *Thread, self Value) (Value, error) {
 	if n, ok := self.AsInt64(); ok {
-		var buf [20]byte
-		text := strconv.AppendInt(buf[:0], n, 10)
-		return t.NewStrOfLen(ViewString(text), len(text)), nil
+		return t.decimal(n), nil
 	}
 	spec := numfmt.NumberSpec('d')
 	return t.numberText(t.AppendInteger(nil, self, &spec))

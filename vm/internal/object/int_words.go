@@ -104,7 +104,7 @@ func (t *Thread) WordBinary(op BinaryOp, a, b Value) Value {
 		if len(y) <= 2 {
 			return t.multiplyWords(negativeX != negativeY, x, y)
 		}
-	case OpFloorDiv, OpMod:
+	case OpFloorDiv, OpMod, OpDivMod:
 		if !negativeX && !negativeY {
 			return t.divideWords(op, x, y)
 		}
@@ -219,11 +219,16 @@ func (t *Thread) divideWords(op BinaryOp, x, y []big.Word) Value {
 		quotient, rest = bits.Div(rest, uint(x[i]), divisor)
 		z[i] = big.Word(quotient)
 	}
+	if op == OpDivMod {
+		return t.NewPair(t.finishInt(b, false, z), t.intOfWords(false, []big.Word{big.Word(rest)}))
+	}
 	return t.finishInt(b, false, z)
 }
 
 func (t *Thread) divideByWords(op BinaryOp, x, y []big.Word) Value {
 	switch top := len(y) - 1; {
+	case op == OpDivMod:
+		return Nil
 	case isSmaller(x, y) && op == OpMod:
 		return t.intOfWords(false, x)
 	case isSmaller(x, y):

@@ -16,6 +16,13 @@ type SizedIterator interface {
 	Remaining() int
 }
 
+// bulkIterator is an iterator that can give many items without running script code.
+type bulkIterator interface {
+	// fill puts the next items in room, and returns how many. It may stop early,
+	// and leaves the end and any error to Next.
+	fill(room []Value) int
+}
+
 type iteratorClass struct{}
 
 func (iteratorClass) Define(b *TypeBuilder) {
@@ -79,6 +86,9 @@ func (t *Thread) Next(iterator Value) (item Value, err error) {
 		return (*DictIterator)(iterator.Pointer()).Next(t)
 	case KindGenerator:
 		return t.Engine.Resume(iterator)
+	}
+	if backward, ok := iterator.Object().(*listReverseIterator); ok {
+		return backward.Next(t)
 	}
 	native, isNative := iterator.Object().(Iterator)
 	var next UnaryFunc
@@ -303,6 +313,13 @@ func (v Value) TakeFromSequence() Value {
 	return (*SequenceIterator)(v.Pointer()).Take()
 }
 
+func (it *SequenceIterator) fill(room []Value) int {
+	items := *it.Items
+	n := copy(room, items[min(it.Index, len(items)):])
+	it.Index += n
+	return n
+}
+
 // Finish keeps an exhausted iterator exhausted, even if its list grows.
 func (it *SequenceIterator) Finish() { it.Index = int(^uint(0) >> 1) }
 
@@ -342,6 +359,17 @@ func (it *RangeIterator) Next(*Thread) (Value, error) {
 	it.Left--
 	it.Current += it.Step
 	return Int64(it.Current - it.Step), nil
+}
+
+func (it *RangeIterator) fill(room []Value) int {
+	room = room[:min(uint64(len(room)), it.Left)]
+	current, step := it.Current, it.Step
+	for i := range room {
+		room[i] = Int64(current)
+		current += step
+	}
+	it.Current, it.Left = current, it.Left-uint64(len(room))
+	return len(room)
 }
 
 // Remaining returns the number of integers left.

@@ -164,12 +164,9 @@ func (l *List) drain(t *Thread, iterator Value) error {
 			return err
 		}
 	}
-	if iterator.p.kind == KindRangeIterator {
-		for it := (*RangeIterator)(iterator.Pointer()); it.Left > 0; it.Left, it.Current = it.Left-1, it.Current+it.Step {
-			if err := t.Tick(1); err != nil {
-				return err
-			}
-			l.Items = append(l.Items, Int64(it.Current))
+	if bulk, ok := iterator.Object().(bulkIterator); ok {
+		if err := l.fillRoom(t, bulk); err != nil {
+			return err
 		}
 	}
 	for {
@@ -178,6 +175,19 @@ func (l *List) drain(t *Thread, iterator Value) error {
 			return err
 		}
 		if err := l.Append(t, item); err != nil {
+			return err
+		}
+	}
+}
+
+// fillRoom appends what bulk gives, as far as that needs no growth.
+func (l *List) fillRoom(t *Thread, bulk bulkIterator) error {
+	const stride = 1024
+	for {
+		end := len(l.Items)
+		n := bulk.fill(l.Items[end:min(end+stride, cap(l.Items))])
+		l.Items = l.Items[:end+n]
+		if err := t.Tick(n); err != nil || n < stride {
 			return err
 		}
 	}

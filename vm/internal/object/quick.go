@@ -6,6 +6,36 @@ package object
 // code. It returns Nil, having done nothing, to leave a call to the builtin itself.
 type QuickFunc = func(t *Thread, x, y, z Value) Value
 
+// QuickCallable is a callable object with the like of a QuickFunc, for one argument.
+type QuickCallable interface {
+	CallQuickly(arg Value) Value
+}
+
+// callQuickly tries the QuickFunc behind fn, which has passed the policy, on one or two arguments.
+func (t *Thread) callQuickly(fn Value, args []Value) Value {
+	var second Value
+	if len(args) == 2 {
+		second = args[1]
+	} else if len(args) != 1 {
+		return Nil
+	}
+	switch fn.p.kind {
+	case KindBuiltin:
+		if quick := fn.AsBuiltin().Quick; quick != nil {
+			return quick(t, args[0], second, Nil)
+		}
+	case KindMethod:
+		if b := fn.AsMethod().Func.AsBuiltin(); b != nil && b.Quick != nil {
+			return b.Quick(t, fn.AsMethod().Self, args[0], second)
+		}
+	case KindOther:
+		if callable, ok := fn.Object().(QuickCallable); ok && second.IsNil() {
+			return callable.CallQuickly(args[0])
+		}
+	}
+	return Nil
+}
+
 // QuickLen is the QuickFunc of len.
 func QuickLen(_ *Thread, x, y, _ Value) Value {
 	switch {

@@ -55,13 +55,15 @@ func (t *Thread) ReprItems(self Value, items *[]Value, open, closing, cycle stri
 // sequenceCompare orders two sequences by their first unequal items.
 func sequenceCompare(t *Thread, a, b *[]Value, op CompareOp) (Value, error) {
 	for i := 0; i < len(*a) && i < len(*b); i++ {
-		if err := t.Tick(1); err != nil {
+		same := skipIdentical((*a)[i:], (*b)[i:])
+		if err := t.Tick(1 + same>>1); err != nil {
 			return Nil, err
 		}
-		x, y := (*a)[i], (*b)[i]
-		if x == y {
+		if same > 0 {
+			i += same - 1
 			continue
 		}
+		x, y := (*a)[i], (*b)[i]
 		equal, err := t.Equal(x, y)
 		switch {
 		case err != nil:
@@ -76,6 +78,15 @@ func sequenceCompare(t *Thread, a, b *[]Value, op CompareOp) (Value, error) {
 		}
 	}
 	return Ordered(op, len(*a)-len(*b)), nil
+}
+
+// skipIdentical counts a stretch of leading items that are the same object in both.
+func skipIdentical(a, b []Value) (n int) {
+	const stride = 1024
+	for limit := min(len(a), len(b), stride); n < limit && a[n] == b[n]; {
+		n++
+	}
+	return n
 }
 
 // sequenceFind returns the first position in [start, stop) of an item equal to wanted, or -1.

@@ -30,6 +30,18 @@ type textParts struct {
 	count   int
 }
 
+// expect makes the list at its final size, where counting the separators costs less than growing it.
+func (p *textParts) expect(sep string, limit int) error {
+	if len(sep) != 1 || len(p.data) <= maxInlineText {
+		return nil
+	}
+	n, err := p.kind.Count(&p.t.Meter, p.data, sep, limit)
+	if err == nil {
+		p.list, err = p.t.ReserveList(n + 1)
+	}
+	return err
+}
+
 func (p *textParts) add(data string) error {
 	p.waiting[p.count] = data
 	if p.count++; p.count < len(p.waiting) {
@@ -95,7 +107,9 @@ func textSplitter(from text.Side) Func {
 		if a[0].IsAbsent() {
 			err = p.kind.Fields(&t.Meter, p.data, limit, from, p.add)
 		} else if sep, err = p.separator(t, a[0], "str or None"); err == nil {
-			err = text.Split(&t.Meter, p.data, sep, limit, from, p.add)
+			if err = p.expect(sep, limit); err == nil {
+				err = text.Split(&t.Meter, p.data, sep, limit, from, p.add)
+			}
 		}
 		list, err := p.result(err)
 		if err == nil && from == text.Right {

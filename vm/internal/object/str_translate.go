@@ -7,40 +7,58 @@ import (
 )
 
 func strTranslate(t *Thread, self Value, a []Value) (Value, error) {
-	// seen remembers what ASCII characters map to, once that is a number or None.
-	var seen [utf8.RuneSelf]Value
+	var seen asciiTranslation
+	var room [128]byte
 	b := t.NewBuilder()
 	for rest := self.AsStr().text; rest != ""; {
-		r, size := wtf8.DecodeValid(rest)
-		char := rest[:size]
-		rest = rest[size:]
-		var mapped Value
-		if r < utf8.RuneSelf {
-			mapped = seen[r]
-		}
-		if mapped.IsNil() {
-			var err error
-			if mapped, err = t.translateChar(a[0], r); err != nil {
+		known, size := seen.apply(room[:0], rest[:min(len(rest), len(room))])
+		if size > 0 {
+			b.AddBytes(known)
+		} else {
+			var r rune
+			r, size = wtf8.DecodeValid(rest)
+			mapped, err := t.translateChar(a[0], r)
+			if err != nil {
 				return Nil, err
 			}
-			if r < utf8.RuneSelf && mapped.IsImmediate() {
-				seen[r] = mapped
+			if seen.learn(r, mapped); mapped.IsInt() {
+				b.AddRune(rune(mapped.Int64()))
+			} else if s := mapped.AsStr(); s != nil {
+				b.Add(s.text)
 			}
 		}
-		if mapped == Int(int(r)) && size > 1 {
-			b.Add(char)
-		} else if mapped.IsInt() && mapped.Int64() < utf8.RuneSelf {
-			b.AddByte(byte(mapped.Int64()))
-		} else if mapped.IsInt() {
-			b.AddRune(rune(mapped.Int64()))
-		} else if s := mapped.AsStr(); s != nil {
-			b.Add(s.text)
-		}
-		if err := t.Tick(2); err != nil {
+		if err := t.Tick(2 + size>>1); err != nil {
 			return Nil, err
 		}
+		rest = rest[size:]
 	}
 	return b.Str()
+}
+
+// asciiTranslation remembers the ASCII characters that map to another or to
+// nothing. An entry is zero until then, translationDrops, or one more than the result.
+type asciiTranslation [256]byte
+
+const translationDrops = 0xFF
+
+func (table *asciiTranslation) learn(r rune, mapped Value) {
+	switch {
+	case r >= utf8.RuneSelf:
+	case mapped.IsNone():
+		table[r] = translationDrops
+	case mapped.IsInt() && mapped.Int64() < utf8.RuneSelf:
+		table[r] = byte(mapped.Int64()) + 1
+	}
+}
+
+// apply appends the translation of the known characters that s starts with, and returns how many they are.
+func (table *asciiTranslation) apply(out []byte, s string) (_ []byte, n int) {
+	for ; n < len(s) && table[s[n]] != 0; n++ {
+		if c := table[s[n]]; c != translationDrops {
+			out = append(out, c-1)
+		}
+	}
+	return out, n
 }
 
 // translateChar returns what table maps r to: a valid code point, a str or None.

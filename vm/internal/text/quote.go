@@ -31,6 +31,19 @@ func (k Kind) Quote(m *meter.Meter, prefix, s, suffix string) (string, error) {
 	return b.Finish()
 }
 
+// IsOwnRepr reports whether s is short, and its repr is surely itself between apostrophes.
+func IsOwnRepr(s string) bool {
+	if len(s) > stackBuffer {
+		return false
+	}
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '\'' || c == '\\' {
+			return false
+		}
+	}
+	return true
+}
+
 func chooseQuote(m *meter.Meter, s string) (byte, error) {
 	if i, err := Index(m, s, "'"); i < 0 || err != nil {
 		return '\'', err
@@ -121,11 +134,17 @@ func Hex(m *meter.Meter, s string, sep byte, group int) (string, error) {
 	}
 	b := NewBuilder(m)
 	b.Grow(size)
-	for i := 0; i < len(s) && b.Step(); i++ {
-		if i > 0 && group > 0 && (origin-i)%group == 0 {
-			b.AddByte(sep)
+	var room [3 * stackBuffer]byte
+	for start := 0; start < len(s) && b.err == nil; start += stackBuffer {
+		digits := room[:0]
+		for i := start; i < min(start+stackBuffer, len(s)); i++ {
+			if group > 0 && i > 0 && (origin-i)%group == 0 {
+				digits = append(digits, sep)
+			}
+			digits = append(digits, hexDigits[s[i]>>4], hexDigits[s[i]&0xF])
 		}
-		b.AddBytes([]byte{hexDigits[s[i]>>4], hexDigits[s[i]&0xF]})
+		b.tick(len(digits) / 2)
+		b.AddBytes(digits)
 	}
 	return b.Finish()
 }

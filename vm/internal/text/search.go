@@ -121,17 +121,27 @@ func (k Kind) Count(m *meter.Meter, s, sub string, limit int) (int, error) {
 
 // Replace replaces the first limit occurrences of old in s.
 func (k Kind) Replace(m *meter.Meter, s, old, replacement string, limit int) (string, error) {
-	n, err := k.Count(m, s, old, limit)
+	// A short text that cannot grow has room enough without a count.
+	counted := limit
+	if old != "" && len(replacement) <= len(old) && len(s) <= chunkSize {
+		counted = min(limit, 1)
+	}
+	n, err := k.Count(m, s, old, counted)
 	if n == 0 || err != nil {
 		return s, err
 	}
 	b := NewBuilder(m)
 	b.Grow(len(s) - n*len(old) + meter.Product(n, len(replacement)))
+	if counted < limit {
+		n = limit
+	}
 	for done := 0; done < n && b.tick(2); done++ {
 		i := 0
 		if old != "" {
 			if i, err = Index(m, s, old); err != nil {
 				return "", err
+			} else if i < 0 {
+				break
 			}
 		} else if done > 0 {
 			_, i = k.first(s)

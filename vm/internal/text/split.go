@@ -87,6 +87,14 @@ func (k Kind) cutRun(m *meter.Meter, s string, from Side, space bool) (run, rest
 		if n < stackBuffer {
 			return s[:n], s[n:], m.Tick(1 + n/4)
 		}
+	} else if from == Left {
+		n, limit := 0, min(len(s), stackBuffer)
+		for n < limit && k.isASCIISpace(s[n]) == space && !mayStartWideSpace(s[n]) {
+			n++
+		}
+		if n < stackBuffer && (n == len(s) || !mayStartWideSpace(s[n])) {
+			return s[:n], s[n:], m.Tick(1 + n/4)
+		}
 	}
 	for rest = s; rest != "" && err == nil; err = m.Tick(1) {
 		if from == Left {
@@ -111,6 +119,9 @@ func (k Kind) cutRun(m *meter.Meter, s string, from Side, space bool) (run, rest
 	}
 	return s[len(rest):], rest, err
 }
+
+// mayStartWideSpace reports whether c is the first byte of any white space beyond ASCII.
+func mayStartWideSpace(c byte) bool { return c == 0xC2 || c-0xE1 <= 2 }
 
 // Strip removes white space from the sides of s.
 func (k Kind) Strip(m *meter.Meter, s string, sides Side) (_ string, err error) {

@@ -123,11 +123,31 @@ func (itemGetterClass) Define(b *object.TypeBuilder) {
 	defineGetter(b, func(t *thread, g *getter, subject value) (value, error) { return getEach(t, subject, g.args, getItem) })
 }
 
+// CallQuickly serves an itemgetter of one key.
+func (g *getter) CallQuickly(subject value) value {
+	if g.class != itemGetterType || len(g.args) != 1 {
+		return object.Nil
+	}
+	return peekItem(subject, g.args[0])
+}
+
 func getItem(t *thread, subject, key value) (value, error) {
-	if items, ok := subject.ExactItems(); ok && key.IsInt() && uint64(key.Int64()) < uint64(len(items)) {
-		return items[key.Int64()], nil
+	if item := peekItem(subject, key); !item.IsNil() {
+		return item, nil
 	}
 	return t.GetItem(subject, key)
+}
+
+// peekItem returns subject[key] where that needs no thread, or Nil.
+func peekItem(subject, key value) value {
+	if d := subject.ExactDict(); d != nil {
+		if place, sure := d.Peek(key); sure && place != nil {
+			return *place
+		}
+	} else if items, ok := subject.ExactItems(); ok && key.IsInt() && uint64(key.Int64()) < uint64(len(items)) {
+		return items[key.Int64()]
+	}
+	return object.Nil
 }
 
 type attrGetterClass struct{}
