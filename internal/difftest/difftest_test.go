@@ -114,6 +114,7 @@ func python(t *testing.T, args ...string) *exec.Cmd {
 		t.Skip("CAPY_PYTHON does not name a CPython 3.14")
 	}
 	command := exec.CommandContext(t.Context(), path, append([]string{"-B"}, args...)...)
+	command.Env = append(os.Environ(), "PYTHONHASHSEED=0") // so that a seed names one round
 	command.Stderr = os.Stderr
 	return command
 }
