@@ -73,3 +73,19 @@ for bases in ((abc.ABCMeta, EnumMeta), (EnumMeta, abc.ABCMeta)):
         def area(self): return self.value ** 2
 
     print(repr(Square.UNIT), Square.UNIT.area(), Square.__abstractmethods__)
+
+
+class NotOuter:
+    class Inner: ...
+
+
+class Outer(Enum):
+    __private = 1
+    _Outer_x = 2
+    _Out__x = 3
+    FOREIGN = NotOuter.Inner
+
+    class Inner: ...
+
+
+print(list(Outer.__members__), Outer._Outer__private, Outer.Inner.__name__)

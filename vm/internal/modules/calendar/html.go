@@ -84,13 +84,13 @@ func htmlMonth(j *job, a []value) string {
 
 func htmlYear(j *job, a []value) string {
 	width := max(j.integer(a[1], 3), 1)
-	html := fmt.Sprintf(tableStart+`<tr><th colspan="%d" class="%s">%s</th></tr>`, j.style("year"), width, j.style("year_head"), j.str(a[0]))
+	parts := []string{fmt.Sprintf(tableStart+`<tr><th colspan="%d" class="%s">%s</th></tr>`, j.style("year"), width, j.style("year_head"), j.str(a[0]))}
 	for row := range slices.Chunk(membersOf(monthType).Items(), width) {
-		html += j.tableRow(row, func(month value) string {
+		parts = append(parts, j.tableRow(row, func(month value) string {
 			return "<td>" + j.str(j.callWithYear("formatmonth", a[0], month.Unwrap(), object.False)) + "</td>"
-		})
+		}))
 	}
-	return html + "</table>"
+	return strings.Join(append(parts, "</table>"), "")
 }
 
 const pageTemplate = `<?xml version="1.0" encoding="%[1]s"?>

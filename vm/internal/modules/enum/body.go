@@ -152,7 +152,7 @@ func assign(t *object.Thread, self, key, value object.Value) error {
 		return err
 	}
 	switch text := name.String(); {
-	case name.IsDunder() || strings.HasPrefix(text, "_"+s.className+"__"):
+	case name.IsDunder() || s.isPrivate(text):
 	case isSunder(text):
 		err = s.configure(t, name, value)
 	case !s.members.GetStr(name).IsNil():
@@ -160,7 +160,7 @@ func assign(t *object.Thread, self, key, value object.Value) error {
 	case !s.ignored.GetStr(name).IsNil():
 	case value.Is(nonmemberType):
 		value, err = t.GetAttr(value, nameWrapped)
-	case isDescriptor(value) || s.isNestedClass(value):
+	case isDescriptor(value) || s.isNestedClass(t, value):
 	case !self.AsDict().GetStr(name).IsNil():
 		err = redefinition(t, self, name)
 	default:
@@ -176,9 +176,26 @@ func redefinition(t *object.Thread, namespace object.Value, name *object.Str) er
 	return t.Raisef(object.TypeError, "%r already defined as %r", name.Value(), namespace.AsDict().GetStr(name).Or(object.None))
 }
 
-func (s *body) isNestedClass(v object.Value) bool {
+// isPrivate and isNestedClass join no texts, since they run for each member and a script chooses the class's name.
+func (s *body) isPrivate(name string) bool {
+	rest, found := strings.CutPrefix(name, "_")
+	return found && strings.HasPrefix(rest, s.className) && strings.HasPrefix(rest[len(s.className):], "__")
+}
+
+func (s *body) isNestedClass(t *object.Thread, v object.Value) bool {
 	class := v.AsType()
-	return class != nil && strings.HasSuffix("."+class.QualifiedName(), "."+s.className+"."+class.Name())
+	if class == nil {
+		return false
+	}
+	rest := class.QualifiedName()
+	t.Spend(len(rest) >> 4)
+	for _, part := range [...]string{class.Name(), ".", s.className} {
+		var found bool
+		if rest, found = strings.CutSuffix(rest, part); !found {
+			return false
+		}
+	}
+	return rest == "" || strings.HasSuffix(rest, ".")
 }
 
 // configure acts on one of the names with single underscores, which are reserved.

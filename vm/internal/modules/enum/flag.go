@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -163,6 +164,9 @@ func composeFlag(t *object.Thread, self object.Value, a []object.Value) (object.
 			return value, nil
 		case keep:
 		default:
+			if err := t.Scratch(meter.Product(width, 2*binaryCopies)); err != nil {
+				return object.Nil, err
+			}
 			return object.Nil, t.Raisef(object.ValueError, "%r invalid value %r\n    given %s\n  allowed %s",
 				self, value, binary(bits, width), binary(&r.mask, width))
 		}
@@ -185,6 +189,9 @@ func (r *roster) knows(t *object.Thread, bits *big.Int) bool {
 	span := lowBits(r.mask.BitLen())
 	return covers(t, span, new(big.Int).Not(bits)) && covers(t, &r.mask, span.And(span, bits))
 }
+
+// binaryCopies is how many times binary and the message that it goes into hold each digit.
+const binaryCopies = 3
 
 // binary shows the sign and then width bits of n in two's complement.
 func binary(n *big.Int, width int) string {

@@ -62,11 +62,11 @@ func argumentTypeName(v object.Value) string {
 func defineSifting(b *object.ModuleBuilder) {
 	for _, suffix := range []string{"", "_max"} {
 		b.Function("_siftdown"+suffix, "def heap, startpos, pos", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-			h, at, err := heapAt(t, a[0], a[2], suffix != "")
+			top, err := t.ToInt(a[1]) // first, because __index__ may shorten the list
 			if err != nil {
 				return object.Nil, err
 			}
-			top, err := t.ToInt(a[1])
+			h, at, err := heapAt(t, a[0], a[2], suffix != "")
 			if err != nil {
 				return object.Nil, err
 			}
