@@ -79,20 +79,13 @@ func (k Kind) Fields(m *meter.Meter, s string, limit int, from Side, emit func(s
 
 // cutRun takes the white space, or all else, off one side of s.
 func (k Kind) cutRun(m *meter.Meter, s string, from Side, space bool) (run, rest string, err error) {
-	if from == Left && k != Unicode {
+	if from == Left {
+		needsDecoding := func(c byte) bool { return k == Unicode && mayStartWideSpace(c) }
 		n, limit := 0, min(len(s), stackBuffer)
-		for n < limit && k.isASCIISpace(s[n]) == space {
+		for n < limit && k.isASCIISpace(s[n]) == space && !needsDecoding(s[n]) {
 			n++
 		}
-		if n < stackBuffer {
-			return s[:n], s[n:], m.Tick(1 + n/4)
-		}
-	} else if from == Left {
-		n, limit := 0, min(len(s), stackBuffer)
-		for n < limit && k.isASCIISpace(s[n]) == space && !mayStartWideSpace(s[n]) {
-			n++
-		}
-		if n < stackBuffer && (n == len(s) || !mayStartWideSpace(s[n])) {
+		if n < stackBuffer && (n == len(s) || !needsDecoding(s[n])) {
 			return s[:n], s[n:], m.Tick(1 + n/4)
 		}
 	}
