@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -85,33 +84,18 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
   capy run -c 'print(6 * 7)'
   capy check script.py
   capy batch jobs.jsonl > results.jsonl`,
-		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetVersionTemplate("capy {{.Version}}\n")
 	a.flags = settings.AddFlags(root.PersistentFlags())
 	root.AddCommand(a.runCommand(), a.checkCommand(), a.disCommand(), a.batchCommand(), a.workerCommand(), a.serveCommand(), a.mcpCommand())
 	a.addPrompt(root)
+	addVersion(root)
 	addCompletion(root)
 	return root
-}
-
-// releaseVersion is set by the linker, for a release or a wheel.
-var releaseVersion string
-
-// version is otherwise the module's, which go build takes from the tag or the commit.
-func version() string {
-	if releaseVersion != "" {
-		return releaseVersion
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // newRuntime returns the runtime that the flags describe, for this many runs at once.

@@ -59,7 +59,8 @@ func TestCommands(t *testing.T) {
 		{args{"dis", "-c", "x.y"}, "", exitOK, "LOAD_ATTR", ""},
 		{args{"batch", "-q", "../../examples/jobs.jsonl"}, "", exitOK, `{"id":"limit","status":"limit"`, ""},
 		{args{"batch"}, "\xFF\xFE{", exitUsage, "", "UTF-16"},
-		{args{"--version"}, "", exitOK, "capy ", ""},
+		{args{"--version"}, "", exitOK, "capy " + version() + "\n", ""},
+		{args{"-v"}, "", exitOK, "capy " + version() + "\n", ""},
 
 		{args{"run"}, "", exitUsage, "", "Try 'capy run --help'"},
 		{args{"run", "absent.py"}, "", exitUsage, "", "absent.py"},
