@@ -56,7 +56,7 @@ func load(public *opcodes.Program, clock, owner *object.Thread) (*Program, error
 
 func (tr *translator) load(public *opcodes.Program, into *storage, clock, owner *object.Thread) (*Program, error) {
 	p := &into.program
-	tr.clock = clock
+	tr.clock, tr.steps = clock, 0
 	if err := tr.translate(public, p, into != &tr.lent); err != nil {
 		return nil, err
 	}

@@ -77,9 +77,8 @@ func (tr *translator) translate(public *opcodes.Program, p *Program, outlives bo
 		if err != nil {
 			return err
 		}
-		tr.translateCode(&p.codes[i], &public.Codes[i], depths, deepest)
-		if tr.clock != nil && tr.clock.Aborted() != nil {
-			return tr.clock.Aborted()
+		if err := tr.translateCode(&p.codes[i], &public.Codes[i], depths, deepest); err != nil {
+			return err
 		}
 		if len(tr.out) > maxInstructions || len(public.Consts) > opcodes.MaxArg {
 			return fmt.Errorf("invalid bytecode: more than %d instructions or constants", opcodes.MaxArg)
@@ -110,7 +109,7 @@ func (tr *translator) translate(public *opcodes.Program, p *Program, outlives bo
 // maxInstructions keeps the byte length of any jump within int32.
 const maxInstructions = 1<<26 - 1
 
-func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int32, deepest int) {
+func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int32, deepest int) error {
 	tr.code, tr.base = public, int32(len(public.Locals))*slotSize
 	// One slot more than the stack needs serves yield from and a generator's first send.
 	*c = code{public: public, direct: -1, localBytes: tr.base, frameBytes: tr.base + int32(deepest+1)*slotSize}
@@ -127,6 +126,9 @@ func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int3
 		tr.out, tr.deletable = tr.out[:start], ^uint64(0)
 		tr.pass(c, depths)
 	}
+	if tr.clock != nil && tr.clock.Aborted() != nil {
+		return tr.clock.Aborted() // the pass may have stopped short of some jumps' targets
+	}
 	for _, at := range tr.jumps {
 		in := &tr.out[at]
 		in.a = (tr.labels[in.a].at - at) * instrSize
@@ -140,6 +142,7 @@ func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int3
 	for _, h := range public.Handlers {
 		tr.starts = append(tr.starts, tr.labels[h.Target].at)
 	}
+	return nil
 }
 
 func (tr *translator) pass(c *code, depths []int32) {
