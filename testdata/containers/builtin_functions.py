@@ -170,3 +170,4 @@ async def drain():
 
 
 show(lambda: drain().send(None))
+print(hash(""), hash(b""), hash(memoryview(b"")), hash("a"[1:]), hash(("", b"")), list({3, "", 1}), {"": 1, 0: 2, b"": 3}["a"[:0]])

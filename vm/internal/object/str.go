@@ -80,6 +80,9 @@ func (s *Str) Hash() int64 {
 
 // classify works out, once, the hash and the bit that the policy tests.
 func (s *Str) classify() {
+	if s.text == "" {
+		return // its hash is zero, and it may be shared
+	}
 	s.aux = HashText(s.text)
 	if capability.IsDunder(s.text) {
 		s.flags |= flagDunder
@@ -93,9 +96,13 @@ func (s *Str) precompute() {
 	}
 }
 
-// HashText returns the hash of a str or bytes with this content. It is never zero.
+// HashText returns the hash of a str or bytes with this content. As in
+// CPython it is zero for none, and it is never zero otherwise.
 func HashText(text string) uint32 {
 	const multiplier = 0x9E3779B97F4A7C15
+	if text == "" {
+		return 0
+	}
 	h := uint64(len(text)) * multiplier
 	for ; len(text) >= 8; text = text[8:] {
 		h = (h ^ wtf8.Word(text)) * multiplier
