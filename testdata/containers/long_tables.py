@@ -1,4 +1,4 @@
-"""A long [x] * n behaves as any list does, whatever is done to it first."""
+"""A long list of numbers behaves as any list does, however it was made and whatever is done to it first."""
 import copy
 import heapq
 import json
@@ -8,6 +8,12 @@ N = 70000
 
 def table(first):
     items = [first] * N
+    items[1] = items[-1] = type(first)(7)
+    return items
+
+
+def appended(first):
+    items = [first for _ in range(N)]
     items[1] = items[-1] = type(first)(7)
     return items
 
@@ -77,7 +83,8 @@ ACTIONS = [
 ]
 for first in (0, -3, False, 0.5):
     for action in ACTIONS:
-        print(attempt(action, table(first)))
+        outcome = attempt(action, table(first))
+        print(outcome, attempt(action, appended(first)) == outcome)
 
 short = [1]
 short *= N

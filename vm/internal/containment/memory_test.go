@@ -51,7 +51,7 @@ func TestCountedMemoryIsWhatGoMeasures(t *testing.T) {
 		{"outgrown containers", "[(a, d) for i in range(N // 40) for a, d in [(['x' * (9000 + i)], {0: 'y' * (9000 + i)})] if outgrow(a, d)]"},
 		{"finished generators", "[g for i in range(N // 4) for g in [(len(s) for s in ['x' * 900])] if sum(g)]"},
 		{"bytes among dead leaves", "[str(i).encode() for i in range(N) if [(j, j) for j in range(9)]]"},
-		{"packed lists", "[0] * (10 * N), [1.5] * (10 * N)"},
+		{"packed lists", "[1 << 40] * (10 * N), [i * 1.5 for i in range(10 * N)]"},
 		{"identities", "[s for s in map(str, range(N)) if id(s)]"},
 	}
 	for _, heap := range heaps {
@@ -92,16 +92,38 @@ func TestShortResultsKeepNoLongRoom(t *testing.T) {
 	}
 }
 
+func TestPackedItemCountsAsAWord(t *testing.T) {
+	limits := capy.DefaultLimits()
+	limits.MaxMemory = 4 << 20
+	sandbox := newRuntime(t, capy.Config{Limits: &limits})
+	for _, making := range []string{"[True] * %d", "[0 for _ in range(%d)]", "[i << 40 for i in range(%d)]"} {
+		result, err := sandbox.RunSource(t.Context(), "len("+fmt.Sprintf(making, 300_000)+")", capy.Options{})
+		if err != nil || result.Value != int64(300_000) {
+			t.Errorf("%s: got %v and %v", making, result.Value, err)
+		}
+		_, err = sandbox.RunSource(t.Context(), "len("+fmt.Sprintf(making, 700_000)+")", capy.Options{})
+		if limit, ok := errors.AsType[*capy.LimitError](err); !ok || limit.Kind != capability.Memory {
+			t.Errorf("%s: got %v, want the limit on memory", making, err)
+		}
+	}
+}
+
 func TestListTooLargeToUnpackSurvives(t *testing.T) {
+	for _, table := range []string{"[3] * 1_000_000", "[3 for _ in range(1_000_000)]"} {
+		failToUnpack(t, table)
+	}
+}
+
+func failToUnpack(t *testing.T, table string) {
 	limits := capy.DefaultLimits()
 	limits.MaxMemory = 10 << 20
 	executor := newRuntime(t, capy.Config{Limits: &limits}).NewExecutor()
-	if _, err := executor.RunSource(t.Context(), "table, other, seen = [3] * 1_000_000, [1], {3}; len(table)", capy.Options{}); err != nil {
+	if _, err := executor.RunSource(t.Context(), "table, other, seen = "+table+", [1], {3}; len(table)", capy.Options{}); err != nil {
 		t.Fatal(err)
 	}
 	for _, source := range []string{
-		"table[0] = 'a'", "table.append(1)", "sum(table)", "table.clear()", "table *= 1", "table",
-		"other[:] = table", "other = list(table)", "seen.intersection_update(table)",
+		"table[0] = 'a'", "table.append(1.5)", "table.pop()", "sum(table)", "table *= 1", "table",
+		"other[:] = table", "other = list(table)", "seen = {*table[:]}",
 	} {
 		_, err := executor.RunSource(t.Context(), source, capy.Options{})
 		if limit, ok := errors.AsType[*capy.LimitError](err); !ok || limit.Kind != capability.Memory {

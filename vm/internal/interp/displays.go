@@ -45,6 +45,9 @@ func (m *Machine) buildClasses(f *frame, in *instr) (*instr, error) {
 }
 
 func (m *Machine) buildList(f *frame, in *instr) (*instr, error) {
+	if in.e == 0 {
+		return f.finish(in, m.NewOwnList().Value(), nil)
+	}
 	list := m.AllocList(int(in.e))
 	f.fill(list.Items, f.operands(in))
 	return f.finish(in, list.Value(), nil)
@@ -174,7 +177,7 @@ func (m *Machine) format(f *frame, in *instr) (*instr, error) {
 func (m *Machine) addToDisplay(f *frame, in *instr) (*instr, error) {
 	switch display, item := *f.slots.at(in.c), *f.operand(in.b); {
 	case in.op == opListAppend && display.Kind() == object.KindList:
-		return in.next(), display.ExactList().Append(&m.Thread, item)
+		return in.next(), m.AppendTo(display, item)
 	case in.op == opSetAdd && display.Type() == object.SetType:
 		return in.next(), display.AsSet().Add(&m.Thread, item)
 	case in.op == opDictSet && display.Kind() == object.KindDict:

@@ -370,13 +370,21 @@ func (m *Machine) execute(in *instr) (value, error) {
 					it.Index++
 					goto jump
 				}
+				if it.HasPacked() {
+					*r.at(in.c) = it.TakePacked()
+					goto jump
+				}
 				if it.Finish(); it.TakePrivate() {
 					m.spareSequences.put(it)
 				}
 				continue
 			case object.KindEnumerator:
 				if it := asEnumerator(x).Sequence(); it != nil && in.flag {
-					if item := it.Take(); !item.IsNil() {
+					item := it.Take()
+					if item.IsNil() && it.HasPacked() {
+						item = it.TakePacked()
+					}
+					if !item.IsNil() {
 						m.Fuel -= int64(in.d)
 						in = in.target()
 						operands = f.unit.operandsOf(in)
@@ -443,9 +451,9 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
 					r.setA(in, items[i])
 					continue
-				} else if asList(x).IsPacked() {
-					if found := asList(x).Packed().At(i); !found.IsNil() {
-						r.setA(in, found)
+				} else if packed := x.AsPacked(); packed != nil {
+					if at, exists := packed.Position(i); exists {
+						r.setA(in, packed.At(at))
 						continue
 					}
 				}
@@ -476,8 +484,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
 					items[i] = *r.at(in.a)
 					continue
-				} else if asList(x).IsPacked() && asList(x).Packed().Set(i, *r.at(in.a)) {
-					continue
+				} else if packed := x.AsPacked(); packed != nil {
+					if at, exists := packed.Position(i); exists && packed.Fits(*r.at(in.a)) {
+						packed.Set(at, *r.at(in.a))
+						continue
+					}
 				}
 			}
 
@@ -553,6 +564,9 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if list := asList(x); len(list.Items) < cap(list.Items) {
 					list.Items = list.Items[:len(list.Items)+1]
 					list.Items[len(list.Items)-1] = r.b(in)
+					continue
+				} else if packed := x.AsPacked(); packed != nil && packed.Fits(r.b(in)) && packed.HasRoom() {
+					packed.Push(r.b(in))
 					continue
 				}
 			}
@@ -721,6 +735,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 					if list := asList(x); len(list.Items) < cap(list.Items) {
 						list.Items = list.Items[:len(list.Items)+1]
 						list.Items[len(list.Items)-1] = *f.operand(operands[1])
+						r.setA(in, object.None)
+						continue
+					} else if packed, item := x.AsPacked(), *f.operand(operands[1]); packed != nil && packed.Fits(item) && packed.HasRoom() {
+						packed.Push(item)
 						r.setA(in, object.None)
 						continue
 					}

@@ -144,7 +144,7 @@ var Break = errors.New("break") //nolint:staticcheck // it is a signal, not a fa
 // Iterate calls each with every item of an iterable, charging as it goes. What
 // the callback holds is released after each item, but its scratch memory is not.
 func (t *Thread) Iterate(iterable Value, each func(item Value) error) error {
-	if kind := iterable.p.kind; kind == KindList || kind == KindTuple {
+	if kind := iterable.p.kind; kind == KindList && iterable.AsPacked() == nil || kind == KindTuple {
 		return t.iterateSequence(iterable, each)
 	}
 	iterator, err := t.Iter(iterable)
@@ -176,7 +176,6 @@ func (t *Thread) iterateSequence(sequence Value, each func(item Value) error) (e
 	for i := 0; err == nil; i++ {
 		items, _ := sequence.ExactItems()
 		if i >= len(items) {
-			err = t.Aborted() // see PackedList.unpack
 			break
 		}
 		if err = t.Tick(2); err == nil {
@@ -266,8 +265,7 @@ func (it *SequenceIterator) Start(sequence Value) Value {
 	if tuple := sequence.AsTuple(); tuple != nil {
 		it.source, it.own, it.Items = sequence, tuple.Items(), &it.own
 	} else {
-		items := &sequence.AsList().Items
-		it.source, it.own, it.Items = sequence, nil, items
+		it.source, it.own, it.Items = sequence, nil, &(*List)(sequence.Unwrap().Pointer()).Items
 	}
 	return ref(it)
 }
@@ -292,8 +290,23 @@ func (it *SequenceIterator) Next(*Thread) (Value, error) {
 		it.Index++
 		return items[it.Index-1], nil
 	}
+	if it.HasPacked() {
+		return it.TakePacked(), nil
+	}
 	it.Finish()
 	return Nil, nil
+}
+
+// HasPacked reports whether the next item is in a packed list, whose Items is empty.
+func (it *SequenceIterator) HasPacked() bool {
+	p := it.source.AsPacked()
+	return p != nil && uint64(it.Index) < p.length
+}
+
+// TakePacked returns that item. It makes no call.
+func (it *SequenceIterator) TakePacked() Value {
+	it.Index++
+	return (*PackedList)(it.source.Pointer()).At(uint64(it.Index - 1))
 }
 
 // Take returns the next item, or Nil for Next to deal with the end. It makes no call.
@@ -324,7 +337,12 @@ func (it *SequenceIterator) fill(room []Value) int {
 func (it *SequenceIterator) Finish() { it.Index = int(^uint(0) >> 1) }
 
 // Remaining returns the number of items left.
-func (it *SequenceIterator) Remaining() int { return max(len(*it.Items)-it.Index, 0) }
+func (it *SequenceIterator) Remaining() int {
+	if p := it.source.AsPacked(); p != nil {
+		return max(p.Len()-it.Index, 0)
+	}
+	return max(len(*it.Items)-it.Index, 0)
+}
 
 // RangeIterator iterates over a range of machine integers. The dispatch loop steps it in place.
 type RangeIterator struct {

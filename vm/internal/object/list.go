@@ -80,7 +80,7 @@ func (l *List) Walk(w *Walker) {
 		room += int(l.place)
 	}
 	if l.IsPacked() {
-		w.Bytes(l.Len() * wordSize)
+		w.Bytes(int(l.Packed().room) * wordSize)
 	}
 	w.Bytes(listSize + room*ValueSize)
 	w.Values(l.Items)

@@ -27,7 +27,7 @@ func (listClass) Define(b *TypeBuilder) {
 	defineListOperators(b)
 	defineListSearching(b)
 	b.Method("append", "object, /", func(t *Thread, self Value, a []Value) (Value, error) {
-		return None, self.AsList().Append(t, a[0])
+		return None, t.AppendTo(self, a[0])
 	}).Shortcut = ShortcutListAppend
 	b.Method("extend", "iterable, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		return None, listExtend(t, self, a[0])
@@ -41,6 +41,9 @@ func (listClass) Define(b *TypeBuilder) {
 	})
 	b.Method("pop", "index=, /", listPop).Quick = quickListPop
 	b.Method("clear", "", func(_ *Thread, self Value, _ []Value) (Value, error) {
+		if p := self.AsPacked(); p != nil {
+			p.become(nil)
+		}
 		self.AsList().Replace(nil)
 		return None, nil
 	})
@@ -253,8 +256,8 @@ func listGetItem(t *Thread, self, key Value) (Value, error) {
 
 // listSetItem deletes when value is Nil.
 func listSetItem(t *Thread, self, key, value Value) error {
-	if p := packedOf(self); p != nil && !value.IsNil() && key.AsSlice() != nil {
-		if done, err := p.assignSlice(t, key.AsSlice(), value); done {
+	if p := self.AsPacked(); p != nil && !value.IsNil() {
+		if done, err := p.assign(t, key, value); done {
 			return err
 		}
 	}
@@ -336,7 +339,7 @@ func listConcat(t *Thread, self, other Value) (Value, error) {
 
 func listRepeat(t *Thread, self Value, count int) (Value, error) {
 	items := self.AsList().Items
-	if len(items) == 1 && count >= minPacked && items[0].IsImmediate() && !items[0].IsNone() {
+	if len(items) == 1 && count >= minPacked && isPackable(items[0]) {
 		return t.newPackedList(items[0], count)
 	}
 	result, err := t.sizedList(meter.Product(count, len(items)))

@@ -1,33 +1,122 @@
 package object
 
-import "github.com/capy/capy/vm/internal/meter"
+import (
+	"math/bits"
 
-// PackedList is a long list made as [0] * n is, for a sieve or a table. While it
-// is only indexed, measured and given values of the same type, it keeps one word
-// for each, which the collector need not scan. Its Items is empty meanwhile:
-// [Value.ExactList] and [Value.AsList] unpack it for good.
+	"github.com/capy/capy/vm/internal/meter"
+)
+
+// PackedList is a long list of machine ints, of floats or of bools, made as
+// [0] * n is or by appending. It keeps only as many bits of each as the largest
+// needs, where the collector does not scan. It stays so while it is indexed,
+// iterated, appended to and given values of the same type. Its Items is empty
+// meanwhile: [Value.ExactList] and [Value.AsList] unpack it for good.
+//
+// It is charged a word for each item, as in CPython, so that whether a program
+// fits does not depend on its numbers.
+//
+// The fields take the place of an empty list's own four items, so each is a
+// pointer and then a number, as a Value is.
 type PackedList struct {
 	List
-	tag   *Header
-	words []uint64
+	tag    *Header
+	length uint64
+	// first starts the words, which have room for so many items, each from its highest bit down.
+	first *uint64
+	room  uint64
 	owner *Thread
+	// An item has 1<<widthLog bits, and lacks so many of a word's.
+	widthLog, lacks uint32
 }
 
-// minPacked is the length below which a list fits the processor's cache anyway.
-const minPacked = 1 << 16
+const (
+	// minPacked is the length below which a list fits the processor's cache anyway.
+	minPacked = 1 << 16
+	// An int starts at a byte, to be widened less often. A bool needs a sign bit too.
+	boolWidthLog, intWidthLog, wordWidthLog = 1, 3, 6
+)
+
+// NewOwnList returns the list of an empty display or a comprehension. Until Go
+// code asks for its items, nothing holds them, so appending may pack it.
+func (t *Thread) NewOwnList() *List {
+	l := t.AllocList(0)
+	l.flags = flagPrivate
+	return l
+}
+
+// expose readies a private or packed list for Go code.
+//
+//go:noinline
+func (l *List) expose() {
+	if l.flags &^= flagPrivate; l.IsPacked() {
+		l.Packed().unpack()
+	}
+}
+
+func isPackable(v Value) bool { return v.IsImmediate() && !v.IsNone() }
+
+// widthLogOf returns the least width that holds v.
+func widthLogOf(v Value) uint32 {
+	switch {
+	case v.IsBool():
+		return boolWidthLog
+	case v.IsFloat():
+		return wordWidthLog
+	}
+	magnitude := v.n ^ uint64(int64(v.n)>>63)
+	return max(uint32(bits.Len(uint(bits.Len64(magnitude)))), intWidthLog)
+}
+
+func wordsFor(count uint64, widthLog uint32) int { return int((count<<widthLog + 63) >> 6) }
+
+// withRoom returns p's fields with new words, all zero.
+func (p *PackedList) withRoom(room uint64, widthLog uint32) PackedList {
+	return PackedList{
+		List: p.List, tag: p.tag, length: p.length, owner: p.owner,
+		first: &make([]uint64, wordsFor(room, widthLog))[0], room: room, widthLog: widthLog, lacks: 64 - 1<<widthLog,
+	}
+}
 
 func (t *Thread) newPackedList(item Value, count int) (Value, error) {
 	if err := t.Reserve(meter.Product(count, wordSize)); err != nil {
 		return Nil, err
 	}
-	p := &PackedList{tag: item.p, words: make([]uint64, count), owner: t}
-	p.kind, p.flags = KindList, flagPacked
-	for i := 0; i < count && item.n != 0; i++ {
-		if p.words[i] = item.n; i%meter.CopyPiece == 0 && t.CheckClock() != nil {
+	p := allocList(0).Packed()
+	p.Items, p.flags, p.tag, p.length, p.owner = nil, flagPacked, item.p, uint64(count), t
+	*p = p.withRoom(p.length, widthLogOf(item))
+	for i := range uint64(64) >> p.widthLog {
+		p.put(i, item.n)
+	}
+	words := p.words()
+	for i := 0; i < len(words) && item.n != 0; i++ {
+		if words[i] = words[0]; i%meter.CopyPiece == 0 && t.CheckClock() != nil {
 			return Nil, t.Aborted()
 		}
 	}
 	return p.Value(), t.Tick(count >> 2)
+}
+
+// pack packs a private list, if its items are all of one packable type.
+func (l *List) pack(t *Thread) error {
+	l.flags &^= flagPrivate
+	tag := l.Items[0].p
+	if !isPackable(l.Items[0]) {
+		return nil
+	}
+	widthLog, isAlike := l.widthLogAs(tag)
+	if !isAlike {
+		return nil
+	}
+	if err := t.Reserve(len(l.Items) * wordSize); err != nil {
+		return err
+	}
+	items, p := l.Items, l.Packed()
+	p.Items, p.flags, p.tag, p.length, p.owner = nil, p.flags|flagPacked, tag, uint64(len(items)), t
+	*p = p.withRoom(p.length, widthLog)
+	for i, item := range items {
+		p.put(uint64(i), item.n)
+	}
+	return t.Tick(len(items))
 }
 
 // IsPacked reports whether l is a [PackedList] still.
@@ -36,84 +125,111 @@ func (l *List) IsPacked() bool { return l.flags&flagPacked != 0 }
 // Len returns the number of items, packed or not.
 func (l *List) Len() int {
 	if l.IsPacked() {
-		return len(l.Packed().words)
+		return int(l.Packed().length)
 	}
 	return len(l.Items)
 }
 
-// At returns the item at a Python index, or Nil if that is out of range.
-func (p *PackedList) At(i int64) Value {
-	if i += i >> 63 & int64(len(p.words)); uint64(i) < uint64(len(p.words)) {
-		return Value{p.tag, p.words[i]}
-	}
-	return Nil
+// Position returns where the item at a Python index is, and whether there is one.
+func (p *PackedList) Position(i int64) (uint64, bool) {
+	at := uint64(i + i>>63&int64(p.length))
+	return at, at < p.length
 }
 
-// Set stores v at a Python index, if that is in range and v has the type of the other items.
-func (p *PackedList) Set(i int64, v Value) bool {
-	if i += i >> 63 & int64(len(p.words)); uint64(i) < uint64(len(p.words)) && v.p == p.tag {
-		p.words[i] = v.n
-		return true
+// At returns the item at a position, which must exist.
+func (p *PackedList) At(i uint64) Value {
+	bit := i << (p.widthLog & 63)
+	return Value{p.tag, uint64(int64(*p.word(bit)<<(bit&63)) >> (p.lacks & 63))}
+}
+
+// Fits reports whether v can be an item as the list is now.
+func (p *PackedList) Fits(v Value) bool {
+	return v.p == p.tag && uint64(int64(v.n<<(p.lacks&63))>>(p.lacks&63)) == v.n
+}
+
+// Set stores a value that fits at a position that exists.
+func (p *PackedList) Set(i uint64, v Value) { p.put(i, v.n) }
+
+func (p *PackedList) put(i, n uint64) {
+	bit := i << (p.widthLog & 63)
+	word := p.word(bit)
+	*word = *word&^(^uint64(0)<<(p.lacks&63)>>(bit&63)) | n<<(p.lacks&63)>>(bit&63)
+}
+
+// HasRoom reports whether Push may add an item.
+func (p *PackedList) HasRoom() bool { return p.length < p.room }
+
+// Push appends a value that fits.
+func (p *PackedList) Push(v Value) {
+	p.put(p.length, v.n)
+	p.length++
+}
+
+// reshape gives the list at least this room and width. If the run ends first, it stays as it was.
+func (p *PackedList) reshape(t *Thread, room uint64, widthLog uint32) error {
+	if widthLog = max(widthLog, p.widthLog); room == p.room && widthLog == p.widthLog {
+		return nil
 	}
-	return false
+	// The old words are about to die, so only the difference must fit.
+	if err := t.Reserve(meter.Product(int(room-p.room), wordSize)); err != nil {
+		return err
+	}
+	t.Charge(len(p.words()) * wordSize)
+	next := p.withRoom(room, widthLog)
+	var err error
+	if widthLog == p.widthLog {
+		err = meter.Copy(&t.Meter, next.words(), p.words())
+	} else {
+		err = p.widenInto(t, &next)
+	}
+	if err != nil {
+		return err
+	}
+	*p = next
+	return t.Tick(int(p.length >> 2))
+}
+
+// widenInto skips zeros, since a table is mostly widened before it is filled.
+func (p *PackedList) widenInto(t *Thread, wider *PackedList) error {
+	perWord := uint64(64) >> p.widthLog
+	for w, word := range p.words() {
+		if w%(meter.CopyPiece/8) == 0 && t.CheckClock() != nil {
+			return t.Aborted()
+		}
+		for i, end := uint64(w)*perWord, min(uint64(w+1)*perWord, p.length); word != 0 && i < end; i++ {
+			wider.put(i, p.At(i).n)
+		}
+	}
+	return nil
 }
 
 // unpack leaves the list packed, and seemingly empty, if the run ends first. Code
 // that changes something else by what it finds must look at Aborted or Tick before it does.
 func (p *PackedList) unpack() {
-	t := p.owner
-	if t.Aborted() != nil || t.Reserve(len(p.words)*(ValueSize-wordSize)) != nil {
+	t, room := p.owner, int(p.room)
+	if t.Aborted() != nil || t.Reserve(meter.Product(room, ValueSize-wordSize)) != nil {
 		return
 	}
-	t.Charge(len(p.words) * wordSize) // the words are about to die, so only the difference had to fit
-	items := make([]Value, len(p.words))
-	for i, word := range p.words {
-		if items[i] = (Value{p.tag, word}); i%meter.CopyPiece == 0 && t.CheckClock() != nil {
+	t.Charge(room * wordSize) // the words are about to die, so only the difference had to fit
+	items := make([]Value, p.length, room)
+	for i := range items {
+		if items[i] = p.At(uint64(i)); i%meter.CopyPiece == 0 && t.CheckClock() != nil {
 			return
 		}
 	}
-	p.Items, p.words, p.owner = items, nil, nil
+	p.become(items)
+}
+
+// become makes p an ordinary list of these items.
+func (p *PackedList) become(items []Value) {
+	*p = PackedList{List: List{p.Header, items}}
 	p.flags &^= flagPacked
 }
 
-// packedOf returns v if it is a packed list, or nil.
-func packedOf(v Value) *PackedList {
-	if v.p.kind == KindList && v.p.flags&flagPacked != 0 {
+// AsPacked returns v, which must not be Nil, if it is a packed list, or nil.
+func (v Value) AsPacked() *PackedList {
+	if v.p.flags&flagPacked != 0 {
 		return (*List)(v.Pointer()).Packed()
 	}
 	return nil
-}
-
-// assignSlice does p[slice] = source and reports true, if p can stay packed and keeps its length.
-func (p *PackedList) assignSlice(t *Thread, slice *Slice, source Value) (bool, error) {
-	for _, part := range [...]Value{slice.Start, slice.Stop, slice.Step} {
-		if !part.IsInt() && !part.IsAbsent() {
-			return false, nil
-		}
-	}
-	bounds, err := slice.Bounds(t)
-	if err != nil || source.p.kind != KindList || source.p == &p.Header {
-		return false, nil
-	}
-	start, _, count := bounds.Fit(len(p.words))
-	from := (*List)(source.Pointer())
-	if from.Len() != count || from.IsPacked() && from.Packed().tag != p.tag {
-		return false, nil
-	}
-	for _, item := range from.Items {
-		if item.p != p.tag {
-			return false, nil
-		}
-	}
-	for i := range count {
-		if from.IsPacked() {
-			p.words[start+i*bounds.Step] = from.Packed().words[i]
-		} else {
-			p.words[start+i*bounds.Step] = from.Items[i].n
-		}
-		if i%meter.CopyPiece == meter.CopyPiece-1 && t.CheckClock() != nil {
-			return true, t.Aborted()
-		}
-	}
-	return true, t.Tick(count)
 }

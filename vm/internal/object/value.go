@@ -265,14 +265,21 @@ func (v Value) ExactTuple() *Tuple { return (*Tuple)(v.pointerIf(KindTuple)) }
 // ExactList returns v's list if its type is exactly list, or nil.
 func (v Value) ExactList() *List {
 	l := (*List)(v.pointerIf(KindList))
-	if l != nil && l.IsPacked() {
-		l.Packed().unpack()
+	if l != nil && l.flags&(flagPacked|flagPrivate) != 0 {
+		l.expose()
 	}
 	return l
 }
 
 // Packed returns the whole of a list for which IsPacked holds.
 func (l *List) Packed() *PackedList { return (*PackedList)(unsafe.Pointer(l)) }
+
+// word returns the word that holds a bit, which must be within the room.
+func (p *PackedList) word(bit uint64) *uint64 {
+	return (*uint64)(unsafe.Add(unsafe.Pointer(p.first), bit>>6*wordSize))
+}
+
+func (p *PackedList) words() []uint64 { return unsafe.Slice(p.first, wordsFor(p.room, p.widthLog)) }
 
 // ExactDict returns v's dict if its type is exactly dict, or nil.
 func (v Value) ExactDict() *Dict { return (*Dict)(v.pointerIf(KindDict)) }
