@@ -93,7 +93,8 @@ func (b *Builtin) bind(t *Thread, args []Value, keywords []*Str) ([]Value, error
 	}
 	var options *Dict
 	if s.varKeywords && len(keywords) > 0 {
-		options = t.NewDict()
+		options = t.AllocDict(min(len(keywords), maxScanned))
+		t.Hold(options.Value())
 	}
 	named := min(given, s.positional)
 	bound := t.HoldSlots(s.width + given - named)
