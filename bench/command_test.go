@@ -41,7 +41,16 @@ type usage struct {
 	stdout    string
 }
 
+// add counts a run's processor time, less start-up, and its memory.
+func (u *usage) add(run, idle usage) {
+	u.cpu, u.peakKiB = u.cpu+run.cpu-idle.cpu, max(u.peakKiB, run.peakKiB)
+}
+
 func runProcess(b *testing.B, commandLine []string, source string) usage {
+	return startProcess(b, commandLine, source)()
+}
+
+func startProcess(b *testing.B, commandLine []string, source string) (wait func() usage) {
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(b.Context(), commandLine[0], slices.Concat(commandLine[1:], []string{source})...)
 	command.Env, command.Stdout, command.Stderr = append(os.Environ(), "GOMAXPROCS=1"), &stdout, &stderr
@@ -49,14 +58,16 @@ func runProcess(b *testing.B, commandLine []string, source string) usage {
 	check(b, command.Start())
 	stop, peak := make(chan struct{}), make(chan int)
 	go func() { peak <- watchMemory(command.Process.Pid, stop) }()
-	err := command.Wait()
-	wall := time.Since(began)
-	close(stop)
-	u := usage{command.ProcessState.UserTime() + command.ProcessState.SystemTime(), wall, <-peak, stdout.String()}
-	if err != nil {
-		b.Fatalf("%s: %v\n%s", commandLine[0], err, &stderr)
+	return func() usage {
+		err := command.Wait()
+		wall := time.Since(began)
+		close(stop)
+		u := usage{command.ProcessState.UserTime() + command.ProcessState.SystemTime(), wall, <-peak, stdout.String()}
+		if err != nil {
+			b.Fatalf("%s: %v\n%s", commandLine[0], err, &stderr)
+		}
+		return u
 	}
-	return u
 }
 
 // watchMemory returns a process's peak resident size on Linux, and elsewhere zero.
@@ -133,20 +144,38 @@ func BenchmarkCommand(b *testing.B) {
 	})
 }
 
-// BenchmarkScale is how many times longer ten times the SCALE takes.
+// onOneCore pins a command line to a core, where taskset can.
+func onOneCore(b *testing.B, commandLine []string) []string {
+	pinned := slices.Concat([]string{"taskset", "-c", "0"}, commandLine)
+	if exec.CommandContext(b.Context(), pinned[0], slices.Concat(pinned[1:], []string{"pass"})...).Run() != nil {
+		return commandLine
+	}
+	return pinned
+}
+
+// BenchmarkScale is how many times more processor time ten times the
+// SCALE takes. The large run shares a core with ten small ones, one after the
+// other, so that a machine whose speed swings slows both sizes alike.
 func BenchmarkScale(b *testing.B) {
 	commands := capyAndCPython(b)
+	for i := range commands {
+		commands[i] = onOneCore(b, commands[i])
+	}
 	idle := startUp(b, commands)
 	forEachProgram(b, func(b *testing.B, p suite.Program) {
-		small, large := contest{commands: commands}, contest{commands: commands}
+		small, large := make([]usage, len(commands)), make([]usage, len(commands))
 		for b.Loop() {
-			small.round(b, p.Scaled(*smallScale))
-			large.round(b, p.Scaled(10**smallScale))
-			small.round(b, p.Scaled(*smallScale))
+			for i, command := range commands {
+				wait := startProcess(b, command, p.Scaled(10**smallScale))
+				for range 10 {
+					small[i].add(runProcess(b, command, p.Scaled(*smallScale)), idle[i])
+				}
+				large[i].add(wait(), idle[i])
+			}
 		}
 		for i := range commands {
-			b.ReportMetric(float64(large.best[i].cpu-idle[i].cpu)/float64(small.best[i].cpu-idle[i].cpu), unit(i, "growth"))
-			b.ReportMetric(float64(large.best[i].peakKiB)/1024, unit(i, "peak-MiB"))
+			b.ReportMetric(10*float64(large[i].cpu)/float64(small[i].cpu), unit(i, "growth"))
+			b.ReportMetric(float64(large[i].peakKiB)/1024, unit(i, "peak-MiB"))
 		}
 		b.ReportMetric(0, "ns/op")
 	})

@@ -27,16 +27,17 @@ func (r *results) machine() string {
 }
 
 func (r *results) programTable() string {
-	t := newTable(1, "Program", "capy, ms", "CPython, ms", "Speed", "capy, MiB", "CPython, MiB", "capy, growth", "CPython, growth")
+	t := newTable(1, "Program", "capy, ms", "CPython, ms", "Speed", "capy, MiB", "CPython, MiB", "capy, growth", "CPython, growth",
+		"capy at 10x, MiB", "CPython at 10x, MiB")
 	var speeds, ours, theirs []float64
 	for _, name := range r.under("Command/") {
 		run, scale := r.values["Command/"+name], r.values["Scale/"+name]
 		speed := run["cpython-ns/op"] / run["ns/op"]
 		speeds, ours, theirs = append(speeds, speed), append(ours, scale["growth"]), append(theirs, scale["cpython-growth"])
-		t.row("%s | %.0f | %.0f | %.2fx | %.0f | %.0f | %.1f | %.1f", name, run["ns/op"]/1e6, run["cpython-ns/op"]/1e6, speed,
-			run["peak-MiB"], run["cpython-peak-MiB"], scale["growth"], scale["cpython-growth"])
+		t.row("%s | %.0f | %.0f | %.2fx | %.0f | %.0f | %.2f | %.2f | %.0f | %.0f", name, run["ns/op"]/1e6, run["cpython-ns/op"]/1e6, speed,
+			run["peak-MiB"], run["cpython-peak-MiB"], scale["growth"], scale["cpython-growth"], scale["peak-MiB"], scale["cpython-peak-MiB"])
 	}
-	t.row("**Geometric mean** | | | **%.2fx** | | | %.1f | %.1f", geometricMean(speeds), geometricMean(ours), geometricMean(theirs))
+	t.row("**Geometric mean** | | | **%.2fx** | | | %.2f | %.2f | |", geometricMean(speeds), geometricMean(ours), geometricMean(theirs))
 	return t.String()
 }
 
