@@ -17,8 +17,9 @@ import (
 
 var smallScale = flag.Float64("scale", 1, "the `factor` on SCALE that BenchmarkScale starts from")
 
-// buildCommand builds capy, and returns the command line that runs the source which follows it.
+// buildCommand builds capy as it is released, and returns the command line that runs the source which follows it.
 func buildCommand(b *testing.B, flags ...string) []string {
+	b.Setenv("CGO_ENABLED", "0")
 	path := filepath.Join(b.TempDir(), "capy.exe")
 	_, err := suite.Output("..", "go", slices.Concat([]string{"build", "-o", path}, flags, []string{"./cmd/capy"})...)
 	check(b, err)
