@@ -96,8 +96,8 @@ func (s *Str) precompute() {
 	}
 }
 
-// HashText returns the hash of a str or bytes with this content. As in
-// CPython it is zero for none, and it is never zero otherwise.
+// HashText returns the hash of a str or bytes with this content. It is
+// zero only for empty text, which CPython also hashes so.
 func HashText(text string) uint32 {
 	const multiplier = 0x9E3779B97F4A7C15
 	if text == "" {

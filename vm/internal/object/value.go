@@ -68,8 +68,8 @@ const (
 	flagBuiltin             // a callable of the builtins namespace, which a policy may withhold
 	flagPayload             // an Instance whose first slot is a builtin base's value
 	flagInRepr
-	flagPrivate
-	flagPacked // a List that is a PackedList
+	flagPrivate // an iterator, str or list that only the dispatch loop has seen
+	flagPacked  // a List that is a PackedList
 )
 
 func (h *Header) header() *Header { return h }
