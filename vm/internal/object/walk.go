@@ -8,6 +8,11 @@ type Walker struct {
 	steps int
 	// natives counts the objects of no particular kind.
 	natives int64
+	// batch holds values that are yet to be looked at, or is nil if each is looked at at once.
+	batch   *[walkBatch]Value
+	batched int
+	// touched only keeps the compiler from dropping loads.
+	touched uint8
 	// pending holds what lay deeper than maxWalkDepth.
 	pending  []Value
 	depth    int
@@ -21,6 +26,9 @@ type Walker struct {
 
 const (
 	maxWalkDepth = 64
+	// walkBatch is how many objects are fetched together. A walk mostly waits for
+	// memory, and the processor can wait for many objects as soon as for one.
+	walkBatch = 32
 	// walkPiece is the number of steps between looks at the clock.
 	walkPiece = 1 << 14
 )
@@ -30,8 +38,33 @@ func (w *Walker) Bytes(n int) { w.bytes += int64(n) }
 
 // Value visits v, which may be Nil.
 func (w *Walker) Value(v Value) {
+	switch {
+	case v.p == nil || v.IsInt() || v.IsFloat() || v.IsNone():
+	case w.batch == nil || w.depth >= maxWalkDepth:
+		w.visit(v)
+	default:
+		w.batch[w.batched] = v
+		if w.batched++; w.batched == walkBatch {
+			w.visitBatch()
+		}
+	}
+}
+
+func (w *Walker) visitBatch() {
+	batch, touched := *w.batch, uint8(0)
+	values := batch[:w.batched]
+	for _, v := range values {
+		touched |= v.p.flags
+	}
+	w.batched, w.touched = 0, touched
+	for _, v := range values {
+		w.visit(v)
+	}
+}
+
+func (w *Walker) visit(v Value) {
 	h := v.p
-	if h == nil || h.flags&flagShared != 0 || w.shallow {
+	if h.flags&flagShared != 0 || w.shallow {
 		return
 	}
 	if w.freezing {
@@ -93,6 +126,10 @@ func Visit[T any, P interface {
 }
 
 func (w *Walker) next() bool {
+	if w.batched > 0 {
+		w.visitBatch()
+		return true
+	}
 	last := len(w.pending) - 1
 	if last < 0 {
 		return false
@@ -106,7 +143,7 @@ func (w *Walker) next() bool {
 // LiveBytes returns the size of everything that the run can reach.
 func (t *Thread) LiveBytes() int64 {
 	t.epoch = t.epoch%255 + 1 // new objects have mark 0
-	w := &Walker{epoch: t.epoch, clock: &t.Meter}
+	w := &Walker{epoch: t.epoch, clock: &t.Meter, batch: new([walkBatch]Value)}
 	t.walkRoots(w)
 	for w.next() {
 	}
