@@ -12,6 +12,8 @@ const (
 	heapFloor = 20 << 20
 	// floorPercent gives that floor, since Go's least heap is 4 MiB at 100 percent.
 	floorPercent = 100 * heapFloor / (4 << 20)
+	// pacedPercent is the least growth on one core. The pacer collects after two thirds of it, and keeps no garbage.
+	pacedPercent = 250
 	// headroom is for what no run is charged for: compiling, buffers, Go itself.
 	headroom       = 96 << 20
 	maxTunedMemory = 1 << 60
@@ -35,6 +37,9 @@ func afterCollection(percent int) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
 		wanted := growthPercent(live[0].Value.Uint64())
+		if runtime.GOMAXPROCS(0) == 1 {
+			wanted = max(wanted, pacedPercent)
+		}
 		if wanted != current {
 			debug.SetGCPercent(wanted)
 		}

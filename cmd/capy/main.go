@@ -48,7 +48,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	context.AfterFunc(ctx, stop) // a second interrupt kills the process
 	a := app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, tune: tuneCollector}
-	os.Exit(int(a.main(withHugePages(ctx), os.Args[1:])))
+	os.Exit(int(a.main(withPacer(withHugePages(ctx)), os.Args[1:])))
 }
 
 func (a *app) main(ctx context.Context, args []string) exitStatus {

@@ -14,11 +14,14 @@ import (
 	"time"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/pacing"
 )
 
 const (
 	// pollInterval is the number of operations between looks at the clock.
 	pollInterval = 1 << 14
+	// paceInterval is the number of bytes charged between two questions to a pacer.
+	paceInterval = 256 << 10
 	// interruptDebt is far more fuel than any refund can restore.
 	interruptDebt = 1 << 50
 	// bytesPerOp is how many bytes a copy, scan or comparison covers per operation.
@@ -51,6 +54,7 @@ type Meter struct {
 	issued   int64 // operations used = issued - Fuel
 	headroom int64 // bytes that may be charged before the next walk
 	granted  int64 // bytes charged = granted - headroom
+	paced    int64 // the bytes charged when the pacer was last asked
 	scratch  int64
 	depth    int
 
@@ -133,10 +137,24 @@ func (m *Meter) Poll() error {
 		return err
 	}
 	if runtime.GOMAXPROCS(0) == 1 {
-		// Otherwise the collector waits 10 ms for its turn, with write barriers on all the while.
-		runtime.Gosched()
+		if err := m.yieldToCollector(); err != nil {
+			return err
+		}
 	}
 	m.refuel(used)
+	return nil
+}
+
+// yieldToCollector is for a single core, where the collector would otherwise wait
+// 10 ms for its turn, with write barriers on all the while.
+func (m *Meter) yieldToCollector() error {
+	if m.Charged()-m.paced >= paceInterval {
+		m.paced = m.Charged()
+		if done := pacing.Due(m.ctx); done != nil {
+			return m.block(-1, done)
+		}
+	}
+	runtime.Gosched()
 	return nil
 }
 
@@ -214,6 +232,10 @@ func (m *Meter) Wait(d time.Duration, wake <-chan struct{}) error {
 	if err := m.Poll(); err != nil {
 		return err
 	}
+	return m.block(d, wake)
+}
+
+func (m *Meter) block(d time.Duration, wake <-chan struct{}) error {
 	timesOut := false
 	if !m.deadline.IsZero() {
 		if left := max(time.Until(m.deadline), 0); d < 0 || d >= left {
