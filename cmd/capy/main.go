@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 
 	"github.com/spf13/cobra"
 
@@ -36,8 +35,10 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	// tune is told how much memory the runs may hold at once, or zero for no limit.
-	tune  func(liveBytes int64)
-	flags *settings.Flags
+	tune func(liveBytes int64)
+	// listen, if set, installs the handler for interrupts.
+	listen func()
+	flags  *settings.Flags
 	// tools are those of --tools.
 	tools []mcptools.Tool
 	// hasBegun is set once the command line has been understood.
@@ -45,9 +46,8 @@ type app struct {
 }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	context.AfterFunc(ctx, stop) // a second interrupt kills the process
-	a := app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, tune: tuneCollector}
+	ctx, listen := onInterrupt()
+	a := app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, tune: tuneCollector, listen: listen}
 	os.Exit(int(a.main(withPacer(withHugePages(ctx)), os.Args[1:])))
 }
 
@@ -86,6 +86,11 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
   capy batch jobs.jsonl > results.jsonl`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		PersistentPreRun: func(command *cobra.Command, _ []string) {
+			if command.Name() != "run" || command.Flags().Changed("tools") {
+				a.catchInterrupts()
+			}
+		},
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
@@ -96,6 +101,12 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
 	addVersion(root)
 	addCompletion(root)
 	return root
+}
+
+func (a *app) catchInterrupts() {
+	if a.listen != nil {
+		a.listen()
+	}
 }
 
 // newRuntime returns the runtime that the flags describe, for this many runs at once.
