@@ -14,19 +14,25 @@ import (
 
 const uncheckedTag = "capy_benchmark_unchecked"
 
-// BenchmarkPolicy runs the command as it is and with the policy's checks compiled out, in turns.
+// BenchmarkPolicy runs the command as it is and with the policy's checks compiled out. The two
+// share a core at the same time, so that swings in the machine's speed slow both alike.
 func BenchmarkPolicy(b *testing.B) {
 	// A profile would fit only one of the two builds.
 	commands := [][]string{buildCommand(b, "-pgo=off"), buildCommand(b, "-pgo=off", "-tags", uncheckedTag)}
 	runProcess(b, commands[1], "getattr(1, '__cla' + 'ss__')") // fails if the checks are still there
+	for i := range commands {
+		commands[i] = onOneCore(b, commands[i])
+	}
 	idle := startUp(b, commands)
 	measure := func(b *testing.B, source string, count int) {
-		c := contest{commands: commands}
+		var checked, unchecked usage
 		for b.Loop() {
-			c.round(b, source)
+			wait := startProcess(b, commands[0], source)
+			unchecked.add(runProcess(b, commands[1], source), idle[1])
+			checked.add(wait(), idle[0])
 		}
-		b.ReportMetric(float64(c.best[0].cpu-idle[0].cpu)/float64(count), "ns/op")
-		b.ReportMetric(float64(c.best[1].cpu-idle[1].cpu)/float64(count), "unchecked-ns/op")
+		b.ReportMetric(float64(checked.cpu)/float64(b.N*count), "ns/op")
+		b.ReportMetric(float64(unchecked.cpu)/float64(b.N*count), "unchecked-ns/op")
 	}
 	for _, s := range []struct{ name, text string }{
 		{"LOAD_ATTR", "x = point.x"}, {"method", "point.method()"}, {"CALL", "identity(a)"},
