@@ -42,9 +42,17 @@ type usage struct {
 	stdout    string
 }
 
-// add counts a run's processor time, less start-up, and its memory.
+// wantSameOutput fails unless two commands printed the same.
+func wantSameOutput(b *testing.B, commandLine []string, u usage, otherLine []string, other usage) {
+	if u.stdout != other.stdout {
+		b.Fatalf("%s printed %q, and %s %q", commandLine, u.stdout, otherLine, other.stdout)
+	}
+}
+
+// add counts a run's processor time, less start-up, and its memory, and keeps its output.
 func (u *usage) add(run, idle usage) {
 	u.cpu, u.peakKiB = u.cpu+run.cpu-idle.cpu, max(u.peakKiB, run.peakKiB)
+	u.stdout += run.stdout
 }
 
 func runProcess(b *testing.B, commandLine []string, source string) usage {
@@ -98,9 +106,7 @@ func (c *contest) round(b *testing.B, source string) {
 		if i == len(c.best) {
 			c.best = append(c.best, u)
 		}
-		if u.stdout != c.best[0].stdout {
-			b.Fatalf("%s printed %q, and %s %q", command[0], u.stdout, c.commands[0][0], c.best[0].stdout)
-		}
+		wantSameOutput(b, command, u, c.commands[0], c.best[0])
 		best := &c.best[i]
 		best.cpu, best.wall, best.peakKiB = min(best.cpu, u.cpu), min(best.wall, u.wall), max(best.peakKiB, u.peakKiB)
 	}
@@ -145,11 +151,13 @@ func BenchmarkCommand(b *testing.B) {
 	})
 }
 
-// onOneCore pins a command line to a core, where taskset can.
-func onOneCore(b *testing.B, commandLine []string) []string {
-	pinned := slices.Concat([]string{"taskset", "-c", "0"}, commandLine)
-	if exec.CommandContext(b.Context(), pinned[0], slices.Concat(pinned[1:], []string{"pass"})...).Run() != nil {
-		return commandLine
+// onOneCore pins command lines to the same core, where taskset can.
+func onOneCore(b *testing.B, commands [][]string) (pinned [][]string) {
+	if exec.CommandContext(b.Context(), "taskset", "-c", "0", "true").Run() != nil {
+		return commands
+	}
+	for _, commandLine := range commands {
+		pinned = append(pinned, slices.Concat([]string{"taskset", "-c", "0"}, commandLine))
 	}
 	return pinned
 }
@@ -158,10 +166,7 @@ func onOneCore(b *testing.B, commandLine []string) []string {
 // SCALE takes. The large run shares a core with ten small ones, one after the
 // other, so that a machine whose speed swings slows both sizes alike.
 func BenchmarkScale(b *testing.B) {
-	commands := capyAndCPython(b)
-	for i := range commands {
-		commands[i] = onOneCore(b, commands[i])
-	}
+	commands := onOneCore(b, capyAndCPython(b))
 	idle := startUp(b, commands)
 	forEachProgram(b, func(b *testing.B, p suite.Program) {
 		small, large := make([]usage, len(commands)), make([]usage, len(commands))
@@ -174,7 +179,9 @@ func BenchmarkScale(b *testing.B) {
 				large[i].add(wait(), idle[i])
 			}
 		}
-		for i := range commands {
+		for i, command := range commands {
+			wantSameOutput(b, command, small[i], commands[0], small[0])
+			wantSameOutput(b, command, large[i], commands[0], large[0])
 			b.ReportMetric(10*float64(large[i].cpu)/float64(small[i].cpu), unit(i, "growth"))
 			b.ReportMetric(float64(large[i].peakKiB)/1024, unit(i, "peak-MiB"))
 		}

@@ -18,11 +18,8 @@ const uncheckedTag = "capy_benchmark_unchecked"
 // share a core at the same time, so that swings in the machine's speed slow both alike.
 func BenchmarkPolicy(b *testing.B) {
 	// A profile would fit only one of the two builds.
-	commands := [][]string{buildCommand(b, "-pgo=off"), buildCommand(b, "-pgo=off", "-tags", uncheckedTag)}
+	commands := onOneCore(b, [][]string{buildCommand(b, "-pgo=off"), buildCommand(b, "-pgo=off", "-tags", uncheckedTag)})
 	runProcess(b, commands[1], "getattr(1, '__cla' + 'ss__')") // fails if the checks are still there
-	for i := range commands {
-		commands[i] = onOneCore(b, commands[i])
-	}
 	idle := startUp(b, commands)
 	measure := func(b *testing.B, source string, count int) {
 		var checked, unchecked usage
@@ -31,6 +28,7 @@ func BenchmarkPolicy(b *testing.B) {
 			unchecked.add(runProcess(b, commands[1], source), idle[1])
 			checked.add(wait(), idle[0])
 		}
+		wantSameOutput(b, commands[0], checked, commands[1], unchecked)
 		b.ReportMetric(float64(checked.cpu)/float64(b.N*count), "ns/op")
 		b.ReportMetric(float64(unchecked.cpu)/float64(b.N*count), "unchecked-ns/op")
 	}
