@@ -93,9 +93,7 @@ func TestShortResultsKeepNoLongRoom(t *testing.T) {
 }
 
 func TestPackedItemCountsAsAWord(t *testing.T) {
-	limits := capy.DefaultLimits()
-	limits.MaxMemory = 4 << 20
-	sandbox := newRuntime(t, capy.Config{Limits: &limits})
+	sandbox := limitedTo(t, 4<<20)
 	for _, making := range []string{"[True] * %d", "[0 for _ in range(%d)]", "[i << 40 for i in range(%d)]"} {
 		result, err := sandbox.RunSource(t.Context(), "len("+fmt.Sprintf(making, 300_000)+")", capy.Options{})
 		if err != nil || result.Value != int64(300_000) {
@@ -108,6 +106,19 @@ func TestPackedItemCountsAsAWord(t *testing.T) {
 	}
 }
 
+func TestListTooLargeToUnpackIsUsedPacked(t *testing.T) {
+	for use, want := range map[string]int64{
+		"table.append(1); len(table) + table[-1]":    700_002,
+		"table.clear(); len(table)":                  0,
+		"seen.intersection_update(table); len(seen)": 1,
+	} {
+		result, err := limitedTo(t, 10<<20).RunSource(t.Context(), "table, seen = [3] * 700_000, {3, 4}; "+use, capy.Options{})
+		if err != nil || result.Value != want {
+			t.Errorf("%s: got %v and %v, want %d", use, result.Value, err, want)
+		}
+	}
+}
+
 func TestListTooLargeToUnpackSurvives(t *testing.T) {
 	for _, table := range []string{"[3] * 1_000_000", "[3 for _ in range(1_000_000)]"} {
 		failToUnpack(t, table)
@@ -115,9 +126,7 @@ func TestListTooLargeToUnpackSurvives(t *testing.T) {
 }
 
 func failToUnpack(t *testing.T, table string) {
-	limits := capy.DefaultLimits()
-	limits.MaxMemory = 10 << 20
-	executor := newRuntime(t, capy.Config{Limits: &limits}).NewExecutor()
+	executor := limitedTo(t, 10<<20).NewExecutor()
 	if _, err := executor.RunSource(t.Context(), "table, other, seen = "+table+", [1], {3}; len(table)", capy.Options{}); err != nil {
 		t.Fatal(err)
 	}
