@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 const (
@@ -34,9 +33,8 @@ func tuneCollector(liveBytes int64) {
 // afterCollection has the next collection choose the growth for the one after it.
 func afterCollection(percent int) {
 	runtime.AddCleanup(new(*byte), func(current int) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		wanted := growthPercent(live[0].Value.Uint64())
+		live, _, _ := heapSizes()
+		wanted := growthPercent(live)
 		if runtime.GOMAXPROCS(0) == 1 {
 			wanted = max(wanted, pacedPercent)
 		}

@@ -82,15 +82,22 @@ func (p *PackedList) withRoom(room uint64, widthLog uint32) PackedList {
 	}
 }
 
+// packZeros makes l, which was allocated empty, a packed list of count zeros.
+func (l *List) packZeros(t *Thread, tag *Header, count int, widthLog uint32) *PackedList {
+	p := l.Packed()
+	p.Items, p.tag, p.length, p.owner = nil, tag, uint64(count), t
+	p.flags |= flagPacked
+	*p = p.withRoom(p.length, widthLog)
+	return p
+}
+
 func (t *Thread) newPackedList(item Value, count int) (Value, error) {
 	if err := t.Reserve(meter.Product(count, wordSize)); err != nil {
 		return Nil, err
 	}
-	p := allocList(0).Packed()
-	p.Items, p.flags, p.tag, p.length, p.owner = nil, flagPacked, item.p, uint64(count), t
-	*p = p.withRoom(p.length, widthLogOf(item))
+	p := allocList(0).packZeros(t, item.p, count, widthLogOf(item))
 	for i := range uint64(64) >> p.widthLog {
-		p.put(i, item.n)
+		p.Set(i, item)
 	}
 	words := p.words()
 	for i := 0; i < len(words) && item.n != 0; i++ {
@@ -115,11 +122,10 @@ func (l *List) pack(t *Thread) error {
 	if err := t.Reserve(len(l.Items) * wordSize); err != nil {
 		return err
 	}
-	items, p := l.Items, l.Packed()
-	p.Items, p.flags, p.tag, p.length, p.owner = nil, p.flags|flagPacked, tag, uint64(len(items)), t
-	*p = p.withRoom(p.length, widthLog)
+	items := l.Items
+	p := l.packZeros(t, tag, len(items), widthLog)
 	for i, item := range items {
-		p.put(uint64(i), item.n)
+		p.Set(uint64(i), item)
 	}
 	return t.Tick(len(items))
 }
@@ -152,13 +158,11 @@ func (p *PackedList) Fits(v Value) bool {
 	return v.p == p.tag && uint64(int64(v.n<<(p.lacks&63))>>(p.lacks&63)) == v.n
 }
 
-// Set stores a value that fits at a position that exists.
-func (p *PackedList) Set(i uint64, v Value) { p.put(i, v.n) }
-
-func (p *PackedList) put(i, n uint64) {
+// Set stores a value that fits at a position within the room.
+func (p *PackedList) Set(i uint64, v Value) {
 	bit := i << (p.widthLog & 63)
 	word := p.word(bit)
-	*word = *word&^(^uint64(0)<<(p.lacks&63)>>(bit&63)) | n<<(p.lacks&63)>>(bit&63)
+	*word = *word&^(^uint64(0)<<(p.lacks&63)>>(bit&63)) | v.n<<(p.lacks&63)>>(bit&63)
 }
 
 // HasRoom reports whether Push may add an item.
@@ -166,7 +170,7 @@ func (p *PackedList) HasRoom() bool { return p.length < p.room }
 
 // Push appends a value that fits.
 func (p *PackedList) Push(v Value) {
-	p.put(p.length, v.n)
+	p.Set(p.length, v)
 	p.length++
 }
 
@@ -202,7 +206,7 @@ func (p *PackedList) widenInto(t *Thread, wider *PackedList) error {
 			return t.Aborted()
 		}
 		for i, end := uint64(w)*perWord, min(uint64(w+1)*perWord, p.length); word != 0 && i < end; i++ {
-			wider.put(i, p.At(i).n)
+			wider.Set(i, p.At(i))
 		}
 	}
 	return nil

@@ -56,8 +56,11 @@ func (p *PackedList) assignSlice(t *Thread, slice *Slice, source Value) (bool, e
 	}
 	start, _, count := bounds.Fit(int(p.length))
 	from := (*List)(source.Pointer())
+	if from.Len() != count {
+		return false, nil
+	}
 	widthLog, isAlike := from.widthLogAs(p.tag)
-	if from.Len() != count || !isAlike {
+	if !isAlike {
 		return false, nil
 	}
 	if err := p.reshape(t, p.room, widthLog); err != nil {
