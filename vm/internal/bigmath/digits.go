@@ -1,6 +1,7 @@
 package bigmath
 
 import (
+	"bytes"
 	"math/big"
 	"math/bits"
 	"strconv"
@@ -43,9 +44,27 @@ func AppendDigits(m *meter.Meter, dst []byte, x *big.Int, base int) ([]byte, err
 // shortDecimalWords is the size up to which plain division beats the set-up of math/big.
 const shortDecimalWords = 16
 
+// A group is the most decimal digits that fit a word.
+const groupDigits, groupSize = 9 + 10*(wordBits/64), 1e9 + (1e19-1e9)*(wordBits/64)
+
+func fromShortDecimal(digits string) *big.Int {
+	words := make([]big.Word, 0, len(digits)/groupDigits+1)
+	for end := len(digits) % groupDigits; digits != ""; digits, end = digits[end:], groupDigits {
+		var carry uint
+		for i := range end {
+			carry = 10*carry + uint(digits[i]-'0')
+		}
+		for i, word := range words {
+			high, low := bits.Mul(uint(word), groupSize)
+			low, over := bits.Add(low, carry, 0)
+			words[i], carry = big.Word(low), high+over
+		}
+		words = append(words, big.Word(carry))
+	}
+	return new(big.Int).SetBits(words)
+}
+
 func appendShortDecimal(dst []byte, magnitude []big.Word) []byte {
-	// A group is the most digits that fit a word.
-	const groupDigits, groupSize = 9 + 10*(wordBits/64), 1e9 + (1e19-1e9)*(wordBits/64)
 	var room [shortDecimalWords]big.Word
 	var digits [(shortDecimalWords + 2) * groupDigits]byte
 	at := len(digits)
@@ -58,12 +77,19 @@ func appendShortDecimal(dst []byte, magnitude []big.Word) []byte {
 		if words[len(words)-1] == 0 {
 			words = words[:len(words)-1]
 		}
-		for stop := at - groupDigits; at > stop && (group > 0 || len(words) > 0); group /= 10 {
-			at--
-			digits[at] = '0' + byte(group%10)
-		}
+		at -= groupDigits
+		putGroup((*[groupDigits]byte)(digits[at:]), group)
 	}
-	return append(dst, digits[at:]...)
+	return append(dst, bytes.TrimLeft(digits[at:], "0")...)
+}
+
+// putGroup writes two digits a step, since each division waits for the one before.
+func putGroup(digits *[groupDigits]byte, group uint) {
+	for at := groupDigits - 2; at > 0; at, group = at-2, group/100 {
+		pair := byte(group % 100)
+		digits[at], digits[at+1] = '0'+pair/10, '0'+pair%10
+	}
+	digits[0] = '0' + byte(group)
 }
 
 func appendBitGroups(m *meter.Meter, dst []byte, w []big.Word, count, digitBits int) ([]byte, error) {
@@ -159,6 +185,9 @@ func fromBitGroups(m *meter.Meter, digits string, digitBits int) (*big.Int, erro
 }
 
 func joinDigits(m *meter.Meter, digits string, base int, powers []*big.Int) (*big.Int, error) {
+	if base == 10 && len(digits) <= shortDecimalWords*groupDigits {
+		return fromShortDecimal(digits), m.Tick(convertCost(len(digits)))
+	}
 	if len(powers) == 0 {
 		z := new(big.Int)
 		z.SetString(digits, base)

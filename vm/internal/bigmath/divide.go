@@ -1,6 +1,7 @@
 package bigmath
 
 import (
+	"math"
 	"math/big"
 
 	"github.com/capy/capy/vm/internal/meter"
@@ -105,13 +106,19 @@ func divideByLeadingWords(m *meter.Meter, x, y *big.Int, drop int) (q, r *big.In
 	return q, r, m.Tick(words(x))
 }
 
+// SmallSqrt is Sqrt for a machine integer.
+func SmallSqrt(n int64) int64 {
+	root := uint64(math.Sqrt(float64(n))) + 1
+	for root*root > uint64(n) {
+		root--
+	}
+	return int64(root)
+}
+
 // Sqrt returns the square root, rounded down, of an x that is not negative.
 func Sqrt(m *meter.Meter, x *big.Int) (*big.Int, error) {
-	if words(x) <= 4 {
-		if err := m.Tick(100); err != nil {
-			return nil, err
-		}
-		return new(big.Int).Sqrt(x), reserve(m, 2)
+	if x.IsInt64() {
+		return big.NewInt(SmallSqrt(x.Int64())), reserve(m, 1)
 	}
 	// The root of the upper half is so close that one Newton step leaves it at
 	// most one too large.

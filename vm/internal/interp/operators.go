@@ -33,6 +33,9 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 			if next := f.multiplyModulo(in, x.Int64(), y.Int64()); next != nil {
 				return next, nil
 			}
+			if product := m.WordBinary(operator, x, y); !product.IsNil() {
+				return f.finish(in, product, nil)
+			}
 		}
 		if operator != opcodes.MatMul && x.IsInt() && y.IsInt() {
 			result, err := m.IntBinary(operator, x, y)

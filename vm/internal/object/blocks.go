@@ -14,7 +14,7 @@ import (
 // after every few of them, and a run that keeps much gets no more.
 
 const (
-	blockSize = 2048
+	blockSize = 1792
 	wordSize  = 8
 	// maxBlockLeaf is the largest leaf that shares a block.
 	maxBlockLeaf = blockSize / 4

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+
+	"github.com/capy/capy/vm/internal/bigmath"
 )
 
 // Most integers that outgrow int64 do so by a word or two, in hashes and
@@ -12,6 +14,9 @@ import (
 
 // maxLinearWords bounds the operands, so that each operation takes a short time.
 const maxLinearWords = 512
+
+// loopedWords is the size up to which a loop of ours beats a call into math/big.
+const loopedWords = 20
 
 // intOfWords returns the int with a copy of a magnitude, which may have leading zeros.
 func (t *Thread) intOfWords(isNegative bool, words []big.Word) Value {
@@ -78,14 +83,28 @@ func wordsOf(v Value, room *[1]big.Word) (isNegative bool, words []big.Word) {
 
 // WordBinary returns a op b for two exact ints, or Nil if it takes more than a pass over short ones.
 func (t *Thread) WordBinary(op BinaryOp, a, b Value) Value {
+	if bits.UintSize != 64 {
+		return Nil
+	}
+	if x, fits := asDouble(a); fits {
+		if y, fits := asDouble(b); fits {
+			if result := t.doubleBinary(op, x, y); !result.IsNil() {
+				return result
+			}
+		}
+	}
+	return t.passOverWords(op, a, b)
+}
+
+func (t *Thread) passOverWords(op BinaryOp, a, b Value) Value {
 	var roomX, roomY [1]big.Word
 	negativeX, x := wordsOf(a, &roomX)
 	negativeY, y := wordsOf(b, &roomY)
-	if bits.UintSize != 64 || len(x) > maxLinearWords || len(y) > maxLinearWords {
+	if len(x) > maxLinearWords || len(y) > maxLinearWords {
 		return Nil
 	}
 	t.Spend(4 + (len(x)+len(y))>>1)
-	if len(x)+len(y) > 2*shortWords && (op == OpAdd || op == OpSub || op == OpMul && min(len(x), len(y)) == 1) {
+	if max(len(x), len(y)) > loopedWords && (op == OpAdd || op == OpSub || op == OpMul && min(len(x), len(y)) == 1) {
 		return t.longPass(op, a, b, max(len(x), len(y))+1)
 	}
 	switch op {
@@ -101,7 +120,7 @@ func (t *Thread) WordBinary(op BinaryOp, a, b Value) Value {
 		if len(x) < len(y) {
 			x, y = y, x
 		}
-		if len(y) <= 2 {
+		if len(y) <= 2 || len(x) <= shortWords {
 			return t.multiplyWords(negativeX != negativeY, x, y)
 		}
 	case OpFloorDiv, OpMod, OpDivMod:
@@ -155,15 +174,15 @@ func isSmaller(x, y []big.Word) bool {
 func (t *Thread) addWords(isNegative bool, x, y []big.Word) Value {
 	b, z := t.allocBigInt(len(x) + 1)
 	var sum, carry uint
-	for i, word := range x {
-		var other big.Word
-		if i < len(y) {
-			other = y[i]
-		}
-		sum, carry = bits.Add(uint(word), uint(other), carry)
+	for i, word := range y {
+		sum, carry = bits.Add(uint(x[i]), uint(word), carry)
 		z[i] = big.Word(sum)
 	}
-	z[len(x)] = big.Word(carry)
+	for i := len(y); i < len(x); i++ {
+		sum, carry = bits.Add(uint(x[i]), 0, carry)
+		z[i] = big.Word(sum)
+	}
+	z[len(x)], z = big.Word(carry), z[:len(x)+int(carry)]
 	return t.finishInt(b, isNegative, z)
 }
 
@@ -198,7 +217,7 @@ func (t *Thread) multiplyWords(isNegative bool, x, y []big.Word) Value {
 	return t.finishInt(b, isNegative, z)
 }
 
-// divideWords returns Nil for a divisor that is zero, or long and no power of two.
+// divideWords returns Nil for a divisor that is zero, or has several words and divides a long x.
 func (t *Thread) divideWords(op BinaryOp, x, y []big.Word) Value {
 	if len(y) > 1 {
 		return t.divideByWords(op, x, y)
@@ -211,7 +230,7 @@ func (t *Thread) divideWords(op BinaryOp, x, y []big.Word) Value {
 		for i := len(x) - 1; i >= 0; i-- {
 			_, rest = bits.Div(rest, uint(x[i]), divisor)
 		}
-		return t.intOfWords(false, []big.Word{big.Word(rest)})
+		return t.intOfDouble(0, uint64(rest))
 	}
 	b, z := t.allocBigInt(len(x))
 	for i := len(x) - 1; i >= 0; i-- {
@@ -220,25 +239,38 @@ func (t *Thread) divideWords(op BinaryOp, x, y []big.Word) Value {
 		z[i] = big.Word(quotient)
 	}
 	if op == OpDivMod {
-		return t.NewPair(t.finishInt(b, false, z), t.intOfWords(false, []big.Word{big.Word(rest)}))
+		return t.NewPair(t.finishInt(b, false, z), t.intOfDouble(0, uint64(rest)))
 	}
 	return t.finishInt(b, false, z)
 }
 
 func (t *Thread) divideByWords(op BinaryOp, x, y []big.Word) Value {
 	switch top := len(y) - 1; {
-	case op == OpDivMod:
-		return Nil
-	case isSmaller(x, y) && op == OpMod:
-		return t.intOfWords(false, x)
 	case isSmaller(x, y):
-		return Int(0)
-	case top > 1 || y[0] != 0 || y[top]&(y[top]-1) != 0:
-		return Nil
+		return t.divisionResult(op, nil, x)
+	case op == OpDivMod || top > 1 || y[0] != 0 || y[top]&(y[top]-1) != 0:
 	case op == OpMod:
-		return t.intOfWords(false, []big.Word{x[0], x[1] & (y[1] - 1)})
+		return t.intOfDouble(uint64(x[1]&(y[1]-1)), uint64(x[0]))
+	default:
+		return t.shiftWords(OpRShift, x, uint(bits.UintSize+bits.TrailingZeros(uint(y[1]))))
 	}
-	return t.shiftWords(OpRShift, x, uint(bits.UintSize+bits.TrailingZeros(uint(y[1]))))
+	if len(x) > bigmath.ShortWords {
+		return Nil
+	}
+	var room [bigmath.ShortWords + 1]big.Word
+	t.Spend(len(x) * len(y) >> 1)
+	quotient, remainder := bigmath.QuoRemShort(&room, x, y)
+	return t.divisionResult(op, quotient, remainder)
+}
+
+func (t *Thread) divisionResult(op BinaryOp, quotient, remainder []big.Word) Value {
+	switch op {
+	case OpFloorDiv:
+		return t.intOfWords(false, quotient)
+	case OpMod:
+		return t.intOfWords(false, remainder)
+	}
+	return t.NewPair(t.intOfWords(false, quotient), t.intOfWords(false, remainder))
 }
 
 func (t *Thread) combineWords(op BinaryOp, x, y []big.Word) Value {
@@ -246,7 +278,7 @@ func (t *Thread) combineWords(op BinaryOp, x, y []big.Word) Value {
 		x, y = y, x
 	}
 	if op == OpAnd && len(y) == 1 {
-		return t.intOfWords(false, []big.Word{x[0] & y[0]})
+		return t.intOfDouble(0, uint64(x[0]&y[0]))
 	} else if op == OpAnd {
 		x = x[:len(y)]
 	}

@@ -88,11 +88,7 @@ func isqrt(t *object.Thread, _ object.Value, a []object.Value) (object.Value, er
 	case !n.IsInt():
 		return t.BigResult(bigmath.Sqrt(&t.Meter, n.AsBigInt()))
 	}
-	root := uint64(math.Sqrt(float64(n.Int64()))) + 1
-	for root*root > uint64(n.Int64()) {
-		root--
-	}
-	return object.Int64(int64(root)), nil
+	return object.Int64(bigmath.SmallSqrt(n.Int64())), nil
 }
 
 func tooMany(t *object.Thread, what string) error {
