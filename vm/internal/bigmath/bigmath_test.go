@@ -56,6 +56,32 @@ func TestProductsAndQuotients(t *testing.T) {
 	}
 }
 
+func TestShortDivision(t *testing.T) {
+	r := rand.New(rand.NewSource(7))
+	// These words make the guess at a quotient's word too large, or its leading words equal.
+	edges := []big.Word{0, 1, 1 << (wordBits - 1), 1<<(wordBits-1) - 1, ^big.Word(0), ^big.Word(1)}
+	pick := func(size int) *big.Int {
+		words := make([]big.Word, size)
+		for i := range words {
+			if words[i] = big.Word(r.Uint64()); r.Intn(4) > 0 {
+				words[i] = edges[r.Intn(len(edges))]
+			}
+		}
+		words[size-1] = max(words[size-1], 1)
+		return new(big.Int).SetBits(words)
+	}
+	for range 50_000 {
+		size := 2 + r.Intn(ShortWords-1)
+		x, y := pick(size), pick(2+r.Intn(size-1))
+		var room [ShortWords + 1]big.Word
+		quotient, remainder := QuoRemShort(&room, x.Bits(), y.Bits())
+		want, wantRest := new(big.Int).QuoRem(x, y, new(big.Int))
+		if new(big.Int).SetBits(quotient).Cmp(want) != 0 || new(big.Int).SetBits(remainder).Cmp(wantRest) != 0 {
+			t.Fatalf("%x / %x gave %x and %x", x, y, quotient, remainder)
+		}
+	}
+}
+
 func TestRootsAndDigits(t *testing.T) {
 	r, m := rand.New(rand.NewSource(2)), unlimited()
 	for _, size := range []int{1, 2, 3, 5, 9, 259, 260, 261, 520, 1100, 3000} {

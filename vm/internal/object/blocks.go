@@ -14,6 +14,7 @@ import (
 // after every few of them, and a run that keeps much gets no more.
 
 const (
+	// blockSize is one that Go cuts from spans of two pages: it pays more by the span than by the block.
 	blockSize = 1792
 	wordSize  = 8
 	// maxBlockLeaf is the largest leaf that shares a block.
