@@ -46,6 +46,19 @@ func (l *lockstep) walk(w *object.Walker) {
 	w.Values(l.sources)
 }
 
+func (l *lockstep) Expected() (least int) {
+	const maxAsked = 4
+	if len(l.sources) > maxAsked {
+		return 0
+	}
+	for i, source := range l.sources {
+		if left := object.Remaining(source); i == 0 || left < least {
+			least = left
+		}
+	}
+	return least
+}
+
 // row returns the next item of each source, in a tuple that is held while it fills.
 func (l *lockstep) row(t *object.Thread, name string) (*object.Tuple, error) {
 	if len(l.sources) == 0 {

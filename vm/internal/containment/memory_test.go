@@ -49,6 +49,7 @@ func TestCountedMemoryIsWhatGoMeasures(t *testing.T) {
 		{"patterns", "[re.match(f'(a+)[{i}b]*', 'aab') for i in range(N // 50)]"},
 		{"few survivors of many leaves", "[s for i in range(N) for s in [(str(i), (i, i), i << 64)[i % 3]] if i % 50 == 0]"},
 		{"outgrown containers", "[(a, d) for i in range(N // 40) for a, d in [(['x' * (9000 + i)], {0: 'y' * (9000 + i)})] if outgrow(a, d)]"},
+		{"loops over displays", "[g for i in range(N // 40) for g in [(x for n in (1, 2) for x in (n, 'x' * (900 + i)))] if next(g)]"},
 		{"finished generators", "[g for i in range(N // 4) for g in [(len(s) for s in ['x' * 900])] if sum(g)]"},
 		{"bytes among dead leaves", "[str(i).encode() for i in range(N) if [(j, j) for j in range(9)]]"},
 		{"packed lists", "[1 << 40] * (10 * N), [i * 1.5 for i in range(10 * N)]"},

@@ -101,10 +101,12 @@ func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {
 			found = *asInstance(receiver).Slot(entry.Index)
 		case object.AccessValue:
 			found = entry.Value
+		case object.AccessOwn:
+			found = receiver.OwnAttr(f.unit.name(in.c))
 		case object.AccessGetter:
 			found, err = entry.Getter(&m.Thread, receiver)
 		case object.AccessProperty:
-			return m.enterWith(f, in, asFunction(entry.Value), receiver, nil, nil, exitToCall)
+			return m.enterWith(f, in, asFunction(entry.Value), receiver, nil, exitToCall)
 		}
 	}
 	if found.IsNil() && err == nil {
@@ -198,15 +200,18 @@ func (m *Machine) superMethod(f *frame, in *instr) (*instr, error) {
 
 func (m *Machine) storeAttr(f *frame, in *instr) (*instr, error) {
 	receiver, name := *f.slots.at(in.b), f.unit.name(in.c)
-	if instance := receiver.AsInstance(); instance != nil {
-		if entry, hasRoom := f.cached(in, instance.Shape()); entry == nil && hasRoom {
+	if receiver.BoundKind() == object.KindInstance || receiver.AsException() != nil {
+		shape := receiver.Shape()
+		if entry, hasRoom := f.cached(in, shape); entry == nil && hasRoom {
 			if err := m.Gate(name); err != nil {
 				return nil, err
 			}
-			m.remember(f, in, instance.Shape(), m.PlanStore(receiver, name))
+			m.remember(f, in, shape, m.PlanStore(receiver, name))
 		} else if entry != nil && entry.Access == object.AccessProperty {
 			_, err := m.CallFunction(entry.Value, receiver, f.slots.view(in.a, 1), nil)
 			return in.next(), err
+		} else if entry != nil && entry.Access == object.AccessOwn {
+			return in.next(), m.SetOwnAttr(receiver, name, *f.slots.at(in.a))
 		}
 	}
 	return in.next(), m.SetAttr(receiver, name, *f.slots.at(in.a))

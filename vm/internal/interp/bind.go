@@ -61,7 +61,13 @@ func (m *Machine) bindByName(function *Function, locals []value, self value, arg
 	if given > public.Positional && public.Flags&opcodes.VarArgs == 0 {
 		return m.tooManyPositional(function, locals, given)
 	}
-	return m.bindDefaults(function, locals, given)
+	switch absent := function.fillDefaults(locals, min(given, public.Positional)); {
+	case absent >= public.Positional:
+		return m.missingArguments(function, "keyword-only", locals[:public.Positional+public.KeywordOnly], absent)
+	case absent >= 0:
+		return m.missingArguments(function, "positional", locals[:public.Positional], absent)
+	}
+	return nil
 }
 
 func (m *Machine) packExtra(self value, extra []value) value {
@@ -133,30 +139,26 @@ func (m *Machine) tooManyPositional(function *Function, locals []value, given in
 	return m.TooManyPositional(function.qualifiedName(), public.Positional-len(function.defaults), public.Positional, given, keywordOnly)
 }
 
-func (m *Machine) bindDefaults(function *Function, locals []value, given int) error {
+// fillDefaults gives the unbound parameters from a position on their defaults. It
+// returns the first that has none, or -1.
+func (function *Function) fillDefaults(locals []value, from int) (absent int) {
 	public := function.code.public
-	for i, firstDefault := given, public.Positional-len(function.defaults); i < public.Positional; i++ {
-		if !locals[i].IsNil() {
-			continue
-		}
-		if i < firstDefault {
-			return m.missingArguments(function, "positional", locals[:firstDefault], i)
-		}
-		locals[i] = function.defaults[i-firstDefault]
-	}
-	firstAbsent, end := -1, public.Positional+public.KeywordOnly
-	for i := end - 1; i >= public.Positional; i-- {
-		if locals[i].IsNil() && function.details != nil {
-			locals[i] = function.keywordDefault(i)
-		}
-		if locals[i].IsNil() {
-			firstAbsent = i
+	firstDefault := public.Positional - len(function.defaults)
+	absent = -1
+	for i := public.Positional + public.KeywordOnly - 1; i >= from; i-- {
+		switch local := &locals[i]; {
+		case !local.IsNil():
+		case i < firstDefault:
+			absent = i
+		case i < public.Positional:
+			*local = function.defaults[i-firstDefault]
+		default:
+			if *local = function.keywordDefault(i); local.IsNil() {
+				absent = i
+			}
 		}
 	}
-	if firstAbsent >= 0 {
-		return m.missingArguments(function, "keyword-only", locals[:end], firstAbsent)
-	}
-	return nil
+	return absent
 }
 
 func (m *Machine) missingArguments(function *Function, kind string, locals []value, first int) error {

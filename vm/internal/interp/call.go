@@ -33,10 +33,10 @@ func (m *Machine) call(f *frame, in *instr) (*instr, error) {
 	case object.KindBuiltin:
 		return m.callBuiltin(f, in, asBuiltin(callee), operands)
 	case object.KindFunction:
-		return m.enterWith(f, in, asFunction(callee), object.Nil, operands, nil, exitToCall)
+		return m.enterWith(f, in, asFunction(callee), object.Nil, operands, exitToCall)
 	case object.KindMethod:
 		if method := callee.AsMethod(); method.Func.BoundKind() == object.KindFunction {
-			return m.enterWith(f, in, asFunction(method.Func), method.Self, operands, nil, exitToCall)
+			return m.enterWith(f, in, asFunction(method.Func), method.Self, operands, exitToCall)
 		}
 		if fn, self, width := callee.PlainCallee(len(operands)); fn != nil {
 			m.Fuel -= builtinCallCost
@@ -45,7 +45,7 @@ func (m *Machine) call(f *frame, in *instr) (*instr, error) {
 		}
 	case object.KindInstance:
 		if method := m.CallOverload(callee); !method.IsNil() {
-			return m.enterWith(f, in, asFunction(method), callee, operands, nil, exitToCall)
+			return m.enterWith(f, in, asFunction(method), callee, operands, exitToCall)
 		}
 	case object.KindType:
 		return m.construct(f, in, callee.AsType(), operands)
@@ -59,6 +59,10 @@ func (m *Machine) callOther(f *frame, in *instr, callee value, operands []int32,
 	if b := callee.AsBuiltin(); b != nil && b.IsFunction() {
 		m.Fuel -= builtinCallCost
 		result, err := b.Apply(&m.Thread, object.Nil, args, keywords)
+		return f.finish(in, result, err)
+	} else if b != nil && b.IsMethod() && len(args) > len(keywords) && b.Accepts(args[0]) {
+		m.Fuel -= builtinCallCost
+		result, err := b.Apply(&m.Thread, args[0], args[1:], keywords)
 		return f.finish(in, result, err)
 	}
 	result, err := m.InvokeTrusted(callee, object.Nil, args, keywords)

@@ -16,11 +16,11 @@ func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []
 				return f.finish(in, instance.Value(), nil)
 			}
 		}
-		return m.enterWith(f, in, asFunction(initializer), m.NewInstance(class).Value(), operands, nil, exitToConstructor)
+		return m.enterWith(f, in, asFunction(initializer), m.NewInstance(class).Value(), operands, exitToConstructor)
 	}
 	if initializer := class.ExceptionInitializer(); !initializer.IsNil() && !asFunction(initializer).code.isResumable {
 		made := m.NewException(class, m.gather(f, operands, len(operands))...)
-		return m.enterWith(f, in, asFunction(initializer), made.Value(), operands, nil, exitToConstructor)
+		return m.enterWith(f, in, asFunction(initializer), made.Value(), operands, exitToConstructor)
 	}
 	if in.sub&subLoopSource != 0 && class == object.RangeType {
 		if iterator := m.loopRange(f, operands); !iterator.IsNil() {
@@ -31,6 +31,9 @@ func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []
 		return f.finish(in, f.operand(operands[0]).Type().Value(), nil)
 	}
 	fn, width := class.PlainConstructor(len(operands))
+	if fn == nil && class.IsPlainException() {
+		return f.finish(in, m.NewException(class, m.gather(f, operands, len(operands))...).Value(), nil)
+	}
 	if fn == nil {
 		return m.callOther(f, in, class.Value(), operands, nil)
 	}

@@ -48,8 +48,8 @@ func (m *Machine) buildList(f *frame, in *instr) (*instr, error) {
 	if in.e == 0 {
 		return f.finish(in, m.NewOwnList().Value(), nil)
 	}
-	list := m.AllocList(int(in.e))
-	f.fill(list.Items, f.operands(in))
+	list := m.AllocList(int(in.e + in.d))
+	list.Items = f.fill(list.Items, f.operands(in))
 	return f.finish(in, list.Value(), nil)
 }
 
@@ -176,6 +176,8 @@ func (m *Machine) format(f *frame, in *instr) (*instr, error) {
 
 func (m *Machine) addToDisplay(f *frame, in *instr) (*instr, error) {
 	switch display, item := *f.slots.at(in.c), *f.operand(in.b); {
+	case in.op == opListAppend && display.Kind() == object.KindList && in.flag:
+		return in.next(), m.AppendFromLoop(display, item, *f.slots.at(in.next().b))
 	case in.op == opListAppend && display.Kind() == object.KindList:
 		return in.next(), m.AppendTo(display, item)
 	case in.op == opSetAdd && display.Type() == object.SetType:

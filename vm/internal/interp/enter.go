@@ -19,17 +19,19 @@ func (function *Function) fillRest(r slots, n int32) {
 }
 
 // enterWith starts a call of function, with self in front of the operands unless it is Nil.
-func (m *Machine) enterWith(f *frame, in *instr, function *Function, self value, operands []int32, keywords []*object.Str, exit exit) (*instr, error) {
+func (m *Machine) enterWith(f *frame, in *instr, function *Function, self value, operands []int32, exit exit) (*instr, error) {
 	count := len(operands)
 	if !self.IsNil() {
 		count++
 	}
 	var callee *frame
-	if len(keywords) == 0 && function.takesDirectly(count) {
+	if function.takesDirectly(count) {
 		callee = f.push(function, exit)
+	} else if m.enterAsPlanned(f, function, self, operands, nil, nil, exit) {
+		return function.code.entry, nil
 	}
 	if callee == nil {
-		return m.enterSlowly(f, in, function, self, operands, keywords, exit)
+		return m.enterSlowly(f, in, function, self, operands, nil, exit)
 	}
 	to := callee.slots
 	if !self.IsNil() {

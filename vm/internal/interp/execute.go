@@ -52,6 +52,9 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if !r.at(in.b).IsNil() {
 				continue
 			}
+		case opUnbind:
+			r.setA(in, value{})
+			continue
 		case opLoadClosure:
 			for i, cell := range f.function.closure {
 				*r.at(in.a + int32(i)*slotSize) = cell
@@ -433,7 +436,13 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			continue
 		case opEndFor:
-			if r.at(in.b).BoundKind() != object.KindGenerator {
+			x := r.b(in)
+			if x.BoundKind() == object.KindRangeIterator && asRange(x).TakePrivate() {
+				m.spareRanges.put(asRange(x))
+			} else if x.BoundKind() == object.KindSequenceIterator && asSequenceIterator(x).TakePrivate() {
+				m.spareSequences.put(asSequenceIterator(x))
+			}
+			if x.BoundKind() != object.KindGenerator {
 				continue
 			}
 

@@ -119,14 +119,14 @@ func (m *Machine) makeFunction(f *frame, in *instr) (*instr, error) {
 	return f.finish(in, function.Value(), nil)
 }
 
-// keywordDefault returns the default of a keyword-only parameter, or Nil. function must have details.
+// keywordDefault returns the default of a keyword-only parameter, or Nil.
 func (function *Function) keywordDefault(local int) value {
 	d, public := function.details, function.code.public
+	if d == nil || d.keywordDefaults == nil {
+		return object.Nil
+	}
 	if d.keywordValues != nil {
 		return d.keywordValues[local-public.Positional]
-	}
-	if d.keywordDefaults == nil {
-		return object.Nil
 	}
 	return d.keywordDefaults.GetHashedText(public.Locals[local], uint32(function.parameterHashes()[local]))
 }

@@ -24,6 +24,7 @@ const (
 	opConst                 // r[a] = o[b]
 	opSwap                  // exchange r[a] and r[b]
 	opCheck                 // raise if r[b] is unbound
+	opUnbind                // r[a] = nothing
 	opShare                 // r[b], an accumulator, is about to be read
 	opLoadClosure           // copy the closure to r[a] onwards
 	opLoadGlobal            // r[a] = global c
@@ -70,7 +71,7 @@ const (
 	opJumpFound     // r[b] is not the missing marker
 	opGetIter       // r[a] = iter(r[b])
 	opForLoop       // r[c] = next(r[b]) and jump, or go on at the end; flag: see unpacksPair
-	opEndFor        // close r[b] if its loop made it
+	opEndFor        // close or reuse r[b], if its loop made it
 
 	opLoadItem    // r[a] = r[b][r[c]]
 	opLoadItemInt // r[a] = r[b][c]
@@ -85,15 +86,16 @@ const (
 	// These have e operands, listed from c.
 	opBuildTuple
 	opBuildClasses // opBuildTuple that keeps a tuple of classes in cache d
-	opBuildList
-	opBuildDict // with room for d more
+	opBuildList    // with room for d more
+	opBuildDict    // likewise
 	opBuildString
+	opLoopOver     // r[a] = an iterator over the operands, for one loop
 	opUnpack       // the operands are where the items of r[b] go
 	opCall         // r[a] = r[b](operands)
 	opCallKeywords // likewise, with cache d, and its signature's index before its operands
 
 	opFormat     // r[a] = o[b] formatted by o[c]
-	opListAppend // append r[b] to r[c]
+	opListAppend // append r[b] to r[c]; flag: the next is the step of a loop that always does
 	opSetAdd     // add o[b] to r[c]
 	opDictSet    // r[c][o[b]] = o[a]
 

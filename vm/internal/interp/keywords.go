@@ -27,49 +27,85 @@ func (m *Machine) callKeywords(f *frame, in *instr) (*instr, error) {
 		entry = m.remember(f, in, nil, object.Plan{})
 		entry.planKeywords(function.code, given, keywords)
 	}
-	var child *frame
-	if entry.code == function.code && int(entry.Index) == given {
-		child = f.push(function, exit)
+	if entry.code == function.code && int(entry.Index) == given && m.enterAsPlanned(f, function, self, operands, keywords, &entry.slots, exit) {
+		return function.code.entry, nil
 	}
-	if child == nil {
-		return m.enterSlowly(f, in, function, self, operands, keywords, exit)
-	}
-	locals, n := child.slots.view(0, function.code.localBytes/slotSize), 0
-	if !self.IsNil() {
-		locals[0], child.made, n = self, self, 1
-	}
-	for ; n < given; n++ {
-		locals[n], operands = *f.operand(operands[0]), operands[1:]
-	}
-	for ; n < len(locals); n++ {
-		locals[n] = object.Nil
-	}
-	for i, operand := range operands {
-		locals[entry.slots[i]] = *f.operand(operand)
-	}
-	m.Spend(len(locals))
-	if err := m.bindDefaults(function, locals, given); err != nil {
-		return nil, err
-	}
-	m.frame = child
-	return function.code.entry, nil
+	return m.enterSlowly(f, in, function, self, operands, keywords, exit)
 }
 
-// planKeywords notes which parameter each keyword names, if a call of c with so
-// many positional arguments has no more to it than that and its defaults.
+// otherKeyword is the place of a keyword that goes to **kwargs.
+const otherKeyword = -1
+
+// planKeywords notes which parameter each keyword names, unless they are a wrong
+// call of c after so many positional arguments.
 func (entry *cacheEntry) planKeywords(c *code, given int, keywords []*object.Str) {
 	public := c.public
 	named := public.Positional + public.KeywordOnly
-	if c.isResumable || public.Flags&(opcodes.VarArgs|opcodes.VarKeywords) != 0 ||
-		given > public.Positional || len(keywords) > len(entry.slots) || named > math.MaxInt8 {
+	if len(keywords) > len(entry.slots) || named > math.MaxInt8 {
 		return
 	}
 	for i, keyword := range keywords {
 		at := slices.Index(public.Locals[:named], keyword.String())
-		if at < max(given, public.PositionalOnly) || slices.Contains(entry.slots[:i], int8(at)) {
+		if at < public.PositionalOnly {
+			at = otherKeyword
+		}
+		if slices.ContainsFunc(keywords[:i], keyword.Equal) ||
+			at == otherKeyword && public.Flags&opcodes.VarKeywords == 0 || at != otherKeyword && at < min(given, public.Positional) {
 			return
 		}
 		entry.slots[i] = int8(at)
 	}
 	entry.code, entry.Index = c, int32(given)
+}
+
+// enterAsPlanned starts a call whose keywords, if any, have these places. It reports
+// false for a call that is wrong or unusual, which bind must then see.
+func (m *Machine) enterAsPlanned(f *frame, function *Function, self value, operands []int32, keywords []*object.Str, places *[fewValues]int8, exit exit) bool {
+	c, public := function.code, function.code.public
+	if c.isResumable || !self.IsNil() && public.Positional == 0 {
+		return false
+	}
+	child := f.push(function, exit)
+	if child == nil {
+		return false
+	}
+	locals, n := child.slots.view(0, c.localBytes/slotSize), 0
+	positional, named := operands[:len(operands)-len(keywords)], operands[len(operands)-len(keywords):]
+	if !self.IsNil() {
+		locals[0], n = self, 1
+	}
+	for ; n < public.Positional && len(positional) > 0; n++ {
+		locals[n], positional = *f.operand(positional[0]), positional[1:]
+	}
+	for i := n; i < len(locals); i++ { // clear costs more for so few
+		locals[i] = object.Nil
+	}
+	others := 0
+	for i, operand := range named {
+		if places[i] == otherKeyword {
+			others++
+		} else {
+			locals[places[i]] = *f.operand(operand)
+		}
+	}
+	takesMore := public.Flags&opcodes.VarArgs != 0
+	if len(positional) > fewValues || len(positional) > 0 && !takesMore || function.fillDefaults(locals, n) >= 0 {
+		return false
+	}
+	if takesMore {
+		var few [fewValues]value
+		locals[public.Positional+public.KeywordOnly] = m.TupleOf(f.fill(few[:], positional))
+	}
+	if public.Flags&opcodes.VarKeywords != 0 {
+		options := m.AllocDict(others)
+		for i, operand := range named {
+			if places[i] == otherKeyword {
+				options.AddNew(keywords[i].Value(), *f.operand(operand))
+			}
+		}
+		locals[public.Parameters()-1] = options.Value()
+	}
+	m.Spend(len(locals))
+	child.made, m.frame = self, child
+	return true
 }

@@ -43,6 +43,15 @@ func (m *Machine) getIter(f *frame, in *instr) (*instr, error) {
 	return f.finish(in, iterator, err)
 }
 
+// loopOverDisplay starts a loop over a display that it alone would see, without making that.
+func (m *Machine) loopOverDisplay(f *frame, in *instr) (*instr, error) {
+	it := m.spareSequences.take(m)
+	iterator, items := it.StartOnCopy(&m.Thread, int(in.e))
+	f.fill(items, f.operands(in))
+	it.MarkPrivate()
+	return f.finish(in, iterator, nil)
+}
+
 // loopRange returns the iterator of range(operands) without making the range, or Nil.
 func (m *Machine) loopRange(f *frame, operands []int32) value {
 	bounds := [3]int64{0, 0, 1}

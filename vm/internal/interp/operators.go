@@ -21,6 +21,10 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 		}
 		result, err := m.IntBinary(operator, x, y)
 		return f.finish(in, result, err)
+	case (kindX == object.KindList && opcodes.BinaryOp(in.sub) == operator) || kindX == object.KindTuple:
+		if result, err := m.SequenceBinary(operator, x, y); !result.IsNil() || err != nil {
+			return f.finish(in, result, err)
+		}
 	case kindX == object.KindInstance:
 		if method := m.BinaryOverload(operator, x, y, opcodes.BinaryOp(in.sub) != operator); canOverload(method) {
 			return m.enterOverload(method, x, y, exitToOperator)

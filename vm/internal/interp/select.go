@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
 )
 
 // instruction chooses the private instructions for a public one, and for those
@@ -28,6 +29,10 @@ func (tr *translator) instruction(public opcodes.Instruction) {
 		}
 		tr.pushDeferred(local)
 	case opcodes.StoreFast:
+		if deleted, ok := tr.peek(1, opcodes.DeleteFast); ok && deleted == arg {
+			tr.unbind(local)
+			return
+		}
 		tr.storeFast(local)
 		tr.markBound(arg)
 	case opcodes.MakeCell, opcodes.NewCell, opcodes.DeleteFast:
@@ -126,6 +131,14 @@ func (tr *translator) storeFast(local int32) {
 	producer.a = local
 	tr.emit(producer)
 	tr.pc = pc
+}
+
+// unbind fuses a store with the deletion after it, which is how an except clause ends.
+func (tr *translator) unbind(local int32) {
+	tr.pop()
+	tr.protect(local)
+	tr.emit(instr{op: opUnbind, a: local})
+	tr.pc++
 }
 
 // smallInt returns the top-but-n entry if it is an int constant that fits an instruction.
@@ -312,11 +325,16 @@ func (tr *translator) build(public opcodes.Instruction) bool {
 	}
 	switch public.Op() {
 	case opcodes.BuildTuple:
-		if gather(opBuildTuple, arg); tr.listsClasses() {
+		if 0 < arg && arg <= object.MaxCopied && tr.feedsLoop() {
+			gather(opLoopOver, arg)
+			tr.pc++
+		} else if gather(opBuildTuple, arg); tr.listsClasses() {
 			tr.out[tr.producer].op, tr.out[tr.producer].d = opBuildClasses, tr.newSite()
 		}
 	case opcodes.BuildList:
-		gather(opBuildList, arg)
+		if gather(opBuildList, arg); arg > 0 && tr.loadsVariableFor(opcodes.ListExtend) {
+			tr.out[tr.producer].d = roomToGrow
+		}
 	case opcodes.BuildDict:
 		tr.buildDict(arg)
 	case opcodes.BuildString:
@@ -349,8 +367,10 @@ func (tr *translator) listsClasses() bool {
 	return (isCaught || isPassed && count == 2<<1) && tr.pc > 0 && tr.code.Instructions[tr.pc-1].Op() == opcodes.LoadGlobal
 }
 
+// roomToGrow is for the items that a display is about to get.
+const roomToGrow = 3
+
 func (tr *translator) buildDict(count int) {
-	const roomToGrow = 3
 	in, isMergedInto := instr{op: opBuildDict, e: int32(2 * count)}, tr.mergesNext()
 	if isMergedInto && count == 0 {
 		tr.produce(instr{op: opPendingDict})
@@ -368,12 +388,19 @@ func (tr *translator) buildDict(count int) {
 
 // mergesNext reports whether the dict being pushed is at once given the items of a variable, by **.
 func (tr *translator) mergesNext() bool {
+	if tr.loadsVariableFor(opcodes.DictUpdate) {
+		return tr.code.Instructions[tr.pc+2].Arg() == 1
+	}
+	return tr.loadsVariableFor(opcodes.DictMerge)
+}
+
+// loadsVariableFor reports whether the next instruction loads a variable, and the one after it is use.
+func (tr *translator) loadsVariableFor(use opcodes.Op) bool {
 	_, isLocal := tr.peek(1, opcodes.LoadFast)
 	_, isGlobal := tr.peek(1, opcodes.LoadGlobal)
 	_, isCell := tr.peek(1, opcodes.LoadCell)
-	depth, updates := tr.peek(2, opcodes.DictUpdate)
-	_, merges := tr.peek(2, opcodes.DictMerge)
-	return (isLocal || isGlobal || isCell) && (updates && depth == 1 || merges)
+	_, uses := tr.peek(2, use)
+	return (isLocal || isGlobal || isCell) && uses
 }
 
 // hasNewKeys reports whether the keys among pairs are all different string constants.

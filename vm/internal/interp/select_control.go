@@ -30,9 +30,7 @@ func (tr *translator) control(public opcodes.Instruction) bool {
 	case opcodes.ForIter:
 		tr.openLoop(arg)
 	case opcodes.EndFor:
-		if iterator := tr.popSlot(); tr.ownsLoops {
-			tr.emit(instr{op: opEndFor, b: iterator})
-		}
+		tr.emit(instr{op: opEndFor, b: tr.popSlot()})
 	case opcodes.Call:
 		tr.call(instr{op: opCall}, arg>>1, arg&opcodes.CallMethod)
 	case opcodes.CallKeywords:
@@ -59,13 +57,19 @@ func (tr *translator) control(public opcodes.Instruction) bool {
 
 func (tr *translator) call(in instr, count, receivers int) {
 	in.sub = uint8(receivers * subMethod)
-	if _, ok := tr.peek(1, opcodes.GetIter); ok && tr.code.Instructions[tr.pc+2].Op() == opcodes.ForIter {
+	if tr.feedsLoop() {
 		in.sub |= subLoopSource
 		tr.ownsLoops = true
 	}
 	in.c, in.e = tr.popOperands(count+receivers), int32(count+receivers)
 	in.b = tr.popSlot()
 	tr.produce(in)
+}
+
+// feedsLoop reports whether what is being pushed is at once the source of a for loop.
+func (tr *translator) feedsLoop() bool {
+	_, ok := tr.peek(1, opcodes.GetIter)
+	return ok && tr.code.Instructions[tr.pc+2].Op() == opcodes.ForIter
 }
 
 // openLoop emits the first step of a for loop, which jumps over the jump to its exit.
@@ -95,6 +99,9 @@ func (tr *translator) closeLoop(head int) bool {
 		return false
 	}
 	at := tr.labels[head].at
+	if last := &tr.out[len(tr.out)-1]; last.op == opListAppend && tr.jumps[len(tr.jumps)-1] == at+1 {
+		last.flag = true // the only jump since the first step is to the exit
+	}
 	step := tr.out[at]
 	step.a, step.d = (at+2-int32(len(tr.out)))*instrSize, int32(tr.pc+1-head)
 	tr.loopSteps = append(tr.loopSteps, int32(len(tr.out)))

@@ -26,7 +26,7 @@ func (m *Machine) enterContext(f *frame, in *instr) (*instr, error) {
 	pending.method, pending.manager = exit, manager
 	*f.slots.at(in.b) = object.Ref(pending)
 	if enter.Kind() == object.KindFunction {
-		return m.enterWith(f, in, asFunction(enter), manager, nil, nil, exitToCall)
+		return m.enterWith(f, in, asFunction(enter), manager, nil, exitToCall)
 	}
 	entered, err := m.InvokeSpecial(enter, manager, nil, nil)
 	return f.finish(in, entered, err)

@@ -16,7 +16,7 @@ type Bytes struct {
 func (*Bytes) Type() *Type { return BytesType }
 
 // Walk counts the data.
-func (b *Bytes) Walk(w *Walker) { w.Bytes(24 + len(b.data)) }
+func (b *Bytes) Walk(w *Walker) { w.Bytes(bytesSize(len(b.data))) }
 
 // Data returns the content.
 func (b *Bytes) Data() string { return b.data }
@@ -28,10 +28,25 @@ func InternBytes(data string) Value {
 
 // NewBytes returns a bytes with a copy of data. It charges after the fact, like NewStr.
 func (t *Thread) NewBytes(data string) Value {
-	t.Charge(24 + len(data))
+	t.Charge(bytesSize(len(data)))
 	t.Spend(len(data) >> 5)
+	if len(data) <= maxInlineBytes {
+		block := new(inlineBytes)
+		block.data = ViewString(block.room[:copy(block.room[:], data)])
+		return ref(&block.Bytes)
+	}
 	return ref(&Bytes{data: strings.Clone(data)})
 }
+
+// inlineBytes has a short content in the same allocation as its header.
+type inlineBytes struct {
+	Bytes
+	room [maxInlineBytes]byte
+}
+
+const maxInlineBytes = 32
+
+func bytesSize(length int) int { return 32 + max(length, maxInlineBytes) }
 
 // copyBytes is NewBytes for scratch memory that is about to be freed. It stops if the run ends.
 func (t *Thread) copyBytes(data string) (Value, error) {

@@ -2,6 +2,7 @@ package object
 
 import (
 	"github.com/capy/capy/vm/internal/text"
+	"math"
 )
 
 var dunderBytesName = Intern("__bytes__")
@@ -32,7 +33,7 @@ func defineByteString(b *TypeBuilder) {
 	}
 	b.Method("__buffer__", "flags, /", exportBuffer)
 	b.Method("replace", "old, new, count=, /", textReplace)
-	b.Method("decode", "encoding=, errors=", bytesDecode)
+	b.Method("decode", "encoding=, errors=", bytesDecode).Quick = quickDecode
 	b.Method("hex", "sep=, bytes_per_sep=", bytesHex)
 	b.Method("translate", "table, /, delete=", bytesTranslate)
 	b.StaticMethod("maketrans", "frm, to, /", bytesMakeTrans)
@@ -167,6 +168,9 @@ func (t *Thread) gatherBytes(source Value, class *Type) (string, error) {
 		return "", t.TypeErrorf("cannot convert '%s' object to %s", source.TypeName(), class.name)
 	}
 	b := text.NewBuilder(&t.Meter)
+	if source.Kind() == KindList {
+		b.Grow((*List)(source.Pointer()).Len())
+	}
 	err := t.Iterate(source, func(item Value) error {
 		c, err := t.toByte(item, class)
 		if b.AddByte(c); err == nil {
@@ -182,6 +186,9 @@ func (t *Thread) gatherBytes(source Value, class *Type) (string, error) {
 }
 
 func (t *Thread) toByte(v Value, class *Type) (byte, error) {
+	if v.IsInt() && v.n <= math.MaxUint8 {
+		return byte(v.n), nil
+	}
 	n, err := t.ToClampedInt(v)
 	switch {
 	case err != nil || n == int(byte(n)):

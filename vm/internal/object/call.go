@@ -30,6 +30,11 @@ func (t *Thread) callNative(fn Value, args []Value) (Value, error) {
 		return result, t.Tick(callCost)
 	}
 	plain, self, width := fn.PlainCallee(len(args))
+	if b := fn.AsBuiltin(); b != nil && b.IsMethod() && len(args) > 0 && b.Accepts(args[0]) {
+		if plain, width = b.Plain(len(args) - 1); plain != nil {
+			self, args = t.Hold(args[0]), args[1:] // as in key=str.lower
+		}
+	}
 	if plain == nil {
 		return t.Invoke(fn, t.holdAll(args), nil)
 	}
@@ -291,8 +296,11 @@ func (t *Thread) InvokeSpecial(method, self Value, args []Value, keywords []*Str
 // Construct makes an instance of class, as type.__call__ does.
 func (t *Thread) Construct(class *Type, args []Value, keywords []*Str) (made Value, err error) {
 	slots := class.Slots()
-	if class.native == BaseException && len(keywords) == 0 && class.keepsOnlyArgs() {
+	if len(keywords) == 0 && class.IsPlainException() {
 		return t.NewException(class, args...).Value(), nil
+	}
+	if class == DictType && len(args) <= len(keywords)+1 {
+		return t.constructDict(args, keywords)
 	}
 	if class.heap != nil && class.heap.generatedInit != nil {
 		made = t.Hold(t.NewInstance(class).Value())

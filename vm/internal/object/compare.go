@@ -30,6 +30,13 @@ var swappedOp = [...]CompareOp{OpLt: OpGt, OpLe: OpGe, OpEq: OpEq, OpNe: OpNe, O
 
 // Compare returns a op b, which need not be a bool.
 func (t *Thread) Compare(op CompareOp, a, b Value) (Value, error) {
+	if a.p.kind == KindTuple && b.p.kind == KindTuple {
+		if order, ok := t.orderPlainTuples(a.ExactTuple(), b.ExactTuple(), false); ok {
+			return Ordered(op, order), nil
+		}
+	} else if (a.p.kind == KindBigInt || a.IsInt()) && (b.p.kind == KindBigInt || b.IsInt()) {
+		return Ordered(op, t.orderInts(a, b)), t.Tick(2)
+	}
 	if err := t.descend(); err != nil {
 		return Nil, err
 	}

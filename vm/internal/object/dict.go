@@ -222,7 +222,9 @@ func (d *Dict) store(t *Thread, at int, key Value, hash int64, value Value) erro
 func (d *Dict) AddNew(key, value Value) {
 	if hash := int64(key.p.aux); hash != 0 && d.index == nil {
 		d.entries = d.entries[:len(d.entries)+1]
-		d.entries[len(d.entries)-1] = dictEntry{hash, key, value}
+		// A literal would be put together on the stack, and stall the wide loads that copy it.
+		entry := &d.entries[len(d.entries)-1]
+		entry.hash, entry.key, entry.value = hash, key, value
 		d.live++
 		return
 	}
@@ -318,10 +320,9 @@ func (d *Dict) assign(t *Thread, other *Dict) error {
 	if err != nil {
 		return err
 	}
-	*d = Dict{
-		Header: d.Header, entries: entries, index: index,
-		live: other.live, first: other.first, filled: other.filled, version: d.version + 1,
-	}
+	d.entries, d.index = entries, index
+	d.live, d.first, d.filled = other.live, other.first, other.filled
+	d.version++
 	return nil
 }
 

@@ -10,16 +10,9 @@ func (dictClass) Define(b *TypeBuilder) {
 	b.Traits(Mapping | MatchSelf)
 	b.Generic()
 	b.New(AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return t.AllocDict(0).Value(), nil })
-	b.Method("__init__", "*args, **kwargs", dictUpdater("dict"))
-	b.class.shortcut = func(t *Thread, _ Value, a []Value) (Value, error) {
-		if source := a[0].ExactDict(); source != nil && source.Len() == len(source.entries) {
-			d, err := source.Copy(t)
-			return d.Value(), err
-		}
-		d := t.NewDict()
-		return d.Value(), d.Update(t, a[0].Or(EmptyTuple))
-	}
-	b.Method("update", "*args, **kwargs", dictUpdater("update"))
+	b.RawMethod("__init__", dictUpdater("dict"))
+	b.class.shortcut = func(t *Thread, _ Value, a []Value) (Value, error) { return t.dictFrom(a[0], 1) }
+	b.RawMethod("update", dictUpdater("update"))
 	b.ClassMethod("fromkeys", "iterable, value=, /", DictFromKeys)
 	defineDictOperators(b)
 	defineDictViews(b)
@@ -49,9 +42,42 @@ func (dictClass) Define(b *TypeBuilder) {
 		return None, nil
 	})
 	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) {
-		copied := t.NewDict()
-		return copied.Value(), copied.Update(t, self)
+		return t.dictFrom(self, 1)
 	})
+}
+
+// dictFrom returns dict(source), held, with room for more keys if it is small. source may be Nil.
+func (t *Thread) dictFrom(source Value, more int) (Value, error) {
+	room := 0
+	if other := source.ExactDict(); other != nil {
+		room = other.RoomForCopy(more)
+	} else if source.IsNil() {
+		return t.Hold(t.AllocDict(min(more, maxScanned)).Value()), nil
+	}
+	d := t.AllocDict(room)
+	return t.Hold(d.Value()), d.Update(t, source)
+}
+
+// constructDict is dict(...) for at most one positional argument.
+func (t *Thread) constructDict(args []Value, keywords []*Str) (Value, error) {
+	var source Value
+	if len(args) > len(keywords) {
+		source, args = args[0], args[1:]
+	}
+	made, err := t.dictFrom(source, len(keywords))
+	if err != nil {
+		return Nil, err
+	}
+	return made, made.ExactDict().setKeywords(t, keywords, args)
+}
+
+func (d *Dict) setKeywords(t *Thread, keywords []*Str, values []Value) (err error) {
+	for i := 0; i < len(keywords) && err == nil; i++ {
+		if err = d.Set(t, keywords[i].Value(), values[i]); err == nil {
+			err = t.Tick(4)
+		}
+	}
+	return err
 }
 
 func defineDictOperators(b *TypeBuilder) {
@@ -73,29 +99,27 @@ func defineDictOperators(b *TypeBuilder) {
 		if left.AsDict() == nil || right.AsDict() == nil {
 			return NotImplemented, nil
 		}
-		merged := t.NewDict()
-		if err := merged.Update(t, left); err != nil {
+		merged, err := t.dictFrom(left, right.AsDict().Len())
+		if err != nil {
 			return Nil, err
 		}
-		return merged.Value(), merged.Update(t, right)
+		return merged, merged.ExactDict().Update(t, right)
 	})
 	b.InPlace[OpOr] = func(t *Thread, self, other Value) (Value, error) { return self, self.AsDict().Update(t, other) }
 }
 
-func dictUpdater(name string) Func {
-	return func(t *Thread, self Value, a []Value) (Value, error) {
-		if len(a) > 2 {
-			return Nil, t.TypeErrorf("%s expected at most 1 argument, got %d", name, len(a)-1)
+func dictUpdater(name string) CallFunc {
+	return func(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
+		given := len(args) - len(keywords)
+		if given > 1 {
+			return Nil, t.TypeErrorf("%s expected at most 1 argument, got %d", name, given)
 		}
-		for i := len(a) - 1; i >= 0; i-- {
-			if a[i].IsNil() {
-				continue
-			}
-			if err := self.AsDict().Update(t, a[i]); err != nil {
+		if given == 1 {
+			if err := self.AsDict().Update(t, args[0]); err != nil {
 				return Nil, err
 			}
 		}
-		return None, nil
+		return None, self.AsDict().setKeywords(t, keywords, args[given:])
 	}
 }
 

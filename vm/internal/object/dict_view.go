@@ -282,16 +282,20 @@ func (it *DictIterator) NextPair(t *Thread) (key, value Value, ok bool, err erro
 	return entry.key, entry.value, true, nil
 }
 
-func (it *DictIterator) fill(room []Value) int {
-	if it.part == DictItems || it.reverse || it.Remaining() == 0 || it.at >= len(it.dict.entries) {
+func (it *DictIterator) fill(t *Thread, room []Value) int {
+	if it.reverse || it.Remaining() == 0 || it.at >= len(it.dict.entries) {
 		return 0
 	}
 	entries, n := it.dict.entries[it.at:], 0
 	for limit := min(len(room), len(entries), it.left); n < limit && !entries[n].key.IsNil(); n++ {
-		if it.part == DictKeys {
-			room[n] = entries[n].key
-		} else {
-			room[n] = entries[n].value
+		switch entry := &entries[n]; it.part {
+		case DictKeys:
+			room[n] = entry.key
+		case DictValues:
+			room[n] = entry.value
+		default:
+			t.Spend(4)
+			room[n] = t.NewPair(entry.key, entry.value)
 		}
 	}
 	it.at, it.left = it.at+n, it.left-n

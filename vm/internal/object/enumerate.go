@@ -65,6 +65,9 @@ func (e *Enumerator) NextPair(t *Thread) (count, item Value, ok bool, err error)
 	return count, item, true, nil
 }
 
+// Expected returns how many items the source has left, if it knows.
+func (e *Enumerator) Expected() int { return Remaining(e.source) }
+
 // Sequence returns the source, if TakeCount may count for it without a call, or nil.
 func (e *Enumerator) Sequence() *SequenceIterator {
 	if e.source.p.kind != KindSequenceIterator || !e.count.IsInt() || e.count.Int64() == math.MaxInt64 {

@@ -39,9 +39,13 @@ func exceptionNew(t *Thread, class Value, args []Value, keywords []*Str) (Value,
 	return t.NewException(class.AsType(), args[:len(args)-len(keywords)]...).Value(), nil
 }
 
-// keepsOnlyArgs reports whether an exception class is constructed as BaseException is.
-func (class *Type) keepsOnlyArgs() bool {
-	own, base := class.Slots(), BaseException.Slots()
+// IsPlainException reports whether calling class does no more than NewException.
+func (class *Type) IsPlainException() bool {
+	own := class.Slots()
+	if class.native != BaseException || class.meta != nil {
+		return false
+	}
+	base := BaseException.Slots()
 	return own.constructor == base.constructor && own.initializer == base.initializer
 }
 

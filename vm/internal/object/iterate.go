@@ -20,7 +20,29 @@ type SizedIterator interface {
 type bulkIterator interface {
 	// fill puts the next items in room, and returns how many. It may stop early,
 	// and leaves the end and any error to Next.
-	fill(room []Value) int
+	fill(t *Thread, room []Value) int
+}
+
+// FollowingIterator is an iterator that gives at most one item for each of another's.
+type FollowingIterator interface {
+	// Expected returns the least [Remaining] of its sources.
+	Expected() int
+}
+
+// Remaining returns how many items an iterator has left, or zero if it does not know.
+func Remaining(iterator Value) int {
+	if sized, ok := iterator.Object().(SizedIterator); ok {
+		return sized.Remaining()
+	}
+	return 0
+}
+
+// expectedItems is Remaining for a caller that can do with a guess.
+func expectedItems(iterator Value) int {
+	if following, ok := iterator.Object().(FollowingIterator); ok {
+		return following.Expected()
+	}
+	return Remaining(iterator)
 }
 
 type iteratorClass struct{}
@@ -242,9 +264,15 @@ type SequenceIterator struct {
 	Items *[]Value
 	Index int
 	own   []Value
-	// source keeps the sequence counted.
+	// source keeps the sequence counted. It is the empty tuple if own is in room.
 	source Value
+	room   *[MaxCopied]Value
 }
+
+// MaxCopied is the most items that StartOnCopy takes.
+const MaxCopied = 8
+
+const sequenceIteratorSize = 80
 
 var (
 	listIteratorType  = NewIteratorType("list_iterator")
@@ -255,7 +283,7 @@ var (
 
 // NewSequenceIterator returns an iterator over a list or tuple, or an instance of a subclass.
 func (t *Thread) NewSequenceIterator(sequence Value) Value {
-	t.Charge(64)
+	t.Charge(sequenceIteratorSize)
 	return new(SequenceIterator).Start(sequence)
 }
 
@@ -270,6 +298,17 @@ func (it *SequenceIterator) Start(sequence Value) Value {
 	return ref(it)
 }
 
+// StartOnCopy is Start for a tuple of n items that is never made. The caller must set them at once.
+func (it *SequenceIterator) StartOnCopy(t *Thread, n int) (iterator Value, items []Value) {
+	if it.room == nil {
+		t.Charge(MaxCopied * ValueSize)
+		it.room = new([MaxCopied]Value)
+	}
+	it.Header, it.Index = Header{kind: KindSequenceIterator}, 0
+	it.source, it.own, it.Items = EmptyTuple, it.room[:n], &it.own
+	return ref(it), it.own
+}
+
 // Type returns the class of list or tuple iterators.
 func (it *SequenceIterator) Type() *Type {
 	if it.source.AsTuple() != nil {
@@ -280,8 +319,16 @@ func (it *SequenceIterator) Type() *Type {
 
 // Walk visits the sequence.
 func (it *SequenceIterator) Walk(w *Walker) {
-	w.Bytes(64)
+	w.Bytes(sequenceIteratorSize)
 	w.Value(it.source)
+	// What earlier loops left in room is dead.
+	if it.room != nil && it.source == EmptyTuple {
+		clear(it.room[len(it.own):])
+		w.Bytes(MaxCopied * ValueSize)
+		w.Values(it.own)
+	} else {
+		it.room = nil
+	}
 }
 
 // Next returns the next item.
@@ -326,7 +373,7 @@ func (v Value) TakeFromSequence() Value {
 	return (*SequenceIterator)(v.Pointer()).Take()
 }
 
-func (it *SequenceIterator) fill(room []Value) int {
+func (it *SequenceIterator) fill(_ *Thread, room []Value) int {
 	items := *it.Items
 	n := copy(room, items[min(it.Index, len(items)):])
 	it.Index += n
@@ -379,7 +426,7 @@ func (it *RangeIterator) Next(*Thread) (Value, error) {
 	return Int64(it.Current - it.Step), nil
 }
 
-func (it *RangeIterator) fill(room []Value) int {
+func (it *RangeIterator) fill(_ *Thread, room []Value) int {
 	room = room[:min(uint64(len(room)), it.Left)]
 	current, step := it.Current, it.Step
 	for i := range room {

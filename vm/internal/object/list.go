@@ -15,6 +15,8 @@ const (
 	maxInlineItems = 8
 	// firstItems is the room that an empty list gets.
 	firstItems = 4
+	// maxPresized is the most room that a list gets on a guess, or without a reservation.
+	maxPresized = 1024
 )
 
 type inlineList[A any] struct {
@@ -108,8 +110,19 @@ func (t *Thread) AllocList(n int) *List {
 // ReserveList returns a held empty list with room for n items, for an n that a
 // script controls.
 func (t *Thread) ReserveList(n int) (*List, error) {
+	if n <= maxPresized {
+		return t.newEmptyList(max(n, 0)), nil
+	}
 	l := t.NewList()
 	return l, l.Grow(t, n)
+}
+
+// newEmptyList is ReserveList for no more than maxPresized. It charges after the fact.
+func (t *Thread) newEmptyList(room int) *List {
+	l := t.AllocList(room)
+	l.Items = l.Items[:0]
+	t.Hold(l.Value())
+	return l
 }
 
 // Append adds v at the end.
@@ -185,7 +198,7 @@ func (l *List) fillRoom(t *Thread, bulk bulkIterator) error {
 	const stride = 1024
 	for {
 		end := len(l.Items)
-		n := bulk.fill(l.Items[end:min(end+stride, cap(l.Items))])
+		n := bulk.fill(t, l.Items[end:min(end+stride, cap(l.Items))])
 		l.Items = l.Items[:end+n]
 		if err := t.Tick(n); err != nil || n < stride {
 			return err
@@ -240,13 +253,11 @@ func (t *Thread) Collect(iterable Value) (*List, error) {
 		return t.NewList(), err
 	}
 	t.Hold(iterator)
-	room := maxInlineItems
-	if sized, ok := iterator.Object().(SizedIterator); ok {
-		room = min(sized.Remaining(), room)
+	room := expectedItems(iterator)
+	if room == 0 || room > maxPresized {
+		room = maxInlineItems
 	}
-	l := t.AllocList(room)
-	l.Items = l.Items[:0]
-	t.Hold(l.Value())
+	l := t.newEmptyList(room)
 	return l, l.drain(t, iterator)
 }
 

@@ -371,6 +371,15 @@ func (it *listReverseIterator) Remaining() int {
 	return it.left
 }
 
+func (it *listReverseIterator) fill(_ *Thread, room []Value) int {
+	room = room[:min(len(room), it.Remaining())]
+	for i := range room {
+		room[i] = it.list.Items[it.left-1-i]
+	}
+	it.left -= len(room)
+	return len(room)
+}
+
 func (it *listReverseIterator) Next(*Thread) (Value, error) {
 	if it.left = it.Remaining(); it.left == 0 {
 		return Nil, nil

@@ -28,6 +28,16 @@ func (t *Thread) AppendTo(list, item Value) error {
 	return nil
 }
 
+// AppendFromLoop is AppendTo in a loop that appends once for each item of iterator.
+func (t *Thread) AppendFromLoop(list, item, iterator Value) error {
+	if l := (*List)(list.Pointer()); !l.IsPacked() && len(l.Items) < maxPresized {
+		if err := l.Grow(t, min(expectedItems(iterator), maxPresized)+1); err != nil {
+			return err
+		}
+	}
+	return t.AppendTo(list, item)
+}
+
 // assign does p[key] = value and reports true, if p can stay packed and keeps its length.
 func (p *PackedList) assign(t *Thread, key, value Value) (bool, error) {
 	if slice := key.AsSlice(); slice != nil {

@@ -219,6 +219,31 @@ func (s *Set) Peek(key Value) (found, sure bool) {
 	return false, false
 }
 
+// addPlain adds a plain key and reports true, if the first entries that are tried settle it.
+func (s *Set) addPlain(key Value) bool {
+	hash, ok := plainHash(key)
+	if !ok || len(s.table) == 0 {
+		return false
+	}
+	p := setProbe(s.table, hash)
+	group := p.group(s.table)
+	for i := range group {
+		switch entry := &group[i]; {
+		case entry.key.IsNil():
+			if entry.hash == setTombstone || s.isCrowded(1) {
+				return false
+			}
+			entry.hash, entry.key = hash, key
+			s.live++
+			s.filled++
+			return true
+		case entry.hash == hash:
+			return entry.key == key || isPlainCopy(key, entry.key)
+		}
+	}
+	return false
+}
+
 // PeekPair looks the tuple of two values up in a dict, which gives its value, or
 // in a set, which gives True. It returns Nil if the tuple is absent.
 func (t *Thread) PeekPair(table, first, second Value) (item Value, sure bool) {

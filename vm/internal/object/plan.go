@@ -38,6 +38,8 @@ const (
 	AccessProperty
 	// AccessGetter calls Getter, which may return Nil.
 	AccessGetter
+	// AccessOwn is the receiver's own dict, which may lack the name.
+	AccessOwn
 )
 
 var shapeOfKind = func() (shapes [kindCount]*Shape) {
@@ -106,7 +108,7 @@ func (t *Thread) PlanLoad(v Value, name *Str) Plan {
 		if plan := planAttr(class, attr, name); plan.Access == AccessMethod {
 			return Plan{Access: AccessShadowable, Value: attr}
 		}
-		return Plan{}
+		return Plan{Access: AccessOwn}
 	}
 	return planAttr(class, attr, name)
 }
@@ -178,11 +180,14 @@ var nameGetAttribute = Intern("__getattribute__")
 
 // PlanStore returns the plan for setting v.name.
 func (t *Thread) PlanStore(v Value, name *Str) Plan {
-	in := v.AsInstance()
-	if in == nil || in.shape.class.heap == nil || in.shape.class.Slots().customSet {
-		return Plan{}
+	switch class, in := v.Type(), v.AsInstance(); {
+	case class.heap == nil || class.Slots().customSet:
+	case in != nil:
+		return t.planDirectStore(in, name)
+	case v.AsException() != nil && !t.lookup(class, name).isDataDescriptor():
+		return Plan{Access: AccessOwn}
 	}
-	return t.planDirectStore(in, name)
+	return Plan{}
 }
 
 // planDirectStore is PlanStore past any __setattr__, for an instance of a script's class.

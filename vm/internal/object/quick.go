@@ -104,21 +104,8 @@ func quickDictSetDefault(t *Thread, self, key, fallback Value) Value {
 	return Nil
 }
 
-// quickSetAdd settles what the first entry that is tried can.
 func quickSetAdd(_ *Thread, self, key, extra Value) Value {
-	s := (*Set)(self.pointerIf(KindSet))
-	if s == nil || s.frozen || len(s.table) == 0 || key.IsNil() || !extra.IsNil() {
-		return Nil
-	}
-	hash, isPlain := plainHash(key)
-	switch entry := &s.table[int(hash)&(len(s.table)-1)]; {
-	case !isPlain:
-	case entry.key.IsNil() && entry.hash == 0 && !s.isCrowded(1):
-		*entry = setEntry{hash, key}
-		s.live++
-		s.filled++
-		return None
-	case entry.hash == hash && !entry.key.IsNil() && (entry.key == key || isPlainCopy(key, entry.key)):
+	if s := (*Set)(self.pointerIf(KindSet)); s != nil && !s.frozen && !key.IsNil() && extra.IsNil() && s.addPlain(key) {
 		return None
 	}
 	return Nil

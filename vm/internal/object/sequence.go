@@ -23,10 +23,12 @@ func (t *Thread) NewPair(first, second Value) Value {
 	t.Charge(tupleSize + 2*ValueSize)
 	if first.IsImmediate() && second.IsImmediate() {
 		tuple := t.allocNumberTuple(2)
-		*(*[2]Value)(tuple.Items()) = [2]Value{first, second}
+		items := (*[2]Value)(tuple.Items())
+		items[0], items[1] = first, second
 		return tuple.Value()
 	}
-	block := &inlineTuple[[2]Value]{items: [2]Value{first, second}}
+	block := new(inlineTuple[[2]Value])
+	block.items[0], block.items[1] = first, second
 	block.kind, block.aux, block.first = KindTuple, 2, &block.items[0]
 	return block.Value()
 }
@@ -247,12 +249,31 @@ func fillRepeated(t *Thread, to, items []Value) error {
 	return nil
 }
 
+// SequenceBinary returns list + list, tuple + tuple or list * int for exact types, and otherwise Nil.
+func (t *Thread) SequenceBinary(op BinaryOp, a, b Value) (Value, error) {
+	switch kind := a.p.kind; {
+	case op == OpAdd && kind == KindList && b.p.kind == kind:
+		return listConcat(t, a, b)
+	case op == OpAdd && kind == KindTuple && b.p.kind == kind:
+		return tupleConcat(t, a, b)
+	case op == OpMul && kind == KindList && b.IsInt() && uint64(b.Int64()) <= math.MaxInt32:
+		return listRepeat(t, a, int(b.Int64()))
+	}
+	return Nil, nil
+}
+
 // SliceOf returns sequence[start:stop:step] for an exact list, tuple or str,
 // and false for anything else. Absent parts are None or Nil.
 func (t *Thread) SliceOf(sequence, start, stop, step Value) (Value, bool, error) {
 	kind := sequence.Kind()
 	if kind != KindList && kind != KindTuple && kind != KindStr {
 		return Nil, false, nil
+	}
+	if kind == KindList && step.IsAbsent() {
+		items := sequence.ExactList().Items
+		if from, to, ok := plainRange(start, stop, len(items)); ok && to-from <= maxPresized {
+			return t.NewList(items[from:to]...).Value(), true, t.Aborted() // see PackedList.unpack
+		}
 	}
 	parts := Slice{Start: start, Stop: stop, Step: step}
 	bounds, err := parts.Bounds(t)

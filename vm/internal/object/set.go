@@ -136,6 +136,9 @@ func (t *Thread) setEntryOf(key Value) (setEntry, error) {
 
 // Add adds v.
 func (s *Set) Add(t *Thread, v Value) error {
+	if s.addPlain(v) {
+		return nil
+	}
 	entry, err := t.setEntryOf(v)
 	if err != nil {
 		return err
@@ -370,7 +373,7 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 			return err
 		}
 	}
-	return t.eachSetEntry(iterable, func(entry setEntry) error { return s.add(t, entry) })
+	return t.Iterate(iterable, func(item Value) error { return s.Add(t, item) })
 }
 
 // eachSetEntry calls visit with the items of an iterable and their hashes.

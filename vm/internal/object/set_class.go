@@ -210,6 +210,22 @@ func (it *setIterator) Remaining() int {
 	return max(it.left, 0)
 }
 
+func (it *setIterator) fill(t *Thread, room []Value) (n int) {
+	if it.Remaining() == 0 {
+		return 0
+	}
+	table, at := it.set.table, it.at
+	for ; at < len(table) && n < len(room); at++ {
+		// Storing every key spares a branch that is taken at random.
+		if room[n] = table[at].key; !room[n].IsNil() {
+			n++
+		}
+	}
+	t.Spend((at - it.at) >> 2)
+	it.at, it.left = at, it.left-n
+	return n
+}
+
 func (it *setIterator) Next(t *Thread) (Value, error) {
 	if it.set == nil {
 		return Nil, nil

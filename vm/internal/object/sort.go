@@ -9,8 +9,9 @@ import (
 func (l *List) Sort(t *Thread, key Value, reverse bool) error {
 	defer t.Release(t.Mark())
 	// Callbacks see an empty list, so that they cannot disturb the sort.
-	work := t.NewList()
-	work.Items, l.Items = l.Items, nil
+	work := &List{Header: Header{kind: KindList}, Items: l.Items}
+	t.Hold(work.Value())
+	l.Items = nil
 	err := t.sortItems(work.Items, key, reverse)
 	modified := cap(l.Items) > 0
 	l.Items, work.Items = work.Items, nil
@@ -192,13 +193,21 @@ func (s *mergeSorter) insert(low, end int) {
 			low = middle + 1
 		}
 	}
-	for _, items := range [2][]Value{s.keys, s.values} {
-		if items != nil {
-			item := items[end]
-			copy(items[low+1:end+1], items[low:end])
-			items[low] = item
+	if moveLastToFront(s.keys[low : end+1]); s.values != nil {
+		moveLastToFront(s.values[low : end+1])
+	}
+}
+
+func moveLastToFront(items []Value) {
+	last := items[len(items)-1]
+	if len(items) > maxInlineItems {
+		copy(items[1:], items)
+	} else {
+		for i := len(items) - 1; i > 0; i-- {
+			items[i] = items[i-1]
 		}
 	}
+	items[0] = last
 }
 
 // gallop counts the leading keys that belong before key. Equal keys do if they win ties.

@@ -33,7 +33,7 @@ func (strClass) Define(b *TypeBuilder) {
 	defineClassTest(b, "isidentifier", text.IsIdentifier)
 	defineClassTest(b, "isnumeric", text.IsNumeric)
 	defineClassTest(b, "isprintable", text.IsPrintable)
-	b.Method("encode", "encoding=, errors=", strEncode)
+	b.Method("encode", "encoding=, errors=", strEncode).Quick = quickEncode
 	b.Method("translate", "table, /", strTranslate)
 	b.StaticMethod("maketrans", "x, y=, z=, /", strMakeTrans)
 	b.RawMethod("format", strFormat)

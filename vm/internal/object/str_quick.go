@@ -2,6 +2,7 @@ package object
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/capy/capy/vm/internal/text"
 	"github.com/capy/capy/vm/internal/wtf8"
@@ -88,19 +89,17 @@ func quickRecaser(casing text.Casing) QuickFunc {
 			return Nil
 		}
 		t.Spend(4)
-		if !s.IsASCII() {
-			r, size := wtf8.DecodeValid(s.text)
-			if r, isWhole := text.RecaseRune(r, casing); isWhole && size == len(s.text) {
-				return t.NewChar(r)
-			}
-			return Nil
-		}
 		var scratch [maxInlineText]byte
 		changed := scratch[:len(s.text)]
-		if text.RecaseShort(changed, s.text, casing); string(changed) == s.text {
+		if s.IsASCII() {
+			text.RecaseShort(changed, s.text, casing)
+		} else if t.Spend(s.length); text.RecaseAlone(changed, s.text, casing) < len(changed) {
+			return Nil
+		}
+		if string(changed) == s.text {
 			return self
 		}
-		return t.NewStrOfLen(ViewString(changed), len(changed))
+		return t.NewStrOfLen(ViewString(changed), s.length)
 	}
 }
 
@@ -134,6 +133,27 @@ func quickSplit(t *Thread, self, separator, limit Value) Value {
 		list.Items[i] = t.NewStrOfLen(part, len(part))
 	}
 	return list.Value()
+}
+
+func quickEncode(t *Thread, self, encoding, handler Value) Value {
+	if s := self.shortStr(); s != nil && isPlainUTF8(encoding, handler) && (s.IsASCII() || wtf8.IsUTF8(s.text)) {
+		t.Spend(8)
+		return t.NewBytes(s.text)
+	}
+	return Nil
+}
+
+func quickDecode(t *Thread, self, encoding, handler Value) Value {
+	if data, ok := self.ExactBuffer(); ok && len(data) <= maxInlineText && isPlainUTF8(encoding, handler) && utf8.ValidString(data) {
+		t.Spend(8)
+		return t.NewStr(data)
+	}
+	return Nil
+}
+
+func isPlainUTF8(encoding, handler Value) bool {
+	name := encoding.ExactStr()
+	return handler.IsNil() && (encoding.IsNil() || name != nil && name.text == "utf-8")
 }
 
 // QuickOrd is the QuickFunc of ord.

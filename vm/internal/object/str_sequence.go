@@ -213,5 +213,18 @@ func (it *StrIterator) Next(t *Thread) (Value, error) {
 	return t.NewChar(r), nil
 }
 
+func (it *StrIterator) fill(t *Thread, room []Value) int {
+	room = room[:min(len(room), it.Remaining())]
+	for i := range room {
+		if c, ok := it.NextASCII(); ok {
+			room[i] = ASCIIChar(c)
+		} else {
+			t.Spend(2)
+			room[i], _ = it.Next(t)
+		}
+	}
+	return len(room)
+}
+
 // Remaining returns the number of characters left.
 func (it *StrIterator) Remaining() int { return it.source.length - it.index }

@@ -52,7 +52,7 @@ func (p *textParts) add(data string) error {
 
 func (p *textParts) flush() error {
 	if p.list == nil {
-		p.list = p.t.NewList()
+		p.list = p.t.newEmptyList(p.count)
 	}
 	if err := p.list.Grow(p.t, p.count); err != nil {
 		return err

@@ -119,13 +119,12 @@ func (t *Thread) AdoptStr(data string, err error) (Value, error) {
 	if err != nil {
 		return Nil, t.TextError(err)
 	}
-	if len(data) <= 1 {
-		return t.NewStr(data), nil
+	if len(data) <= 2*crumbStride {
+		return t.NewStr(data), nil // a leaf costs less than the header alone
 	}
-	length := len(data)
-	kind, err := text.KindOf(&t.Meter, data)
-	if err == nil && kind == text.Unicode {
-		length, err = kind.Len(&t.Meter, data)
+	length, err := t.countCodePoints(data)
+	if err == nil {
+		err = t.TickBytes(len(data))
 	}
 	t.Charge(strSize + 8 + len(data))
 	return (&Str{Header: Header{kind: KindStr}, text: data, length: length}).Value(), err

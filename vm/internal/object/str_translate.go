@@ -9,9 +9,9 @@ import (
 func strTranslate(t *Thread, self Value, a []Value) (Value, error) {
 	var seen asciiTranslation
 	var room [128]byte
-	b := t.NewBuilder()
+	b, table := t.NewBuilder(), a[0].ExactDict()
 	for rest := self.AsStr().text; rest != ""; {
-		known, size := seen.apply(room[:0], rest[:min(len(rest), len(room))])
+		known, size := seen.apply(room[:0], rest, table)
 		if size > 0 {
 			b.AddBytes(known)
 		} else {
@@ -27,7 +27,7 @@ func strTranslate(t *Thread, self Value, a []Value) (Value, error) {
 				b.Add(s.text)
 			}
 		}
-		if err := t.Tick(2 + size>>1); err != nil {
+		if err := t.Tick(2 + size); err != nil {
 			return Nil, err
 		}
 		rest = rest[size:]
@@ -51,11 +51,26 @@ func (table *asciiTranslation) learn(r rune, mapped Value) {
 	}
 }
 
-// apply appends the translation of the known characters that s starts with, and returns how many they are.
-func (table *asciiTranslation) apply(out []byte, s string) (_ []byte, n int) {
-	for ; n < len(s) && table[s[n]] != 0; n++ {
-		if c := table[s[n]]; c != translationDrops {
-			out = append(out, c-1)
+// apply appends, within out's room, the translation of the leading characters of s that are
+// known, or that d surely lacks. d may be nil. It returns how many bytes of s they are.
+func (table *asciiTranslation) apply(out []byte, s string, d *Dict) (_ []byte, n int) {
+	for limit := min(len(s), cap(out)-utf8.UTFMax); n < limit; {
+		if c := table[s[n]]; c != 0 {
+			if n++; c != translationDrops {
+				out = append(out, c-1)
+			}
+			continue
+		}
+		if d == nil {
+			break
+		}
+		r, size := wtf8.DecodeValid(s[n:])
+		if entry, _, sure := d.peek(Int(int(r))); entry != nil || !sure {
+			break
+		}
+		table.learn(r, Int(int(r)))
+		for end := n + size; n < end; n++ {
+			out = append(out, s[n])
 		}
 	}
 	return out, n

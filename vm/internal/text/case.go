@@ -105,17 +105,6 @@ func RecaseChar(c byte, casing Casing) byte {
 	return c &^ caseBitOf(c)
 }
 
-// RecaseRune is Recase for one character, if the result is one too.
-func RecaseRune(r rune, casing Casing) (mapped rune, isWhole bool) {
-	switch casing {
-	case Lower:
-		return ucd.Map(ucd.Lower, r)
-	case Upper:
-		return ucd.Map(ucd.Upper, r)
-	}
-	return 0, false
-}
-
 // recaseWords does Lower or Upper eight bytes at a time, and returns how many it did.
 func recaseWords(out []byte, s string, casing Casing) (done int) {
 	const ones, highBits = 0x0101010101010101, 0x8080808080808080
@@ -133,25 +122,51 @@ func recaseWords(out []byte, s string, casing Casing) (done int) {
 	return done
 }
 
+// RecaseAlone changes the case of the leading characters of s for which that depends on
+// no neighbour and keeps their size. out is as long as s. It returns the bytes that it did.
+func RecaseAlone(out []byte, s string, casing Casing) (done int) {
+	if casing > CaseFold {
+		return 0
+	}
+	to, _ := casing.mapping(0, 0, false)
+	for out = out[:len(s)]; done < len(s); {
+		if s[done] < utf8.RuneSelf {
+			out[done] = RecaseChar(s[done], casing)
+			done++
+			continue
+		}
+		r, size := wtf8.DecodeValid(s[done:])
+		switch mapped, isWhole := ucd.Map(to, r); {
+		case !isWhole || r == 'Σ':
+			return done
+		case size == 2 && utf8.RuneSelf <= mapped && mapped < 0x800:
+			wtf8.Append(out[:done], mapped)
+		case mapped != r:
+			return done
+		default:
+			out[done], out[done+1], out[done+2] = s[done], s[done+1], s[done+2]
+			out[done+size-1] = s[done+size-1]
+		}
+		done += size
+	}
+	return done
+}
+
 func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
 	const longestMapping = 3 * utf8.UTFMax
 	b := NewBuilder(m)
 	var room [stackBuffer + longestMapping]byte
-	plainCases := [Capitalize + 1]ucd.Case{Lower: ucd.Lower, Upper: ucd.Upper, CaseFold: ucd.Fold}
 	var previous rune
-	for i := 0; i < len(s) && b.tick(min(len(s)-i, stackBuffer)); {
-		chunk := room[:0]
-		for i < len(s) && len(chunk) < stackBuffer {
-			if s[i] < utf8.RuneSelf && casing <= CaseFold {
-				chunk = append(chunk, RecaseChar(s[i], casing))
-				i++
-				continue
-			}
+	for i := 0; i < len(s) && b.Err() == nil; {
+		start := i
+		end := min(i+stackBuffer-utf8.UTFMax, len(s))
+		for end < len(s) && !wtf8.IsStart(s[end]) {
+			end++
+		}
+		chunk := room[:RecaseAlone(room[:], s[i:end], casing)]
+		for i += len(chunk); i < end && len(chunk) < stackBuffer; {
 			r, size := wtf8.DecodeValid(s[i:])
-			to, changes := plainCases[casing], true
-			if casing > CaseFold {
-				to, changes = casing.mapping(r, previous, i == 0)
-			}
+			to, changes := casing.mapping(r, previous, i == 0)
 			switch mapped, isWhole := ucd.Map(to, r); {
 			case !changes || isWhole && mapped == r:
 				chunk = wtf8.Append(chunk, r)
@@ -162,19 +177,26 @@ func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
 			default:
 				chunk = wtf8.Append(chunk, mapped)
 			}
-			previous, i = r, i+size
+			if previous, i = r, i+size; casing <= CaseFold {
+				break
+			}
 		}
 		if b.Len() == 0 {
 			b.Grow(len(chunk) + len(s) - i)
 		}
 		b.AddBytes(chunk)
+		b.tick(i - start)
 	}
 	return b.Finish()
 }
 
-// mapping is for the casings that depend on the character and its place.
+// mapping returns what becomes of a character, which for some casings depends on its place.
 func (c Casing) mapping(r, previous rune, isFirst bool) (to ucd.Case, changes bool) {
 	switch {
+	case c == Upper:
+		return ucd.Upper, true
+	case c == CaseFold:
+		return ucd.Fold, true
 	case c == SwapCase && !ucd.IsUpper(r):
 		return ucd.Upper, ucd.IsLower(r)
 	case c == Capitalize && isFirst, c == Title && !ucd.IsCased(previous):

@@ -18,8 +18,7 @@ func (c Codec) Encode(m *meter.Meter, s, handler string) (string, error) {
 	if same, err := c.keepsASCII(m, s); same || err != nil {
 		return s, err
 	}
-	// Only a surrogate, which starts with this byte, keeps WTF-8 from being UTF-8.
-	if c.scheme == schemeUTF8 && !c.marked && len(s) <= chunkSize && strings.IndexByte(s, 0xED) < 0 {
+	if c.scheme == schemeUTF8 && !c.marked && len(s) <= chunkSize && wtf8.IsUTF8(s) {
 		return strings.Clone(s), m.TickBytes(2 * len(s))
 	}
 	if c.scheme == schemeEscape {

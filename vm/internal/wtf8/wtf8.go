@@ -5,6 +5,7 @@ package wtf8
 
 import (
 	"math/bits"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -76,9 +77,7 @@ func Count(s string) int {
 		n += CountWord(Word(s))
 	}
 	for i := 0; i < len(s); i++ {
-		if IsStart(s[i]) {
-			n++
-		}
+		n += int(^s[i]>>7 | s[i]>>6&1) // IsStart, without a branch
 	}
 	return n
 }
@@ -107,6 +106,13 @@ func IsASCII(s string) bool {
 		all |= s[i]
 	}
 	return all < utf8.RuneSelf
+}
+
+// IsUTF8 reports whether s, which must be valid, has no surrogate.
+func IsUTF8(s string) bool {
+	// Each starts with this byte, as some of Hangul does.
+	at := strings.IndexByte(s, 0xED)
+	return at < 0 || utf8.ValidString(s[at:])
 }
 
 // Repair returns s with each invalid byte replaced by U+FFFD. Text from outside

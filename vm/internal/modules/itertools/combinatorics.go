@@ -51,8 +51,18 @@ func (c *chooser) Next(t *object.Thread) (object.Value, error) {
 	if err := t.Tick(len(c.indices)); err != nil {
 		return object.Nil, err
 	}
-	tuple, pool := t.AllocTuple(c.width), c.pool()
-	items := tuple.Items()
+	var few [8]object.Value
+	if c.width <= len(few) {
+		c.pick(few[:])
+		return t.TupleOf(few[:c.width]), nil
+	}
+	tuple := t.AllocTuple(c.width)
+	c.pick(tuple.Items())
+	return tuple.Value(), nil
+}
+
+func (c *chooser) pick(items []object.Value) {
+	pool := c.pool()
 	for i, index := range c.indices[:c.width] {
 		if c.isProduct {
 			items[i] = pool[i].ExactTuple().At(index)
@@ -60,7 +70,6 @@ func (c *chooser) Next(t *object.Thread) (object.Value, error) {
 			items[i] = pool[index]
 		}
 	}
-	return tuple.Value(), nil
 }
 
 func newChooser(t *object.Thread, iterable object.Value, width int, advance func(*chooser) bool) (*chooser, error) {
