@@ -3,7 +3,7 @@ import math
 import operator
 
 EDGES = [0, 1, 2, 10, 63, 64, 65, 127, 128, 129]
-for size in (32, 63, 64, 65, 89, 127, 128, 129, 192, 320, 640, 704, 1280, 1344):
+for size in (32, 63, 64, 65, 89, 127, 128, 129, 192, 320, 640, 704, 768, 832, 1536, 1600):
     EDGES += [2**size - 1, 2**size, 2**size + 1, 3**size % 2**size]
 EDGES += [-n for n in EDGES[1::3]]
 

@@ -34,3 +34,12 @@ for data in (b"\xed\xa0\x80", b"a\xff", b"\xc3"):
     except UnicodeDecodeError as error:
         print(error)
 print(bytes([0, 255, True]), bytearray(list(range(250, 256))))
+
+for space in (" ", "\u00a0", "\u3000", "\x1f", "\u2003\t", "\u200b", "。"):
+    for count in (1, 21, 40, 70):
+        line = space + f"é{space}東, b" * count + " " + space
+        parts = [line.split(), line.split(", "), line.split("東"), line.split(space), [line.strip(), line.lstrip(), line.rstrip()]]
+        parts.append([line.strip(" b"), line.strip("é" + space), line.upper()])
+        parts.append([line[i : i + width] for width in (0, 1, 2, 64, 65) for i in (*range(-3, 40, 3), len(line), 5)])
+        print([(sum(map(len, part)), digest("|".join(part))) for part in parts], line.find("b "), line.count("東"))
+print(len(("," * 255).split(",")), len(("," * 256).split(",")), ascii([chr(n) for n in (0, 233, 0xD800, 0x10FFFF, True)]))

@@ -7,7 +7,7 @@ import (
 
 // ShortWords is the longest dividend of QuoRemShort. Up to here, what math/big
 // takes to set a division up outweighs its faster loops.
-const ShortWords = 10
+const ShortWords = 24
 
 // QuoRemShort divides two magnitudes without leading zeros, where 2 <= len(y) <= len(x) <= ShortWords.
 // It returns the quotient and the remainder in room. They may have leading zeros.

@@ -16,7 +16,7 @@ func defineConversions(b *object.ModuleBuilder) {
 	unary(b, "abs", (*object.Thread).Abs).Shortcut = object.ShortcutAbs
 	codePoint := unary(b, "ord", ord)
 	codePoint.Shortcut, codePoint.Quick = object.ShortcutOrd, object.QuickOrd
-	unary(b, "chr", chr)
+	unary(b, "chr", chr).Quick = object.QuickChr
 	unary(b, "bin", inBase(2, "b"))
 	unary(b, "oct", inBase(8, "o"))
 	unary(b, "hex", inBase(16, "x"))

@@ -101,6 +101,10 @@ func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {
 			found = *asInstance(receiver).Slot(entry.Index)
 		case object.AccessValue:
 			found = entry.Value
+		case object.AccessMethod:
+			if entry.Value.BoundKind() == object.KindFunction {
+				found = m.Bind(entry.Value, receiver)
+			}
 		case object.AccessOwn:
 			found = receiver.OwnAttr(f.unit.name(in.c))
 		case object.AccessGetter:

@@ -11,7 +11,12 @@ func (dictClass) Define(b *TypeBuilder) {
 	b.Generic()
 	b.New(AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return t.AllocDict(0).Value(), nil })
 	b.RawMethod("__init__", dictUpdater("dict"))
-	b.class.shortcut = func(t *Thread, _ Value, a []Value) (Value, error) { return t.dictFrom(a[0], 1) }
+	b.class.shortcut = func(t *Thread, _ Value, a []Value) (Value, error) {
+		if a[0].IsNil() {
+			return t.NewDict().Value(), nil
+		}
+		return t.dictFrom(a[0], 1)
+	}
 	b.RawMethod("update", dictUpdater("update"))
 	b.ClassMethod("fromkeys", "iterable, value=, /", DictFromKeys)
 	defineDictOperators(b)
@@ -41,9 +46,7 @@ func (dictClass) Define(b *TypeBuilder) {
 		self.AsDict().Clear()
 		return None, nil
 	})
-	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) {
-		return t.dictFrom(self, 1)
-	})
+	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) { return t.dictFrom(self, 1) })
 }
 
 // dictFrom returns dict(source), held, with room for more keys if it is small. source may be Nil.

@@ -16,7 +16,7 @@ import (
 const maxLinearWords = 512
 
 // loopedWords is the size up to which a loop of ours beats a call into math/big.
-const loopedWords = 20
+const loopedWords = 12
 
 // intOfWords returns the int with a copy of a magnitude, which may have leading zeros.
 func (t *Thread) intOfWords(isNegative bool, words []big.Word) Value {

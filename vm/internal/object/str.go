@@ -199,7 +199,7 @@ func (s *Str) At(i int) rune {
 	return r
 }
 
-// strCursor is the place of the last character that was taken from a non-ASCII
+// strCursor is the place of the last character or slice that was taken from a non-ASCII
 // str by its index. The next is usually near it.
 type strCursor struct {
 	str           *Str
@@ -211,6 +211,12 @@ func (t *Thread) CharAt(s *Str, i int) Value {
 	if s.IsASCII() {
 		return ASCIIChar(s.text[i])
 	}
+	r, _ := wtf8.DecodeValid(s.text[t.seek(s, i):])
+	return t.NewChar(r)
+}
+
+// seek is Offset for a non-ASCII str, by way of the cursor.
+func (t *Thread) seek(s *Str, i int) int {
 	c := &t.cursor
 	if c.str == s && uint(i-c.index) < crumbStride/2 {
 		c.offset = s.advance(c.offset, i-c.index)
@@ -218,8 +224,7 @@ func (t *Thread) CharAt(s *Str, i int) Value {
 		c.str, c.offset = s, s.wideOffset(i)
 	}
 	c.index = i
-	r, _ := wtf8.DecodeValid(s.text[c.offset:])
-	return t.NewChar(r)
+	return c.offset
 }
 
 const asciiTable = "\x00\x01\x02\x03\x04\x05\x06\x07\x08\t\n\x0b\x0c\r\x0e\x0f" +

@@ -17,9 +17,12 @@ func (b *TypeBuilder) quickForStr(method *Builtin, quick QuickFunc) {
 	}
 }
 
+// maxQuickText covers most lines of text, and lets an offset fit a byte.
+const maxQuickText = 255
+
 // shortStr returns v's string if it is exactly a str and a pass over it takes no time, or nil.
 func (v Value) shortStr() *Str {
-	if s := v.ExactStr(); s != nil && len(s.text) <= maxInlineText {
+	if s := v.ExactStr(); s != nil && len(s.text) <= maxQuickText {
 		return s
 	}
 	return nil
@@ -47,7 +50,7 @@ func quickFind(t *Thread, self, sub, start Value) Value {
 	if s == nil || part == nil || !start.IsNil() {
 		return Nil
 	}
-	t.Spend(4)
+	t.Spend(2 + len(s.text)>>3)
 	at := strings.Index(s.text, part.text)
 	if at > 0 && !s.IsASCII() {
 		at = wtf8.Count(s.text[:at])
@@ -60,23 +63,26 @@ func quickCount(t *Thread, self, sub, start Value) Value {
 	if s == nil || part == nil || part.length == 0 || !start.IsNil() {
 		return Nil
 	}
-	t.Spend(8)
+	t.Spend(4 + len(s.text)>>2)
 	return Int(strings.Count(s.text, part.text))
 }
 
 func quickStripper(sides text.Side) QuickFunc {
 	return func(t *Thread, self, chars, extra Value) Value {
 		s, listed := self.shortStr(), chars.shortStr()
-		if s == nil || !s.IsASCII() || !extra.IsNil() || !chars.IsNil() && (listed == nil || !listed.IsASCII()) {
+		if s == nil || !extra.IsNil() || !chars.IsNil() && (listed == nil || !listed.IsASCII()) {
 			return Nil
 		}
 		set := text.ASCIISpaces()
 		if listed != nil {
 			set = text.NewASCIISet(listed.text)
 		}
-		t.Spend(4)
-		if rest := set.Strip(s.text, sides); len(rest) < len(s.text) {
-			return t.NewStrOfLen(rest, len(rest))
+		rest := set.Strip(s.text, sides)
+		switch t.Spend(4 + (len(s.text)-len(rest))>>1); {
+		case listed == nil && !s.IsASCII() && text.HasSpaceAtAnEnd(rest):
+			return Nil
+		case len(rest) < len(s.text):
+			return t.NewStrOfLen(rest, s.length-(len(s.text)-len(rest)))
 		}
 		return self
 	}
@@ -88,8 +94,8 @@ func quickRecaser(casing text.Casing) QuickFunc {
 		if s == nil || !extra.IsNil() {
 			return Nil
 		}
-		t.Spend(4)
-		var scratch [maxInlineText]byte
+		t.Spend(4 + len(s.text)>>3)
+		var scratch [maxQuickText]byte
 		changed := scratch[:len(s.text)]
 		if s.IsASCII() {
 			text.RecaseShort(changed, s.text, casing)
@@ -116,21 +122,27 @@ func quickClassTest(class text.Class) QuickFunc {
 
 func quickSplit(t *Thread, self, separator, limit Value) Value {
 	s, sep := self.shortStr(), separator.shortStr()
-	if s == nil || !s.IsASCII() || !limit.IsNil() || !separator.IsNil() && (sep == nil || len(sep.text) != 1) {
+	if s == nil || !limit.IsNil() || !separator.IsNil() && (sep == nil || sep.length == 0) {
 		return Nil
 	}
-	var ends [2*maxInlineText + 2]uint8
+	var ends [2*maxQuickText + 2]uint8
 	var n int
-	if sep == nil {
+	if sep != nil {
+		n = text.PartEnds(ends[:], s.text, sep.text)
+	} else if s.IsASCII() || !text.HasWideSpace(s.text) {
 		n = text.FieldEnds(ends[:], s.text)
 	} else {
-		n = text.PartEnds(ends[:], s.text, sep.text[0])
+		return Nil
 	}
 	t.Spend(len(s.text)>>2 + 2*n)
 	list := t.AllocList(n / 2)
 	for i := range list.Items {
 		part := s.text[ends[2*i]:ends[2*i+1]]
-		list.Items[i] = t.NewStrOfLen(part, len(part))
+		length := len(part)
+		if !s.IsASCII() {
+			length = wtf8.Count(part)
+		}
+		list.Items[i] = t.NewStrOfLen(part, length)
 	}
 	return list.Value()
 }
@@ -144,8 +156,8 @@ func quickEncode(t *Thread, self, encoding, handler Value) Value {
 }
 
 func quickDecode(t *Thread, self, encoding, handler Value) Value {
-	if data, ok := self.ExactBuffer(); ok && len(data) <= maxInlineText && isPlainUTF8(encoding, handler) && utf8.ValidString(data) {
-		t.Spend(8)
+	if data, ok := self.ExactBuffer(); ok && len(data) <= maxQuickText && isPlainUTF8(encoding, handler) && utf8.ValidString(data) {
+		t.Spend(8 + len(data)>>3)
 		return t.NewStr(data)
 	}
 	return Nil
@@ -154,6 +166,14 @@ func quickDecode(t *Thread, self, encoding, handler Value) Value {
 func isPlainUTF8(encoding, handler Value) bool {
 	name := encoding.ExactStr()
 	return handler.IsNil() && (encoding.IsNil() || name != nil && name.text == "utf-8")
+}
+
+// QuickChr is the QuickFunc of chr.
+func QuickChr(t *Thread, x, y, _ Value) Value {
+	if x.IsInt() && x.n <= utf8.MaxRune && y.IsNil() {
+		return t.NewChar(rune(x.n))
+	}
+	return Nil
 }
 
 // QuickOrd is the QuickFunc of ord.
@@ -169,7 +189,7 @@ func QuickOrd(_ *Thread, x, y, _ Value) Value {
 // short str among a few items of the same type.
 func (t *Thread) PeekContains(container, item Value) (found, sure bool) {
 	if s, part := container.shortStr(), item.shortStr(); s != nil && part != nil {
-		t.Spend(2)
+		t.Spend(2 + len(s.text)>>4)
 		return strings.Contains(s.text, part.text), true
 	}
 	items, isSequence := container.ExactItems()
@@ -181,16 +201,21 @@ func (t *Thread) PeekContains(container, item Value) (found, sure bool) {
 	return at < len(items), at == len(items) || items[at] == item || item.shortStr() != nil && items[at].p.kind == KindStr
 }
 
-// QuickSlice returns s[start:stop:step] for a short stretch of an ASCII str, or the whole of a short one backwards, or Nil.
+// QuickSlice returns s[start:stop:step] for a short stretch, or the whole of a short ASCII str backwards, or Nil.
 func (t *Thread) QuickSlice(s *Str, start, stop, step Value) Value {
 	switch {
-	case !s.IsASCII():
 	case step.IsNone():
-		if from, to, ok := plainRange(start, stop, s.length); ok && to-from == s.length {
+		switch from, to, ok := plainRange(start, stop, s.length); {
+		case ok && to-from == s.length:
 			return s.Value()
-		} else if ok && to-from <= smallCopy {
+		case ok && to-from <= smallCopy && s.IsASCII():
 			return t.NewStrOfLen(s.text[from:to], to-from)
+		case ok && to-from <= 2*crumbStride:
+			first := t.seek(s, from)
+			t.Spend(2 + (to-from)>>3)
+			return t.NewStrOfLen(s.text[first:s.advance(first, to-from)], to-from)
 		}
+	case !s.IsASCII():
 	case step == Int(-1) && start.IsNone() && stop.IsNone() && s.length > 1 && s.length <= maxInlineText:
 		reversed, buffer := t.AllocStr(s.length, s.length)
 		for i := range buffer {

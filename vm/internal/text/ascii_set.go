@@ -20,16 +20,16 @@ func ASCIISpaces() ASCIISet {
 	return ASCIISet{low: 1<<'\t' | 1<<'\n' | 1<<'\v' | 1<<'\f' | 1<<'\r' | 1<<0x1C | 1<<0x1D | 1<<0x1E | 1<<0x1F | 1<<' '}
 }
 
-// Has reports whether c, which must be ASCII, is in the set.
+// Has reports whether the byte c is in the set.
 func (set ASCIISet) Has(c byte) bool {
 	word := set.low
 	if c >= 64 {
 		word = set.high
 	}
-	return word>>(c&63)&1 != 0
+	return c < 128 && word>>(c&63)&1 != 0
 }
 
-// Strip removes the set's characters from the sides of s, which must be ASCII and short.
+// Strip removes the set's characters from the sides of s, which must be short.
 func (set ASCIISet) Strip(s string, sides Side) string {
 	for sides&Left != 0 && s != "" && set.Has(s[0]) {
 		s = s[1:]

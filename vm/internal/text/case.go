@@ -159,6 +159,9 @@ func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
 	var previous rune
 	for i := 0; i < len(s) && b.Err() == nil; {
 		start := i
+		if casing == Capitalize && i > 0 {
+			casing = Lower
+		}
 		end := min(i+stackBuffer-utf8.UTFMax, len(s))
 		for end < len(s) && !wtf8.IsStart(s[end]) {
 			end++
@@ -177,7 +180,7 @@ func recaseWide(m *meter.Meter, s string, casing Casing) (string, error) {
 			default:
 				chunk = wtf8.Append(chunk, mapped)
 			}
-			if previous, i = r, i+size; casing <= CaseFold {
+			if previous, i = r, i+size; casing != Title && casing != SwapCase {
 				break
 			}
 		}

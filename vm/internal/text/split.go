@@ -116,6 +116,25 @@ func (k Kind) cutRun(m *meter.Meter, s string, from Side, space bool) (run, rest
 // mayStartWideSpace reports whether c is the first byte of any white space beyond ASCII.
 func mayStartWideSpace(c byte) bool { return c == 0xC2 || c-0xE1 <= 2 }
 
+// HasWideSpace reports whether a short str has white space beyond ASCII.
+func HasWideSpace(s string) bool {
+	for i := range len(s) {
+		if mayStartWideSpace(s[i]) {
+			if r, _ := wtf8.DecodeValid(s[i:]); Unicode.isSpace(r) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// HasSpaceAtAnEnd reports whether a str that is not empty starts or ends with white space.
+func HasSpaceAtAnEnd(s string) bool {
+	first, _ := Unicode.first(s)
+	last, _ := Unicode.last(s)
+	return Unicode.isSpace(first) || Unicode.isSpace(last)
+}
+
 // Strip removes white space from the sides of s.
 func (k Kind) Strip(m *meter.Meter, s string, sides Side) (_ string, err error) {
 	if sides&Left != 0 {
@@ -209,21 +228,21 @@ func isPrintableWord(word uint64) bool {
 	return (word|(word-' '*ones))&highBits == 0
 }
 
-// PartEnds is Split at one byte, for a string of under 256 bytes. It writes where
+// PartEnds is Split for a string of under 256 bytes. It writes where
 // each part starts and stops to ends, and returns how many numbers that is.
-func PartEnds(ends []uint8, s string, sep byte) (n int) {
+func PartEnds(ends []uint8, s, sep string) (n int) {
 	for start := 0; ; n += 2 {
-		size := strings.IndexByte(s[start:], sep)
+		size := strings.Index(s[start:], sep)
 		if size < 0 {
 			ends[n], ends[n+1] = uint8(start), uint8(len(s))
 			return n + 2
 		}
 		ends[n], ends[n+1] = uint8(start), uint8(start+size)
-		start += size + 1
+		start += size + len(sep)
 	}
 }
 
-// FieldEnds is PartEnds for the Fields of an ASCII str.
+// FieldEnds is PartEnds for the Fields of a str whose white space is all ASCII.
 func FieldEnds(ends []uint8, s string) (n int) {
 	for i := 0; i < len(s); i++ {
 		if ASCII.isASCIISpace(s[i]) {
