@@ -38,7 +38,7 @@ func Statements() []Statement {
 		{opcodes.LoadConst, "x = 1", InFunction},
 		{opcodes.LoadFast, "x = a", InFunction},
 		{opcodes.StoreFast, "x = a", InFunction},
-		{opcodes.DeleteFast, "x = a; del x", InFunction},
+		{opcodes.DeleteFast, "x = y = a; del x", InFunction},
 		{opcodes.MakeCell, "capture(a)", InFunction},
 		{opcodes.NewCell, "x = [lambda: i for i in ()]", InFunction},
 		{opcodes.LoadCell, "x = cell", InFunction},
