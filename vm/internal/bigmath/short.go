@@ -14,26 +14,32 @@ const ShortWords = 24
 func QuoRemShort(room *[ShortWords + 1]big.Word, x, y []big.Word) (quotient, remainder []big.Word) {
 	var scaled [ShortWords + 1]big.Word
 	n, shift := len(y), uint(bits.LeadingZeros(uint(y[len(y)-1])))
-	shiftUp(scaled[:n+1], y, shift)
-	shiftUp(room[:len(x)+1], x, shift)
+	ShiftUp(scaled[:n+1], y, shift)
+	ShiftUp(room[:len(x)+1], x, shift)
 	// Each step empties the top word of its window, and leaves a word of the quotient there.
 	for at := len(x) - n; at >= 0; at-- {
 		room[at+n] = takeMultiple(room[at:at+n+1], scaled[:n])
 	}
-	for i := range n - 1 {
-		room[i] = room[i]>>shift | room[i+1]<<(wordBits-shift)
-	}
-	room[n-1] >>= shift
+	ShiftDown(room[:n], room[:n], shift)
 	return room[n : len(x)+1], room[:n]
 }
 
-// shiftUp sets z, which has one more word, to x << shift, for less than a word's bits.
-func shiftUp(z, x []big.Word, shift uint) {
+// ShiftUp sets z, which has one more word, to x << shift, for less than a word's bits.
+func ShiftUp(z, x []big.Word, shift uint) {
 	var carry big.Word
 	for i, word := range x {
 		z[i], carry = word<<shift|carry, word>>(wordBits-shift)
 	}
 	z[len(x)] = carry
+}
+
+// ShiftDown sets z, which may be x, to x >> shift, for less than a word's bits. x must not be empty.
+func ShiftDown(z, x []big.Word, shift uint) {
+	top := len(x) - 1
+	for i := range top {
+		z[i] = x[i]>>shift | x[i+1]<<(wordBits-shift)
+	}
+	z[top] = x[top] >> shift
 }
 
 // takeMultiple takes from window, which has one more word than divisor, the largest

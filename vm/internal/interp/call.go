@@ -56,16 +56,15 @@ func (m *Machine) call(f *frame, in *instr) (*instr, error) {
 // callOther calls anything that has passed the policy, by the general protocol.
 func (m *Machine) callOther(f *frame, in *instr, callee value, operands []int32, keywords []*object.Str) (*instr, error) {
 	args := m.gather(f, operands, len(operands))
-	if b := callee.AsBuiltin(); b != nil && b.IsFunction() {
-		m.Fuel -= builtinCallCost
-		result, err := b.Apply(&m.Thread, object.Nil, args, keywords)
-		return f.finish(in, result, err)
-	} else if b != nil && b.IsMethod() && len(args) > len(keywords) && b.Accepts(args[0]) {
-		m.Fuel -= builtinCallCost
-		result, err := b.Apply(&m.Thread, args[0], args[1:], keywords)
+	b, self := callee.AsBuiltin(), object.Nil
+	if b != nil && b.IsMethod() && len(args) > len(keywords) && b.Accepts(args[0]) {
+		self, args = args[0], args[1:]
+	} else if b == nil || !b.IsFunction() {
+		result, err := m.InvokeTrusted(callee, object.Nil, args, keywords)
 		return f.finish(in, result, err)
 	}
-	result, err := m.InvokeTrusted(callee, object.Nil, args, keywords)
+	m.Fuel -= builtinCallCost
+	result, err := b.Apply(&m.Thread, self, args, keywords)
 	return f.finish(in, result, err)
 }
 

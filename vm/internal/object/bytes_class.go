@@ -2,7 +2,6 @@ package object
 
 import (
 	"github.com/capy/capy/vm/internal/text"
-	"math"
 )
 
 var dunderBytesName = Intern("__bytes__")
@@ -186,9 +185,6 @@ func (t *Thread) gatherBytes(source Value, class *Type) (string, error) {
 }
 
 func (t *Thread) toByte(v Value, class *Type) (byte, error) {
-	if v.IsInt() && v.n <= math.MaxUint8 {
-		return byte(v.n), nil
-	}
 	n, err := t.ToClampedInt(v)
 	switch {
 	case err != nil || n == int(byte(n)):

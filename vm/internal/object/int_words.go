@@ -303,10 +303,7 @@ func (t *Thread) shiftWords(op BinaryOp, x []big.Word, count uint) Value {
 	if op == OpLShift {
 		t.Spend(whole >> 1)
 		b, z := t.allocBigInt(len(x) + whole + 1)
-		for i, word := range x {
-			z[whole+i] |= word << part
-			z[whole+i+1] = word >> (bits.UintSize - part)
-		}
+		bigmath.ShiftUp(z[whole:], x, part)
 		return t.finishInt(b, false, z)
 	}
 	if whole >= len(x) {
@@ -314,10 +311,6 @@ func (t *Thread) shiftWords(op BinaryOp, x []big.Word, count uint) Value {
 	}
 	x = x[whole:]
 	b, z := t.allocBigInt(len(x))
-	for i, word := range x {
-		if z[i] = word >> part; i > 0 {
-			z[i-1] |= word << (bits.UintSize - part)
-		}
-	}
+	bigmath.ShiftDown(z, x, part)
 	return t.finishInt(b, false, z)
 }

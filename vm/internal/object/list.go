@@ -172,10 +172,8 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 }
 
 func (l *List) drain(t *Thread, iterator Value) error {
-	if sized, ok := iterator.Object().(SizedIterator); ok {
-		if err := l.Grow(t, sized.Remaining()); err != nil {
-			return err
-		}
+	if err := l.Grow(t, Remaining(iterator)); err != nil {
+		return err
 	}
 	if bulk, ok := iterator.Object().(bulkIterator); ok {
 		if err := l.fillRoom(t, bulk); err != nil {
