@@ -34,7 +34,13 @@ func (t *Thread) Compare(op CompareOp, a, b Value) (Value, error) {
 		if order, ok := t.orderPlainTuples(a.ExactTuple(), b.ExactTuple(), false); ok {
 			return Ordered(op, order), nil
 		}
-	} else if (a.p.kind == KindBigInt || a.IsInt()) && (b.p.kind == KindBigInt || b.IsInt()) {
+	}
+	return t.compareFully(op, a, b)
+}
+
+// compareFully is Compare for a caller that has tried orderPlainTuples.
+func (t *Thread) compareFully(op CompareOp, a, b Value) (Value, error) {
+	if (a.p.kind == KindBigInt || a.IsInt()) && (b.p.kind == KindBigInt || b.IsInt()) {
 		return Ordered(op, t.orderInts(a, b)), t.Tick(2)
 	}
 	if err := t.descend(); err != nil {
@@ -92,7 +98,7 @@ func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
 	} else if (op == OpEq || op == OpNe) && areNeverEqual(a.p.kind, b.p.kind) {
 		return op == OpNe, nil
 	}
-	result, err := t.Compare(op, a, b)
+	result, err := t.compareFully(op, a, b)
 	if result.IsBool() || err != nil {
 		return result == True, err
 	}

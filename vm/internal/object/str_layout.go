@@ -115,11 +115,7 @@ func defineClassTest(b *TypeBuilder, name string, class text.Class) {
 }
 
 func textRecaser(casing text.Casing) Func {
-	recaseShort := quickRecaser(casing)
 	return func(t *Thread, self Value, _ []Value) (Value, error) {
-		if quick := recaseShort(t, self, Nil, Nil); !quick.IsNil() {
-			return quick, nil
-		}
 		x := textualOf(self)
 		changed, err := x.kind.Recase(&t.Meter, x.data, casing)
 		return x.adopt(t, changed, err)
