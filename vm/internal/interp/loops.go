@@ -18,7 +18,7 @@ func (s *spares[T]) put(iterator *T) {
 
 func (s *spares[T]) take(m *Machine) *T {
 	if s.count == 0 {
-		m.Charge(64)
+		m.Charge(object.SequenceIteratorSize) // the largest that has spares
 		return new(T)
 	}
 	s.count--

@@ -53,7 +53,7 @@ func (t *Thread) copyBytes(data string) (Value, error) {
 	if len(data) <= hugeText {
 		return t.NewBytes(data), nil
 	}
-	t.Charge(24 + len(data))
+	t.Charge(bytesSize(len(data)))
 	copied := make([]byte, len(data))
 	return ref(&Bytes{data: ViewString(copied)}), t.CopyText(copied, data)
 }
@@ -64,7 +64,7 @@ func (t *Thread) ReserveBytes(size int) (Value, []byte, error) {
 	if err := t.Reserve(size); err != nil {
 		return Nil, nil, err
 	}
-	t.Charge(24)
+	t.Charge(bytesSize(size) - size)
 	data := make([]byte, size)
 	return t.Hold(ref(&Bytes{data: ViewString(data)})), data, nil
 }

@@ -15,7 +15,8 @@ type SequenceIterator struct {
 // MaxCopied is the most items that StartOnCopy takes.
 const MaxCopied = 8
 
-const sequenceIteratorSize = 80
+// SequenceIteratorSize is in bytes.
+const SequenceIteratorSize = 80
 
 var (
 	listIteratorType  = NewIteratorType("list_iterator")
@@ -26,7 +27,7 @@ var (
 
 // NewSequenceIterator returns an iterator over a list or tuple, or an instance of a subclass.
 func (t *Thread) NewSequenceIterator(sequence Value) Value {
-	t.Charge(sequenceIteratorSize)
+	t.Charge(SequenceIteratorSize)
 	return new(SequenceIterator).Start(sequence)
 }
 
@@ -62,7 +63,7 @@ func (it *SequenceIterator) Type() *Type {
 
 // Walk visits the sequence.
 func (it *SequenceIterator) Walk(w *Walker) {
-	w.Bytes(sequenceIteratorSize)
+	w.Bytes(SequenceIteratorSize)
 	w.Value(it.source)
 	// What earlier loops left in room is dead.
 	if it.room != nil && it.source == EmptyTuple {

@@ -108,7 +108,7 @@ func (x textual) adopt(t *Thread, data string, err error) (Value, error) {
 	case x.mutable:
 		return x.copyOf(t, data)
 	case x.str == nil:
-		t.Charge(24 + len(data))
+		t.Charge(bytesSize(len(data)))
 		return ref(&Bytes{data: data}), nil
 	}
 	return t.AdoptStr(data, nil)
