@@ -3,8 +3,6 @@
 package serve
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +11,7 @@ import (
 	"time"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/internal/rpcline"
 )
 
 // Protocol is the version of the protocol.
@@ -102,12 +101,15 @@ func Run(ctx context.Context, runtime *capy.Runtime, version string, in io.Reade
 // read never waits for a request, so that it sees replies and cancellations while one runs.
 func (s *server) read(ctx context.Context, in io.Reader) {
 	ctx, cancelRequests := context.WithCancel(ctx)
-	lines := bufio.NewReader(in)
+	lines := rpcline.NewReader(in, rpcline.Limit(s.runtime.Limits()))
 	var err error
 	for err == nil {
 		var line []byte
-		if line, err = lines.ReadBytes('\n'); len(bytes.TrimSpace(line)) > 0 {
-			s.receive(ctx, bytes.TrimPrefix(line, []byte("\uFEFF")))
+		if line, err = lines.Next(); err == nil {
+			s.receive(ctx, line)
+		} else if long, ok := errors.AsType[*rpcline.TooLongError](err); ok {
+			s.refuse(long)
+			err = nil
 		}
 	}
 	if err != io.EOF {
@@ -116,6 +118,16 @@ func (s *server) read(ctx context.Context, in io.Reader) {
 	time.AfterFunc(grace, cancelRequests)
 	close(s.inputEnded)
 	close(s.queue)
+}
+
+// refuse fails the request, or the tool call, that a line past the limit belongs to.
+func (s *server) refuse(long *rpcline.TooLongError) {
+	id, _ := parse(long.ID) // nil if the line has none
+	if long.IsReply {
+		s.deliver(object("id", id, "error", object("message", "the tool's reply was dropped: "+long.Error())))
+		return
+	}
+	s.respond(id, nil, &fault{codeInvalidRequest, long.Error()})
 }
 
 func (s *server) receive(ctx context.Context, line []byte) {
