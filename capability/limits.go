@@ -14,7 +14,8 @@ type Limits struct {
 	MaxOps int64
 	// MaxMemory is live memory in bytes.
 	MaxMemory int64
-	// MaxDepth is the call depth at which a catchable RecursionError is raised.
+	// MaxDepth caps the call depth, whatever the script sets its recursion limit to.
+	// That limit starts at 1,000, and passing it is a RecursionError as in CPython.
 	MaxDepth int
 	// MaxOutput is the number of characters of captured output that are kept,
 	// half from its head and half from its tail. The run goes on past it.
@@ -34,7 +35,7 @@ func DefaultLimits() Limits {
 		Timeout:   30 * time.Second,
 		MaxOps:    10_000_000_000,
 		MaxMemory: 256 << 20,
-		MaxDepth:  1000,
+		MaxDepth:  1_000_000,
 		MaxOutput: 1 << 20,
 		MaxResult: 16 << 20,
 		MaxSource: 4 << 20,
@@ -49,6 +50,7 @@ const (
 	Timeout    LimitKind = "Timeout"
 	Operations LimitKind = "Operations"
 	Memory     LimitKind = "Memory"
+	Depth      LimitKind = "Depth"
 	SourceSize LimitKind = "SourceSize"
 	ResultSize LimitKind = "ResultSize"
 	Cancelled  LimitKind = "Cancelled"
@@ -85,6 +87,9 @@ func (l Limits) Exceeded(kind LimitKind) *LimitError {
 	case Memory:
 		e.Message = "Live memory exceeded the limit of " + byteSize(l.MaxMemory)
 		e.Hint = "Process the data piece by piece, and del large values that are no longer needed."
+	case Depth:
+		e.Message = fmt.Sprintf("Calls were nested deeper than the limit of %d", l.MaxDepth)
+		e.Hint = "Look for recursion that never ends, or use a loop with a list as its stack."
 	case SourceSize:
 		e.Message = "The source is larger than the limit of " + byteSize(int64(l.MaxSource))
 		e.Hint = "Pass large data as an input instead of writing it in the source."

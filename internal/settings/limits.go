@@ -24,7 +24,7 @@ func limitsOf(l *capability.Limits) []limit {
 		{"timeout", (*duration)(&l.Timeout), "wall-clock time of a run; 0 lifts it"},
 		{"max-ops", amount[int64]{n: &l.MaxOps}, "operations of a run; 0 lifts it"},
 		{"max-memory", amount[int64]{n: &l.MaxMemory, isSize: true}, "live memory of a run; 0 lifts it"},
-		{"max-depth", amount[int]{n: &l.MaxDepth, least: 1}, "call depth"},
+		{"max-depth", amount[int]{n: &l.MaxDepth, least: 1}, "call depth, whatever sys.setrecursionlimit asks for"},
 		{"max-output", amount[int]{n: &l.MaxOutput, isSize: true}, "characters of captured output to keep; 0 lifts it"},
 		{"max-result", amount[int64]{n: &l.MaxResult, isSize: true}, "size of a run's value; 0 lifts it"},
 		{"max-source", amount[int]{n: &l.MaxSource, isSize: true}, "size of the source; 0 lifts it"},

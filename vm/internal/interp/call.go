@@ -60,8 +60,7 @@ func (m *Machine) callOther(f *frame, in *instr, callee value, operands []int32,
 	if b != nil && b.IsMethod() && len(args) > len(keywords) && b.Accepts(args[0]) {
 		self, args = args[0], args[1:]
 	} else if b == nil || !b.IsFunction() {
-		result, err := m.InvokeTrusted(callee, object.Nil, args, keywords)
-		return f.finish(in, result, err)
+		return m.callGenerally(f, in, callee, args, keywords)
 	}
 	m.Fuel -= builtinCallCost
 	result, err := b.Apply(&m.Thread, self, args, keywords)

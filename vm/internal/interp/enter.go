@@ -133,6 +133,9 @@ func (m *Machine) CallWithFew(fn, first, second, third value) (value, error) {
 
 // runEntered runs f, whose locals are set, for Go code.
 func (m *Machine) runEntered(f *frame) (value, error) {
+	if m.needsFreshStack() {
+		return m.runOnFreshStack(f)
+	}
 	if err := m.Enter(); err != nil {
 		return object.Nil, err
 	}

@@ -630,7 +630,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 			f.pc, child.generator, child.function, child.unit = in, g, g.function, g.function.unit
 			child.slots, child.top = g.slots, f.top
 			if g.handled != nil {
-				child.handled, g.handled = g.handled, nil
+				m.setHandled(child, g.handled)
+				g.handled = nil
 			}
 			f, in, r = child, g.pc, g.slots
 			continue

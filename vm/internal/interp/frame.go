@@ -24,9 +24,11 @@ type frame struct {
 	function      *Function
 	// generator is set if function's code is resumable.
 	generator *Generator
-	// made is the instance being initialised, for exitToConstructor.
+	// made is the instance being initialised, for exitToConstructor, or the key, for exitToMemo.
 	made    value
 	handled *object.Exception
+	// outerHandling is the next frame in the list that Machine.handling starts.
+	outerHandling *frame
 }
 
 // exit says who gets what a frame returns or yields.
@@ -35,6 +37,7 @@ type exit uint8
 const (
 	exitToCall        exit = iota // the parent's r[a]
 	exitToConstructor             // likewise, but it gets the instance
+	exitToMemo                    // likewise, once the memo that the parent called has remembered it
 	exitToOperator                // the parent's arithmetic or comparison, which may have more to do
 	exitToLoop                    // the parent's opForLoop
 	exitToSend                    // the parent's opSend
@@ -90,7 +93,7 @@ func chunkRoom(chunk []value) int32 { return int32(len(chunk)-1) * slotSize }
 // decides between the fast and the slow path, which are not charged alike.
 func (m *Machine) linkFrames() {
 	last := &m.root
-	for i := range min(framesKept, m.maxDepth) {
+	for i := range min(framesKept, m.Config.Limits.MaxDepth) {
 		f := &m.firstFrames[i]
 		if last.child != f {
 			last.child, f.parent, f.depth = f, last, last.depth+1
@@ -104,8 +107,8 @@ func (m *Machine) linkFrames() {
 func (m *Machine) childFrame() (*frame, error) {
 	f := m.frame
 	if f.child == nil {
-		if int(f.depth) >= m.maxDepth {
-			return nil, m.TooDeep()
+		if err := m.checkDepth(f); err != nil {
+			return nil, err
 		}
 		m.Charge(frameSize)
 		f.child = &frame{parent: f, depth: f.depth + 1}
@@ -165,6 +168,7 @@ func (m *Machine) chunkOf(f *frame) int {
 // dropUnusedFrames clears the frames and slots beyond the running frame.
 func (m *Machine) dropUnusedFrames() {
 	running := m.frame
+	m.Handled() // takes them off its list
 	dirty := running.room
 	if first := running.child; running == &m.root && first != nil && (first.child == nil || first.child.function == nil) {
 		dirty = min(dirty, m.largestEntered) // nothing was called, so only Go code has made frames
@@ -185,7 +189,7 @@ func (f *frame) walk(w *object.Walker) {
 	w.Bytes(frameSize)
 	object.Visit(w, f.function)
 	object.Visit(w, f.handled)
-	if f.exit != exitToConstructor {
+	if f.exit != exitToConstructor && f.exit != exitToMemo {
 		f.made = object.Nil
 	}
 	w.Value(f.made)

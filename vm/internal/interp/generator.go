@@ -160,7 +160,7 @@ func (g *Generator) Next(t *object.Thread) (value, error) { return machineOf(t).
 func (m *Machine) Resume(generator value) (value, error) {
 	g, caller := asGenerator(generator), m.frame
 	f := caller.child
-	if g.state > suspended || f == nil || g.handled != nil || m.Enter() != nil {
+	if g.state > suspended || f == nil || g.handled != nil || m.needsFreshStack() || m.Enter() != nil {
 		item, done, err := g.Send(&m.Thread, object.None)
 		if done {
 			return object.Nil, nil
@@ -208,6 +208,9 @@ func (g *Generator) Throw(t *object.Thread, exception *object.Exception) (result
 }
 
 func (g *Generator) throwToDelegate(m *Machine, exception *object.Exception, closes bool) (result value, done bool, err error) {
+	if m.needsFreshStack() {
+		return m.onFreshStack(func() (value, bool, error) { return g.throwToDelegate(m, exception, closes) })
+	}
 	// The frame runs meanwhile, so that it is walked, limited and cannot be entered again.
 	f, err := g.enter(m, g.pc)
 	if err != nil {
@@ -243,12 +246,16 @@ func (g *Generator) enter(m *Machine, in *instr) (*frame, error) {
 	g.state, f.exit, f.room = running, exitToGo, m.frame.room
 	f.pc, f.generator, f.function, f.unit, f.slots, f.top = in, g, g.function, g.function.unit, g.slots, m.frame.top
 	if g.handled != nil {
-		f.handled, g.handled = g.handled, nil
+		m.setHandled(f, g.handled)
+		g.handled = nil
 	}
 	return f, nil
 }
 
 func (g *Generator) resume(m *Machine, in *instr, thrown error) (result value, done bool, err error) {
+	if m.needsFreshStack() {
+		return m.onFreshStack(func() (value, bool, error) { return g.resume(m, in, thrown) })
+	}
 	if err := m.Enter(); err != nil {
 		return object.Nil, false, err
 	}
@@ -318,6 +325,9 @@ func (m *Machine) awaitable(v value, context opcodes.AwaitContext) (value, error
 
 // send runs the opSend that the dispatch loop does not.
 func (m *Machine) send(f *frame, in *instr) (*instr, error) {
+	if f.lacksFrameFor(*f.slots.at(in.b)) {
+		return m.retryWithFrame(in)
+	}
 	result, done, err := m.Send(*f.slots.at(in.b), *f.slots.at(in.c))
 	switch {
 	case err != nil:

@@ -30,20 +30,37 @@ func (m *Machine) handleErrors(f *frame, in *instr) (_ *instr, err error) {
 	return in.next(), err
 }
 
+// Handled returns the exception that the innermost except clause is handling.
+func (m *Machine) Handled() *object.Exception {
+	for m.handling != &m.root && (m.handling.handled == nil || m.handling.depth > m.frame.depth) {
+		m.handling = m.handling.outerHandling
+	}
+	return m.handling.handled
+}
+
+// setHandled notes what f, the innermost frame, is handling. Clearing f.handled needs no call.
+func (m *Machine) setHandled(f *frame, e *object.Exception) {
+	outer := m.handling
+	for outer.depth >= f.depth {
+		outer = outer.outerHandling
+	}
+	f.handled, f.outerHandling, m.handling = e, outer, f
+}
+
 func (m *Machine) pushHandled(f *frame, in *instr) (*instr, error) {
 	thrown, previous := *f.slots.at(in.a), object.None
 	if f.handled != nil {
 		previous = f.handled.Value()
 	}
 	if exception := thrown.AsException(); exception != nil {
-		f.handled = exception
+		m.setHandled(f, exception)
 	}
 	*f.slots.at(in.a), *f.slots.at(in.a + slotSize) = previous, thrown
 	return in.next(), nil
 }
 
 func (m *Machine) popHandled(f *frame, in *instr) (*instr, error) {
-	f.handled = f.slots.at(in.a).AsException()
+	m.setHandled(f, f.slots.at(in.a).AsException())
 	return in.next(), nil
 }
 
@@ -121,7 +138,7 @@ func (m *Machine) splitGroup(f *frame, s []value) error {
 		return err
 	}
 	if s[0], s[1] = rest, match; match.AsException() != nil {
-		if f.handled = match.AsException(); exception.Members() == nil {
+		if m.setHandled(f, match.AsException()); exception.Members() == nil {
 			m.Charge(48)
 			f.handled.Trace = f.trace(nil) // the group was made here
 		}

@@ -85,6 +85,9 @@ func unpacksPair(step, body *instr, localBytes int32) bool {
 // forLoop runs the steps that the dispatch loop does not.
 func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
 	iterator := *f.slots.at(in.b)
+	if f.lacksFrameFor(iterator) {
+		return m.retryWithFrame(in)
+	}
 	if in.flag {
 		if pairs, ok := iterator.Object().(object.PairIterator); ok {
 			first, second, isPair, err := pairs.NextPair(&m.Thread)

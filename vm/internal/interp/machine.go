@@ -59,15 +59,19 @@ type Machine struct {
 	// that the traceback does not list that frame twice.
 	isReraising bool
 
+	// handling starts a list of frames, innermost first, that ends at root. Each one
+	// that is handling an exception is in it, so raising need not search the stack.
+	handling *frame
+
 	handlers *handlerTable
 	runtime  *Runtime
 	root     frame
 	chunks   [][]value
 	// largestEntered is the most bytes that CallFunction has given a frame.
 	largestEntered int32
-	maxDepth       int
-	globals        namespace
-	filled         []**cacheEntry
+	recursion
+	globals namespace
+	filled  []**cacheEntry
 
 	spareRanges    spares[object.RangeIterator]
 	spareSequences spares[object.SequenceIterator]
@@ -107,7 +111,7 @@ func (rt *Runtime) NewMachine() *Machine {
 
 func (m *Machine) reset() {
 	m.Init(&m.runtime.config, m)
-	m.frame, m.maxDepth = &m.root, m.runtime.config.Limits.MaxDepth
+	m.frame, m.handling, m.recursion = &m.root, &m.root, recursion{recursionLimit: object.FirstRecursionLimit}
 	m.answer, m.stopTrace, m.onAsyncGenerator = nil, nil, nil
 	m.largestEntered = 0
 	m.linkFrames()
@@ -198,37 +202,11 @@ func (m *Machine) Walk(w *object.Walker) {
 	m.globals.Walk(w)
 	object.Visit(w, m.answer)
 	w.Value(m.result)
+	m.walkGoStacks(w)
 	for _, chunk := range m.chunks {
 		w.Bytes(len(chunk) * object.ValueSize)
 	}
 	for f := m.frame; f != &m.root; f = f.parent {
 		f.walk(w)
 	}
-}
-
-// Handled returns the exception that the innermost except clause is handling.
-func (m *Machine) Handled() *object.Exception {
-	for f := m.frame; f != nil; f = f.parent {
-		if f.handled != nil {
-			m.Spend(int(m.frame.depth-f.depth) >> 2)
-			return f.handled
-		}
-	}
-	m.Spend(int(m.frame.depth) >> 2)
-	return nil
-}
-
-// RecursionLimit returns the call depth in force.
-func (m *Machine) RecursionLimit() int { return m.maxDepth }
-
-// SetRecursionLimit changes the call depth, never past the host's limit.
-func (m *Machine) SetRecursionLimit(depth int) error {
-	if current := int(m.frame.depth); depth <= current {
-		return m.Errorf(object.RecursionError,
-			"cannot set the recursion limit to %d at the recursion depth %d: the limit is too low", depth, current)
-	}
-	m.maxDepth = min(depth, m.Config.Limits.MaxDepth)
-	m.dropUnusedFrames()
-	m.frame.child = nil // a frame exists only if it is within the limit
-	return nil
 }

@@ -31,6 +31,9 @@ func (m *Machine) leave(callee *frame, in *instr) (*instr, error) {
 	if callee.exit == exitToConstructor {
 		return nil, m.BadInitResult(result)
 	}
+	if callee.exit == exitToMemo {
+		return m.finishMemo(f, callee.made, result)
+	}
 	in = f.pc
 	var err error
 	if result == object.NotImplemented {

@@ -61,8 +61,7 @@ func (m *Machine) callSpread(f *frame, in *instr, callee value, positional []val
 	if function != nil {
 		return m.enter(f, in, function, self, &arguments{args[:len(positional)], args[len(positional):], keywords}, exit)
 	}
-	result, err := m.InvokeTrusted(callee, object.Nil, args, keywords)
-	return f.finish(in, result, err)
+	return m.callGenerally(f, in, callee, args, keywords)
 }
 
 // mergeKeywords runs DictMerge.

@@ -26,7 +26,7 @@ const (
 	interruptDebt = 1 << 50
 	// bytesPerOp is how many bytes a copy, scan or comparison covers per operation.
 	bytesPerOp = 16
-	// MaxNativeDepth bounds Go recursion, whose overflow would kill the process.
+	// MaxNativeDepth bounds the recursion on one Go stack, whose overflow would kill the process.
 	MaxNativeDepth = 10_000
 	// MaxAlloc is the largest single allocation, even with the memory limit lifted.
 	MaxAlloc = min(1<<35, math.MaxInt/4)
@@ -39,7 +39,7 @@ var ErrTooDeep = errors.New("maximum recursion depth exceeded")
 type Heap interface {
 	// LiveBytes walks everything that the run can reach.
 	LiveBytes() int64
-	// TooDeep returns the catchable error for too much native recursion.
+	// TooDeep returns the error for too much native recursion.
 	TooDeep() error
 	// TooLarge returns the catchable error for a size that no limit could allow.
 	TooLarge() error
@@ -218,6 +218,12 @@ func (m *Meter) Enter() error {
 
 // Leave undoes Enter.
 func (m *Meter) Leave() { m.depth-- }
+
+// NativeDepth returns the levels of Go recursion on the running stack.
+func (m *Meter) NativeDepth() int { return m.depth }
+
+// SetNativeDepth is for a caller that changes to another Go stack, or back.
+func (m *Meter) SetNativeDepth(depth int) { m.depth = depth }
 
 func (m *Meter) tooDeep() error {
 	if m.heap == nil {

@@ -203,7 +203,7 @@ func (b *Builtin) Apply(t *Thread, self Value, args []Value, keywords []*Str) (V
 // call is Apply for a self that is the first argument, or Nil.
 func (b *Builtin) call(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
 	if b.role == roleFunction {
-		return b.Apply(t, Nil, t.prepend(self, args), keywords)
+		return b.Apply(t, Nil, t.Prepend(self, args), keywords)
 	}
 	if self.IsNil() {
 		if len(args) == len(keywords) {

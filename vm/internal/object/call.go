@@ -206,10 +206,10 @@ func (t *Thread) InvokeTrusted(fn, self Value, args []Value, keywords []*Str) (r
 		result, err = fn.AsBuiltin().call(t, self, args, keywords)
 	case KindMethod:
 		method := fn.AsMethod()
-		result, err = t.InvokeTrusted(method.Func, method.Self, t.prepend(self, args), keywords)
+		result, err = t.InvokeTrusted(method.Func, method.Self, t.Prepend(self, args), keywords)
 	default:
 		if call := fn.Type().Slots().Call; call != nil {
-			result, err = call(t, fn, t.prepend(self, args), keywords)
+			result, err = call(t, fn, t.Prepend(self, args), keywords)
 		} else {
 			err = t.NotCallable(fn)
 		}
@@ -219,7 +219,8 @@ func (t *Thread) InvokeTrusted(fn, self Value, args []Value, keywords []*Str) (r
 	return result, err
 }
 
-func (t *Thread) prepend(self Value, args []Value) []Value {
+// Prepend returns self and args in held slots, or just args if self is Nil.
+func (t *Thread) Prepend(self Value, args []Value) []Value {
 	if self.IsNil() {
 		return args
 	}

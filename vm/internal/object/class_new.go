@@ -211,7 +211,7 @@ func (class *Type) setBases(t *Thread, bases []Value) error {
 		bases = []Value{ObjectType.Value()}
 	}
 	if len(bases) > maxMRO {
-		return t.TooDeep()
+		return t.RecursionExceeded()
 	}
 	solid, size := ObjectType, 0
 	for _, v := range bases {

@@ -226,11 +226,6 @@ func (e *Exception) From(cause *Exception) *Exception {
 	return e
 }
 
-// TooDeep returns the RecursionError for too much native recursion.
-func (t *Thread) TooDeep() error {
-	return t.newError(RecursionError, "maximum recursion depth exceeded")
-}
-
 // TooLarge returns the MemoryError for a size that nothing could allocate.
 func (t *Thread) TooLarge() error { return t.NewException(MemoryError) }
 

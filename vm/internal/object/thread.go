@@ -59,8 +59,8 @@ type Engine interface {
 	// Global returns the caller's global or builtin of this name, or Nil. It
 	// serves to resolve names in annotations.
 	Global(name *Str) Value
-	// RecursionLimit returns the call depth in force, and SetRecursionLimit
-	// changes it, never past the host's limit.
+	// RecursionLimit returns the call depth at which RecursionError is raised,
+	// and SetRecursionLimit changes it. The host's cap applies whatever it is.
 	RecursionLimit() int
 	SetRecursionLimit(depth int) error
 }

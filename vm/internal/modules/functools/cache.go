@@ -26,10 +26,11 @@ type cache struct {
 	results *object.Dict
 	// spare is the key of the last hit, which the next call can fill again.
 	spare                 *object.Tuple
-	nesting               *nesting
 	maxSize, hits, misses int
 	typed                 bool
 }
+
+var _ object.Memo = (*cache)(nil)
 
 func (*cache) Type() *object.Type { return cacheType }
 
@@ -38,7 +39,6 @@ func (c *cache) Walk(w *object.Walker) {
 	w.Value(c.fn)
 	object.Visit(w, c.results)
 	object.Visit(w, c.spare)
-	object.Visit(w, c.nesting)
 	c.WalkAttrs(w)
 }
 
@@ -76,10 +76,7 @@ func newCache(t *thread, fn value, maxSize int, typed bool) (value, error) {
 	if !fn.IsCallable() {
 		return object.Nil, t.TypeErrorf("the first argument must be callable")
 	}
-	wrapper := t.New(&cache{
-		fn: fn, results: t.AllocDict(0), maxSize: maxSize, typed: typed,
-		nesting: object.State(t, func() *nesting { return &nesting{} }),
-	})
+	wrapper := t.New(&cache{fn: fn, results: t.AllocDict(0), maxSize: maxSize, typed: typed})
 	return wrapper, updateWrapper(t, wrapper, fn, assignments, updates)
 }
 
@@ -106,35 +103,50 @@ func (c *cache) key(t *thread, args []value, keywords []*object.Str) (value, err
 	return t.ToTuple(parts.Value())
 }
 
-func (c *cache) call(t *thread, args []value, keywords []*object.Str) (value, error) {
+func (c *cache) Wrapped() value { return c.fn }
+
+func (c *cache) Recall(t *thread, args []value, keywords []*object.Str) (result, key value, err error) {
 	if c.maxSize == 0 {
 		c.misses++
-		return c.nesting.invoke(t, c.fn, args, keywords)
+		return object.Nil, object.None, nil
 	}
-	key, err := c.key(t, args, keywords)
-	if err != nil {
-		return object.Nil, err
+	if key, err = c.key(t, args, keywords); err != nil {
+		return object.Nil, object.Nil, err
 	}
-	result, err := c.lookup(t, key)
-	if err != nil {
-		return object.Nil, withoutMentionOfKey(t, key, err)
+	if result, err = c.lookup(t, key); err != nil {
+		return object.Nil, object.Nil, withoutMentionOfKey(t, key, err)
 	}
-	if !result.IsNil() {
+	if result.IsNil() {
+		c.misses++
+	} else {
 		c.hits++
 		c.spare = key.ExactTuple()
-		return result, nil
 	}
-	c.misses++
-	if result, err = c.nesting.invoke(t, c.fn, args, keywords); err != nil {
-		return object.Nil, err
+	return result, key, nil
+}
+
+func (c *cache) Remember(t *thread, key, result value) error {
+	if c.maxSize == 0 {
+		return nil
 	}
-	if err := c.results.Set(t, key, t.Hold(result)); err != nil {
-		return object.Nil, err
+	if err := c.results.Set(t, t.Hold(key), t.Hold(result)); err != nil {
+		return err
 	}
 	if c.maxSize != unbounded && c.results.Len() > c.maxSize {
 		c.results.DeleteAt(c.results.NextAt(0))
 	}
-	return result, nil
+	return nil
+}
+
+func (c *cache) call(t *thread, args []value, keywords []*object.Str) (value, error) {
+	result, key, err := c.Recall(t, args, keywords)
+	if !result.IsNil() || err != nil {
+		return result, err
+	}
+	if result, err = t.Invoke(c.fn, args, keywords); err != nil {
+		return object.Nil, err
+	}
+	return result, c.Remember(t, key, result)
 }
 
 func (c *cache) lookup(t *thread, key value) (value, error) {
@@ -164,43 +176,6 @@ func (c *cache) limit() value {
 		return object.None
 	}
 	return object.Int(c.maxSize)
-}
-
-// nesting counts a run's calls of cached functions that are under way.
-//
-// Such a call recurses in Go, and would exhaust the native depth long before a
-// generous call depth. Its Go frames are of a known size, so it is counted here
-// instead, and pays for them as memory.
-type nesting struct {
-	object.Header
-	depth int
-}
-
-const (
-	maxNesting   = 100_000
-	stackPerCall = 4096 // with the copy that Go makes to grow a stack
-)
-
-func (*nesting) Type() *object.Type { return object.ObjectType }
-
-func (*nesting) Walk(w *object.Walker) { w.Bytes(16) }
-
-func (n *nesting) invoke(t *thread, fn value, args []value, keywords []*object.Str) (value, error) {
-	const shallow = 1000
-	n.depth++
-	defer func() { n.depth-- }()
-	if n.depth < shallow || n.depth > maxNesting || fn.Kind() != object.KindFunction {
-		return t.Invoke(fn, args, keywords)
-	}
-	if err := t.Scratch(stackPerCall); err != nil {
-		return object.Nil, err
-	}
-	// One level was entered to call the cache, and one is about to be for fn.
-	t.Leave()
-	t.Leave()
-	result, err := t.Invoke(fn, args, keywords)
-	_, _ = t.Enter(), t.Enter() // they only restore the depth, so cannot fail
-	return result, err
 }
 
 type cacheClass struct{}
