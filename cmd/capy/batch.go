@@ -137,7 +137,7 @@ func (a *app) batch(ctx context.Context, path string, f *batchFlags) error {
 	if path == "-" {
 		source = a.stdin
 	}
-	summary, err := a.writeResults(f, source, func(results io.Writer) (batch.Summary, error) {
+	summary, err := a.writeResults(f, path, func(results io.Writer) (batch.Summary, error) {
 		if !f.quiet && isTerminal(a.stderr) && !isTerminal(results) {
 			bar := &progressBar{terminal: a.stderr}
 			defer bar.draw("")

@@ -14,7 +14,10 @@ import (
 )
 
 // writeResults has run write to where the flags say.
-func (a *app) writeResults(f *batchFlags, jobs io.Reader, run func(io.Writer) (batch.Summary, error)) (batch.Summary, error) {
+func (a *app) writeResults(f *batchFlags, jobsPath string, run func(io.Writer) (batch.Summary, error)) (batch.Summary, error) {
+	if err := a.checkOutput(f, jobsPath); err != nil {
+		return batch.Summary{}, err
+	}
 	if f.output == "" {
 		return run(a.stdout)
 	}
@@ -24,7 +27,7 @@ func (a *app) writeResults(f *batchFlags, jobs io.Reader, run func(io.Writer) (b
 	}
 	output := &resultsFile{file: file}
 	defer output.close()
-	if err := output.prepare(f, jobs); err != nil {
+	if err := output.prepare(f); err != nil {
 		return batch.Summary{}, err
 	}
 	summary, err := run(output)
@@ -37,6 +40,31 @@ func (a *app) writeResults(f *batchFlags, jobs io.Reader, run func(io.Writer) (b
 	return summary, err
 }
 
+// checkOutput refuses an output, given by -o or as stdout, that is a file that the command reads, by whatever name or link.
+func (a *app) checkOutput(f *batchFlags, jobsPath string) error {
+	name, output := "stdout", statOf(a.stdout)
+	if f.output != "" {
+		name, output = f.output, statPath(f.output)
+	}
+	type input struct{ role, path string }
+	inputs := []input{{"input", jobsPath}, {"program", f.program}, {"policy file", a.flags.PolicyFile()}}
+	if f.nats.url != "" {
+		files := f.nats.files()
+		inputs = append(inputs, input{"NATS credentials file", files.creds}, input{"NATS nkey seed", files.nkey},
+			input{"TLS certificate", files.cert}, input{"TLS key", files.key}, input{"TLS certificate authority", files.ca})
+	}
+	for _, in := range inputs {
+		source := statPath(in.path)
+		if in.path == "-" {
+			source = statOf(a.stdin)
+		}
+		if output != nil && source != nil && os.SameFile(output, source) {
+			return fmt.Errorf("%s is both the %s and the output", name, in.role)
+		}
+	}
+	return nil
+}
+
 // resultsFile is the file of -o. It stays as it was until there is a result to
 // write, so that a batch that is refused loses nothing.
 type resultsFile struct {
@@ -47,7 +75,7 @@ type resultsFile struct {
 	mustCut bool
 }
 
-func (r *resultsFile) prepare(f *batchFlags, jobs io.Reader) error {
+func (r *resultsFile) prepare(f *batchFlags) error {
 	info, err := r.file.Stat()
 	if err != nil {
 		return err
@@ -56,9 +84,7 @@ func (r *resultsFile) prepare(f *batchFlags, jobs io.Reader) error {
 	if r.isRegular = info.Mode().IsRegular(); !r.isRegular {
 		return nil
 	}
-	if source := statOf(jobs); source != nil && os.SameFile(info, source) {
-		return fmt.Errorf("%s is both the input and the output", f.output)
-	} else if !tryLock(r.file) {
+	if !tryLock(r.file) {
 		return fmt.Errorf("another batch is writing %s", f.output)
 	} else if info, err = r.file.Stat(); err != nil || info.Size() == 0 {
 		return err
@@ -134,6 +160,14 @@ func statOf(stream any) fs.FileInfo {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			return info
 		}
+	}
+	return nil
+}
+
+// statPath is statOf for a file's name.
+func statPath(path string) fs.FileInfo {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		return info
 	}
 	return nil
 }

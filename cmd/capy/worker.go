@@ -56,8 +56,19 @@ interrupt or SIGTERM it hands its unfinished jobs back.`,
 
 // natsFlags says how to reach a queue. The names and variables are those of the nats command.
 type natsFlags struct {
-	url, queue, creds, nkey, cert, key, ca string
-	isTLSFirst                             bool
+	url, queue string
+	natsFiles
+	isTLSFirst bool
+}
+
+type natsFiles struct{ creds, nkey, cert, key, ca string }
+
+// files returns each file's name from its flag, or else from its variable.
+func (f *natsFlags) files() natsFiles {
+	return natsFiles{
+		creds: cmp.Or(f.creds, os.Getenv("NATS_CREDS")), nkey: cmp.Or(f.nkey, os.Getenv("NATS_NKEY")),
+		cert: cmp.Or(f.cert, os.Getenv("NATS_CERT")), key: cmp.Or(f.key, os.Getenv("NATS_KEY")), ca: cmp.Or(f.ca, os.Getenv("NATS_CA")),
+	}
 }
 
 func (f *natsFlags) add(flags *pflag.FlagSet, urlDefault string) {
@@ -78,20 +89,21 @@ func (f *natsFlags) credentials() (options []nats.Option, err error) {
 	if token := os.Getenv("NATS_TOKEN"); token != "" {
 		options = append(options, nats.Token(token))
 	}
-	if creds := cmp.Or(f.creds, os.Getenv("NATS_CREDS")); creds != "" {
-		options = append(options, nats.UserCredentials(creds))
+	files := f.files()
+	if files.creds != "" {
+		options = append(options, nats.UserCredentials(files.creds))
 	}
-	if ca := cmp.Or(f.ca, os.Getenv("NATS_CA")); ca != "" {
-		options = append(options, nats.RootCAs(ca))
+	if files.ca != "" {
+		options = append(options, nats.RootCAs(files.ca))
 	}
-	if cert, key := cmp.Or(f.cert, os.Getenv("NATS_CERT")), cmp.Or(f.key, os.Getenv("NATS_KEY")); cert != "" || key != "" {
-		options = append(options, nats.ClientCert(cert, key))
+	if files.cert != "" || files.key != "" {
+		options = append(options, nats.ClientCert(files.cert, files.key))
 	}
 	if f.isTLSFirst {
 		options = append(options, nats.TLSHandshakeFirst())
 	}
-	if seed := cmp.Or(f.nkey, os.Getenv("NATS_NKEY")); seed != "" {
-		option, err := nats.NkeyOptionFromSeed(seed)
+	if files.nkey != "" {
+		option, err := nats.NkeyOptionFromSeed(files.nkey)
 		return append(options, option), err
 	}
 	return options, nil

@@ -33,6 +33,14 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	return f
 }
 
+// PolicyFile returns the name of the policy's file, which is empty for a preset.
+func (f *Flags) PolicyFile() string {
+	if _, _, isPreset := preset(f.policy); isPreset {
+		return ""
+	}
+	return f.policy
+}
+
 // Config returns the policy and limits, once the flags are parsed. A flag wins over a policy file.
 func (f *Flags) Config() (vm.Config, error) {
 	rules, limits, err := load(f.policy)
