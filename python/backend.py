@@ -7,6 +7,7 @@ import hashlib
 import io
 import os
 import re
+import struct
 import subprocess
 import sysconfig
 import tarfile
@@ -20,6 +21,10 @@ MODULE = HERE / "go" if (HERE / "go").is_dir() else HERE.parent
 # Archives are the same whenever they are built.
 TIMESTAMP = (2020, 1, 1, 0, 0, 0)
 EXECUTABLES = ("capy", "capy.exe")
+# A Mach-O file is a header, and then its load commands.
+MACHO_HEADER_SIZE = 32
+MACHO_BUILD_VERSION = 0x32
+MACHO_PROCESSORS = {0x01000007: "x86_64", 0x0100000C: "arm64"}
 
 Files = dict[str, bytes]
 
@@ -116,11 +121,26 @@ def write_wheel(folder: Path, platforms: str, modules: Files, command: Files, no
     return name
 
 
+def macos_tag(command: Files) -> str:
+    """Return the wheel tag for a Mac's command, with the oldest macOS that Go's linker wrote into it."""
+    binary = command["capy"]
+    _, processor, _, _, count = struct.unpack_from("<5I", binary)
+    offset = MACHO_HEADER_SIZE
+    for _ in range(count):
+        kind, size = struct.unpack_from("<2I", binary, offset)
+        if kind == MACHO_BUILD_VERSION:
+            _, version = struct.unpack_from("<2I", binary, offset + 8)
+            return f"macosx_{version >> 16}_0_{MACHO_PROCESSORS[processor]}"  # pip lists no minor version
+        offset += size
+    raise SystemExit("The command that Go built does not say which macOS it needs.")
+
+
 def _local_wheel(folder: str, modules: Files) -> str:
     platform = re.sub(r"[-.]", "_", sysconfig.get_platform())
-    if platform.startswith("macosx"):  # its own version may be one that pip does not list
-        platform = "macosx_11_0_" + {"amd64": "x86_64", "arm64": "arm64"}[_go("env", "GOARCH").strip()]
-    return write_wheel(Path(folder), platform, modules, build_command(), licences())
+    command = build_command()
+    if platform.startswith("macosx"):  # its version is the one that Python needs
+        platform = macos_tag(command)
+    return write_wheel(Path(folder), platform, modules, command, licences())
 
 
 def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: object = None) -> str:

@@ -11,12 +11,12 @@ sys.path.insert(0, str(ROOT / "python"))
 
 import backend
 
-# The command is static, so one Linux wheel suits both C libraries. Go 1.26 needs macOS 12.
+# The command is static, so one Linux wheel suits both C libraries. A Mac's tag is read from its command.
 WHEEL_TAGS = {
     "linux/amd64": "manylinux_2_17_x86_64.musllinux_1_1_x86_64",
     "linux/arm64": "manylinux_2_17_aarch64.musllinux_1_1_aarch64",
-    "darwin/amd64": "macosx_12_0_x86_64",
-    "darwin/arm64": "macosx_12_0_arm64",
+    "darwin/amd64": None,
+    "darwin/arm64": None,
     "windows/amd64": "win_amd64",
     "windows/arm64": "win_arm64",
 }
@@ -31,7 +31,8 @@ def build(platform: str, folder: Path) -> list[str]:
     suffix, write = ("zip", backend.write_zip) if system == "windows" else ("tar.gz", backend.write_tar)
     archive = f"capy_{version}_{system}_{processor}.{suffix}"
     write(folder / archive, command | notices)
-    return [archive, backend.write_wheel(folder, WHEEL_TAGS[platform], backend.package(), command, notices)]
+    tags = WHEEL_TAGS[platform] or backend.macos_tag(command)
+    return [archive, backend.write_wheel(folder, tags, backend.package(), command, notices)]
 
 
 def main() -> None:
