@@ -41,16 +41,37 @@ func must[T any](value T, err error) T {
 
 func newCluster(t *testing.T) *cluster {
 	t.Parallel()
-	c := &cluster{T: t, options: server.Options{
-		Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), MaxPayload: 64 << 10, NoSigs: true,
-	}}
+	c := newServer(t, "")
+	c.open()
+	return c
+}
+
+// newServer starts a server that has no queue yet. config is the text of its configuration file.
+func newServer(t *testing.T, config string) *cluster {
+	c := &cluster{T: t}
+	if err := c.options.ProcessConfigString(config + "\nmax_payload: 65536"); err != nil {
+		t.Fatal(err)
+	}
+	c.options.Host, c.options.Port, c.options.NoSigs = "127.0.0.1", server.RANDOM_PORT, true
+	c.options.JetStream, c.options.StoreDir = true, t.TempDir()
 	c.start()
 	t.Cleanup(c.stop)
-	c.link = must(c.queue().open(t.Context()))
-	config := c.link.workers.CachedInfo().Config
-	config.AckWait = 400 * time.Millisecond
-	must(c.link.jobs.UpdateConsumer(t.Context(), config))
 	return c
+}
+
+func (c *cluster) open() {
+	c.link = must(c.queue().open(c.Context()))
+	c.editWorkers(func(config *jetstream.ConsumerConfig) { config.AckWait = 400 * time.Millisecond })
+}
+
+// editWorkers makes the consumer again, since some of its settings cannot be updated.
+func (c *cluster) editWorkers(edit func(*jetstream.ConsumerConfig)) {
+	config := must(c.link.jobs.Consumer(c.Context(), workersConsumer)).CachedInfo().Config
+	edit(&config)
+	if err := c.link.jobs.DeleteConsumer(c.Context(), workersConsumer); err != nil {
+		c.Fatal(err)
+	}
+	must(c.link.jobs.CreateConsumer(c.Context(), config))
 }
 
 func (c *cluster) start() {
@@ -125,11 +146,16 @@ func newRuntime(config capy.Config, hook func(int)) *capy.Runtime {
 
 type runFunc = func(context.Context, *capy.Runtime, io.Reader, io.Writer, batch.Options) (batch.Summary, error)
 
+// hang is long enough for any batch here that ends at all.
+const hang = time.Minute
+
 var durations = regexp.MustCompile(`,"duration_us":\d+`)
 
 func (c *cluster) results(run runFunc, config capy.Config, jobs string, options batch.Options) string {
 	var out strings.Builder
-	if _, err := run(c.Context(), newRuntime(config, func(int) {}), strings.NewReader(jobs), &out, options); err != nil {
+	ctx, cancel := context.WithTimeout(c.Context(), hang)
+	defer cancel()
+	if _, err := run(ctx, newRuntime(config, func(int) {}), strings.NewReader(jobs), &out, options); err != nil {
 		c.Error(err)
 	}
 	return durations.ReplaceAllString(out.String(), "")
@@ -191,13 +217,16 @@ func TestServerLosesTheJobs(t *testing.T) {
 }
 
 func TestOnlyTheJobThatKillsWorkersIsGivenUp(t *testing.T) {
-	c := newCluster(t)
+	newCluster(t).expectOnlyTheKillerGivenUp()
+}
+
+func (c *cluster) expectOnlyTheKillerGivenUp() {
 	c.serve(func(n int) bool { return n == 30 })
 	jobs, options := numbered(60, "hook(n); n"), batch.Options{Workers: 3}
 	want := strings.Split(c.results(batch.Run, capy.Config{}, jobs, options), "\n")
 	want[30] = `{"id":"a.> *\r\n30","status":"internal","stdout":"","error":{"type":"WorkerLost","message":"the workers that took the job kept dying"},"ops":0}`
 	if got := c.results(c.queue().Run, capy.Config{}, jobs, options); got != strings.Join(want, "\n") {
-		t.Error(got)
+		c.Error(got)
 	}
 }
 
@@ -239,8 +268,8 @@ func TestBatchesDoNotMixAndLeaveNothing(t *testing.T) {
 	if info := must(must(c.link.js.Stream(t.Context(), "capy_default_results")).Info(t.Context())); info.State.Consumers > 0 {
 		t.Errorf("left %+v", info.State)
 	}
-	if objects, err := c.link.store.List(t.Context()); err != jetstream.ErrNoObjectsFound {
-		t.Errorf("left %v, %v", objects, err)
+	if state := must(c.link.js.Stream(t.Context(), objectStream)).CachedInfo().State; state.Msgs > 0 {
+		t.Errorf("left %+v", state)
 	}
 }
 

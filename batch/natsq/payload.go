@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"encoding/base64"
 	"errors"
+	"fmt"
+	"maps"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -28,44 +31,81 @@ const (
 	headerRoom     = 512
 	maxObjectPiece = 128 << 10
 	// leastRate is in bytes a second. A slower transfer is taken for stalled.
-	leastRate = 256 << 10
+	leastRate       = 256 << 10
+	maxResponseTime = 5 * time.Second
 )
+
+// message is a request or a reply, whichever way it travels.
+type message struct {
+	header nats.Header
+	data   []byte
+}
+
+func contentOf(stored jetstream.Msg) message { return message{stored.Headers(), stored.Data()} }
+
+// to addresses a copy of the message, to whose header the caller may add.
+func (m message) to(subject string) *nats.Msg {
+	addressed := nats.NewMsg(subject)
+	maps.Copy(addressed.Header, m.header)
+	addressed.Data = m.data
+	return addressed
+}
 
 // transfer bounds the time for moving a payload.
 func (l *link) transfer(ctx context.Context, size int) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, min(l.ackWait, 5*time.Second)+time.Duration(size/leastRate)*time.Second)
+	return context.WithTimeout(ctx, min(l.ackWait, maxResponseTime)+transferTime(size))
 }
 
-// publish stores a message, and returns the name of its object if it needed one.
+func transferTime(size int) time.Duration { return time.Duration(size/leastRate) * time.Second }
+
+// publish stores a message in the stream of this kind, and returns the name of its object if it needed one.
 // Its id is the same for every try, so that the server drops a repeat.
-func (l *link) publish(ctx context.Context, subject string, header nats.Header, payload []byte) (object string, err error) {
+func (l *link) publish(ctx context.Context, kind, key string, m message) (object string, err error) {
 	id := rand.Text()
-	err = l.retry(ctx, "publishing", func() error {
-		ctx, cancel := l.transfer(ctx, len(payload))
-		defer cancel()
-		message := &nats.Msg{Subject: subject, Header: header, Data: payload}
-		if room := int(l.Conn.MaxPayload()) - headerRoom; len(payload) > room && object == "" {
-			meta := jetstream.ObjectMeta{Name: id, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(max(min(room, maxObjectPiece), 1))}}
-			if _, err := l.store.Put(ctx, meta, bytes.NewReader(payload)); err != nil {
+	isStored := false
+	err = l.retry(ctx, "publishing to "+l.streamName(kind), func() error {
+		room := max(within(l.Conn.MaxPayload(), l.limits.Load().messageSize[kind])-headerRoom, 0)
+		if int64(len(m.data)) > room && !isStored {
+			object = id
+			if err := l.put(ctx, object, m.data); err != nil {
 				return err
 			}
-			object = id
+			isStored = true
 		}
-		if object != "" {
-			message.Data = nil
-			header.Set(headerObject, object)
+		sent := m.to(l.subject(kind, key))
+		if isStored {
+			sent.Data = nil
+			sent.Header.Set(headerObject, object)
 		}
-		_, err := l.js.PublishMsg(ctx, message, jetstream.WithMsgID(id))
+		ctx, cancel := l.transfer(ctx, len(sent.Data))
+		defer cancel()
+		_, err := l.js.PublishMsg(ctx, sent, jetstream.WithMsgID(id))
 		return err
 	})
-	return object, err
+	if err != nil {
+		l.discard(ctx, object)
+		return "", err
+	}
+	return object, nil
+}
+
+// put stores an object. It always gets the longest wait, since one that runs out of time leaves its pieces in the store.
+func (l *link) put(ctx context.Context, object string, data []byte) error {
+	ctx, cancel := context.WithTimeout(ctx, maxResponseTime+transferTime(len(data)))
+	defer cancel()
+	piece := within(min(l.Conn.MaxPayload(), maxObjectPiece), l.limits.Load().pieceSize)
+	meta := jetstream.ObjectMeta{Name: object, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(piece)}}
+	if _, err := l.store.Put(ctx, meta, bytes.NewReader(data)); err != nil {
+		return fmt.Errorf("putting %d bytes in the object store %s: %w", len(data), l.streamName("large"), err)
+	}
+	return nil
 }
 
 // payload returns a message's payload. It is not found if its object has expired or was deleted.
-func (l *link) payload(ctx context.Context, message jetstream.Msg) (payload []byte, isFound bool, err error) {
-	object := message.Headers().Get(headerObject)
+func (l *link) payload(ctx context.Context, m message) (payload []byte, isFound bool, err error) {
+	object := m.header.Get(headerObject)
 	if object == "" {
-		return message.Data(), true, nil
+		return m.data, true, nil
 	}
 	err = l.retry(ctx, "fetching a large payload", func() error {
 		info, err := l.store.GetInfo(ctx, object)
@@ -83,8 +123,14 @@ func (l *link) payload(ctx context.Context, message jetstream.Msg) (payload []by
 }
 
 // discard deletes an object, if there is one. What it fails to delete expires.
+// The store's own Delete begins by writing a marker, which stays, and for which a full store has no room.
 func (l *link) discard(ctx context.Context, object string) {
-	if object != "" && l.Conn.IsConnected() {
-		_ = l.store.Delete(context.WithoutCancel(ctx), object)
+	if object == "" || !l.Conn.IsConnected() {
+		return
+	}
+	ctx, prefix := context.WithoutCancel(ctx), "$O."+l.streamName("large")
+	if info, err := l.store.GetInfo(ctx, object); err == nil {
+		_ = l.objects.Purge(ctx, jetstream.WithPurgeSubject(prefix+".M."+base64.URLEncoding.EncodeToString([]byte(object))))
+		_ = l.objects.Purge(ctx, jetstream.WithPurgeSubject(prefix+".C."+info.NUID))
 	}
 }

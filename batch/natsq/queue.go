@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -38,6 +39,12 @@ type Queue struct {
 	Warn func(error)
 }
 
+// undated hides a context's deadline. The client would wait that long, and not its usual
+// few seconds, for the answer to a request that a restarting server has lost.
+type undated struct{ context.Context }
+
+func (undated) Deadline() (time.Time, bool) { return time.Time{}, false }
+
 // link is a queue that is known to exist.
 type link struct {
 	Queue
@@ -45,6 +52,10 @@ type link struct {
 	jobs    jetstream.Stream
 	workers jetstream.Consumer
 	store   jetstream.ObjectStore
+	// results is the stream of replies, and objects the one behind store.
+	results, objects jetstream.Stream
+	// limits is read again after each failure, since an operator may have changed them.
+	limits atomic.Pointer[limits]
 	// ackWait is how long the server waits to hear from a worker. The other times follow from it.
 	ackWait time.Duration
 }
@@ -64,6 +75,9 @@ func (q Queue) open(ctx context.Context) (*link, error) {
 	if err == nil {
 		err = l.create(ctx)
 	}
+	if err == nil {
+		err = l.readSettings()
+	}
 	if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) {
 		return nil, errors.New("the NATS server has no JetStream: start it with --jetstream")
 	} else if err != nil {
@@ -73,55 +87,29 @@ func (q Queue) open(ctx context.Context) (*link, error) {
 	return l, nil
 }
 
-// create makes whatever is missing. JetStream lets several clients create the same thing at once.
-func (l *link) create(ctx context.Context) (err error) {
-	if l.jobs, err = l.stream(ctx, "jobs", 0); err != nil {
-		return err
-	}
-	if _, err = l.stream(ctx, "results", retention); err != nil {
-		return err
-	}
-	if l.workers, err = l.jobs.Consumer(ctx, workersConsumer); errors.Is(err, jetstream.ErrConsumerNotFound) {
-		// No MaxDeliver: the server would drop the chunk with only an advisory, which a submitter can miss.
-		l.workers, err = l.jobs.CreateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable: workersConsumer, AckWait: defaultAckWait, MaxAckPending: -1, MaxWaiting: 1 << 16,
-		})
-	}
-	if err != nil {
-		return err
-	}
-	if l.store, err = l.js.ObjectStore(ctx, l.streamName("large")); errors.Is(err, jetstream.ErrBucketNotFound) {
-		l.store, err = l.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: l.streamName("large"), TTL: retention})
-	}
-	return err
-}
-
-func (l *link) stream(ctx context.Context, kind string, maxAge time.Duration) (jetstream.Stream, error) {
-	stream, err := l.js.Stream(ctx, l.streamName(kind))
-	if !errors.Is(err, jetstream.ErrStreamNotFound) {
-		return stream, err
-	}
-	return l.js.CreateStream(ctx, jetstream.StreamConfig{
-		Name: l.streamName(kind), Subjects: []string{l.subject(kind, ">")},
-		Retention: jetstream.WorkQueuePolicy, Discard: jetstream.DiscardNew, MaxAge: maxAge,
-	})
-}
-
 func (l *link) streamName(kind string) string { return "capy_" + l.Name + "_" + kind }
 
 // subject returns that of a chunk, whose key is BATCH.NUMBER. No part of it comes from a job.
 func (l *link) subject(kind, key string) string { return "capy." + l.Name + "." + kind + "." + key }
 
-func (l *link) keyOf(kind string, message jetstream.Msg) string {
-	return strings.TrimPrefix(message.Subject(), l.subject(kind, ""))
+func (l *link) keyOf(kind, subject string) string {
+	return strings.TrimPrefix(subject, l.subject(kind, ""))
 }
 
 // beat is the interval of a worker's signs of life.
 func (l *link) beat() time.Duration { return l.ackWait / 4 }
 
 // pullWait is short, because a pull is lost unnoticed when the server restarts.
-func (l *link) pullWait() jetstream.FetchOpt {
-	return jetstream.FetchMaxWait(min(l.beat(), time.Second))
+func (l *link) pullWait() time.Duration { return min(l.beat(), time.Second) }
+
+// sleep returns early, with an error, if ctx ends.
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(pause):
+		return nil
+	}
 }
 
 func (l *link) warn(err error) {
@@ -131,6 +119,7 @@ func (l *link) warn(err error) {
 }
 
 // retry repeats a step until it succeeds, making the queue again in case the server lost it.
+// What to do about a full store is left to the caller.
 func (l *link) retry(ctx context.Context, what string, step func() error) error {
 	began := time.Now()
 	for pause, tries := 20*time.Millisecond, 1; ; pause, tries = min(2*pause, 2*time.Second), tries+1 {
@@ -138,18 +127,20 @@ func (l *link) retry(ctx context.Context, what string, step func() error) error 
 		if err == nil || ctx.Err() != nil {
 			return err
 		}
-		if err = fmt.Errorf("%s: %w", what, err); l.Conn.IsClosed() || time.Since(began) > patience {
+		if err = fmt.Errorf("%s: %w", what, err); isFull(err) || isRefused(err) && tries > 1 {
+			return err
+		} else if l.Conn.IsClosed() || time.Since(began) > patience {
 			return errors.Join(err, l.Conn.LastError())
 		} else if tries == 3 {
 			l.warn(fmt.Errorf("%w; trying again", err))
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
+		if err := sleep(ctx, pause); err != nil {
+			return err
 		}
 		if l.Conn.IsConnected() {
-			_, _ = l.open(ctx) // the step will tell
+			if fresh, err := l.open(ctx); err == nil { // otherwise the step will tell
+				l.limits.Store(fresh.limits.Load())
+			}
 		}
 	}
 }

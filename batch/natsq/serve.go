@@ -21,6 +21,13 @@ const (
 	maxJobTries   = 3
 )
 
+func maxTries(isSuspect bool) uint64 {
+	if isSuspect {
+		return maxJobTries
+	}
+	return maxChunkTries
+}
+
 // Serve runs the queue's jobs, this many at once, or with zero one for each
 // processor. rt's policy and limits are a ceiling that no submitter can raise.
 // When ctx ends, it hands back its unfinished jobs and returns nil.
@@ -30,6 +37,7 @@ func (q Queue) Serve(ctx context.Context, rt *vm.Runtime, workers int) error {
 	} else if workers == 0 {
 		workers = runtime.GOMAXPROCS(0)
 	}
+	ctx = undated{ctx}
 	l, err := q.open(ctx)
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -64,12 +72,15 @@ func (q Queue) Serve(ctx context.Context, rt *vm.Runtime, workers int) error {
 // fetched ahead, so that none waits behind a slow job while another worker is free.
 func (l *link) take(ctx context.Context) (message jetstream.Msg, err error) {
 	err = l.retry(ctx, "asking for jobs", func() error {
-		messages, err := l.workers.Fetch(1, l.pullWait())
+		wait := within(l.pullWait(), l.limits.Load().pullWait)
+		messages, err := l.workers.Fetch(1, jetstream.FetchMaxWait(wait))
 		if err != nil {
 			return err
 		}
 		if message = <-messages.Messages(); message != nil {
 			return nil
+		} else if isCrowded(messages.Error()) {
+			return sleep(ctx, wait)
 		}
 		return messages.Error()
 	})
@@ -102,16 +113,23 @@ func (l *link) keepAlive(message jetstream.Msg) (release func()) {
 	return func() { close(released) }
 }
 
-// answer acknowledges a chunk only once the server has stored its reply.
-func (l *link) answer(ctx context.Context, rt *vm.Runtime, message jetstream.Msg) {
-	header, reply := l.reply(ctx, rt, message)
+// answer acknowledges a chunk only once the server has stored its reply, or has refused to.
+func (l *link) answer(ctx context.Context, rt *vm.Runtime, chunk jetstream.Msg) {
+	key, reply := l.keyOf("jobs", chunk.Subject()), l.reply(ctx, rt, chunk)
 	// A worker that is stopping still sends what it has, for a little while.
 	sending, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(l.beat(), cancel) })()
-	_, err := l.publish(sending, l.subject("results", l.keyOf("jobs", message)), header, reply)
+	_, err := l.publish(sending, "results", key, reply)
+	if isFull(err) || isRefused(err) {
+		// The chunk may be what fills the store, so it goes either way. A submitter that misses the reply sends it again.
+		if directErr := l.sendDirectly(sending, key, reply); directErr != nil {
+			l.warn(fmt.Errorf("%w; the submitter did not take the reply either: %w", err, directErr))
+		}
+		err = nil
+	}
 	if err == nil {
-		err = message.Ack()
+		err = chunk.Ack()
 	}
 	if err == nil && ctx.Err() != nil {
 		err = l.Conn.FlushTimeout(l.beat())
@@ -121,21 +139,17 @@ func (l *link) answer(ctx context.Context, rt *vm.Runtime, message jetstream.Msg
 	}
 }
 
-func (l *link) reply(ctx context.Context, rt *vm.Runtime, message jetstream.Msg) (nats.Header, []byte) {
-	tries := uint64(maxChunkTries)
-	if isSuspect(message) {
-		tries = maxJobTries
+func (l *link) reply(ctx context.Context, rt *vm.Runtime, chunk jetstream.Msg) message {
+	if deliveries(chunk) > maxTries(isSuspect(chunk)) {
+		return message{header: nats.Header{headerOutcome: {outcomeLost}}}
 	}
-	if deliveries(message) > tries {
-		return nats.Header{headerOutcome: {outcomeLost}}, nil
+	var results []byte
+	request, isFound, err := l.payload(ctx, contentOf(chunk))
+	if err == nil && isFound {
+		results, err = runner.Answer(ctx, rt, request)
 	}
-	request, isFound, err := l.payload(ctx, message)
-	if err != nil || !isFound {
-		return nats.Header{}, nil
+	if err != nil && ctx.Err() == nil {
+		return message{nats.Header{headerOutcome: {outcomeRefused}}, []byte(err.Error())}
 	}
-	reply, err := runner.Answer(ctx, rt, request)
-	if err != nil {
-		return nats.Header{headerOutcome: {outcomeRefused}}, []byte(err.Error())
-	}
-	return nats.Header{}, reply
+	return message{data: results}
 }
