@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -39,6 +40,8 @@ type app struct {
 	// listen, if set, installs the handler for interrupts.
 	listen func()
 	flags  *settings.Flags
+	// config reads the flags once, since the policy file may be a pipe.
+	config func() (capy.Config, error)
 	// tools are those of --tools.
 	tools []mcptools.Tool
 	// hasBegun is set once the command line has been understood.
@@ -96,6 +99,7 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	a.flags = settings.AddFlags(root.PersistentFlags())
+	a.config = sync.OnceValues(a.flags.Config)
 	root.AddCommand(a.runCommand(), a.checkCommand(), a.disCommand(), a.batchCommand(), a.workerCommand(), a.serveCommand(), a.mcpCommand())
 	a.addPrompt(root)
 	addVersion(root)
@@ -112,7 +116,7 @@ func (a *app) catchInterrupts() {
 // newRuntime returns the runtime that the flags describe, for this many runs at once.
 func (a *app) newRuntime(runs int) (*capy.Runtime, error) {
 	a.hasBegun = true
-	config, err := a.flags.Config()
+	config, err := a.config()
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,11 @@ func (a *app) withTools(command *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		set, err := mcptools.Start(command.Context(), servers, version(), a.stderr)
+		config, err := a.config()
+		if err != nil {
+			return err
+		}
+		set, err := mcptools.Start(command.Context(), servers, *config.Limits, version(), a.stderr)
 		if err != nil {
 			return err
 		}

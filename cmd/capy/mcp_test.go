@@ -18,6 +18,10 @@ import (
 const asServer = "CAPY_TEST_AS_SERVER"
 
 func serveShop() {
+	if quirk, ok := strings.CutPrefix(os.Getenv(asServer), quirkPrefix); ok {
+		serveQuirk(quirk)
+		return
+	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "shop"}, &mcp.ServerOptions{PageSize: 2})
 	add := func(name, properties string, handle func(context.Context, json.RawMessage) (any, error)) {
 		tool := &mcp.Tool{Name: name, Description: "Does " + name + ".", InputSchema: json.RawMessage(`{"type": "object", ` + properties + `}`)}
@@ -134,7 +138,8 @@ func TestMCPCallsAnotherServer(t *testing.T) {
 		{"try: fail()\nexcept RuntimeError as e: print(e)", "error=false fail() failed: sold out"},
 		{"get_price('fig')", "TypeError: get_price() missing required argument: 'from_'"},
 		{"get_price('fig', 1, item='x')", "multiple values for argument 'item'"},
-		{"get_price('fig', 1, colour='x')", "unexpected keyword argument 'colour'"},
+		{"get_price('fig', 1, colour='x')", "'colour': 'x'}"},
+		{"get_price('fig', 1, units='lb')", "unexpected keyword argument 'units'. Did you mean 'unit'?"},
 		{"get_price('fig', [len])", "argument 'from_' is not JSON"},
 		{"fail(1)", "takes at most 0 positional"},
 		{"fail = 1", "Cannot assign to name 'fail'"},

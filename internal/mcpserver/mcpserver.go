@@ -13,6 +13,7 @@ import (
 	"github.com/capy/capy"
 	"github.com/capy/capy/internal/mcptools"
 	"github.com/capy/capy/internal/report"
+	"github.com/capy/capy/internal/rpcline"
 )
 
 type arguments struct {
@@ -24,36 +25,29 @@ type server struct {
 	executor *capy.Executor
 	// stopping ends when the server is told to.
 	stopping context.Context
-	// turn is held by the call that is running, since a client may make several at once.
-	turn  chan struct{}
-	steps int
+	turns    *turns
+	steps    int
 }
 
 // Run serves one client until in or ctx ends. tools are the runtime's, to describe.
 func Run(ctx context.Context, runtime *capy.Runtime, tools []mcptools.Tool, version string, in io.Reader, out io.Writer) error {
-	s := &server{executor: runtime.NewExecutor(), stopping: ctx, turn: make(chan struct{}, 1)}
+	stdio := newConnection(in, out, rpcline.Limit(runtime.Limits()))
+	s := &server{executor: runtime.NewExecutor(), stopping: ctx, turns: &stdio.turns}
 	host := mcp.NewServer(&mcp.Implementation{Name: "capy", Version: version}, nil)
 	reachesOut := len(tools) > 0
 	mcp.AddTool(host, &mcp.Tool{
 		Name: "run_python", Title: "Run Python", Description: describe(runtime, tools),
 		Annotations: &mcp.ToolAnnotations{OpenWorldHint: &reachesOut, DestructiveHint: &reachesOut},
 	}, s.runPython)
-	return host.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	return host.Run(ctx, stdio)
 }
 
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
-
-func (s *server) runPython(ctx context.Context, _ *mcp.CallToolRequest, args arguments) (*mcp.CallToolResult, any, error) {
+func (s *server) runPython(ctx context.Context, request *mcp.CallToolRequest, args arguments) (*mcp.CallToolResult, any, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.stopping, cancel)()
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return nil, nil, ctx.Err()
+	if err := s.turns.await(ctx, request.Extra); err != nil {
+		return nil, nil, err
 	}
 	if args.Reset {
 		if err := s.executor.Reset(); err != nil {

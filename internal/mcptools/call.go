@@ -2,13 +2,13 @@ package mcptools
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"math/big"
 	"slices"
-	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/capy/capy"
@@ -21,13 +21,6 @@ type function struct {
 	parameters   parameters
 }
 
-// reply is the result of tools/call.
-type reply struct {
-	Content           []json.RawMessage
-	StructuredContent json.RawMessage
-	IsError           bool
-}
-
 func (f *function) call(ctx context.Context, given capy.Arguments) (any, error) {
 	arguments, err := f.bind(given)
 	if err != nil {
@@ -38,31 +31,21 @@ func (f *function) call(ctx context.Context, given capy.Arguments) (any, error) 
 		_, err := f.server.session.CallTool(ctx, &mcp.CallToolParams{Name: f.remote, Arguments: arguments})
 		return err
 	})
-	if err != nil {
-		return nil, fmt.Errorf("%s() failed on the MCP server %q: %w", f.name, f.server.name, err)
+	if wire, ok := errors.AsType[*jsonrpc.Error](err); ok && len(wire.Data) > 0 && string(wire.Data) != "null" {
+		err = fmt.Errorf("%w: %s", err, wire.Data)
 	}
 	text, isAllText := r.text()
 	switch {
 	case r.IsError:
-		return nil, fmt.Errorf("%s() failed: %s", f.name, text)
-	case r.StructuredContent != nil && string(r.StructuredContent) != "null":
+		return nil, fmt.Errorf("%s() failed: %s", f.name, r.reason())
+	case err != nil:
+		return nil, fmt.Errorf("%s() failed on the MCP server %q: %w", f.name, f.server.Name, err)
+	case r.isStructured():
 		return r.StructuredContent, nil
 	case isAllText:
 		return text, nil
 	}
 	return r.Content, nil
-}
-
-// text joins the blocks of text, and reports whether there are no others.
-func (r *reply) text() (string, bool) {
-	var texts []string
-	for _, content := range r.Content {
-		var block struct{ Type, Text string }
-		if json.Unmarshal(content, &block) == nil && block.Type == "text" {
-			texts = append(texts, block.Text)
-		}
-	}
-	return strings.Join(texts, "\n"), len(texts) == len(r.Content)
 }
 
 func (f *function) typeError(format string, args ...any) error {
@@ -76,6 +59,7 @@ func (f *function) bind(given capy.Arguments) (capy.Dict, error) {
 		return nil, f.typeError("takes at most %d positional arguments but %d were given", len(named), len(given.Positional))
 	}
 	var keywords capy.Dict
+	var others []string
 	for i, value := range given.Positional {
 		keywords = append(keywords, capy.Item{Key: named[i].name, Value: value})
 	}
@@ -85,10 +69,8 @@ func (f *function) bind(given capy.Arguments) (capy.Dict, error) {
 		switch {
 		case !isJSON(item.Value):
 			return nil, f.typeError("argument '%s' is not JSON: use None, bool, int, finite float, str, list, and dict with str keys", item.Key)
-		case i < 0 && !f.parameters.isOpen:
-			return nil, f.typeError("got an unexpected keyword argument '%s'", item.Key)
 		case i < 0:
-			arguments = append(arguments, item)
+			arguments, others = append(arguments, item), append(others, fmt.Sprint(item.Key))
 		case isBound[i]:
 			return nil, f.typeError("got multiple values for argument '%s'", item.Key)
 		default:
@@ -99,12 +81,34 @@ func (f *function) bind(given capy.Arguments) (capy.Dict, error) {
 			}
 		}
 	}
+	for _, key := range others {
+		if err := f.checkExtra(key, isBound); err != nil {
+			return nil, err
+		}
+	}
 	for i, p := range named {
 		if !isBound[i] && p.fallback == "" {
 			return nil, f.typeError("missing required argument: '%s'", p.name)
 		}
 	}
 	return arguments, nil
+}
+
+// checkExtra refuses a keyword that no parameter has, if the schema forbids it. Where the schema is silent, it
+// refuses a slip for a parameter that was not given: the server might ignore it, and answer another question.
+func (f *function) checkExtra(key string, isBound []bool) error {
+	if f.parameters.extras == extrasInvited || f.parameters.declaresPatternFor(key) {
+		return nil
+	}
+	for i, p := range f.parameters.named {
+		if !isBound[i] && isSlip(key, p.name) {
+			return f.typeError("got an unexpected keyword argument '%s'. Did you mean '%s'?", key, p.name)
+		}
+	}
+	if f.parameters.extras == extrasForbidden {
+		return f.typeError("got an unexpected keyword argument '%s'", key)
+	}
+	return nil
 }
 
 func isJSON(value any) bool {

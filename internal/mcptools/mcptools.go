@@ -9,21 +9,24 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/internal/rpcline"
 	"github.com/capy/capy/internal/settings"
 )
 
 const (
 	// startTimeout allows for a server that is downloaded when it is first started.
 	startTimeout = 2 * time.Minute
-	// stopTimeout is how long a server gets after its input ends, and again after SIGTERM.
-	stopTimeout = time.Second
+	// discoverTimeout is for a second start, of a server that has answered once.
+	discoverTimeout = 15 * time.Second
+	// handshakeVersion is the last version of MCP that opens with initialize.
+	handshakeVersion = "2025-11-25"
 )
 
 // Tool is a server's tool, as a script sees it.
@@ -40,9 +43,12 @@ type Set struct {
 }
 
 type server struct {
-	name    string
-	session *mcp.ClientSession
-	tools   []listing
+	settings.Server
+	// log takes what it writes besides messages. It may be nil.
+	log       *os.File
+	lineLimit int64
+	session   *mcp.ClientSession
+	tools     []listing
 }
 
 // listing is a member of a tools/list result.
@@ -51,19 +57,20 @@ type listing struct {
 	InputSchema, OutputSchema json.RawMessage
 }
 
-// Start starts the servers side by side and lists their tools. What they log goes to stderr.
-func Start(ctx context.Context, configs []settings.Server, version string, stderr io.Writer) (*Set, error) {
+// Start starts the servers side by side and lists their tools. What they log goes to stderr. limits bound the size of a reply.
+func Start(ctx context.Context, configs []settings.Server, limits capy.Limits, version string, stderr io.Writer) (*Set, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("no answer within %v", startTimeout))
 	defer cancel()
 	client := mcp.NewClient(&mcp.Implementation{Name: "capy", Version: version}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
 	set, failures := &Set{}, make([]error, len(configs))
+	log, _ := stderr.(*os.File) // any other writer would be shared between goroutines
 	var started sync.WaitGroup
 	for i, config := range configs {
-		s := &server{name: config.Name}
+		s := &server{Server: config, log: log, lineLimit: rpcline.Limit(limits)}
 		set.servers = append(set.servers, s)
 		started.Go(func() {
-			if err := s.start(ctx, client, command(config, stderr)); err != nil {
-				failures[i] = fmt.Errorf("starting the MCP server %q: %w", s.name, cmp.Or(context.Cause(ctx), err))
+			if err := s.start(ctx, client); err != nil {
+				failures[i] = fmt.Errorf("starting the MCP server %q: %w", s.Name, cmp.Or(context.Cause(ctx), err))
 			}
 		})
 	}
@@ -90,18 +97,41 @@ func (set *Set) Close() {
 	stopped.Wait()
 }
 
-func command(config settings.Server, stderr io.Writer) *exec.Cmd {
-	cmd := exec.Command(config.Command, config.Args...)
-	cmd.Dir, cmd.SysProcAttr, cmd.WaitDelay = config.Dir, ownProcessGroup(), stopTimeout
-	cmd.Env = append(cmd.Environ(), config.Env...)
-	if file, ok := stderr.(*os.File); ok { // any other writer would be shared between goroutines
-		cmd.Stderr = file
+// note writes a line to log, which may be nil.
+func note(log *os.File, format string, args ...any) {
+	if log != nil {
+		_, _ = fmt.Fprintln(log, "capy:", fmt.Sprintf(format, args...))
 	}
-	return cmd
 }
 
-func (s *server) start(ctx context.Context, client *mcp.Client, cmd *exec.Cmd) (err error) {
-	if s.session, err = client.Connect(ctx, rawTransport{&mcp.CommandTransport{Command: cmd, TerminateDuration: stopTimeout}}, nil); err != nil {
+// connect starts the server and opens a session. The version "" is the SDK's latest.
+func (s *server) connect(ctx context.Context, client *mcp.Client, version string) error {
+	p, err := startProcess(s.Server, s.log)
+	if err != nil {
+		return err
+	}
+	c := &connection{process: p, name: s.Name, log: s.log, lines: rpcline.NewReader(p.stdout, s.lineLimit), writing: make(chan struct{}, 1)}
+	s.session, err = client.Connect(ctx, c, &mcp.ClientSessionOptions{ProtocolVersion: version})
+	return err
+}
+
+// open tries initialize first. The SDK would start with server/discover, on which older servers die or
+// fall silent, whereas a newer one that has no initialize says so.
+func (s *server) open(ctx context.Context, client *mcp.Client) error {
+	err := s.connect(ctx, client, handshakeVersion)
+	if _, isRefused := errors.AsType[*jsonrpc.Error](err); !isRefused {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, discoverTimeout)
+	defer cancel()
+	if second := s.connect(ctx, client, ""); second != nil {
+		return fmt.Errorf("%w; and with server/discover: %w", err, second)
+	}
+	return nil
+}
+
+func (s *server) start(ctx context.Context, client *mcp.Client) error {
+	if err := s.open(ctx, client); err != nil {
 		return err
 	}
 	if offers := s.session.InitializeResult().Capabilities; offers != nil && offers.Tools == nil {

@@ -10,6 +10,7 @@ import (
 )
 
 // functionsOf names each tool. One whose name is a builtin's, or is shared, gets its server's name in front.
+// A disabled tool keeps its name from the others, so that disabling it renames none.
 func functionsOf(servers []*server) (tools []Tool, err error) {
 	probe, err := capy.New(capy.Config{})
 	if err != nil {
@@ -22,13 +23,19 @@ func functionsOf(servers []*server) (tools []Tool, err error) {
 		}
 	}
 	for _, s := range servers {
+		var functions []*function
 		for _, tool := range s.tools {
 			name := identifier(tool.Name)
 			if uses[name] > 1 || isPredefined(probe, name) {
-				name = identifier(s.name + "_" + tool.Name)
+				name = identifier(s.Name + "_" + tool.Name)
 			}
 			f := &function{server: s, remote: tool.Name, name: claim(taken, name), parameters: parametersOf(tool.InputSchema)}
-			tools = append(tools, Tool{capy.Tool{Name: f.name, Func: f.call}, f.stub(tool)})
+			if functions = append(functions, f); s.offers(f) {
+				tools = append(tools, Tool{capy.Tool{Name: f.name, Func: f.call}, f.stub(tool)})
+			}
+		}
+		if err := s.checkDisabled(functions); err != nil {
+			return nil, err
 		}
 	}
 	return tools, nil

@@ -3,7 +3,9 @@ package mcptools
 import (
 	"cmp"
 	"encoding/json"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/capy/capy/internal/jsontext"
@@ -17,22 +19,64 @@ const (
 
 // schema is the part of JSON Schema that a signature shows.
 type schema struct {
-	Type                 any
-	Description          string
-	Ref                  string `json:"$ref"`
-	Required             []string
-	Enum, AnyOf, OneOf   []json.RawMessage
-	Items, Default       json.RawMessage
-	Properties           json.RawMessage
-	AdditionalProperties json.RawMessage
-	Defs                 map[string]json.RawMessage `json:"$defs"`
-	Definitions          map[string]json.RawMessage
+	Type                      any
+	Description               string
+	Ref                       string `json:"$ref"`
+	Required                  []string
+	Enum, AllOf, AnyOf, OneOf []json.RawMessage
+	Items, Default, Const     json.RawMessage
+	If, Then, Else            json.RawMessage
+
+	Properties, PatternProperties               json.RawMessage
+	AdditionalProperties, UnevaluatedProperties json.RawMessage
+	DependentSchemas, Dependencies              json.RawMessage
+
+	// document is the text of a root schema, in which references are looked up.
+	document json.RawMessage
+	// children holds the members of each part of the document that a reference has led through, by its path.
+	children map[string]map[string]json.RawMessage
 }
 
 // readSchema takes what it can: a schema may be true, or wrong in part, and the server does the checking.
 func readSchema(text json.RawMessage) (s schema) {
 	_ = json.Unmarshal(text, &s)
 	return s
+}
+
+func readRoot(text json.RawMessage) schema {
+	root := readSchema(text)
+	root.document, root.children = text, map[string]map[string]json.RawMessage{}
+	return root
+}
+
+// resolve returns the schema that a reference within root points at, or nil.
+func (root *schema) resolve(reference string) json.RawMessage {
+	target, err := url.Parse(reference)
+	if err != nil || reference != "#" && !strings.HasPrefix(target.Fragment, "/") {
+		return nil
+	}
+	text, path := root.document, ""
+	for _, step := range strings.Split(target.Fragment, "/")[1:] {
+		if root.children[path] == nil {
+			root.children[path] = childrenOf(text)
+		}
+		text = root.children[path][strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")]
+		path += "/" + step
+	}
+	return text
+}
+
+// childrenOf returns an object's members, or an array's items by their index.
+func childrenOf(text json.RawMessage) map[string]json.RawMessage {
+	children := map[string]json.RawMessage{}
+	members(text, func(key string, value json.RawMessage) { children[key] = value })
+	var items []json.RawMessage
+	if json.Unmarshal(text, &items) == nil {
+		for i, item := range items {
+			children[strconv.Itoa(i)] = item
+		}
+	}
+	return children
 }
 
 // members calls visit for each of an object's, in order.
@@ -43,43 +87,6 @@ func members(object json.RawMessage, visit func(key string, value json.RawMessag
 		key := string(s.Key())
 		visit(key, s.Skip(maxSchemaLevels))
 	}
-}
-
-type parameter struct {
-	// name is Python's, and key the server's.
-	name, key               string
-	annotation, description string
-	// fallback is the default in Python, or empty if the parameter is required.
-	fallback   string
-	isNullable bool
-}
-
-// parameters are a tool's: the required ones first, and otherwise in the schema's order.
-type parameters struct {
-	named []parameter
-	// isOpen is set if other keywords are passed on.
-	isOpen bool
-}
-
-func parametersOf(text json.RawMessage) parameters {
-	root, taken := readSchema(text), map[string]bool{}
-	var required, optional []parameter
-	members(root.Properties, func(key string, text json.RawMessage) {
-		s := readSchema(text)
-		types := root.typesOf(text, maxTypeLevels)
-		p := parameter{
-			name: claim(taken, identifier(key)), key: key, annotation: strings.Join(types, " | "), description: s.Description,
-			isNullable: slices.Contains(types, "None"),
-		}
-		if slices.Contains(root.Required, key) {
-			required = append(required, p)
-			return
-		}
-		p.fallback = cmp.Or(literal(s.Default), "None")
-		optional = append(optional, p)
-	})
-	extra := string(root.AdditionalProperties)
-	return parameters{append(required, optional...), extra != "false" && (extra != "" || root.Properties == nil)}
 }
 
 // literal returns a JSON value as Python writes it.
@@ -119,8 +126,9 @@ func (root *schema) typesOf(text json.RawMessage, levels int) (types []string) {
 	case levels == 0:
 		return []string{"Any"}
 	case s.Ref != "":
-		name := s.Ref[strings.LastIndexByte(s.Ref, '/')+1:]
-		return root.typesOf(slices.Concat(root.Defs[name], root.Definitions[name]), levels-1)
+		return root.typesOf(root.resolve(s.Ref), levels-1)
+	case s.Const != nil && string(s.Const) != "null":
+		return []string{"Literal[" + literal(s.Const) + "]"}
 	case len(s.Enum) > 0:
 		return []string{"Literal[" + literals(s.Enum) + "]"}
 	}
@@ -166,17 +174,23 @@ func (root *schema) typeOf(kind any, s *schema, levels int) string {
 func (f *function) stub(tool listing) string {
 	var declared []string
 	doc := strings.TrimSpace(cmp.Or(tool.Description, tool.Title))
-	for _, p := range f.parameters.named {
+	for i, p := range f.parameters.named {
+		if i > 0 && p.fallback == "" && f.parameters.named[i-1].fallback != "" {
+			declared = append(declared, "*") // only so can Python require a parameter after an optional one
+		}
 		declared = append(declared, strings.TrimSuffix(p.name+": "+p.annotation+" = "+p.fallback, " = "))
 		if p.description != "" {
 			doc += "\n" + p.name + ": " + p.description
 		}
 	}
-	if f.parameters.isOpen {
+	for _, pattern := range f.parameters.patterns {
+		doc += "\nkwargs: names that match " + cmp.Or(pattern.String(), "the server's pattern")
+	}
+	if f.parameters.extras == extrasInvited || len(f.parameters.patterns) > 0 {
 		declared = append(declared, "**kwargs")
 	}
 	returns := "str"
-	if output := readSchema(tool.OutputSchema); output.Type != nil {
+	if output := readRoot(tool.OutputSchema); output.Type != nil {
 		returns = output.annotation(tool.OutputSchema, maxTypeLevels)
 	}
 	doc = strings.NewReplacer("\n", "\n    ", `"""`, `'''`).Replace(strings.TrimSpace(doc))

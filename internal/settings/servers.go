@@ -15,8 +15,10 @@ import (
 type Server struct {
 	Name, Command, Dir string
 	Args               []string
-	// Env holds NAME=value, to add to our own environment.
+	// Env holds NAME=value, to add to the few variables that every server gets.
 	Env []string
+	// DisabledTools are withheld from scripts, and so are all but OnlyTools unless that is nil.
+	DisabledTools, OnlyTools []string
 }
 
 // serverEntry is a member of "mcpServers". Other clients' fields are ignored.
@@ -28,6 +30,10 @@ type serverEntry struct {
 	Args     []scalar          `json:"args"`
 	Env      map[string]scalar `json:"env"`
 	Disabled bool              `json:"disabled"`
+
+	DisabledTools []string `json:"disabledTools"`
+	ExcludeTools  []string `json:"excludeTools"`
+	IncludeTools  []string `json:"includeTools"`
 }
 
 // scalar is a string, or a number or boolean as it was written.
@@ -113,6 +119,7 @@ func (e serverEntry) resolve(name string) (server Server, err error) {
 		})
 	}
 	server = Server{Name: name, Command: expand(e.Command), Dir: expand(e.Cwd)}
+	server.DisabledTools, server.OnlyTools = slices.Concat(e.DisabledTools, e.ExcludeTools), e.IncludeTools
 	for _, arg := range e.Args {
 		server.Args = append(server.Args, expand(string(arg)))
 	}
