@@ -193,20 +193,14 @@ func TestExecutorDoesOneThingAtATime(t *testing.T) {
 }
 
 func TestIdleExecutorIsSmall(t *testing.T) {
-	heap := func() int64 {
-		var stats goruntime.MemStats
-		goruntime.GC()
-		goruntime.ReadMemStats(&stats)
-		return int64(stats.HeapAlloc)
-	}
 	runtime := newRuntime(t, capy.Config{})
 	executors := make([]*capy.Executor, 1000)
-	before := heap()
+	before := liveHeap()
 	for i := range executors {
 		executors[i] = runtime.NewExecutor()
 		must(executors[i].RunSource(t.Context(), "x = 1\nprint(x)", capy.Options{}))
 	}
-	if each := (heap() - before) / int64(len(executors)); each > 16<<10 {
+	if each := (liveHeap() - before) / int64(len(executors)); each > 16<<10 {
 		t.Errorf("an idle executor holds %d bytes", each)
 	}
 	goruntime.KeepAlive(executors)

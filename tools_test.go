@@ -36,30 +36,37 @@ func TestToolCalls(t *testing.T) {
 		{Name: "leaks", Func: func() any { return func() {} }},
 	}})
 	for call, want := range map[string]string{
-		"add(1), add(b=2, a=1)":         "(1.5, 3.0)",
-		"add('1')":                      "TypeError: add() argument 'a' must be int, not str",
-		"add(None)":                     "TypeError: add() argument 'a' must be int, not None",
-		"add(300)":                      "ValueError: add() argument 'a' is out of range for int8",
-		"add()":                         "TypeError: add() missing 1 required positional argument: 'a'",
-		"add(1, c=2)":                   "TypeError: add() got an unexpected keyword argument 'c'",
-		"upper('a')":                    "A",
-		"join('-', 'a', 'b'), join('')": "('a-b', '')",
-		"join('-', 'a', 2)":             "TypeError: join() argument *args[1] must be str, not int",
-		"find(2, text='t', tags={'a'})": "{'limit': 2, 'text': 't', 'tags': ['a']}",
-		"find()":                        "TypeError: find() missing 1 required keyword-only argument: 'text'",
-		"rows({'k': [{'text': 1}]})":    "TypeError: rows() argument 'rows'['k'][0]['text'] must be str, not int",
-		"rows({'k': [{'txt': ''}]})":    "ValueError: rows() argument 'rows'['k'][0]['txt'] is not a known key",
-		"echo(1, (2,), z=3, a=4)":       "[[1, (2,)], {'z': 3, 'a': 4}]",
-		"echo(cycle)":                   "ValueError: the arguments are cyclic, nested deeper than 200 levels or too large to pass to a tool",
-		"nothing()":                     "None",
-		"fails()":                       "RuntimeError: EOF",
-		"panics()":                      "RuntimeError: panics() panicked: boom",
-		"exits()":                       "RuntimeError: exits() ended without returning",
-		"raises('TimeoutError')":        "TimeoutError: no 1",
-		"raises('RateLimit')":           "RateLimit: no 1",
-		"leaks()":                       "TypeError: a Go func() has no Python form",
+		"add(1), add(b=2, a=1)":              "(1.5, 3.0)",
+		"add('1')":                           "TypeError: add() argument 'a' must be int, not str",
+		"add(None)":                          "TypeError: add() argument 'a' must be int, not None",
+		"add(300)":                           "ValueError: add() argument 'a' is out of range for int8",
+		"add()":                              "TypeError: add() missing 1 required positional argument: 'a'",
+		"add(1, c=2)":                        "TypeError: add() got an unexpected keyword argument 'c'",
+		"upper('a')":                         "A",
+		"join('-', 'a', 'b'), join('')":      "('a-b', '')",
+		"join('-', 'a', 2)":                  "TypeError: join() argument *args[1] must be str, not int",
+		"find(2, text='t', tags={'a'})":      "{'limit': 2, 'text': 't', 'tags': ['a']}",
+		"find()":                             "TypeError: find() missing 1 required keyword-only argument: 'text'",
+		"rows({'k': [{'text': 1}]})":         "TypeError: rows() argument 'rows'['k'][0]['text'] must be str, not int",
+		"rows({'k': [{'txt': ''}]})":         "ValueError: rows() argument 'rows'['k'][0]['txt'] is not a known key",
+		"echo(1, (2,), z=3, a=4)":            "[[1, (2,)], {'z': 3, 'a': 4}]",
+		"rows({'k': [{'limit': 1}]})":        "TypeError: rows() argument 'rows'['k'][0] is missing the required key 'text'",
+		"rows({'k': [{'text': ''}]})":        "1",
+		"echo(range(2), [{'a': 1}.items()])": "[[[0, 1], [[('a', 1)]]], {}]",
+		"echo(deque('a'), ChainMap({1: 2}))": "[[['a'], {1: 2}], {}]",
+		"find(text='', tags=map(str, [1]))":  "{'limit': None, 'text': '', 'tags': ['1']}",
+		"echo(1 / n for n in [1, 0])":        "ZeroDivisionError: division by zero",
+		"echo(range(10**12))":                "ValueError: the arguments are cyclic, nested deeper than 200 levels or too large to pass to a tool",
+		"echo(cycle)":                        "ValueError: the arguments are cyclic, nested deeper than 200 levels or too large to pass to a tool",
+		"nothing()":                          "None",
+		"fails()":                            "RuntimeError: EOF",
+		"panics()":                           "RuntimeError: panics() panicked: boom",
+		"exits()":                            "RuntimeError: exits() ended without returning",
+		"raises('TimeoutError')":             "TimeoutError: no 1",
+		"raises('RateLimit')":                "RateLimit: no 1",
+		"leaks()":                            "TypeError: a Go func() has no Python form",
 	} {
-		source := "cycle = []\ncycle += [cycle]\ntry:\n str((" + call + "))\nexcept Exception as e:\n f'{type(e).__name__}: {e}'"
+		source := "from collections import ChainMap, deque\ncycle = []\ncycle += [cycle]\ntry:\n str((" + call + "))\nexcept Exception as e:\n f'{type(e).__name__}: {e}'"
 		equal(t, run(t, runtime, source, capy.Options{}).Value, want)
 	}
 	if _, err := runtime.RunSource(t.Context(), "fails()", capy.Options{}); !errors.Is(err, io.EOF) {
@@ -69,13 +76,14 @@ func TestToolCalls(t *testing.T) {
 
 func TestBadToolsAreRefused(t *testing.T) {
 	for want, tool := range map[string]capy.Tool{
-		"identifier":     {Name: "web-search", Func: func() {}},
-		"function":       {Name: "f", Func: 1},
-		"Params has 2":   {Name: "f", Func: func(int) {}, Params: []string{"a", "b"}},
-		"named a":        {Name: "f", Func: func(int, int) {}, Params: []string{"a", "a"}},
-		"default":        {Name: "f", Func: func(int) {}, Params: []string{"a=x"}},
-		"one value":      {Name: "f", Func: func() (int, int) { return 0, 0 }},
-		"no Python form": {Name: "f", Func: func(chan int) {}},
+		"identifier":        {Name: "web-search", Func: func() {}},
+		"function":          {Name: "f", Func: 1},
+		"Params has 2":      {Name: "f", Func: func(int) {}, Params: []string{"a", "b"}},
+		"named a":           {Name: "f", Func: func(int, int) {}, Params: []string{"a", "a"}},
+		"default":           {Name: "f", Func: func(int) {}, Params: []string{"a=x"}},
+		"one value":         {Name: "f", Func: func() (int, int) { return 0, 0 }},
+		"async and patient": {Name: "f", Func: func() {}, Async: true, Patient: true},
+		"no Python form":    {Name: "f", Func: func(chan int) {}},
 	} {
 		if _, err := capy.New(capy.Config{Tools: []capy.Tool{tool}}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -92,6 +100,43 @@ func TestStaticAndCustomTools(t *testing.T) {
 	equal(t, errorAs[*capy.Denial](t, err).Name, "fixed")
 	_, err = runtime.RunSource(t.Context(), "", capy.Options{Inputs: map[string]any{"fixed": 2}})
 	equal(t, errorAs[*capy.Denial](t, err).Name, "fixed")
+}
+
+func TestWithKeepsToolsStatic(t *testing.T) {
+	runtime := newRuntime(t, capy.Config{Tools: []capy.Tool{{Name: "fixed", Func: func() {}}, {Name: "loose", Func: func() {}, Custom: true}}})
+	for _, policy := range []*capy.Policy{nil, capy.NewPolicy(capy.SmolagentsRules())} {
+		_, err := must(runtime.With(policy, capy.DefaultLimits())).RunSource(t.Context(), "loose = 1\nfixed = 2", capy.Options{})
+		equal(t, errorAs[*capy.Denial](t, err).Name, "fixed")
+	}
+}
+
+func TestCancelCauseIsWrapped(t *testing.T) {
+	for _, source := range []string{"stop()\nwhile True: pass", "import time\nstop()\ntime.sleep(1000)"} {
+		ctx, cancel := context.WithCancelCause(t.Context())
+		runtime := newRuntime(t, capy.Config{Tools: []capy.Tool{{Name: "stop", Func: func() { cancel(io.EOF) }}}})
+		_, err := runtime.RunSource(ctx, source, capy.Options{})
+		equal(t, []bool{errors.Is(err, context.Canceled), errors.Is(err, io.EOF)}, []bool{true, true})
+	}
+}
+
+func TestPatientToolIsHeardAfterTheDeadline(t *testing.T) {
+	limits := capy.DefaultLimits()
+	limits.Timeout = 200 * time.Millisecond
+	slow := func(ctx context.Context) (string, error) {
+		time.Sleep(limits.Timeout)
+		return "late", ctx.Err()
+	}
+	executor := newRuntime(t, capy.Config{Limits: &limits, Tools: []capy.Tool{
+		{Name: "slow", Func: slow, Patient: true},
+		{Name: "other", Func: func() { t.Error("a tool was called in the grace") }},
+		{Name: "final_answer", Func: func(ctx context.Context, answer string) (string, error) { return answer, ctx.Err() }},
+	}}).NewExecutor()
+	equal(t, must(executor.RunSource(t.Context(), "final_answer(slow())", capy.Options{})).Value, "late")
+	for _, rest := range []string{"other()", "slow()", "while True: pass", "try: final_answer('a')\nfinally: final_answer('b')"} {
+		result, err := executor.RunSource(t.Context(), "print(slow())\n"+rest, capy.Options{})
+		wantLimit(t, err, "Timeout")
+		equal(t, result.Stdout, "late\n")
+	}
 }
 
 func TestStaticToolGrantsItsDunderName(t *testing.T) {

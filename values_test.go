@@ -192,13 +192,13 @@ func TestHostObjectsShowOnlyTheirMembers(t *testing.T) {
 		{Name: "is_same", Func: func(r *record) bool { return r == image }},
 	}})
 	result := run(t, runtime, `
-print(x, dir(x), hasattr(x, "Name"), x == again(), type(x) is type(again()), len({x, again()}), is_same(x))
+print(x, dir(x), hasattr(x, "Name"), x == again(), type(x) is type(again()), len({x, again()}), is_same(x), x is again())
 try:
     x.y = 1
 except AttributeError:
     print("read-only")
 x`, withInput(handle))
-	equal(t, result.Stdout, "<Image object> [] False True True 1 True\nread-only\n")
+	equal(t, result.Stdout, "<Image object> [] False True True 1 True True\nread-only\n")
 	if result.Value != handle {
 		t.Errorf("got back %v", result.Value)
 	}

@@ -65,7 +65,7 @@ type LimitError struct {
 	Line, Column int
 	Traceback    string
 	Stage        Stage
-	// Cause is the context's error, for Cancelled.
+	// Cause, for Cancelled, is the context's error. It also wraps any cause that the context was given.
 	Cause error
 }
 

@@ -1,18 +1,22 @@
 package vm
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
 )
 
 // Executor keeps variables, functions, classes and imports from step to step.
 // Each step has the whole limit of time and operations, and the limit of memory
-// covers all that is kept. After an error, a denial or a limit it stays usable,
-// with what the step had assigned.
+// covers all that is kept, code and constants too. After an error, a denial or a
+// limit it stays usable, with what the step had assigned. A step that does not fit
+// in memory is not run, but for the del statements that it starts with.
 //
 // It does one thing at a time: a call made during another returns [ErrBusy].
 // It holds no goroutine, so it needs no closing.
@@ -39,22 +43,48 @@ func (e *Executor) step(ctx context.Context, options *Options, work func(*sessio
 // Run runs a program as the next step. With an error, the result still has what
 // was printed, the operations and the duration.
 func (e *Executor) Run(ctx context.Context, program *Program, options Options) (Result, error) {
-	return e.step(ctx, &options, func(s *session) error { return s.run(program) })
+	return e.step(ctx, &options, func(s *session) error {
+		own, err := s.adopt(program)
+		if err != nil {
+			return err
+		}
+		return s.runStep(own)
+	})
 }
 
-// RunSource compiles source and runs it as the next step, within one budget. The
-// step's constants count towards the memory limit for as long as they are kept.
+// RunSource compiles source and runs it as the next step, within one budget.
 func (e *Executor) RunSource(ctx context.Context, source string, options Options) (Result, error) {
 	return e.step(ctx, &options, func(s *session) error {
 		program, err := s.compile(source, nil, (*interp.Machine).LoadPrivate)
 		if err != nil {
 			return err
 		}
-		return s.run(&program)
+		return s.runStep(&program)
 	})
 }
 
-// Set makes a copy of value a global variable.
+func (s *session) runStep(program *Program) (err error) {
+	if s.options.Then, err = s.adopt(s.options.Then); err != nil {
+		return err
+	}
+	return s.run(program)
+}
+
+// adopt loads a program, which may be nil, again for this session alone. Shared
+// constants count towards no limit, and an executor can keep them after the host has let go.
+func (s *session) adopt(program *Program) (*Program, error) {
+	if program == nil {
+		return nil, nil
+	}
+	loaded, err := s.machine.LoadPrivate(program.code)
+	if err != nil {
+		return nil, cmp.Or(s.machine.Aborted(), error(&InternalError{Message: err.Error()}))
+	}
+	return &Program{program.code, loaded}, nil
+}
+
+// Set makes a copy of value a global variable. If that does not fit in memory
+// beside all that is kept, the variable stays as it was.
 func (e *Executor) Set(ctx context.Context, name string, value any) error {
 	_, err := e.step(ctx, &Options{}, func(s *session) error { return s.setInput(name, value) })
 	return err
@@ -62,14 +92,28 @@ func (e *Executor) Set(ctx context.Context, name string, value any) error {
 
 // Get returns a copy of a global variable, as [Result.Value] has it, or [ErrUndefined].
 func (e *Executor) Get(ctx context.Context, name string) (any, error) {
-	result, err := e.step(ctx, &Options{}, func(s *session) error {
+	result, err := e.withVariable(ctx, name, (*session).handOver)
+	return result.Value, err
+}
+
+// ID returns id(name), or [ErrUndefined]. It stays the same while the steps
+// change the variable's object in place, and changes when they bind another.
+func (e *Executor) ID(ctx context.Context, name string) (id int64, err error) {
+	_, err = e.withVariable(ctx, name, func(s *session, value object.Value) error {
+		id = s.machine.ID(value)
+		return nil
+	})
+	return id, err
+}
+
+func (e *Executor) withVariable(ctx context.Context, name string, work func(*session, object.Value) error) (Result, error) {
+	return e.step(ctx, &Options{}, func(s *session) error {
 		m := s.machine
 		if !slices.Contains(m.GlobalNames(), name) { // Global would find a builtin
 			return ErrUndefined
 		}
-		return s.handOver(m.Hold(m.Global(object.Intern(name))))
+		return work(s, m.Hold(m.Global(object.Intern(name))))
 	})
-	return result.Value, err
 }
 
 // Names returns the names of the global variables.
@@ -91,16 +135,38 @@ func (e *Executor) AddTools(tools ...Tool) error {
 	if err != nil {
 		return err
 	}
+	names := make([]string, len(tools))
+	for i, tool := range tools {
+		names[i] = tool.Name
+	}
+	e.moveTo(runtime, names)
+	return nil
+}
+
+// SetLimits gives the later steps other limits. MaxMemory and MaxDepth bound what
+// is kept from step to step, and must be those of the runtime.
+func (e *Executor) SetLimits(limits capability.Limits) error {
+	if !e.busy.TryLock() {
+		return ErrBusy
+	}
+	defer e.busy.Unlock()
+	runtime, err := e.runtime.With(e.runtime.policy, limits)
+	if err != nil {
+		return err
+	}
+	if old := e.runtime.limits; runtime.limits.MaxMemory != old.MaxMemory || runtime.limits.MaxDepth != old.MaxDepth {
+		return errors.New("an executor's limits of memory and depth cannot change")
+	}
+	e.moveTo(runtime, nil)
+	return nil
+}
+
+func (e *Executor) moveTo(runtime *Runtime, newTools []string) {
 	e.runtime = runtime
 	if s := e.session; s != nil && s.machine != nil {
-		names := make([]string, len(tools))
-		for i, tool := range tools {
-			names[i] = tool.Name
-		}
 		s.runtime = runtime
-		s.machine.AddTools(runtime.machines, names)
+		s.machine.MoveTo(runtime.machines, newTools)
 	}
-	return nil
 }
 
 // Reset forgets all that the steps have left. The tools stay.

@@ -47,9 +47,18 @@ func New(config Config, compiler Compiler) (*Runtime, error) {
 }
 
 // With returns a runtime with r's tools, compiler and audit, and this policy
-// and these limits. A tool is static there only if the policy lists it, as r.Policy() does.
+// and these limits. The tools that are static in r stay so.
 func (r *Runtime) With(policy *capability.Policy, limits capability.Limits) (*Runtime, error) {
-	return newRuntime(Config{Policy: policy, Limits: &limits, Audit: r.audit}, r.compiler, r.tools)
+	rules := capability.DefaultRules()
+	if policy != nil {
+		rules = policy.Rules()
+	}
+	for _, name := range r.policy.Rules().StaticTools {
+		if _, isTool := r.tools[name]; isTool && !slices.Contains(rules.StaticTools, name) {
+			rules.StaticTools = append(rules.StaticTools, name)
+		}
+	}
+	return newRuntime(Config{Policy: capability.NewPolicy(rules), Limits: &limits, Audit: r.audit}, r.compiler, r.tools)
 }
 
 func newRuntime(config Config, compiler Compiler, tools map[string]object.Value) (*Runtime, error) {

@@ -175,7 +175,7 @@ func (s *session) run(program *Program) error {
 	m, loaded := s.machine, program.loaded
 	if report := s.options.Profile; report != nil {
 		var err error
-		if loaded, err = interp.LoadCounting(program.code); err != nil {
+		if loaded, err = m.LoadCounting(program.code); err != nil {
 			return &InternalError{Message: err.Error()}
 		}
 		defer loaded.ReportCounts(report)

@@ -34,6 +34,9 @@ type Tool struct {
 	// Final ends the run, with what Func returns as the final answer. It is
 	// implied for a tool named final_answer.
 	Final bool
+	// Patient makes a run wait for a call past its time limit, though not past its context.
+	// A run that gets a late answer has one more second, and can call only a final tool in it.
+	Patient bool
 }
 
 // Arguments are those of one call: struct{ Positional []any; Keywords Dict }.
@@ -44,7 +47,8 @@ func (t Tool) build() (object.Value, error) {
 		return object.Nil, fmt.Errorf("tool %q: the name is not a Python identifier", t.Name)
 	}
 	callable, err := tool.New(tool.Spec{
-		Name: t.Name, Func: t.Func, Params: t.Params, Async: t.Async, Final: t.Final || t.Name == capability.FinalAnswer,
+		Name: t.Name, Func: t.Func, Params: t.Params, Async: t.Async, Patient: t.Patient,
+		Final: t.Final || t.Name == capability.FinalAnswer,
 	})
 	if err != nil {
 		return object.Nil, fmt.Errorf("tool %s: %w", t.Name, err)

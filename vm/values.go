@@ -2,12 +2,14 @@ package vm
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 
 	"github.com/capy/capy/vm/internal/hostvalue"
+	"github.com/capy/capy/vm/internal/tool"
 )
 
 // The Python values that Go has no type for. All but Opaque cross in both directions.
@@ -33,7 +35,8 @@ type (
 	// TimeOfDay is a datetime.time: struct{ time.Time; Aware bool }.
 	TimeOfDay = hostvalue.TimeOfDay
 	// Opaque stands for a script's object that cannot be copied, such as a
-	// function or an instance: struct{ Type, Repr string }.
+	// function or an instance: struct{ Type, Repr, Str string; HasStr bool }.
+	// HasStr is set if the object prints as Str, and not as Repr.
 	Opaque = hostvalue.Opaque
 	// Object is a host's object, which crosses by reference. Value() any returns what is in it.
 	Object = hostvalue.Object
@@ -52,6 +55,16 @@ type ObjectConfig struct {
 	Fields map[string]any
 	// Methods are called as tools are.
 	Methods []Tool
+	// Answer, if set, makes a handle for an object that has a truth, a length or an
+	// equality of its own. It is called as a tool is, each time that a script needs to know:
+	//   - "str", "repr", "bool" and "len"
+	//   - "hash": an int, or a value whose hash the object shares
+	//   - "==", "!=", "<", "<=", ">" and ">=" with the operand: any value, or nil for
+	//     NotImplemented. A container or an instance is an [Opaque] with only its Type
+	//   - "isinstance" with the dotted name of a class, and "hasattr" with a name
+	//
+	// Any other use of the handle is a TypeError. It can have no fields or methods.
+	Answer func(ctx context.Context, question string, operand any) (any, error)
 }
 
 // NewObject returns an object that shows a script only the members listed.
@@ -69,17 +82,25 @@ func NewObject(config ObjectConfig) (*Object, error) {
 		members[method.Name] = hostvalue.Method{Callable: methods[method.Name]}
 	}
 	class := cmp.Or(config.Class, "handle")
-	return hostvalue.NewObject(class, cmp.Or(config.Repr, "<"+class+" object>"), config.Value, members), nil
+	var ask hostvalue.Asker
+	if config.Answer != nil {
+		if len(members) > 0 {
+			return nil, errors.New("an object with Answer can have no fields or methods")
+		}
+		ask = tool.NewAsker(class, config.Answer)
+	}
+	return hostvalue.NewObject(class, cmp.Or(config.Repr, "<"+class+" object>"), config.Value, members, ask), nil
 }
 
 // Decode stores a value that came from a script in what target points at, as a
-// tool's argument is stored in its parameter. Structs go by their json tags.
+// tool's argument is stored in its parameter. Structs go by their json tags, and
+// any field may be missing.
 func Decode(value, target any) error {
 	pointer := reflect.ValueOf(target)
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
 		return errors.New("the target must be a pointer, and not nil")
 	}
-	if mismatch := hostvalue.Assign(nil, pointer.Elem(), value); mismatch != nil {
+	if mismatch := hostvalue.Assign(pointer.Elem(), value); mismatch != nil {
 		return mismatch
 	}
 	return nil

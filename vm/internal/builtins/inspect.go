@@ -15,7 +15,10 @@ func defineIntrospection(b *object.ModuleBuilder) {
 		return object.Int64(hash), err
 	})
 	unary(b, "id", func(t *object.Thread, v object.Value) (object.Value, error) { return object.Int64(t.ID(v)), nil })
-	unary(b, "callable", func(_ *object.Thread, v object.Value) (object.Value, error) { return object.Bool(v.IsCallable()), nil })
+	unary(b, "callable", func(t *object.Thread, v object.Value) (object.Value, error) {
+		is, err := t.StandsFor(v, "collections.abc.Callable")
+		return object.Bool(is || v.IsCallable()), err
+	})
 	b.Function("isinstance", "obj, class_or_tuple, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		is, err := t.IsInstance(a[0], a[1])
 		return object.Bool(is), err

@@ -45,14 +45,19 @@ func (m *Mismatch) at(key any) *Mismatch {
 }
 
 // Assign stores an exported value in dst, which must be settable, or says why not.
-// It gives up if m, which may be nil, ends the run.
-func Assign(m *meter.Meter, dst reflect.Value, src any) *Mismatch {
-	return assigner{m, fieldCache{}}.assign(dst, src)
+func Assign(dst reflect.Value, src any) *Mismatch {
+	return assigner{fields: fieldCache{}}.assign(dst, src)
+}
+
+// AssignArgument is Assign that needs all the required fields of each struct. It gives up if m ends the run.
+func AssignArgument(m *meter.Meter, dst reflect.Value, src any) *Mismatch {
+	return assigner{meter: m, fields: fieldCache{}, needsFields: true}.assign(dst, src)
 }
 
 type assigner struct {
-	meter  *meter.Meter
-	fields fieldCache
+	meter       *meter.Meter
+	fields      fieldCache
+	needsFields bool
 }
 
 // assignCost is the operations that reflection takes for one value.
@@ -242,6 +247,11 @@ func (a assigner) record(dst reflect.Value, dict Dict) *Mismatch {
 		}
 		if mismatch := a.assign(fields[i].In(dst), item.Value); mismatch != nil {
 			return mismatch.at(item.Key)
+		}
+	}
+	for _, f := range fields {
+		if _, isGiven := dict.Get(f.Name); a.needsFields && !isGiven && !f.IsOptional() {
+			return &Mismatch{Problem: "is missing the required key '" + f.Name + "'"}
 		}
 	}
 	return nil

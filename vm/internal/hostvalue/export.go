@@ -3,6 +3,7 @@ package hostvalue
 import (
 	"errors"
 	"math/big"
+	"slices"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/internal/object"
@@ -22,8 +23,10 @@ const (
 // count as scratch memory.
 type Exporter struct {
 	Thread *object.Thread
-	size   int64
-	depth  int
+	// Collects makes lists and dicts of the other builtin collections, and of iterators, which it uses up.
+	Collects bool
+	size     int64
+	depth    int
 }
 
 // Export returns a copy of v, which must be held.
@@ -139,12 +142,50 @@ func (e *Exporter) other(v object.Value) (any, error) {
 	if made != nil || err != nil {
 		return made, err
 	}
-	opaque := Opaque{Type: v.Type().Name(), Repr: e.Thread.Describe(v)}
-	if err := e.Thread.Aborted(); err != nil {
+	if e.Collects && isCollection(v) {
+		return e.collection(v)
+	}
+	return e.opaque(v)
+}
+
+// isCollection reports whether v's class is, or derives from, a builtin one that only offers items.
+func isCollection(v object.Value) bool {
+	if v.AsType() != nil { // an enum is iterable
+		return false
+	}
+	return slices.ContainsFunc(v.Type().MRO(), func(class *object.Type) bool {
+		slots, module := class.Slots(), class.ModuleName()
+		isText := module == "io" || module == "_io" || class.Name() == "UserString"
+		return class.IsShared() && slots.Iter != nil && (slots.Len != nil || slots.Next != nil) && !isText && module != "enum"
+	})
+}
+
+func (e *Exporter) collection(v object.Value) (any, error) {
+	if t := e.Thread; v.Type().Has(object.Mapping) {
+		dict := t.NewDict()
+		if _, err := t.UpdateFromMapping(dict, v); err != nil {
+			return nil, err
+		}
+		v = t.Hold(dict.Value())
+	}
+	return e.container(v)
+}
+
+func (e *Exporter) opaque(v object.Value) (any, error) {
+	t := e.Thread
+	opaque := Opaque{Type: v.Type().Name(), Repr: t.Describe(v)}
+	if v.Type().Lookup(nameStr) != object.ObjectType.Lookup(nameStr) {
+		if text, err := t.ToStr(v); err == nil && text.String() != opaque.Repr {
+			opaque.Str, opaque.HasStr = text.String(), true
+		}
+	}
+	if err := t.Aborted(); err != nil {
 		return nil, err
 	}
-	return opaque, e.count(len(opaque.Type) + len(opaque.Repr))
+	return opaque, e.count(len(opaque.Type) + len(opaque.Repr) + len(opaque.Str))
 }
+
+var nameStr = object.Intern("__str__")
 
 // fromModule converts a time or a Decimal, and returns nil for anything else.
 func (e *Exporter) fromModule(v object.Value) (any, error) {

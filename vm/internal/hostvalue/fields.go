@@ -16,6 +16,11 @@ type Field struct {
 	OmitEmpty, OmitZero bool
 }
 
+// IsOptional reports whether a script may leave the field out.
+func (f Field) IsOptional() bool {
+	return f.OmitEmpty || f.OmitZero || f.Type.Kind() == reflect.Pointer
+}
+
 // Fields lists the exported fields of a struct and of the structs that it embeds.
 // Of two with one name, the outer or earlier wins.
 func Fields(t reflect.Type) []Field {

@@ -42,7 +42,7 @@ func (in importer) value(v any) (object.Value, error) {
 	case float64:
 		return object.Float(v), nil
 	case string:
-		return in.str(v), nil
+		return in.text(v, in.str)
 	}
 	mark := in.t.Mark()
 	made, err := in.composite(v)
@@ -54,6 +54,18 @@ func (in importer) value(v any) (object.Value, error) {
 }
 
 func (in importer) str(text string) object.Value { return in.t.Hold(in.t.NewStr(wtf8.Repair(text))) }
+
+// text makes a str or bytes, but not a long one that has no room.
+func (in importer) text(content string, build func(string) object.Value) (object.Value, error) {
+	const long = 64 << 10
+	if len(content) >= long {
+		if err := in.t.Reserve(len(content)); err != nil {
+			return object.Nil, err
+		}
+		in.t.Charge(-len(content)) // build charges for it
+	}
+	return build(content), nil
+}
 
 func (in importer) composite(v any) (object.Value, error) {
 	r := reflect.ValueOf(v)
@@ -74,7 +86,7 @@ func (in importer) composite(v any) (object.Value, error) {
 	case Dict:
 		return in.dict(v)
 	case *Object:
-		return newProxy(in.t, v), nil
+		return newProxy(in.t, v)
 	case Method:
 		return v.Callable, nil
 	case Opaque:
@@ -117,13 +129,13 @@ func (in importer) byKind(r reflect.Value) (object.Value, error) {
 	case r.CanComplex():
 		return in.t.NewComplex(r.Complex()), nil
 	case isBytes(r.Type()):
-		return in.t.NewBytes(object.ViewString(r.Bytes())), nil
+		return in.text(object.ViewString(r.Bytes()), in.t.NewBytes)
 	}
 	switch r.Kind() {
 	case reflect.Bool:
 		return object.Bool(r.Bool()), nil
 	case reflect.String:
-		return in.str(r.String()), nil
+		return in.text(r.String(), in.str)
 	case reflect.Pointer:
 		return in.pointee(r)
 	case reflect.Slice, reflect.Array:

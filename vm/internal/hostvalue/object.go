@@ -3,6 +3,7 @@ package hostvalue
 import (
 	"maps"
 	"slices"
+	"weak"
 
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/wtf8"
@@ -13,14 +14,16 @@ type Object struct {
 	class, repr string
 	value       any
 	members     map[string]any
+	// ask, if set, answers for the object.
+	ask Asker
 }
 
 // Method is a member of an Object that is a shared callable.
 type Method struct{ Callable object.Value }
 
 // NewObject returns an object that shows only members, which it takes over.
-func NewObject(class, repr string, value any, members map[string]any) *Object {
-	return &Object{class: wtf8.Repair(class), repr: wtf8.Repair(repr), value: value, members: members}
+func NewObject(class, repr string, value any, members map[string]any, ask Asker) *Object {
+	return &Object{class: wtf8.Repair(class), repr: wtf8.Repair(repr), value: value, members: members, ask: ask}
 }
 
 // Value returns what the host put in the object.
@@ -38,30 +41,57 @@ type proxy struct {
 
 func (p *proxy) Type() *object.Type { return p.class }
 
-func (p *proxy) Walk(w *object.Walker) { w.Bytes(96 + len(p.target.repr)) }
+func (p *proxy) Walk(w *object.Walker) { w.Bytes(proxySize + len(p.target.repr)) }
 
-// proxyClasses gives all of a run's objects of one class name the same type.
-type proxyClasses struct {
+// proxies gives a run one proxy for each object, so that "is" is right, and one
+// type for each class name.
+type proxies struct {
 	object.Header
-	byName map[string]*object.Type
+	classes map[classKey]*object.Type
+	known   map[*Object]weak.Pointer[proxy]
 }
 
-const proxyClassSize = 4 << 10
+type classKey struct {
+	name string
+	asks bool
+}
 
-func (*proxyClasses) Type() *object.Type { return object.ObjectType }
+const (
+	proxySize      = 160
+	proxyClassSize = 4 << 10
+)
 
-func (c *proxyClasses) Walk(w *object.Walker) { w.Bytes(len(c.byName) * proxyClassSize) }
+func (*proxies) Type() *object.Type { return object.ObjectType }
 
-func newProxy(t *object.Thread, target *Object) object.Value {
-	classes := object.State(t, func() *proxyClasses { return &proxyClasses{byName: map[string]*object.Type{}} })
-	class := classes.byName[target.class]
-	if class == nil {
+func (all *proxies) Walk(w *object.Walker) {
+	w.Bytes(len(all.classes) * proxyClassSize)
+	maps.DeleteFunc(all.known, func(_ *Object, p weak.Pointer[proxy]) bool { return p.Value() == nil })
+}
+
+func newProxy(t *object.Thread, target *Object) (object.Value, error) {
+	all := object.State(t, func() *proxies {
+		return &proxies{classes: map[classKey]*object.Type{}, known: map[*Object]weak.Pointer[proxy]{}}
+	})
+	key := classKey{target.class, target.ask != nil}
+	if all.classes[key] == nil {
+		if err := t.Fit(proxyClassSize); err != nil { // a class is kept for good
+			return object.Nil, err
+		}
 		t.Charge(proxyClassSize)
-		class = object.NewType("host."+target.class, proxyClass{})
-		classes.byName[target.class] = class
+		var definition object.Definition = proxyClass{}
+		if key.asks {
+			definition = askingClass{}
+		}
+		all.classes[key] = object.NewType("host."+target.class, definition)
 	}
-	t.Charge(len(target.repr))
-	return t.New(&proxy{class: class, target: target})
+	p := all.known[target].Value()
+	if p == nil {
+		p = &proxy{class: all.classes[key], target: target}
+		all.known[target] = weak.Make(p)
+	}
+	// The charge is the same for a known proxy, so that it does not depend on Go's collector.
+	t.Charge(proxySize + len(target.repr))
+	return t.Hold(object.Ref(p)), nil
 }
 
 type proxyClass struct{}

@@ -33,7 +33,12 @@ type (
 		Aware bool
 	}
 	// Opaque stands for a script's object that cannot be copied.
-	Opaque struct{ Type, Repr string }
+	Opaque struct {
+		Type, Repr string
+		// Str is how the object prints, if HasStr says that it does not print as Repr.
+		Str    string
+		HasStr bool
+	}
 )
 
 // Dict is a dict, in order.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // global is one name of a namespace. While the script has not bound it, value
@@ -28,7 +29,10 @@ type namespace struct {
 	builtins value
 }
 
-const maxScannedGlobals = 16
+const (
+	maxScannedGlobals = 16
+	globalSize        = 96
+)
 
 func (*namespace) Type() *object.Type { return object.ObjectType }
 
@@ -36,7 +40,7 @@ func (ns *namespace) Walk(w *object.Walker) {
 	object.Visit(w, ns.dict)
 	w.Value(ns.builtins)
 	for _, g := range ns.slots {
-		w.Bytes(96 + len(g.name.String()))
+		w.Bytes(globalSize + len(g.name.String()))
 		w.Value(g.value)
 	}
 }
@@ -69,7 +73,7 @@ func (ns *namespace) slot(t *object.Thread, name *object.Str) *global {
 	if g := ns.find(name); g != nil {
 		return g
 	}
-	t.Charge(96)
+	t.Charge(globalSize)
 	n := len(ns.slots)
 	if n < cap(ns.slots) && ns.slots[:n+1][n] != nil {
 		ns.slots = ns.slots[:n+1]
@@ -149,9 +153,14 @@ func (m *Machine) store(ns *namespace, name *object.Str, v value) (*global, erro
 	return nil, ns.dict.Set(&m.Thread, name.Value(), v)
 }
 
-// SetGlobal binds a global. It denies the name of a static tool.
+// SetGlobal binds a global to a held value. It denies the name of a static tool,
+// and binds nothing that does not fit in memory.
 func (m *Machine) SetGlobal(name string, v object.Value) error {
-	_, err := m.store(&m.globals, m.inputName(name), v)
+	key := m.inputName(name)
+	if err := m.admitGlobal(key, v); err != nil {
+		return err
+	}
+	_, err := m.store(&m.globals, key, v)
 	return err
 }
 
@@ -159,7 +168,8 @@ func (m *Machine) SetGlobal(name string, v object.Value) error {
 func (m *Machine) inputName(text string) *object.Str {
 	const maxRemembered = 64
 	if len(text) > maxRemembered {
-		return object.Intern(text)
+		m.Charge(len(text))
+		return object.NewName(wtf8.Repair(text))
 	}
 	known := &m.inputNames[object.HashText(text)%uint32(len(m.inputNames))]
 	if *known == nil || (*known).String() != text {
@@ -168,10 +178,11 @@ func (m *Machine) inputName(text string) *object.Str {
 	return *known
 }
 
-// AddTools moves the machine, between runs, to a runtime that differs from its own
-// only in the tools of these names. They replace any globals of the same names.
-func (m *Machine) AddTools(rt *Runtime, names []string) {
+// MoveTo moves the machine, between runs, to a runtime that differs from its own only
+// in the limits of a step and in the tools of these names, which replace any such globals.
+func (m *Machine) MoveTo(rt *Runtime, names []string) {
 	m.runtime, m.Config = rt, &rt.config
+	m.SetLimits(&rt.config.Limits)
 	for _, text := range names {
 		name := object.Intern(text)
 		if g := m.globals.find(name); g != nil {

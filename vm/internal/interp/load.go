@@ -112,7 +112,29 @@ func (s *storage) internNames(isPrivate bool) (spare []object.Str) {
 		}
 	}
 	p.size += 64*strs + len(p.public.Source)
+	if isPrivate {
+		p.size += textSize(p.public)
+	}
 	return spare
+}
+
+// textSize returns the bytes of the texts that a private program keeps beside its source.
+// Escapes, mangling and qualifying each make a text that is no part of that.
+func textSize(public *opcodes.Program) (size int) {
+	for _, name := range public.Names {
+		size += 2 * len(name) // the program has a copy
+	}
+	for i := range public.Consts {
+		size += len(public.Consts[i].Text)
+	}
+	for i := range public.Codes {
+		c := &public.Codes[i]
+		size += len(c.Name) + len(c.QualifiedName) + len(c.Doc)
+		for _, local := range c.Locals {
+			size += len(local)
+		}
+	}
+	return size
 }
 
 func (p *Program) makeConstants(owner *object.Thread, spare []object.Str) (err error) {

@@ -145,6 +145,9 @@ func (m *Machine) Run(p *Program) (result object.Value, final bool, err error) {
 		return object.Nil, false, err
 	}
 	main := &m.link(p, &m.globals).main
+	if err := m.admit(main); err != nil {
+		return object.Nil, false, err
+	}
 	var locals value
 	if main.code.direct > 0 {
 		locals = m.globals.asDict(m).Value()
@@ -199,6 +202,7 @@ func (m *Machine) Walk(w *object.Walker) {
 	m.InvalidateCaches()
 	m.dropUnusedFrames()
 	m.dropSpares()
+	m.globals.dropEmptySlots()
 	m.globals.Walk(w)
 	object.Visit(w, m.answer)
 	w.Value(m.result)

@@ -42,11 +42,22 @@ func (m *Machine) finishPattern(f *frame, in *instr, slot int32, values []value)
 }
 
 func (m *Machine) matchSequence(f *frame, in *instr) (*instr, error) {
-	return m.finishTest(f, in, f.slots.at(in.a).Type().Has(object.Sequence)), nil
+	return m.matchKind(f, in, object.Sequence, "collections.abc.Sequence")
 }
 
 func (m *Machine) matchMapping(f *frame, in *instr) (*instr, error) {
-	return m.finishTest(f, in, f.slots.at(in.a).Type().Has(object.Mapping)), nil
+	return m.matchKind(f, in, object.Mapping, "collections.abc.Mapping")
+}
+
+func (m *Machine) matchKind(f *frame, in *instr, trait object.Trait, class string) (_ *instr, err error) {
+	subject := *f.slots.at(in.a)
+	matches := subject.Type().Has(trait)
+	if !matches {
+		if matches, err = m.StandsFor(subject, class); err != nil {
+			return nil, err
+		}
+	}
+	return m.finishTest(f, in, matches), nil
 }
 
 func (m *Machine) getLen(f *frame, in *instr) (_ *instr, err error) {

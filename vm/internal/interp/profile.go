@@ -15,9 +15,9 @@ type counter struct {
 
 // LoadCounting is Load for a program that counts the public instructions it
 // runs. The counts are in the program, so only one machine may run it.
-func LoadCounting(public *opcodes.Program) (*Program, error) {
+func (m *Machine) LoadCounting(public *opcodes.Program) (*Program, error) {
 	tr := translator{counting: true}
-	return tr.load(public, new(storage), nil, nil)
+	return tr.load(public, new(storage), nil, &m.Thread)
 }
 
 // count emits what counts the current instruction. It shares the last counter

@@ -58,6 +58,18 @@ func (m *Meter) Scratch(n int) error {
 	return nil
 }
 
+// MayOverflow reports whether it takes a walk to tell if n more bytes fit.
+func (m *Meter) MayOverflow(n int) bool { return m.Charged()+int64(n) > m.full }
+
+// Fit ends the run unless n more bytes fit beside what is live. It charges nothing.
+// Unlike Reserve it allows no slack, so it is for what happens about once a step.
+func (m *Meter) Fit(n int) error {
+	if !m.MayOverflow(n) {
+		return nil
+	}
+	return m.recount(int64(n))
+}
+
 // FreeScratch gives back n bytes of scratch memory early.
 func (m *Meter) FreeScratch(n int) { m.scratch = max(m.scratch-int64(n), 0) }
 
@@ -119,8 +131,10 @@ func (m *Meter) recount(pending int64) error {
 		// Nothing is left, so the next step of an executor recounts at once,
 		// unless it only frees memory.
 		m.setHeadroom(0)
+		m.full = 0
 		return m.Exceed(capability.Memory)
 	}
+	m.full = m.Charged() + limit - live - pending
 	m.setHeadroom(max(limit-live-pending, limit/slackDivisor))
 	return nil
 }

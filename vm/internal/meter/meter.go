@@ -9,6 +9,7 @@ package meter
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
 	"time"
@@ -55,6 +56,7 @@ type Meter struct {
 	headroom int64 // bytes that may be charged before the next walk
 	granted  int64 // bytes charged = granted - headroom
 	paced    int64 // the bytes charged when the pacer was last asked
+	full     int64 // the bytes charged at which the heap could be full
 	scratch  int64
 	depth    int
 
@@ -78,6 +80,7 @@ func New(ctx context.Context, limits capability.Limits) *Meter {
 func (m *Meter) Init(limits *capability.Limits, heap Heap) {
 	*m = Meter{limits: limits, heap: heap}
 	m.setHeadroom(m.MemoryLimit())
+	m.full = m.MemoryLimit()
 }
 
 // Start begins a run or step whose time counts from began. Operations start
@@ -99,6 +102,12 @@ func (m *Meter) Context() context.Context { return m.ctx }
 
 // Deadline returns when the run times out, or the zero time.
 func (m *Meter) Deadline() time.Time { return m.deadline }
+
+// SetDeadline moves the deadline of the step that is running. The zero time lifts it.
+func (m *Meter) SetDeadline(deadline time.Time) { m.deadline = deadline }
+
+// SetLimits replaces the limits between two steps. That of memory must be the same.
+func (m *Meter) SetLimits(limits *capability.Limits) { m.limits = limits }
 
 // Ops returns the operations used so far.
 func (m *Meter) Ops() int64 { return m.issued - m.Fuel }
@@ -160,8 +169,8 @@ func (m *Meter) yieldToCollector() error {
 
 // CheckClock ends the run if it was cancelled or its time is up.
 func (m *Meter) CheckClock() error {
-	if err := m.ctx.Err(); err != nil {
-		return m.cancel(err)
+	if m.ctx.Err() != nil {
+		return m.cancel()
 	}
 	if !m.deadline.IsZero() && time.Until(m.deadline) <= 0 {
 		return m.Exceed(capability.Timeout)
@@ -201,9 +210,12 @@ func (m *Meter) Aborted() error { return m.fatal }
 // Exceed ends the run for passing the limit of the given kind.
 func (m *Meter) Exceed(kind capability.LimitKind) error { return m.Abort(m.limits.Exceeded(kind)) }
 
-func (m *Meter) cancel(cause error) error {
+func (m *Meter) cancel() error {
 	err := m.limits.Exceeded(capability.Cancelled)
-	err.Cause = cause
+	err.Cause = m.ctx.Err()
+	if cause := context.Cause(m.ctx); cause != nil && !errors.Is(err.Cause, cause) {
+		err.Cause = fmt.Errorf("%w: %w", err.Cause, cause)
+	}
 	return m.Abort(err)
 }
 
@@ -257,7 +269,7 @@ func (m *Meter) block(d time.Duration, wake <-chan struct{}) error {
 	select {
 	case <-wake:
 	case <-m.ctx.Done():
-		return m.cancel(m.ctx.Err())
+		return m.cancel()
 	case <-expired:
 		if timesOut {
 			return m.Exceed(capability.Timeout)

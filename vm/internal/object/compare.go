@@ -240,7 +240,7 @@ func (class *Type) typeLabel() string {
 
 // IsInstance returns isinstance(v, classes).
 func (t *Thread) IsInstance(v, classes Value) (bool, error) {
-	if class := classes.AsType(); class != nil && (class.meta == nil || v.Type() == class) {
+	if class := classes.AsType(); class != nil && (class.meta == nil || v.Type() == class || v.Type().standsInFor(class)) {
 		return t.passesFor(v, class)
 	}
 	return t.checkClasses(v, classes, nameInstanceCheck, "isinstance() arg 2 must be a type, a tuple of types, or a union")
@@ -259,11 +259,16 @@ func (t *Thread) passesFor(v Value, class *Type) (bool, error) {
 	if is := own.IsSubtype(class); is || !own.hasCustomClass() {
 		return is, nil
 	}
+	if own.standsInFor(class) {
+		return t.StandsFor(v, class.ModuleName()+"."+class.name)
+	}
 	claimed, err := t.FindTrustedAttr(v, nameClass)
 	return claimed.Kind() == KindType && claimed.AsType().IsSubtype(class), err
 }
 
-func (class *Type) hasCustomClass() bool { return class.heap != nil && class.Slots().customClass }
+func (class *Type) hasCustomClass() bool {
+	return class.Slots().customClass || class.Has(StandsIn)
+}
 
 // IsSubclass returns issubclass(class, classes).
 func (t *Thread) IsSubclass(class, classes Value) (bool, error) {

@@ -83,6 +83,8 @@ const (
 	PlainItems
 	// Final refuses subclasses.
 	Final
+	// StandsIn says that the instances are each a [StandIn].
+	StandsIn
 )
 
 // Definition describes a builtin class. It is an interface rather than a

@@ -19,8 +19,9 @@ type Calls struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	// raised is the exception that failure, the latest error of a tool, became.
-	raised  error
-	failure error
+	raised   error
+	failure  error
+	overtime overtime
 }
 
 func callsOf(t *object.Thread) *Calls { return t.Host.ToolCalls.(*Calls) }
@@ -42,7 +43,7 @@ func (c *Calls) End() {
 	if c.cancel != nil {
 		c.cancel()
 	}
-	c.ctx, c.cancel, c.raised, c.failure = nil, nil, nil, nil
+	c.ctx, c.cancel, c.raised, c.failure, c.overtime = nil, nil, nil, nil, inTime
 }
 
 // Cause returns the tool's error behind an exception, if it was the latest.

@@ -64,7 +64,7 @@ func inspect(fn reflect.Type, names []string) (s shape, err error) {
 func (s *shape) useFields(record reflect.Type) {
 	s.style, s.record = inStruct, record
 	for _, f := range hostvalue.Fields(record) {
-		s.parameters = append(s.parameters, parameter{Field: f, optional: f.OmitEmpty || f.OmitZero || f.Type.Kind() == reflect.Pointer})
+		s.parameters = append(s.parameters, parameter{Field: f, optional: f.IsOptional()})
 	}
 }
 

@@ -17,10 +17,10 @@ import (
 
 // Spec describes a tool. Package vm documents the fields.
 type Spec struct {
-	Name         string
-	Func         any
-	Params       []string
-	Async, Final bool
+	Name                  string
+	Func                  any
+	Params                []string
+	Async, Final, Patient bool
 }
 
 // Arguments are those of one call.
@@ -40,6 +40,9 @@ func New(spec Spec) (object.Value, error) {
 	tl := &tool{Spec: spec, fn: reflect.ValueOf(spec.Func)}
 	if tl.fn.Kind() != reflect.Func || tl.fn.IsNil() {
 		return object.Nil, errors.New("field Func must hold a function")
+	}
+	if spec.Async && spec.Patient {
+		return object.Nil, errors.New("a tool cannot be both async and patient")
 	}
 	var err error
 	if tl.shape, err = inspect(tl.fn.Type(), spec.Params); err != nil {
@@ -75,7 +78,7 @@ func (tl *tool) callBound(t *object.Thread, _ object.Value, a []object.Value) (o
 
 // export copies a call's arguments to Go. A named one that is Nil was left out.
 func export(t *object.Thread, positional, named []object.Value, nameOf func(int) string) (arguments Arguments, err error) {
-	e := hostvalue.Exporter{Thread: t}
+	e := hostvalue.Exporter{Thread: t, Collects: true}
 	// A __repr__ may run meanwhile, and move the stack that the arguments are on.
 	all := append(t.NewList(positional...).Items, t.NewList(named...).Items...)
 	for i, v := range all {
@@ -128,7 +131,7 @@ func (tl *tool) inputs(t *object.Thread, arguments Arguments) (inputs []reflect.
 }
 
 func (tl *tool) assign(t *object.Thread, dst reflect.Value, what string, given any) error {
-	mismatch := hostvalue.Assign(&t.Meter, dst, given)
+	mismatch := hostvalue.AssignArgument(&t.Meter, dst, given)
 	if mismatch == nil || t.Aborted() != nil {
 		return t.Aborted()
 	}
@@ -147,6 +150,9 @@ func (tl *tool) call(t *object.Thread, arguments Arguments, inputs []reflect.Val
 		return object.Nil, err
 	}
 	calls := callsOf(t)
+	if err := calls.admit(t, tl); err != nil {
+		return object.Nil, err
+	}
 	if calls.OnCall != nil {
 		calls.OnCall(tl.Name, arguments)
 	}
@@ -158,7 +164,14 @@ func (tl *tool) call(t *object.Thread, arguments Arguments, inputs []reflect.Val
 			return o.finish
 		}), nil
 	}
-	o := tl.start(calls.Context(t), inputs)
+	if tl.Patient {
+		return calls.callPatiently(t, tl, inputs)
+	}
+	return tl.await(calls.Context(t), t, inputs)
+}
+
+func (tl *tool) await(ctx context.Context, t *object.Thread, inputs []reflect.Value) (object.Value, error) {
+	o := tl.start(ctx, inputs)
 	if err := t.Wait(-1, o.done); err != nil {
 		return object.Nil, err
 	}
@@ -215,6 +228,9 @@ func (o *outcome) finish(t *object.Thread) (object.Value, error) {
 		return object.Nil, callsOf(t).raise(t, o.err)
 	}
 	value, err := hostvalue.Import(t, o.value)
+	if err == nil {
+		err = t.Tick(0) // an answer that passes the limit of memory must not be stored
+	}
 	if err == nil && o.tool.Final {
 		return object.Nil, &object.FinalAnswer{Answer: value}
 	}
