@@ -2,6 +2,7 @@ package serve
 
 import (
 	"cmp"
+	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -72,6 +73,7 @@ func member[T any](object capy.Dict, name string) T {
 // decoder turns wire forms into values. It gives one handle always the same object.
 type decoder struct {
 	handles sync.Map
+	ask     func(ctx context.Context, handle int64, question string, operand any) (any, error)
 }
 
 // decode replaces the tagged objects in a parsed value, in place.
@@ -173,8 +175,8 @@ func (d *decoder) fromItems(tag string, items []any) (any, error) {
 		if capy.Decode(items, &parts) == nil && len(parts) == 2 {
 			return complex(parts[0], parts[1]), nil
 		}
-	case "handle":
-		return d.handle(items)
+	case "handle", "live":
+		return d.handle(items, tag == "live")
 	}
 	return nil, errMalformed
 }
@@ -191,8 +193,8 @@ func dictOf(pairs []any) (capy.Dict, error) {
 	return dict, nil
 }
 
-// handle reads a number, and perhaps a class name and a text.
-func (d *decoder) handle(items []any) (any, error) {
+// handle reads a number, and perhaps a class name and a text. The client answers questions about a live one.
+func (d *decoder) handle(items []any, isLive bool) (any, error) {
 	items = append(items, nil, nil, nil)
 	number, ok := items[0].(int64)
 	if !ok {
@@ -205,7 +207,13 @@ func (d *decoder) handle(items []any) (any, error) {
 		return known, nil
 	}
 	class, _, _ = strings.Cut(class, "[") // a generic class has its parameters in its name
-	object, err := capy.NewObject(capy.ObjectConfig{Class: cmp.Or(class, "handle"), Repr: text, Value: number})
+	config := capy.ObjectConfig{Class: cmp.Or(class, "handle"), Repr: text, Value: number}
+	if isLive {
+		config.Answer = func(ctx context.Context, question string, operand any) (any, error) {
+			return d.ask(ctx, number, question, operand)
+		}
+	}
+	object, err := capy.NewObject(config)
 	if err == nil {
 		d.handles.Store(number, object)
 	}

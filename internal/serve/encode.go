@@ -46,7 +46,11 @@ func appendValue(dst []byte, value any) []byte {
 		return append(dst, "null"...)
 	}
 	tag, content := tagOf(value)
-	return appendTagged(dst, tag, content)
+	dst = appendTagged(dst, tag, content)
+	if opaque, _ := value.(capy.Opaque); opaque.HasStr {
+		dst = append(appendValue(append(dst[:len(dst)-1], `,"str":`...), opaque.Str), '}')
+	}
+	return dst
 }
 
 // tagOf returns the tag and the content of a value that JSON lacks.

@@ -1,10 +1,13 @@
 package serve
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
@@ -26,6 +29,10 @@ func (s *server) dispatch(r *request) ([]byte, error) {
 		err = s.set(r)
 	case "get":
 		result, err = s.get(r)
+	case "id":
+		result, err = s.id(r)
+	case "set_limits":
+		err = s.setLimits(r)
 	case "names":
 		var names []string
 		names, err = s.executor.Names()
@@ -104,14 +111,40 @@ func (s *server) set(r *request) error {
 	return nil
 }
 
-func (s *server) get(r *request) (any, error) {
+func (s *server) get(r *request) (any, error) { return readVariable(r, s.executor.Get) }
+
+func (s *server) id(r *request) (any, error) { return readVariable(r, s.executor.ID) }
+
+func readVariable[T any](r *request, read func(context.Context, string) (T, error)) (any, error) {
 	name, err := required[string](r, "name", "a string")
 	if err != nil {
 		return nil, err
 	}
-	value, err := s.executor.Get(r.ctx, name)
+	value, err := read(r.ctx, name)
 	if errors.Is(err, capy.ErrUndefined) {
 		return nil, &fault{codeUndefined, fmt.Sprintf("name '%s' is not defined", name)}
 	}
 	return value, err
+}
+
+// setLimits changes the limits that the request names.
+func (s *server) setLimits(r *request) error {
+	wanted := struct {
+		Timeout   float64 `json:"timeout"`
+		MaxOutput int     `json:"max_output"`
+	}{s.limits.Timeout.Seconds(), s.limits.MaxOutput}
+	if err := capy.Decode(r.params, &wanted); err != nil {
+		return invalidParams("set_limits: %v", err)
+	}
+	nanoseconds := math.Ceil(wanted.Timeout * float64(time.Second))
+	if math.Abs(nanoseconds) >= math.MaxInt64 {
+		return invalidParams("set_limits: the timeout is too long; 0 lifts it")
+	}
+	limits := s.limits
+	limits.Timeout, limits.MaxOutput = time.Duration(nanoseconds), wanted.MaxOutput
+	if err := s.executor.SetLimits(limits); err != nil {
+		return invalidParams("%v", err)
+	}
+	s.limits = limits
+	return nil
 }

@@ -57,6 +57,7 @@ type request struct {
 type server struct {
 	runtime  *capy.Runtime
 	executor *capy.Executor
+	limits   capy.Limits
 	version  string
 	decoder  decoder
 	queue    chan *request
@@ -84,6 +85,7 @@ func Run(ctx context.Context, runtime *capy.Runtime, version string, in io.Reade
 		queue: make(chan *request, maxQueued), inputEnded: make(chan struct{}),
 		unanswered: map[string]*request{}, calls: map[int64]chan capy.Dict{},
 	}
+	s.limits, s.decoder.ask = runtime.Limits(), s.ask
 	go s.read(ctx, in)
 	for {
 		select {

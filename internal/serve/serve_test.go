@@ -68,6 +68,28 @@ func TestCancelKeepsTheState(t *testing.T) {
 		< "id":2,"result":1`)
 }
 
+func TestLiveHandlesAndLimits(t *testing.T) {
+	converse(t, `
+		> {"method":"set","params":{"variables":{"h":{"$":"live","v":[7,"Queue"]}}}}
+		> {"id":"a","method":"run","params":{"code":"bool(h), h == 3, h == [3]"}}
+		< "id":1,"method":"ask","params":{"run":"a","handle":7,"question":"bool","operand":null}
+		> {"id":1,"result":false}
+		< "question":"==","operand":3
+		> {"id":2,"result":true}
+		< "question":"==","operand":{"$":"opaque","v":["list",""]}
+		> {"id":3,"result":null}
+		< "v":[false,true,false]
+		> {"id":"b","method":"run","params":{"code":"len(h)"}}
+		< "question":"len"
+		> {"id":4,"result":-1}
+		< "type":"TypeError"
+		> {"id":"c","method":"set_limits","params":{"timeout":-1}}
+		< a limit cannot be negative
+		> {"method":"set_limits","params":{"timeout":0.01}}
+		> {"id":"d","method":"run","params":{"code":"while True: pass"}}
+		< time of 0.01 seconds`)
+}
+
 func TestBadMessages(t *testing.T) {
 	converse(t, `
 		> {"id":1,

@@ -21,7 +21,10 @@ func (s *server) addTools(r *request) error {
 		name := member[string](spec, "name")
 		tools[i] = capy.Tool{
 			Name: name, Custom: member[bool](spec, "custom"), Async: member[bool](spec, "async"), Final: member[bool](spec, "final"),
-			Func: func(ctx context.Context, arguments capy.Arguments) (any, error) { return s.call(ctx, name, arguments) },
+			Patient: member[bool](spec, "patient"),
+			Func: func(ctx context.Context, arguments capy.Arguments) (any, error) {
+				return s.call(ctx, "call", "name", name, "args", arguments.Positional, "kwargs", arguments.Keywords)
+			},
 		}
 	}
 	if err := s.executor.AddTools(tools...); err != nil {
@@ -30,8 +33,16 @@ func (s *server) addTools(r *request) error {
 	return nil
 }
 
-// call asks the client to run a tool, and waits for the reply.
-func (s *server) call(ctx context.Context, name string, arguments capy.Arguments) (any, error) {
+// ask puts a question about a handle to the client.
+func (s *server) ask(ctx context.Context, handle int64, question string, operand any) (any, error) {
+	return s.call(ctx, "ask", "handle", handle, "question", question, "operand", operand)
+}
+
+// call sends the client a request, given the names and values of its parameters, and waits for the reply.
+func (s *server) call(ctx context.Context, method string, params ...any) (any, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	reply := make(chan capy.Dict, 1)
 	s.mu.Lock()
 	s.lastCall++
@@ -40,8 +51,8 @@ func (s *server) call(ctx context.Context, name string, arguments capy.Arguments
 	s.mu.Unlock()
 	defer s.takeCall(id)
 
-	params := object("run", ctx.Value(runKey{}), "name", name, "args", arguments.Positional, "kwargs", arguments.Keywords)
-	s.send(appendValue(append(appendValue([]byte(`"id":`), id), `,"method":"call","params":`...), params))
+	head := append(appendValue([]byte(`"id":`), id), `,"method":"`+method+`","params":`...)
+	s.send(appendValue(head, append(object("run", ctx.Value(runKey{})), object(params...)...)))
 	select {
 	case message := <-reply:
 		return s.outcome(message)

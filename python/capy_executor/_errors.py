@@ -5,12 +5,14 @@ import builtins
 import re
 
 from ._compat import ExecutionTimeoutError, InterpreterError
-from ._process import Message
+from ._values import Message
 
 # Larger source is not handed to the host's parser, which has no limits.
 MAX_PARSED = 50_000
 # These classes cannot be made from a message alone.
 NEED_ARGUMENTS = ("UnicodeDecodeError", "UnicodeEncodeError", "UnicodeTranslateError", "ExceptionGroup", "BaseExceptionGroup")
+# The places where Python's messages name the class of a wrong operand.
+NAMED_CLASS = r"(?:'|\b(?:not|type|got|from|to|iterable) )(?:\w+\.(?!__))*(\w+)"
 
 
 def describe_exception(error: Exception) -> Message:
@@ -26,10 +28,11 @@ def describe_exception(error: Exception) -> Message:
 
 def explain_handle(failure: Message, handle_classes: set[str]) -> None:
     """Say why an object of the host lacks what a model knows its class to have."""
-    named = sorted(handle_classes.intersection(re.findall(r"'(\w+)'", failure["message"])))
+    named = sorted(handle_classes.intersection(re.findall(NAMED_CLASS, failure["message"])))
     if named and failure["type"] in ("AttributeError", "TypeError"):
         failure["message"] += (
-            f"\nHint: A {named[0]} is an opaque handle here. You can only print it, pass it to tools and return it."
+            f"\nHint: A {named[0]} that came from outside is an opaque handle here. You can print it, compare it with a "
+            "number, a string or another handle, pass it to tools and return it."
         )
 
 

@@ -4,13 +4,14 @@ import contextlib
 import inspect
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ._compat import CodeOutput, InterpreterError, PythonExecutor
 from ._errors import describe_exception, explain_handle, step_error
-from ._process import PROTOCOL, UNDEFINED, Message, Process, ProcessLost, RequestError, find_binary
-from ._values import ScriptObject
+from ._process import PROTOCOL, UNDEFINED, Process, ProcessLost, RequestError, find_binary
+from ._values import Message, ScriptObject
+from ._variables import Variables
 
 Function = Callable[..., Any]
 
@@ -57,12 +58,13 @@ class CapyExecutor(PythonExecutor):
         self.additional_functions = dict(additional_functions or {})
         self.timeout_seconds = timeout_seconds
         self.static_tools: dict[str, Function] = {FINAL_ANSWER: final_answer, **self.additional_functions}
+        self._first_limits = self._wanted_limits()
         self._command = [
             os.fspath(binary or find_binary()),
             "serve",
             "--policy=smolagents",
-            f"--timeout={0 if timeout_seconds is None else max(timeout_seconds, 1e-6):f}s",
-            f"--max-output={max(self.max_print_outputs_length, 1)}",
+            f"--timeout={self._first_limits['timeout']:f}s",
+            f"--max-output={self._first_limits['max_output']}",
             *(f"--allow-import={name}" for name in self.additional_authorized_imports),
             *flags,
         ]
@@ -84,14 +86,15 @@ class CapyExecutor(PythonExecutor):
         """Offer tools and managed agents to the code, in place of those sent before."""
         offered = {FINAL_ANSWER: final_answer, **tools, **self.additional_functions}
         with self._session() as process:
-            process.request("add_tools", {"tools": [{"name": name} for name in offered]})
+            _add_tools(process, offered)
             self.static_tools = offered
 
     def send_variables(self, variables: Mapping[str, Any]) -> None:
-        """Make copies of values global variables of the code."""
+        """Make copies of values global variables of the code. Sending an object again keeps the code's changes to its copy."""
         with self._session() as process:
-            _set_variables(process, variables)
-            self._variables.update(variables)
+            for name, value in variables.items():
+                self._sent.send(process, name, value)
+                self._variables[name] = value
 
     def __call__(self, code_action: str) -> CodeOutput:
         """Run one step. Raises InterpreterError or ExecutionTimeoutError, after which the executor is still usable."""
@@ -100,6 +103,7 @@ class CapyExecutor(PythonExecutor):
             if self._is_state_lost:
                 self._is_state_lost = False
                 raise InterpreterError(STATE_LOST)
+            self._update_limits(process)
             self._steps += 1
             filename = f"<step {self._steps}>"
             functions = {name: value for name, value in self._variables.items() if inspect.isroutine(value)}
@@ -125,7 +129,7 @@ class CapyExecutor(PythonExecutor):
         process, self._process = self._process, None
         if process:
             process.close()
-        self._variables = {}
+        self._variables, self._sent = {}, Variables()
         self._is_state_lost = False
 
     def __enter__(self) -> "CapyExecutor":  # noqa: PYI034 - Python 3.10 has no Self
@@ -177,16 +181,27 @@ class CapyExecutor(PythonExecutor):
                 f"Non-installed authorized modules: {', '.join(missing)}. capy has only its built-in modules and cannot load "
                 "installed packages. Remove these from the authorized imports list, and offer what is needed of them as tools."
             )
-        _set_variables(process, self._variables)
-        process.request("add_tools", {"tools": [{"name": name} for name in self.static_tools]})
+        self._limits = self._first_limits
+        self._sent = Variables()
+        for name, value in self._variables.items():
+            self._sent.send(process, name, value)
+        _add_tools(process, self.static_tools)
+
+    def _wanted_limits(self) -> dict[str, float]:
+        timeout, length = self.timeout_seconds, self.max_print_outputs_length
+        return {"timeout": 0 if timeout is None else max(timeout, 1e-6), "max_output": max(length, 1)}
+
+    def _update_limits(self, process: Process) -> None:
+        """Pass on the attributes that have changed. Until one does, a flag may overrule it."""
+        wanted = self._wanted_limits()
+        if changed := {name: value for name, value in wanted.items() if value != self._limits[name]}:
+            process.request("set_limits", changed)
+            self._limits = wanted
 
 
-def _set_variables(process: Process, variables: Mapping[str, Any]) -> None:
-    functions = [name for name, value in variables.items() if inspect.isroutine(value)]
-    values = {name: process.codec.encode(value) for name, value in variables.items() if name not in functions}
-    process.request("set", {"variables": values})
-    if functions:
-        process.request("add_tools", {"tools": [{"name": name, "custom": True} for name in functions]})
+def _add_tools(process: Process, names: Iterable[str]) -> None:
+    # A tool cannot be interrupted, so ending a step without its answer would save no time.
+    process.request("add_tools", {"tools": [{"name": name, "patient": True} for name in names]})
 
 
 class _Calls:
@@ -234,7 +249,9 @@ class State(Mapping[str, Any]):
         self.update({name: value})
 
     def update(self, variables: Mapping[str, Any]) -> None:
-        """Set several variables, as send_variables does."""
+        """Set several variables to new copies."""
+        for name in variables:
+            self._executor._sent.forget(name)
         self._executor.send_variables(variables)
 
     def __contains__(self, name: object) -> bool:

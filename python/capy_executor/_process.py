@@ -12,12 +12,12 @@ from collections.abc import Callable, Sequence
 from importlib import metadata
 from typing import Any
 
-from ._values import Codec
+from ._errors import describe_exception
+from ._handles import answer
+from ._values import Codec, Message
 
 PROTOCOL = 1
 UNDEFINED = -32001
-
-Message = dict[str, Any]
 
 
 class ProcessLost(Exception):
@@ -100,8 +100,16 @@ class Process:
             message = self._receive()
             if "method" not in message and message["id"] in (number, None):
                 return message
-            if on_call and message.get("method") == "call" and message["params"]["run"] == number:
-                self._send({"id": message["id"], **on_call(message["params"])})
+            reply = {"call": on_call, "ask": self._answer}.get(message.get("method", ""))
+            if reply and message["params"]["run"] == number:
+                self._send({"id": message["id"], **reply(message["params"])})
+
+    def _answer(self, ask: Message) -> Message:
+        try:
+            subject = self.codec.object_of(ask["handle"])
+            return {"result": self.codec.encode(answer(subject, ask["handle"], ask["question"], ask["operand"]))}
+        except Exception as error:  # noqa: BLE001 - the script is the one to catch it
+            return {"error": describe_exception(error)}
 
     def _send(self, members: Message) -> None:
         line = json.dumps({"jsonrpc": "2.0", **members}, separators=(",", ":")).encode() + b"\n"

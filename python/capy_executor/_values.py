@@ -11,7 +11,8 @@ from typing import Any
 MAX_DEPTH = 200
 MAX_PLAIN_INT = 2**53 - 1
 MAX_TIMEDELTA = timedelta(days=106_750)
-MAX_HANDLE_TEXT = 50_000
+
+Message = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -20,21 +21,17 @@ class ScriptObject:
 
     type_name: str
     text: str
+    printed: str | None = None
 
     def __repr__(self) -> str:
         return self.text
 
+    def __str__(self) -> str:
+        return self.text if self.printed is None else self.printed
+
 
 def _tagged(tag: str, content: object) -> dict[str, object]:
     return {"$": tag, "v": content}
-
-
-def _describe(value: object) -> str:
-    try:
-        text = str(value)
-    except Exception:  # noqa: BLE001 - an object that cannot print can still be passed on
-        return f"<{type(value).__name__} object>"
-    return text if len(text) <= MAX_HANDLE_TEXT else text[:MAX_HANDLE_TEXT] + "..."
 
 
 def _encode_scalar(value: object) -> object:
@@ -87,7 +84,6 @@ class Codec:
             "set": set,
             "frozenset": frozenset,
             "dict": dict,
-            "opaque": lambda parts: ScriptObject(*parts),
         }
 
     def encode(self, value: Any, depth: int = 0) -> object:
@@ -116,7 +112,11 @@ class Codec:
         if number == len(self._objects):
             self._objects.append(value)
             self.handle_classes.add(type(value).__name__)
-        return _tagged("handle", [number, type(value).__name__, _describe(value)])
+        return _tagged("live", [number, type(value).__name__])
+
+    def object_of(self, handle: int) -> object:
+        """Return the object that a handle's number stands for."""
+        return self._objects[handle]
 
     def decode_object(self, members: dict[str, Any]) -> object:
         """Return the value that a JSON object stands for: the object_hook of json.loads."""
@@ -124,5 +124,8 @@ class Codec:
         if tag is None:
             return members
         if tag == "handle":
-            return self._objects[members["v"][0]]
+            return self.object_of(members["v"][0])
+        if tag == "opaque":
+            type_name, text = members["v"]
+            return ScriptObject(type_name, text, members.get("str"))
         return self._readers[tag](members["v"])

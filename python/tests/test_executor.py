@@ -6,9 +6,13 @@ import math
 import subprocess
 import sys
 import unittest
+from collections import UserString, deque
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
+from fractions import Fraction
+from time import sleep
 from typing import Any
+from uuid import UUID
 
 from capy_executor import CapyExecutor, ExecutionTimeoutError, InterpreterError, ScriptObject
 
@@ -86,6 +90,42 @@ class Steps(Case):
             executor("x = 1\nwhile True: pass")
         self.assertEqual(executor.state["x"], 1)
 
+    def test_limits_can_be_set_later(self) -> None:
+        self.executor("import time")
+        self.executor.timeout_seconds = 0.05
+        with self.assertRaisesRegex(ExecutionTimeoutError, "of 0.05 seconds"):
+            self.executor("time.sleep(5)")
+        self.executor.timeout_seconds = None
+        self.executor.max_print_outputs_length = 10
+        self.assertNotIn("a" * 6, self.executor("time.sleep(0.1)\nprint('a' * 99)").logs)
+
+    def test_answers_print_as_in_python(self) -> None:
+        self.executor("class A:\n    def __str__(self): return 'an A'\nclass B:\n    def __str__(self): return ''")
+        executor = self.make(["fractions"])
+        answer = executor("from fractions import Fraction\nfinal_answer(Fraction(1, 3))").output
+        self.assertEqual((f"{answer}", repr(answer)), ("1/3", "Fraction(1, 3)"))
+        self.assertEqual([str(self.executor(code).output) for code in ("final_answer(A())", "B()")], ["an A", ""])
+
+    def test_sending_a_variable_again(self) -> None:
+        variables = {"items": [1], "n": 1}
+        self.executor.send_variables(variables)
+        self.executor("items.append(2)\nn = 2")
+        self.executor.send_variables(variables)
+        self.assertEqual(self.executor("items, n").output, ([1, 2], 1))  # as with LocalPythonExecutor
+        self.executor.state["items"] = variables["items"]
+        self.assertEqual(self.executor("items").output, [1])
+        variables["items"].append(3)
+        for code in ("items = []", "del items", "pass"):
+            self.executor.send_variables(variables)
+            self.assertEqual(self.executor("items").output, [1, 3])
+            self.executor(code)
+
+    def test_variable_past_the_limit_is_refused(self) -> None:
+        executor = self.make(flags=["--max-memory", "1MiB"])
+        with self.assertRaisesRegex(InterpreterError, "memory exceeded"):
+            executor.send_variables({"text": "x" * 2**21})
+        self.assertNotIn("text", executor.state)
+
     def test_imports(self) -> None:
         self.assertEqual(self.make(["json"])("import json\njson.dumps([1])").output, "[1]")
         with self.assertRaisesRegex(InterpreterError, "Non-installed authorized modules: pandas. capy has only"):
@@ -129,7 +169,7 @@ class Tools(Case):
         step = self.executor("i = load()\nprint(i, type(i).__name__, i == load(), is_it({'k': i}))\n[i]")
         self.assertEqual(step.logs, "<an image> Image True True\n")
         self.assertIs(step.output[0], image)
-        self.assertRegex(self.failure("i.secret"), "AttributeError: .*\nHint: .* opaque handle")
+        self.assertRegex(self.failure("i.secret"), "TypeError: .*\nHint: .* opaque handle")
 
     def test_exceptions_are_caught_by_builtin_type(self) -> None:
         undecodable = UnicodeDecodeError("ascii", b"\xff", 0, 1, "no")
@@ -141,6 +181,15 @@ class Tools(Case):
             self.executor.send_tools({"tool": fail_with(error)})
             self.assertEqual(self.executor(f"try: tool()\nexcept {catch} as e: m = str(e)\nm").output, str(error))
             self.assertIn(f"due to: {type(error).__name__}: {error}", self.failure("tool()"))
+
+    def test_late_answer_is_delivered(self) -> None:
+        executor = self.make(timeout_seconds=0.2)
+        executor.send_tools({"slow": lambda: sleep(0.25) or Fraction(1, 2), "other": self.fail})
+        step = executor("print('before')\nr = slow()\nprint(r)\nfinal_answer(r)")
+        self.assertEqual((step.output, step.logs, step.is_final_answer), (Fraction(1, 2), "before\n1/2\n", True))
+        with self.assertRaisesRegex(ExecutionTimeoutError, "other was not called"):
+            executor("kept = slow()\nprint(kept)\nother()")
+        self.assertEqual((executor.state["_print_outputs"], executor.state["kept"]), ("1/2\n", Fraction(1, 2)))
 
     def test_custom_final_answer(self) -> None:
         self.executor.send_tools({"final_answer": lambda answer, unit: (answer, unit)})
@@ -166,6 +215,71 @@ class Tools(Case):
         with self.assertRaises(KeyboardInterrupt):
             self.executor("x = 5\ninterrupt()")
         self.assertEqual(self.executor("x").output, 5)
+
+
+class Elementwise:
+    """Compares as an array does."""
+
+    def __eq__(self, other: object) -> Any:
+        return Elementwise()
+
+    def __bool__(self) -> bool:
+        raise ValueError("ambiguous")
+
+
+class Handles(Case):
+    PRELUDE = "import collections.abc, copy, numbers\nfrom collections import deque\nfrom fractions import Fraction"
+
+    def setUp(self) -> None:
+        self.executor = self.make(["*"])
+        self.executor(self.PRELUDE)
+        plain = object()
+        self.variables: dict[str, Any] = {
+            "empty": deque(),
+            "queue": deque([1]),
+            "zero": Fraction(0),
+            "half": Fraction(1, 2),
+            "word": UserString("a"),
+            "u": UUID(int=5),
+            "v": UUID(int=5),
+            "plain": plain,
+            "same": plain,
+            "array": Elementwise(),
+            "kind": int,
+            "keyed": {UUID(int=5): 1},
+        }
+        self.executor.send_variables(self.variables)
+
+    def test_answers_are_pythons(self) -> None:
+        namespace = dict(self.variables)
+        exec(self.PRELUDE, namespace)  # noqa: S102
+        for code in [
+            "bool(empty), bool(queue), bool(zero), not half, bool(plain), len(queue)",
+            "u == v, u != v, u is v, plain is same, u == None, u == str(u), plain == [], [] != plain, u in [1, v]",
+            "len({u, v, plain, same}), keyed[v], {0.5: 1}[half], {'a': 2}[word], hash(zero)",
+            "zero == 0, 0 < half, half >= 1.0, sorted([half, 1, zero]), max(zero, half)",
+            "str(half), repr(half), f'{u} {u!r}', '%s' % half, str([half])",
+            "isinstance(half, Fraction), isinstance(half, (str, int)), isinstance(half, numbers.Number | None)",
+            "isinstance(queue, deque), isinstance(u, collections.abc.Sized), isinstance(u, type(v)), isinstance(u, object)",
+            "callable(kind), callable(u), hasattr(u, 'absent'), getattr(u, 'absent', 1)",
+        ]:
+            with self.subTest(code):
+                self.assertEqual(self.executor(code).output, eval(code, namespace))
+        self.assertIn("ValueError: ambiguous", self.failure("if array == 3: pass"))
+
+    def test_changes_show(self) -> None:
+        self.executor.send_tools({"push": lambda queue: queue.append(7) or queue})
+        self.assertEqual(self.executor("push(empty) is empty, bool(empty), str(empty)").output, (True, True, "deque([7])"))
+
+    def test_the_rest_is_refused_with_a_hint(self) -> None:
+        for code in [
+            *("1 in queue", "list(queue)", "queue[0]", "half + 1", "-half", "float(half)", "int(half)", "f'{half:.2f}'"),
+            *("hasattr(u, 'hex')", "u.hex", "u.x = 1", "dir(u)", "kind()", "len(u)", "hash(queue)", "u < 1", "copy.copy(u)"),
+            *("copy.deepcopy(queue)", "half == Fraction(1, 2)", "Fraction(1, 2) == half", "deque([1]) == queue", "array == [3]"),
+            "match queue:\n    case [x]: pass",
+        ]:
+            with self.subTest(code):
+                self.assertRegex(self.failure(code), "due to: TypeError: .*\nHint: .* opaque handle")
 
 
 class Lifetime(Case):

@@ -1,0 +1,53 @@
+"""The variables that a host has sent to one process."""
+
+import hashlib
+import inspect
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from ._process import UNDEFINED, Process, RequestError
+
+
+@dataclass(frozen=True)
+class _Sent:
+    original: object
+    digest: bytes
+    copy_id: int
+
+
+class Variables:
+    """Sends variables, and knows which of them the script still has.
+
+    An agent sends all its variables again on each run. smolagents' own executor shares each object with the script, so
+    that undoes no change made in place. Here the script has a copy, which must be left alone to the same effect.
+    """
+
+    def __init__(self) -> None:
+        self._sent: dict[str, _Sent] = {}
+
+    def send(self, process: Process, name: str, value: Any) -> None:
+        """Bind a name to a copy of value, unless it is bound to one and the host has not changed value since."""
+        if inspect.isroutine(value):
+            process.request("add_tools", {"tools": [{"name": name, "custom": True, "patient": True}]})
+            return
+        encoded = process.codec.encode(value)
+        digest = hashlib.sha256(json.dumps(encoded).encode()).digest()
+        last = self._sent.get(name)
+        if last and last.original is value and last.digest == digest and last.copy_id == _id(process, name):
+            return
+        process.request("set", {"variables": {name: encoded}})
+        self._sent[name] = _Sent(value, digest, process.request("id", {"name": name}))
+
+    def forget(self, name: str) -> None:
+        """Make the next send of a name replace the script's copy."""
+        self._sent.pop(name, None)
+
+
+def _id(process: Process, name: str) -> object:
+    try:
+        return process.request("id", {"name": name})
+    except RequestError as error:
+        if error.code != UNDEFINED:
+            raise
+    return None
