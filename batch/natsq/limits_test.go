@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -143,26 +142,36 @@ func TestMaxDeliverAndAJobThatKillsWorkers(t *testing.T) {
 	deliverOnce.setUp(t).expectOnlyTheKillerGivenUp()
 }
 
-func TestJobOutlivesItsMessage(t *testing.T) {
-	c := operator{streams: streams(func(s *streamConfig) { s.MaxAge, s.Duplicates = 300*time.Millisecond, 0 }, jobStream)}.setUp(t)
-	c.serve(func(int) bool { time.Sleep(1800 * time.Millisecond); return false })
+// As under a short max_age, the job's message goes while it runs. Only the first run ends.
+func TestLateReplyCounts(t *testing.T) {
+	c := newCluster(t)
+	var runs atomic.Int32
+	isRunningAgain := make(chan struct{})
+	c.serve(func(int) bool {
+		switch runs.Add(1) {
+		case 1:
+			if err := c.link.jobs.Purge(t.Context()); err != nil {
+				t.Error(err)
+			}
+			<-isRunningAgain
+			return false
+		case 2:
+			close(isRunningAgain)
+		}
+		<-t.Context().Done()
+		return false
+	})
 	c.expectLocalResults(numbered(1, "hook(n)"), batch.Options{})
 }
 
 func TestMoreWorkersThanMayWait(t *testing.T) {
 	c := operator{workers: func(c *consumerConfig) { c.MaxWaiting = 1 }}.setUp(t)
-	var group sync.WaitGroup
-	for range 3 {
-		queue := c.queue()
-		queue.Warn = func(err error) { t.Error(err) }
-		group.Go(func() {
-			l := must(queue.open(t.Context()))
-			for range 5 {
-				must(l.take(t.Context()))
-			}
-		})
+	l := must(c.queue().open(t.Context()))
+	must(l.workers.Fetch(1, jetstream.FetchMaxWait(hang)))
+	l.Warn = func(err error) { t.Fatal(err) }
+	if chunk, err := l.take(t.Context()); chunk != nil || err != nil {
+		t.Errorf("got %v, %v", chunk, err)
 	}
-	group.Wait()
 }
 
 func TestLimitChangesUnderARunningWorker(t *testing.T) {
