@@ -7,9 +7,15 @@ import (
 	"github.com/capy/capy/capability"
 )
 
-// slackDivisor sets how much may be charged between two walks of a nearly full
-// heap, as a fraction of the limit. Without slack, every allocation would walk.
-const slackDivisor = 8
+// Slack is how much may be charged between two walks of a nearly full heap.
+// Without it, every allocation would walk.
+const (
+	// slackDivisor gives the least slack, as a fraction of the limit.
+	slackDivisor = 8
+	// slackPerOp is the bytes of slack that each operation of a walk can earn. Filling
+	// that many costs about as long as four such operations take.
+	slackPerOp = 64
+)
 
 // Product returns count*size, or a size that Reserve refuses if that overflows.
 // A negative count gives zero.
@@ -123,7 +129,8 @@ func (m *Meter) recount(pending int64) error {
 		return m.fatal
 	}
 	limit := m.MemoryLimit()
-	live := m.scratch
+	live, began := m.scratch, m.Ops()
+	m.lingering = 0
 	if m.heap != nil && pending <= limit {
 		live += m.heap.LiveBytes()
 	}
@@ -131,10 +138,27 @@ func (m *Meter) recount(pending int64) error {
 		// Nothing is left, so the next step of an executor recounts at once,
 		// unless it only frees memory.
 		m.setHeadroom(0)
-		m.full = 0
+		m.full, m.slack = 0, 0
 		return m.Exceed(capability.Memory)
 	}
 	m.full = m.Charged() + limit - live - pending
-	m.setHeadroom(max(limit-live-pending, limit/slackDivisor))
+	m.planSlack(live, m.Ops()-began)
+	m.setHeadroom(max(limit-live-m.lingering-pending, m.slack))
 	return nil
 }
+
+// planSlack doubles the slack, up to half the limit, while walks are costly and
+// find that almost all the charges were garbage. A heap that grows gets the least.
+func (m *Meter) planSlack(live, walkOps int64) {
+	limit, least := m.MemoryLimit(), m.MemoryLimit()/slackDivisor
+	if live+m.lingering-m.lastLive > least/8 {
+		m.slack = least
+	} else {
+		m.slack = max(least, min(2*m.slack, walkOps*slackPerOp, limit/2))
+	}
+	m.lastLive = live
+}
+
+// NoteLingering is for LiveBytes, when it leaves out garbage that cannot be freed
+// yet. The next walk comes as soon as if it had been counted.
+func (m *Meter) NoteLingering(bytes int64) { m.lingering = bytes }

@@ -60,6 +60,9 @@ type Meter struct {
 	scratch  int64
 	depth    int
 
+	// These are what the last walk found, and the slack that it gave.
+	lastLive, lingering, slack int64
+
 	limits   *capability.Limits
 	heap     Heap
 	ctx      context.Context
