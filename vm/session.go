@@ -193,7 +193,10 @@ func (s *session) run(program *Program) error {
 		}
 	}
 	s.result.Final = final
-	return s.handOver(m.Hold(value))
+	if err := s.handOver(m.Hold(value)); err != nil {
+		return err
+	}
+	return s.explainStop(m.Finish(), program.code)
 }
 
 func isCleanExit(err error) bool {

@@ -10,8 +10,8 @@ import (
 //go:noinline
 func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []int32) (*instr, error) {
 	if initializer := class.PlainInitializer(); !initializer.IsNil() && !asFunction(initializer).code.isResumable {
-		// A call that has no frame ready may be one too deep.
-		if function := asFunction(initializer); function.code.onlyStores && function.takesDirectly(len(operands)+1) && f.child != nil {
+		// A call that has no frame ready may be one too deep, and an instance that initialize gives up would be finalised.
+		if function := asFunction(initializer); function.code.onlyStores && function.takesDirectly(len(operands)+1) && f.child != nil && !class.HasFinalizer() {
 			if instance := m.initialize(f, class, function, operands); instance != nil {
 				return f.finish(in, instance.Value(), nil)
 			}
@@ -49,7 +49,7 @@ func onlyStores(c *code, body []instr, consts []opcodes.Const) bool {
 		switch in := &body[i]; {
 		case in.op == opReturn:
 			return c.direct > 0 && in.b < 0 && consts[^in.b/slotSize].Kind == opcodes.ConstNone
-		case in.op == opConst && in.a == c.localBytes:
+		case in.op == opConst && in.a == c.localBytes, in.op == opCheckpoint:
 		case in.op != opStoreAttr || in.b != 0 || in.a == 0:
 			return false
 		case in.a >= c.direct*slotSize && (in.a != c.localBytes || i == 0 || body[i-1].op != opConst):
@@ -70,6 +70,8 @@ func (m *Machine) initialize(f *frame, class *object.Type, initializer *Function
 		case in.op == opReturn:
 			m.Fuel -= int64(in.e)
 			return instance
+		case in.op == opCheckpoint:
+			continue
 		case in.op == opConst:
 			stored = *u.consts.at(^in.b)
 			continue

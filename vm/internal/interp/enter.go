@@ -66,6 +66,7 @@ func (m *Machine) enter(f *frame, in *instr, function *Function, self value, arg
 			return nil, err
 		}
 		g.isOwned = (in.op == opCall || in.op == opCallKeywords) && in.sub&subLoopSource != 0
+		m.trackGenerator(g)
 		return f.finish(in, g.Value(), nil)
 	}
 	callee, err := m.boundFrame(function, self, args, exit)
@@ -94,6 +95,7 @@ func (m *Machine) CallFunction(fn, self value, args []value, keywords []*object.
 		if err != nil {
 			return object.Nil, err
 		}
+		m.trackGenerator(g)
 		return g.Value(), nil
 	}
 	if err := m.Aborted(); err != nil {
@@ -140,7 +142,7 @@ func (m *Machine) runEntered(f *frame) (value, error) {
 		return object.Nil, err
 	}
 	outer := m.mark
-	m.mark, m.frame = m.Mark(), f
+	m.mark, m.frame, f.serials = m.Mark(), f, m.Serials()
 	result, err := m.execute(f.function.code.entry)
 	m.mark, m.frame = outer, f.parent
 	m.Leave()

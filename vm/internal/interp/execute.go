@@ -55,6 +55,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opUnbind:
 			r.setA(in, value{})
 			continue
+		case opCheckpoint:
+			if m.passes(f, in) {
+				continue
+			}
 		case opLoadClosure:
 			for i, cell := range f.function.closure {
 				*r.at(in.a + int32(i)*slotSize) = cell

@@ -19,6 +19,8 @@ type frame struct {
 	room  int32
 	exit  exit
 	depth int32
+	// serials tells, for exitToGo, the objects that were made before the Go code called.
+	serials uint32
 
 	parent, child *frame
 	function      *Function
@@ -202,7 +204,7 @@ func (f *frame) walk(w *object.Walker) {
 
 // walkSlots visits the slots that are in use at in, and clears the rest.
 func walkSlots(w *object.Walker, c *code, r slots, in *instr) {
-	w.Values(r.view(0, c.localBytes/slotSize))
+	w.Backward(r.view(0, c.localBytes/slotSize))
 	stack := r.view(c.localBytes, (c.frameBytes-c.localBytes)/slotSize)
 	for i := range stack {
 		if !in.isLive(i) {
@@ -216,7 +218,7 @@ func walkSlots(w *object.Walker, c *code, r slots, in *instr) {
 // nil, it is raised at f.pc first.
 func (m *Machine) runFrame(f *frame, thrown error) (result value, err error) {
 	outer := m.mark
-	m.mark, m.frame = m.Mark(), f
+	m.mark, m.frame, f.serials = m.Mark(), f, m.Serials()
 	in := f.pc
 	if thrown != nil {
 		in, err = m.unwind(thrown)

@@ -171,7 +171,7 @@ func (m *Machine) Resume(generator value) (value, error) {
 	m.Fuel += int64(g.pc.e)
 	g.state, f.exit, f.room = running, exitToGo, caller.room
 	outer := m.mark
-	m.mark = m.Mark()
+	m.mark, f.serials = m.Mark(), m.Serials()
 	m.frame, f.generator, f.function, f.unit, f.slots, f.top = f, g, g.function, g.function.unit, g.slots, caller.top
 	item, err := m.execute(g.pc.next())
 	m.mark, m.frame = outer, caller
@@ -216,7 +216,7 @@ func (g *Generator) throwToDelegate(m *Machine, exception *object.Exception, clo
 	if err != nil {
 		return object.Nil, false, err
 	}
-	m.frame = f
+	m.frame, f.serials = f, m.Serials()
 	g.handled, f.handled = f.handled, nil // the delegate does not see it
 	if !closes {
 		result, done, err = m.Throw(*g.delegate(), exception)
@@ -302,6 +302,9 @@ func (m *Machine) startDelegate(f *frame, in *instr) (*instr, error) {
 	}
 	if err == nil {
 		*f.slots.at(in.a + slotSize) = object.None
+		if kind := delegate.Kind(); in.flag && (kind == object.KindGenerator || kind == object.KindInstance) {
+			m.Track(f.generator.Value()) // see sharesDelegate
+		}
 	}
 	return f.finish(in, delegate, err)
 }

@@ -29,6 +29,7 @@ func newHandlers() *handlerTable {
 		opReturn: (*Machine).leave, opFinish: (*Machine).finishGenerator,
 		opDelegate: (*Machine).startDelegate, opSend: (*Machine).send,
 		opWithEnter: (*Machine).enterContext, opCount: (*Machine).count,
+		opCheckpoint: (*Machine).checkpoint, opForget: (*Machine).forget,
 	}
 	table.cover(opAdd, opShiftRightInt, (*Machine).arithmetic)
 	table.cover(opJumpTruth, opJumpIn, (*Machine).branch)

@@ -51,6 +51,7 @@ func resized[T any](table []T, n int) []T {
 func load(public *opcodes.Program, clock, owner *object.Thread) (*Program, error) {
 	tr := translators.Get().(*translator)
 	defer tr.release()
+	tr.expectsFinalizers = owner != nil && machineOf(owner).finalizer.isExpected
 	return tr.load(public, new(storage), clock, owner)
 }
 

@@ -81,6 +81,7 @@ type Machine struct {
 	stopTrace *object.Trace
 
 	onAsyncGenerator func(*Generator)
+	finalizer        finalizer
 
 	// lender is the translator in whose memory LoadOnce put a program, or nil.
 	lender      *translator
@@ -113,7 +114,7 @@ func (m *Machine) reset() {
 	m.Init(&m.runtime.config, m)
 	m.frame, m.handling, m.recursion = &m.root, &m.root, recursion{recursionLimit: object.FirstRecursionLimit}
 	m.answer, m.stopTrace, m.onAsyncGenerator = nil, nil, nil
-	m.largestEntered = 0
+	m.largestEntered, m.finalizer = 0, finalizer{}
 	m.linkFrames()
 }
 
@@ -144,6 +145,10 @@ func (m *Machine) Run(p *Program) (result object.Value, final bool, err error) {
 	if err := m.checkDunderUses(p); err != nil {
 		return object.Nil, false, err
 	}
+	if p, err = m.withCheckpoints(p); err != nil {
+		return object.Nil, false, err
+	}
+	m.rationSearches()
 	main := &m.link(p, &m.globals).main
 	if err := m.admit(main); err != nil {
 		return object.Nil, false, err

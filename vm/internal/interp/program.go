@@ -17,6 +17,9 @@ type Program struct {
 	sites    int32 // the number of attribute caches
 	size     int   // in bytes
 	counters []counter
+	// checkpoints counts those of a program that hasCheckpoints.
+	checkpoints    int32
+	hasCheckpoints bool
 }
 
 // code is one function's instructions.
@@ -31,6 +34,8 @@ type code struct {
 	hashesAt    int32
 	ownsLoops   bool
 	isResumable bool
+	// cleansUp is set for resumable code that can be suspended inside a try or a with.
+	cleansUp bool
 	// onlyStores is set for an __init__ that needs no frame: see construct.go.
 	onlyStores bool
 	public     *opcodes.Code
@@ -79,6 +84,8 @@ type unit struct {
 	program   *Program
 	namespace *namespace
 	main      Function
+	// searched has the spare steps that each checkpoint has taken.
+	searched []int32
 }
 
 func (m *Machine) link(p *Program, ns *namespace) *unit {
@@ -92,6 +99,9 @@ func (m *Machine) link(p *Program, ns *namespace) *unit {
 	u.consts, u.operands, u.program, u.namespace = slotsOf(p.consts), p.operands, p, ns
 	u.main.InitKind(object.KindFunction)
 	u.main.code, u.main.unit = &p.codes[0], u
+	if p.hasCheckpoints {
+		u.searched, m.finalizer.isExpected = make([]int32, p.checkpoints), true
+	}
 	m.Charge(p.size)
 	return u
 }

@@ -122,7 +122,7 @@ func (tr *translator) delegate(context uint8) {
 	tr.storeAll()
 	delegate := tr.slot(len(tr.stack))
 	passed := delegate + slotSize
-	tr.emit(instr{op: opDelegate, sub: context, a: delegate, b: source})
+	tr.emit(instr{op: opDelegate, sub: context, flag: sharesDelegate(tr.code, tr.pc), a: delegate, b: source})
 	tr.pushStored(2)
 	tr.depth = len(tr.stack)
 	tr.emit(instr{op: opSend, a: 3 * instrSize, b: delegate, c: passed})

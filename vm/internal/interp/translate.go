@@ -46,6 +46,10 @@ type translator struct {
 	unsound   bool
 	ownsLoops bool
 	counting  bool
+	// expectsFinalizers asks for checkpoints, whatever is in the next program.
+	expectsFinalizers bool
+	// expired is the expiredVariables of a code that gets checkpoints.
+	expired map[int][]int32
 
 	// lent is the storage of LoadOnce.
 	lent storage
@@ -67,10 +71,13 @@ const maxDeferred = 64
 
 // translate fills p, whose instructions stay in tr's own buffers unless it is to outlive them.
 func (tr *translator) translate(public *opcodes.Program, p *Program, outlives bool) error {
+	isExpected := tr.expectsFinalizers
+	tr.expectsFinalizers = false
 	if err := tr.verifier.Tables(public); err != nil {
 		return err
 	}
 	p.public, p.codes = public, resized(p.codes, len(public.Codes))
+	p.hasCheckpoints = isExpected || needsCheckpoints(public)
 	tr.program, tr.out, tr.operands, tr.starts = p, append(tr.out[:0], instr{}), tr.operands[:0], tr.starts[:0]
 	for i := range public.Codes {
 		depths, deepest, err := tr.verifier.Code(public, i)
@@ -120,6 +127,9 @@ func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int3
 	if public.Parameters() == public.Positional && !c.isResumable {
 		c.direct = int32(public.Positional)
 	}
+	if tr.program.hasCheckpoints {
+		c.cleansUp, tr.expired = c.isResumable && suspendsInBlock(public), expiredVariables(public)
+	}
 	start := len(tr.out)
 	tr.deletable, tr.accumulators = 0, findAccumulators(tr.program.public, public.Instructions)
 	if tr.pass(c, depths); tr.unsound {
@@ -165,6 +175,9 @@ func (tr *translator) pass(c *code, depths []int32) {
 			if len(handlers) > 0 && int(handlers[0].Start) <= tr.pc {
 				tr.flowTo(int(handlers[0].Target))
 			}
+		}
+		if tr.program.hasCheckpoints {
+			tr.checkpoint()
 		}
 		if tr.counting {
 			tr.count()

@@ -19,6 +19,9 @@ func (m *Machine) recover(in *instr, err error) (*instr, error) {
 		}
 		m.frame.pc = in
 		if err = m.Poll(); err == nil {
+			err = m.finalizeIfDue()
+		}
+		if err == nil {
 			return in, nil
 		}
 	}
@@ -50,7 +53,9 @@ func (m *Machine) unwind(err error) (*instr, error) {
 			*f.slots.at(c.localBytes + depth*slotSize) = thrown
 			return c.handlers[handler], nil
 		}
-		f.handled = nil
+		if f.handled = nil; m.Lifetimes.IsTracking() {
+			m.keepLocals(f, thrown)
+		}
 		if c.isResumable {
 			err = f.generator.fail(m, err)
 		}
@@ -143,8 +148,7 @@ func (m *Machine) closeLoops(f *frame, depth int, thrown value) error {
 	return nil
 }
 
-// closeOwned closes a generator that only its for loop refers to. As when
-// CPython finalises one, an exception from that is dropped.
+// closeOwned closes a generator that only its for loop refers to.
 func (m *Machine) closeOwned(iterator value) error {
 	if iterator.Kind() != object.KindGenerator {
 		return nil
@@ -153,9 +157,5 @@ func (m *Machine) closeOwned(iterator value) error {
 	if !g.isOwned || g.state != suspended || g.function.code.handlerAt(g.pc) < 0 && !g.isDelegating() && !g.function.code.ownsLoops {
 		return nil
 	}
-	_, err := m.CloseResumable(g)
-	if _, isException := err.(*object.Exception); isException {
-		return nil
-	}
-	return err
+	return m.finalize(iterator)
 }

@@ -351,6 +351,7 @@ func (class *Type) refresh() {
 	slots := class.resolveSlots(nil)
 	class.slots.Store(slots)
 	clear(class.heap.recent[:])
+	class.heap.hasFinalizer = !class.Lookup(DelName).IsNil()
 	class.heap.initializer, class.heap.exceptionInitializer, class.heap.generatedInit = Nil, Nil, nil
 	runsInit := slots.initializer.Kind() == KindFunction && class.flags&flagDunder == 0 &&
 		(class.meta == nil || class.meta.IsShared() && class.meta.Lookup(nameCall) == TypeType.Lookup(nameCall))

@@ -115,7 +115,11 @@ func Catch(err error, class *Type) *Exception {
 func (t *Thread) NewException(class *Type, args ...Value) *Exception {
 	t.Charge(exceptionSize)
 	t.Spend(8)
-	return &Exception{class: class, Args: t.TupleOf(args).ExactTuple()}
+	e := &Exception{class: class, Args: t.TupleOf(args).ExactTuple()}
+	if class.HasFinalizer() {
+		t.Track(e.Value())
+	}
+	return e
 }
 
 // Instantiate calls an exception class, as raise does.

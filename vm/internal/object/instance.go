@@ -67,6 +67,9 @@ func (t *Thread) NewInstance(class *Type) *Instance {
 	in := allocInstance(max(capacity, class.reserved))
 	in.shape = shape
 	t.Charge(instanceSize + int(in.capacity)*ValueSize)
+	if class.HasFinalizer() {
+		t.Track(in.Value())
+	}
 	return in
 }
 

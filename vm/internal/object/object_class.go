@@ -139,7 +139,9 @@ func objectSetClass(t *Thread, self, value Value) error {
 		return t.TypeErrorf("__class__ assignment: '%s' object layout differs from '%s'", to.name, from.name)
 	}
 	in.toDict(t)
-	in.shape = &to.nativeShape
+	if in.shape = &to.nativeShape; to.HasFinalizer() {
+		t.Track(self)
+	}
 	if to.Slots().Get != nil || self.isDataDescriptor() { // a plan may take it for plain data
 		t.classChanges++
 		t.Engine.InvalidateCaches()

@@ -76,6 +76,8 @@ type Thread struct {
 	// classChanges counts the changes to classes that can spoil an AttrSite.
 	classChanges uint64
 
+	Lifetimes Lifetimes
+
 	Engine Engine
 	Config *Config
 	Host   Host
@@ -203,14 +205,19 @@ func (t *Thread) HostStdin() *bufio.Reader {
 }
 
 // Print writes text to sys.stdout, whatever that is at the moment.
-func (t *Thread) Print(text string) error {
-	if t.Stdout.IsNil() {
-		return t.WriteHost(t.Host.Stdout, text)
+func (t *Thread) Print(text string) error { return t.printTo(t.Stdout, t.Host.Stdout, text) }
+
+// PrintError is Print for sys.stderr.
+func (t *Thread) PrintError(text string) error { return t.printTo(t.Stderr, t.Host.Stderr, text) }
+
+func (t *Thread) printTo(replacement Value, stream io.Writer, text string) error {
+	if replacement.IsNil() {
+		return t.WriteHost(stream, text)
 	}
-	if t.Stdout.IsNone() {
+	if replacement.IsNone() {
 		return nil
 	}
-	_, err := t.CallMethod(t.Stdout, nameWrite, t.NewStr(text))
+	_, err := t.CallMethod(replacement, nameWrite, t.NewStr(text))
 	return err
 }
 

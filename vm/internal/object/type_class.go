@@ -188,7 +188,12 @@ func (t *Thread) SetClassAttr(class *Type, name *Str, value Value) error {
 		return nil
 	}
 	t.Engine.InvalidateCaches()
-	return class.refreshAll(t)
+	hadFinalizer := class.HasFinalizer()
+	err := class.refreshAll(t)
+	if class.HasFinalizer() && !hadFinalizer {
+		t.trackExisting()
+	}
+	return err
 }
 
 // isPlainData reports whether v is no descriptor, and never will be.

@@ -70,6 +70,7 @@ const (
 	flagInRepr
 	flagPrivate // an iterator, str or list that only the dispatch loop has seen
 	flagPacked  // a List that is a PackedList
+	flagTracked // is or was among the run's Lifetimes
 )
 
 func (h *Header) header() *Header { return h }

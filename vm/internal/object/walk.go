@@ -1,6 +1,10 @@
 package object
 
-import "github.com/capy/capy/vm/internal/meter"
+import (
+	"slices"
+
+	"github.com/capy/capy/vm/internal/meter"
+)
 
 // Walker visits each object that is reachable from some roots once, and adds up their sizes.
 type Walker struct {
@@ -18,6 +22,11 @@ type Walker struct {
 	depth    int
 	epoch    uint8
 	freezing bool
+	// listing puts each value in pending, unmarked, for a search that chooses its own order.
+	listing bool
+	// wanted, if it is set, chooses the objects that are put in found as they are reached.
+	wanted func(Value) bool
+	found  []Value
 	// shallow is set when references are not followed, or no longer, since the run has ended.
 	shallow bool
 	clock   *meter.Meter // nil outside a run
@@ -67,6 +76,10 @@ func (w *Walker) visit(v Value) {
 	if h.flags&flagShared != 0 || w.shallow {
 		return
 	}
+	if w.listing {
+		w.pending = append(w.pending, v)
+		return
+	}
 	if w.freezing {
 		freezeObject(v)
 	} else if h.mark == w.epoch {
@@ -74,6 +87,9 @@ func (w *Walker) visit(v Value) {
 	}
 	if h.mark = w.epoch; h.kind == KindOther {
 		w.natives++
+	}
+	if w.wanted != nil && w.wanted(v) {
+		w.found = append(w.found, v)
 	}
 	switch {
 	case !w.proceed(4):
@@ -84,12 +100,38 @@ func (w *Walker) visit(v Value) {
 		}
 	case h.kind == KindStr:
 		v.ExactStr().Walk(w)
+	case w.depth < maxWalkDepth && w.wanted != nil && isSequence(v):
+		w.depth++
+		w.Backward(sequenceItems(v))
+		w.depth--
 	case w.depth < maxWalkDepth:
 		w.depth++
 		v.object().Walk(w)
 		w.depth--
 	default:
 		w.pending = append(w.pending, v)
+	}
+}
+
+// isSequence reports whether v is a list or a tuple, whose items CPython frees from last to first.
+func isSequence(v Value) bool { return v.p.kind == KindList || v.p.kind == KindTuple }
+
+// sequenceItems leaves a packed list as it is, and gives none of its numbers.
+func sequenceItems(v Value) []Value {
+	if v.p.kind == KindList {
+		return (*List)(v.Pointer()).Items
+	}
+	return v.ExactTuple().Items()
+}
+
+// list puts what v refers to in pending, in the order in which CPython would let go of it.
+func (w *Walker) list(v Value) {
+	start := len(w.pending)
+	if !w.proceed(4) {
+		return
+	}
+	if v.object().Walk(w); isSequence(v) && !w.shallow {
+		slices.Reverse(w.pending[start:])
 	}
 }
 
@@ -115,6 +157,13 @@ func (w *Walker) Values(values []Value) {
 	}
 }
 
+// Backward is Values from last to first, for values that CPython frees in that order.
+func (w *Walker) Backward(values []Value) {
+	for i := len(values) - 1; i >= 0 && w.proceed(1); i-- {
+		w.Value(values[i])
+	}
+}
+
 // Visit visits the object that a field points at, unless that is nil.
 func Visit[T any, P interface {
 	*T
@@ -125,34 +174,41 @@ func Visit[T any, P interface {
 	}
 }
 
-func (w *Walker) next() bool {
-	if w.batched > 0 {
-		w.visitBatch()
-		return true
+// finish visits all that was put off.
+func (w *Walker) finish() {
+	for w.batched > 0 || len(w.pending) > 0 {
+		if w.batched > 0 {
+			w.visitBatch()
+		} else {
+			w.pop().object().Walk(w)
+		}
 	}
+}
+
+func (w *Walker) pop() Value {
 	last := len(w.pending) - 1
-	if last < 0 {
-		return false
-	}
 	v := w.pending[last]
 	w.pending = w.pending[:last]
-	v.object().Walk(w)
-	return true
+	return v
+}
+
+func (t *Thread) newWalker() *Walker {
+	t.epoch = t.epoch%255 + 1 // new objects have mark 0
+	return &Walker{epoch: t.epoch, clock: &t.Meter, batch: new([walkBatch]Value)}
 }
 
 // LiveBytes returns the size of everything that the run can reach.
 func (t *Thread) LiveBytes() int64 {
-	t.epoch = t.epoch%255 + 1 // new objects have mark 0
-	w := &Walker{epoch: t.epoch, clock: &t.Meter, batch: new([walkBatch]Value)}
+	w := t.newWalker()
+	t.ForgetFinished()
 	t.walkRoots(w)
-	for w.next() {
-	}
+	unfinalized := t.walkTracked(w)
 	if t.Spend(w.steps / 2); w.shallow {
 		return w.bytes
 	}
 	t.forgetDeadSerials()
 	t.planBlocks(w)
-	return w.bytes + int64(len(t.serialOf)*serialEntrySize)
+	return w.bytes + int64(len(t.serialOf)*serialEntrySize) - t.excuse(unfinalized)
 }
 
 func (t *Thread) walkRoots(w *Walker) {
@@ -192,8 +248,7 @@ func Freeze(v Value) Value {
 	}
 	w := Walker{freezing: true}
 	w.Value(v)
-	for w.next() {
-	}
+	w.finish()
 	return v
 }
 

@@ -125,7 +125,7 @@ func (p *printer) excerpt(x excerpt) {
 	from, to := findAnchor(x.text[x.start:x.end])
 	x.anchorStart, x.anchorEnd = x.start+from, x.start+to
 	lines := strings.Split(x.text, "\n")
-	margin, hasCarets := commonIndent(lines), x.needsCarets()
+	margin, hasCarets := commonIndent(lines), !p.omitsCarets && x.needsCarets()
 	isShown := func(i int) bool { return i == 0 || i == len(lines)-1 }
 	if from < to && len(lines) > 2 {
 		first, last := strings.Count(x.text[:x.anchorStart], "\n"), strings.Count(x.text[:x.anchorEnd], "\n")

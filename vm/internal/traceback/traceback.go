@@ -33,6 +33,19 @@ func Format(t *object.Thread, e *object.Exception) string {
 	return p.out.String()
 }
 
+// FormatIgnored is Format for an exception that nothing could catch, as in a
+// finaliser. CPython shows it alone, without its chain and without carets.
+func FormatIgnored(t *object.Thread, e *object.Exception) string {
+	defer t.Release(t.Mark())
+	p := printer{t: t, omitsCarets: true}
+	if e.Trace != nil {
+		p.line(stackHeading)
+		p.frames(e.Trace)
+	}
+	p.summary(e)
+	return p.out.String()
+}
+
 // FormatFrames returns the heading and the frames of a traceback, or "" if there are none.
 func FormatFrames(trace *object.Trace) string {
 	if trace == nil {
@@ -49,8 +62,9 @@ type printer struct {
 	out  strings.Builder
 	seen []*object.Exception
 	// depth is the nesting in groups, and isOpen says that a group's box lacks its bottom.
-	depth  int
-	isOpen bool
+	depth       int
+	isOpen      bool
+	omitsCarets bool
 	// lineStarts indexes the long sources.
 	lineStarts map[*opcodes.Program][]int32
 }

@@ -1,0 +1,149 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// A checkpoint is where unreachable objects are finalised: after each statement
+// and each call. Only a program that can make such an object is given any, and
+// one that is run after it on the same machine.
+
+// needsCheckpoints reports whether a program names __del__, or has a generator that closing can affect.
+func needsCheckpoints(public *opcodes.Program) bool {
+	del := object.DelName.String()
+	if slices.Contains(public.Names, del) {
+		return true
+	}
+	for i := range public.Consts {
+		if public.Consts[i].Text == del {
+			return true
+		}
+	}
+	for i := range public.Codes {
+		c := &public.Codes[i]
+		if c.Flags&(opcodes.Generator|opcodes.Coroutine) == 0 {
+			continue
+		}
+		if suspendsInBlock(c) {
+			return true
+		}
+		for pc := range c.Instructions {
+			if sharesDelegate(c, pc) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// suspendsInBlock reports whether code can yield or await inside a try or a with.
+// The code need not have been verified.
+func suspendsInBlock(c *opcodes.Code) bool {
+	pc := 0
+	for _, h := range c.Handlers {
+		for pc = max(pc, int(h.Start)); pc < min(int(h.End), len(c.Instructions)); pc++ {
+			if op := c.Instructions[pc].Op(); op == opcodes.Yield || op == opcodes.YieldFrom || op == opcodes.Await {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// sharesDelegate reports whether the instruction at pc yields from a variable.
+// Closing the generator closes that too, which its other users will notice.
+func sharesDelegate(c *opcodes.Code, pc int) bool {
+	if pc == 0 || c.Instructions[pc].Op() != opcodes.YieldFrom {
+		return false
+	}
+	switch c.Instructions[pc-1].Op() {
+	case opcodes.LoadFast, opcodes.LoadCell, opcodes.LoadGlobal, opcodes.LoadAttr, opcodes.LoadItem:
+		return true
+	}
+	return false
+}
+
+// withCheckpoints returns p, or p loaded again if it lacks checkpoints that m has come to need.
+func (m *Machine) withCheckpoints(p *Program) (*Program, error) {
+	if !m.finalizer.isExpected || p.hasCheckpoints || p.counters != nil {
+		return p, nil
+	}
+	tr := translators.Get().(*translator)
+	defer tr.release()
+	tr.expectsFinalizers = true
+	return tr.load(p.public, new(storage), &m.Thread, nil)
+}
+
+// checkpoint emits one in front of the current instruction, if the one before may have let go of something.
+func (tr *translator) checkpoint() {
+	instructions := tr.code.Instructions
+	// A loop's first step must stay at its label, and its source next to it.
+	if next := instructions[tr.pc].Op(); tr.pc == 0 || next == opcodes.ForIter || next == opcodes.GetIter {
+		return
+	}
+	for _, local := range tr.expired[tr.pc] {
+		tr.protect(local)
+		tr.emit(instr{op: opForget, a: local})
+	}
+	if tr.labels[tr.pc].isTarget || letsGo(instructions[tr.pc-1]) {
+		tr.emit(instr{op: opCheckpoint, c: tr.program.checkpoints})
+		tr.program.checkpoints++
+	}
+}
+
+// letsGo reports whether an instruction ends a statement, a condition or a call.
+func letsGo(in opcodes.Instruction) bool {
+	switch in.Op() {
+	case opcodes.Compare:
+		return opcodes.CompareOp(in.Arg()) >= opcodes.In // which may leave a generator half way
+	case opcodes.Pop, opcodes.StoreFast, opcodes.StoreCell, opcodes.StoreGlobal, opcodes.StoreName, opcodes.StoreAttr,
+		opcodes.StoreItem, opcodes.DeleteFast, opcodes.DeleteCell, opcodes.DeleteGlobal, opcodes.DeleteName,
+		opcodes.DeleteAttr, opcodes.DeleteItem, opcodes.JumpIfTrue, opcodes.JumpIfFalse, opcodes.EndFor,
+		opcodes.PopHandled, opcodes.Call, opcodes.CallKeywords, opcodes.CallUnpacked, opcodes.Await, opcodes.YieldFrom:
+		return true
+	}
+	return false
+}
+
+// expiredVariables returns, for the end of each comprehension, its variables.
+// They are hidden locals of the code around it, which would keep their last values.
+func expiredVariables(c *opcodes.Code) (expired map[int][]int32) {
+	var exits []int // of the loops around the instruction
+	end := 0        // of the outermost comprehension around it
+	for pc, in := range c.Instructions {
+		for len(exits) > 0 && exits[len(exits)-1] <= pc {
+			exits = exits[:len(exits)-1]
+		}
+		switch op := in.Op(); {
+		case op == opcodes.ForIter:
+			exits = append(exits, in.Arg())
+		case op != opcodes.StoreFast && op != opcodes.StoreCell || len(exits) == 0 || !strings.HasPrefix(c.Locals[in.Arg()], "."):
+		case pc < end || startsLoop(c.Instructions[:pc]):
+			if pc >= end {
+				end = exits[len(exits)-1]
+			}
+			if expired == nil {
+				expired = map[int][]int32{}
+			}
+			expired[end] = append(expired[end], int32(in.Arg())*slotSize)
+		}
+	}
+	return expired
+}
+
+// startsLoop reports whether instructions end with a loop's step, and any unpacking of its item.
+func startsLoop(instructions []opcodes.Instruction) bool {
+	for _, in := range slices.Backward(instructions) {
+		if op := in.Op(); op != opcodes.Unpack && op != opcodes.UnpackStar {
+			return op == opcodes.ForIter
+		}
+	}
+	return false
+}
+
+// forget runs opForget. The local stays bound, as the translator may have assumed.
+func (m *Machine) forget(f *frame, in *instr) (*instr, error) { return f.finish(in, object.None, nil) }
