@@ -136,7 +136,10 @@ func (c bufferedClass) Define(b *object.TypeBuilder) {
 		method("write", "buffer, /", func(t *object.Thread, s *buffered, a []object.Value) (object.Value, error) { return s.write(t, a[0]) })
 		forward(b, "writable")
 	}
-	for _, name := range []*object.Str{nameSeek, nameTell, nameTruncate} {
+	method("tell", "", func(t *object.Thread, s *buffered, _ []object.Value) (object.Value, error) {
+		return s.tellBefore(t, len(s.ahead))
+	})
+	for _, name := range []*object.Str{nameSeek, nameTruncate} {
 		method(name.String(), "*args", func(t *object.Thread, s *buffered, a []object.Value) (object.Value, error) {
 			if err := s.rewind(t); err != nil {
 				return object.Nil, err

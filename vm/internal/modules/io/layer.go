@@ -24,6 +24,15 @@ func (s *inner) call(t *object.Thread, name *object.Str, args ...object.Value) (
 	return t.CallMethod(s.stream, name, args...)
 }
 
+// tellBefore returns the position of the stream, less the bytes that were read ahead.
+func (s *inner) tellBefore(t *object.Thread, ahead int) (object.Value, error) {
+	pos, err := s.call(t, nameTell)
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.Binary(object.OpSub, pos, object.Int(ahead))
+}
+
 // forward adds methods that the stream beneath answers.
 func forward(b *object.TypeBuilder, names ...string) {
 	for _, name := range names {

@@ -59,15 +59,27 @@ func (n *newline) lineLength(t *object.Thread, s string) (int, error) {
 	return len(s), t.Tick(len(s) % 4096 / 4)
 }
 
+// endsLine reports whether s ends with a line ending.
+func (n *newline) endsLine(s string) bool {
+	return strings.HasSuffix(s, cmp.Or(n.ending, "\n")) || n.ending == "" && strings.HasSuffix(s, "\r")
+}
+
 // incoming notes the endings in text that is being read, and translates them.
 func (n *newline) incoming(t *object.Thread, s string) (string, error) {
+	if err := n.noteEndings(t, s); err != nil {
+		return "", err
+	}
+	return n.translated(t, s)
+}
+
+func (n *newline) noteEndings(t *object.Thread, s string) error {
 	if n.ending != "" {
-		return s, nil
+		return nil
 	}
 	for rest := s; rest != ""; {
 		length, err := n.lineLength(t, rest)
 		if err = cmp.Or(err, t.Tick(2)); err != nil {
-			return "", err
+			return err
 		}
 		switch line := rest[:length]; {
 		case strings.HasSuffix(line, "\r\n"):
@@ -79,6 +91,11 @@ func (n *newline) incoming(t *object.Thread, s string) (string, error) {
 		}
 		rest = rest[length:]
 	}
+	return nil
+}
+
+// translated turns each ending into "\n" if that is asked for. The endings must have been noted.
+func (n *newline) translated(t *object.Thread, s string) (string, error) {
 	if !n.translate || n.seen&^seenLF == 0 {
 		return s, nil
 	}

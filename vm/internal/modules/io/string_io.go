@@ -1,33 +1,29 @@
 package io
 
 import (
-	"cmp"
 	"math"
-	"slices"
+	"strings"
 
-	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 var stringIOType = object.NewType("_io.StringIO", stringIOClass{}, textBaseType)
 
-// stringIO is a StringIO. It keeps WTF-8, and its position both in characters and in bytes.
+// stringIO is a StringIO.
 type stringIO struct {
 	object.Header
 	object.Attrs
 	newline
-	data   []byte
-	length int // in characters
+	text   pages
 	pos    int // which may be past the end
-	offset int // the byte of pos, or the end
 	closed bool
 }
 
 func (*stringIO) Type() *object.Type { return stringIOType }
 
 func (s *stringIO) Walk(w *object.Walker) {
-	w.Bytes(96 + cap(s.data))
+	w.Bytes(112 + s.text.size())
 	s.WalkAttrs(w)
 }
 
@@ -36,36 +32,6 @@ func (s *stringIO) check(t *object.Thread) error {
 		return t.ValueErrorf("I/O operation on closed file")
 	}
 	return nil
-}
-
-func (s *stringIO) rest() string { return object.ViewString(s.data[s.offset:]) }
-
-// offsetOf returns the byte of a character, counting from the nearest known place.
-func (s *stringIO) offsetOf(t *object.Thread, pos int) (int, error) {
-	if pos >= s.length {
-		return len(s.data), nil
-	}
-	if s.length == len(s.data) {
-		return pos, nil
-	}
-	from, offset := min(s.pos, s.length), s.offset
-	if pos < from/2 {
-		from, offset = 0, 0
-	}
-	for step := cmp.Compare(pos, from); from != pos; from += step {
-		for offset += step; !wtf8.IsStart(s.data[offset]); {
-			offset += step
-		}
-		if err := t.Tick(1); err != nil {
-			return 0, err
-		}
-	}
-	return offset, nil
-}
-
-// ahead returns the byte that is count characters after the position, or the end.
-func (s *stringIO) ahead(t *object.Thread, count int) (int, error) {
-	return s.offsetOf(t, s.pos+min(count, max(s.length-s.pos, 0)))
 }
 
 func (s *stringIO) write(t *object.Thread, content string, length int) (err error) {
@@ -78,69 +44,45 @@ func (s *stringIO) write(t *object.Thread, content string, length int) (err erro
 	if err != nil || length == 0 {
 		return err
 	}
-	gap := min(max(s.pos-s.length, 0), meter.MaxAlloc+1)
-	end, err := s.ahead(t, length)
-	if err != nil {
-		return err
+	if err = s.text.write(t, s.pos, content, length); err == nil {
+		s.pos += length
 	}
-	if s.data, err = grow(t, s.data, len(s.data)+gap+len(content)-(end-s.offset)); err != nil {
-		return err
-	}
-	moved := 0
-	if end == len(s.data) {
-		s.data = append(padded(s.data[:s.offset], gap), content...)
-	} else if end-s.offset == len(content) {
-		copy(s.data[s.offset:], content)
-	} else {
-		tail := s.data[end:]
-		s.data = s.data[:s.offset+len(content)+len(tail)]
-		moved = copy(s.data[s.offset+len(content):], tail)
-		copy(s.data[s.offset:], content)
-	}
-	s.pos, s.offset = s.pos+length, s.offset+gap+len(content)
-	s.length = max(s.length, s.pos)
-	return t.TickBytes(len(content) + moved)
+	return err
 }
 
-// take reads up to a byte offset.
-func (s *stringIO) take(t *object.Thread, end int) (object.Value, error) {
-	content := object.ViewString(s.data[s.offset:end])
-	length := len(content)
-	if s.length != len(s.data) {
-		length = wtf8.Count(content)
+// lineAhead returns the characters in the line at the position, or limit if that is less.
+func (s *stringIO) lineAhead(t *object.Thread, limit int) (count int, err error) {
+	// A "\r\n" may lie across two pages.
+	afterCR := false
+	for piece := range s.text.pieces(t, s.pos, limit) {
+		if afterCR && piece[0] == '\n' {
+			return count + 1, nil
+		} else if afterCR && s.ending == "" {
+			break
+		}
+		size, err := s.lineLength(t, piece)
+		count += wtf8.Count(piece[:size])
+		afterCR = (s.ending == "" || s.ending == "\r\n") && strings.HasSuffix(piece, "\r")
+		if err != nil || size < len(piece) || !afterCR && s.endsLine(piece) {
+			return count, err
+		}
 	}
-	v, err := copyStr(t, content, length)
-	if err == nil {
-		s.pos, s.offset = s.pos+length, end
-	}
-	return v, err
-}
-
-func copyStr(t *object.Thread, content string, length int) (object.Value, error) {
-	if len(content) < 1024 {
-		return t.NewStrOfLen(content, length), nil
-	}
-	s, room, err := t.ReserveStr(len(content), length)
-	if err != nil {
-		return object.Nil, err
-	}
-	copy(room, content)
-	return s.Value(), nil
+	return count, nil
 }
 
 func (s *stringIO) read(t *object.Thread, limit int, oneLine bool) (object.Value, error) {
-	if err := s.check(t); err != nil {
-		return object.Nil, err
-	}
-	end, err := s.ahead(t, limit)
+	err := s.check(t)
 	if err == nil && oneLine {
-		end, err = s.lineLength(t, s.rest()[:end-s.offset])
-		end += s.offset
+		limit, err = s.lineAhead(t, limit)
 	}
 	if err != nil {
 		return object.Nil, err
 	}
-	return s.take(t, end)
+	content, err := s.text.read(t, s.pos, limit)
+	if err == nil {
+		s.pos += content.ExactStr().Len()
+	}
+	return content, err
 }
 
 type stringIOClass struct{}
@@ -179,7 +121,7 @@ func (stringIOClass) Define(b *object.TypeBuilder) {
 		return object.Int(content.Len()), s.write(t, content.String(), content.Len())
 	})
 	method("getvalue", "", func(t *object.Thread, s *stringIO, _ []object.Value) (object.Value, error) {
-		return copyStr(t, object.ViewString(s.data), s.length)
+		return s.text.read(t, 0, s.text.length)
 	})
 	method("tell", "", func(_ *object.Thread, s *stringIO, _ []object.Value) (object.Value, error) {
 		return object.Int(s.pos), nil
@@ -188,7 +130,7 @@ func (stringIOClass) Define(b *object.TypeBuilder) {
 	method("truncate", "pos=, /", truncateString)
 	b.Method("close", "", func(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
 		s := object.Self[*stringIO](self)
-		s.data, s.length, s.pos, s.offset, s.closed = nil, 0, 0, 0, true
+		s.text, s.pos, s.closed = pages{}, 0, true
 		return object.None, nil
 	})
 	b.Method("__copy__", "", copyStringIO)
@@ -225,17 +167,20 @@ func initStringIO(t *object.Thread, self object.Value, a []object.Value) error {
 		return t.TypeErrorf("initial_value must be str or None, not %s", a[0].TypeName())
 	}
 	err := s.write(t, content.String(), content.Len())
-	s.pos, s.offset = 0, 0
+	s.pos = 0
 	return err
 }
 
 func copyStringIO(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
 	s := object.Self[*stringIO](self)
-	if err := cmp.Or(s.check(t), t.Reserve(len(s.data))); err != nil {
-		return object.Nil, err
+	twin, err := &stringIO{newline: s.newline, pos: s.pos}, s.check(t)
+	made := t.New(twin)
+	for piece := range s.text.pieces(t, 0, s.text.length) {
+		if err = twin.text.write(t, twin.text.length, piece, wtf8.Count(piece)); err != nil {
+			break
+		}
 	}
-	twin := &stringIO{newline: s.newline, data: slices.Clone(s.data), length: s.length, pos: s.pos, offset: s.offset}
-	return t.Wrap(self.Type(), t.New(twin)), nil
+	return t.Wrap(self.Type(), made), err
 }
 
 func nextStringLine(t *object.Thread, self object.Value) (object.Value, error) {
@@ -271,13 +216,10 @@ func seekString(t *object.Thread, s *stringIO, a []object.Value) (object.Value, 
 	case whence == seekCur:
 		pos = s.pos
 	case whence == seekEnd:
-		pos = s.length
+		pos = s.text.length
 	}
-	offset, err := s.offsetOf(t, pos)
-	if err == nil {
-		s.pos, s.offset = pos, offset
-	}
-	return object.Int(pos), err
+	s.pos = pos
+	return object.Int(pos), nil
 }
 
 func truncateString(t *object.Thread, s *stringIO, a []object.Value) (object.Value, error) {
@@ -288,9 +230,6 @@ func truncateString(t *object.Thread, s *stringIO, a []object.Value) (object.Val
 	if size < 0 {
 		return object.Nil, t.ValueErrorf("Negative size value %d", size)
 	}
-	end, err := s.offsetOf(t, size)
-	if err == nil {
-		s.data, s.length, s.offset = s.data[:end], min(s.length, size), min(s.offset, end)
-	}
-	return object.Int(size), err
+	s.text.truncate(t, size)
+	return object.Int(size), nil
 }

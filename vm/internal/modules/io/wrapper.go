@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 var (
@@ -17,7 +16,7 @@ var (
 )
 
 // wrapper is a TextIOWrapper. It writes straight through, since nothing would
-// flush it when the run ends, and decodes all of its buffer at the first read.
+// flush it when the run ends.
 type wrapper struct {
 	object.Header
 	object.Attrs
@@ -25,8 +24,7 @@ type wrapper struct {
 	inner
 	encoding, errors            object.Value
 	lineBuffering, writeThrough bool
-	// unread is the decoded text and the place in it, or nil.
-	unread *stringIO
+	ahead                       readAhead
 	// written is set once a byte order mark would be out of place.
 	written bool
 }
@@ -34,9 +32,9 @@ type wrapper struct {
 func (*wrapper) Type() *object.Type { return wrapperType }
 
 func (s *wrapper) Walk(w *object.Walker) {
-	w.Bytes(112)
+	w.Bytes(176)
 	w.Values([]object.Value{s.stream, s.encoding, s.errors})
-	object.Visit(w, s.unread)
+	object.Visit(w, s.ahead.decoded)
 	s.WalkAttrs(w)
 }
 
@@ -62,6 +60,9 @@ func (s *wrapper) configure(t *object.Thread, function string, a []object.Value)
 			return t.ValueErrorf("illegal newline value: %s", a[2].AsStr())
 		}
 		s.newline = mode
+		if err := s.noteEndings(t, s.ahead.rest); err != nil {
+			return err
+		}
 	}
 	if s.lineBuffering, err = t.Flag(a[3], s.lineBuffering); err == nil {
 		s.writeThrough, err = t.Flag(a[4], s.writeThrough)
@@ -95,94 +96,10 @@ func (s *wrapper) write(t *object.Thread, a []object.Value) (object.Value, error
 		data, err = s.encode(t, data, !s.written)
 	}
 	if err == nil {
-		s.unread, s.written = nil, true
+		s.ahead, s.written = readAhead{}, true
 		_, err = s.call(t, nameWrite, t.NewBytes(data))
 	}
 	return object.Int(content.Len()), err
-}
-
-func (s *wrapper) fill(t *object.Thread) error {
-	read, err := s.call(t, nameRead)
-	if err != nil {
-		return err
-	}
-	if _, err := t.ToBuffer(read); err != nil {
-		return err
-	}
-	decoded, err := t.CallMethod(read, nameDecode, s.encoding, s.errors)
-	if err != nil {
-		return err
-	}
-	content, err := t.StrArg(t.Hold(decoded), "decoded text")
-	if err != nil {
-		return err
-	}
-	unread := &stringIO{newline: newline{ending: "\n"}}
-	err = unread.write(t, content.String(), content.Len())
-	unread.pos, unread.offset = 0, 0
-	s.unread = unread
-	return err
-}
-
-func (s *wrapper) read(t *object.Thread, size object.Value, oneLine bool) (object.Value, error) {
-	limit, err := toLimit(t, size)
-	if err == nil && (s.unread == nil || s.unread.rest() == "") {
-		err = s.fill(t)
-	}
-	if err != nil {
-		return object.Nil, err
-	}
-	u := s.unread
-	end, err := s.extent(t, limit, oneLine)
-	if err != nil {
-		return object.Nil, err
-	}
-	raw, err := u.take(t, end)
-	if err != nil {
-		return object.Nil, err
-	}
-	content, err := s.incoming(t, raw.ExactStr().String())
-	if err != nil || content == raw.ExactStr().String() {
-		return raw, err
-	}
-	return t.NewStr(content), nil
-}
-
-// extent returns where a read ends. A "\r\n" that is translated counts as one character.
-func (s *wrapper) extent(t *object.Thread, limit int, oneLine bool) (int, error) {
-	rest, length := s.unread.rest(), 0
-	if limit >= len(rest) {
-		length = len(rest)
-	}
-	for ; limit > 0 && length < len(rest); limit-- {
-		_, width := wtf8.Decode(rest[length:])
-		if s.translate && strings.HasPrefix(rest[length:], "\r\n") {
-			width = 2
-		}
-		if length += width; t.Tick(1) != nil {
-			return 0, t.Aborted()
-		}
-	}
-	var err error
-	if oneLine {
-		length, err = s.lineLength(t, rest[:length])
-	}
-	return s.unread.offset + length, err
-}
-
-func (s *wrapper) tell(t *object.Thread, _ []object.Value) (object.Value, error) {
-	var ahead string
-	if s.unread != nil {
-		var err error
-		if ahead, err = s.encode(t, s.unread.rest(), false); err != nil {
-			return object.Nil, err
-		}
-	}
-	pos, err := s.call(t, nameTell)
-	if err != nil {
-		return object.Nil, err
-	}
-	return t.Binary(object.OpSub, pos, object.Int(len(ahead)))
 }
 
 func (s *wrapper) seek(t *object.Thread, a []object.Value) (object.Value, error) {
@@ -200,7 +117,7 @@ func (s *wrapper) seek(t *object.Thread, a []object.Value) (object.Value, error)
 		return object.Nil, t.ValueErrorf("negative seek position %d", pos)
 	}
 	reached, err := s.call(t, nameSeek, object.Int(pos), object.Int(whence))
-	s.unread, s.written = nil, reached != object.Int(0)
+	s.ahead, s.written = readAhead{}, reached != object.Int(0)
 	return reached, err
 }
 
@@ -213,7 +130,7 @@ func (wrapperClass) Define(b *object.TypeBuilder) {
 	})
 	b.Init("buffer, "+options, func(t *object.Thread, self object.Value, a []object.Value) error {
 		s := object.Self[*wrapper](self)
-		s.stream, s.unread, s.newline = a[0], nil, newline{translate: true}
+		s.stream, s.ahead, s.newline = a[0], readAhead{}, newline{translate: true}
 		return s.configure(t, "TextIOWrapper", a[1:])
 	})
 	method := func(name, signature string, fn func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error)) {
