@@ -3,11 +3,13 @@ package csv
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/regex"
+	"github.com/capy/capy/vm/internal/text"
 	"github.com/capy/capy/vm/internal/wtf8"
 )
 
@@ -52,6 +54,11 @@ func sniff(t *object.Thread, self object.Value, a []object.Value) (object.Value,
 		return object.Nil, t.TypeErrorf("expected string or bytes-like object, got '%s'", a[0].TypeName())
 	}
 	s := sniffer{t: t, sample: sample.String(), allowed: a[1].Or(object.None), quote: '"'}
+	for _, ending := range []string{"\r\n", "\r"} {
+		if s.err == nil {
+			s.sample, s.err = text.Unicode.Replace(&t.Meter, s.sample, ending, "\n", math.MaxInt)
+		}
+	}
 	if s.judgeQuotes(); s.delimiter == "" && s.err == nil {
 		s.judgeFrequencies(self)
 	}
@@ -126,19 +133,25 @@ func (c *tally) commonest() (best string) {
 	return best
 }
 
+// quoted returns the pattern of a field in the given quotes, which ends at the first quote that is not doubled.
+// It never backtracks, and no two fields that start outside a run of quotes overlap, so a search is linear.
+func quoted(quote string) string {
+	return strings.ReplaceAll(`Q(?:[^Q]++|QQ)*+Q`, "Q", quote)
+}
+
 func (s *sniffer) judgeQuotes() {
 	const (
 		separator = `(?P<d>[^\w\n"'])(?P<s> ?)`
-		field     = `(?P<q>["'])(?s:.*?)(?P=q)`
 		lineStart = `(?:^|\n)`
 		lineEnd   = `(?:$|\n)`
 	)
+	field := `(?P<field>` + quoted(`"`) + `|` + quoted(`'`) + `)`
 	var quotes, delimiters tally
 	spaces := 0
 	// A field in the middle of a line is the best evidence, and one alone on its line the worst.
 	for _, pattern := range []string{separator + field + `(?P=d)`, lineStart + field + separator, separator + field + lineEnd, lineStart + field + lineEnd} {
 		s.eachMatch(pattern, func(group func(string) string) bool {
-			quotes.add(group("q"))
+			quotes.add(group("field")[:1])
 			if d := group("d"); d != "" && s.allows(d) {
 				delimiters.add(d)
 			}
@@ -154,17 +167,22 @@ func (s *sniffer) judgeQuotes() {
 	}
 }
 
-// judgeDoubling looks for a quoted field with a third quote inside.
+// judgeDoubling looks for a quoted field with a doubled quote inside.
 func (s *sniffer) judgeDoubling() {
 	if s.delimiter == "" {
 		return
 	}
 	r, _ := wtf8.Decode(s.delimiter)
 	delimiter := fmt.Sprintf(`\U%08x`, r)
-	pattern := strings.NewReplacer("D", delimiter, "Q", string(s.quote)).Replace(`(?:D|^)\W*Q(?:[^D\n]*Q){2}\W*(?:D|$)`)
-	s.eachMatch(pattern, func(func(string) string) bool {
-		s.doubleQuote = true
-		return false
+	padding := ` *+`
+	if r == ' ' {
+		padding = "" // the last of the spaces serves as the delimiter
+	}
+	pattern := `(?:` + delimiter + `|^)` + padding + `(?P<field>` + quoted(string(s.quote)) + `)(?=` + delimiter + `|$)`
+	s.eachMatch(pattern, func(group func(string) string) bool {
+		field := group("field")
+		s.doubleQuote = strings.IndexByte(field[1:len(field)-1], s.quote) >= 0
+		return !s.doubleQuote
 	})
 }
 
@@ -183,8 +201,17 @@ type candidate struct {
 	frequency
 }
 
+// census counts in how many lines each character stands how often.
+type census struct {
+	lines map[occurrence]int
+	// usual is the frequency of each character that most of the lines with it have.
+	usual [asciiChars]frequency
+}
+
+type occurrence struct{ char, times int }
+
 func (s *sniffer) judgeFrequencies(self object.Value) {
-	var seen [asciiChars][]frequency
+	seen := census{lines: map[occurrence]int{}}
 	var candidates []candidate
 	first, total := "", 0
 	for line := range strings.SplitSeq(s.sample, "\n") {
@@ -211,28 +238,33 @@ func (s *sniffer) judgeFrequencies(self object.Value) {
 	}
 }
 
-func (s *sniffer) countLine(seen *[asciiChars][]frequency, line string) {
+func (s *sniffer) countLine(seen *census, line string) {
+	const entrySize = 64
 	var times [256]int
 	for i := 0; i < len(line) && s.err == nil; i++ {
 		times[line[i]]++
 		s.err = s.t.Tick(1)
 	}
-	for c := range seen {
-		s.t.Spend(2 + len(seen[c]))
-		at := slices.IndexFunc(seen[c], func(f frequency) bool { return f.times == times[c] })
-		if at < 0 {
-			at, seen[c] = len(seen[c]), append(seen[c], frequency{times: times[c]})
+	s.t.Spend(asciiChars / 4)
+	for c, n := range times[:asciiChars] {
+		if n == 0 {
+			continue
 		}
-		seen[c][at].lines++
+		lines := seen.lines[occurrence{c, n}] + 1
+		if seen.lines[occurrence{c, n}] = lines; lines > seen.usual[c].lines {
+			seen.usual[c] = frequency{n, lines}
+		}
+		if s.t.Spend(8); lines == 1 {
+			s.err = cmp.Or(s.err, s.t.Scratch(entrySize))
+		}
 	}
 }
 
 // steadiest returns the characters whose usual frequency holds best, if it holds well enough.
-func (s *sniffer) steadiest(seen *[asciiChars][]frequency, total int) (best []candidate) {
+func (s *sniffer) steadiest(seen *census, total int) (best []candidate) {
 	for share := 1.0; share >= 0.9 && best == nil; share -= 0.01 {
-		for c := range seen {
-			s.t.Spend(2 + len(seen[c]))
-			usual := slices.MaxFunc(seen[c], func(a, b frequency) int { return a.lines - b.lines })
+		s.t.Spend(asciiChars)
+		for c, usual := range seen.usual {
 			usual.lines -= total - usual.lines
 			if usual.times > 0 && float64(usual.lines)/float64(total) >= share && s.allows(string(rune(c))) {
 				best = append(best, candidate{byte(c), usual})
