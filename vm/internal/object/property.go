@@ -13,7 +13,10 @@ const (
 	propertyDeleter
 )
 
-var propertyRoles = [...]string{"getter", "setter", "deleter"}
+var (
+	propertyRoles = [...]string{"getter", "setter", "deleter"}
+	nameOwnName   = Intern("__name__")
+)
 
 // NewProperty returns property(get, set); set may be Nil.
 func (t *Thread) NewProperty(get, set Value) Value {
@@ -29,15 +32,43 @@ func (p *property) Walk(w *Walker) {
 	w.Value(p.name)
 }
 
+// findName returns the name that a class body gave the property, or else its getter's, or Nil.
+func (p *property) findName(t *Thread) (Value, error) {
+	if getter := p.accessors[propertyGetter]; p.name.IsNil() && !getter.IsNil() {
+		return t.FindTrustedAttr(getter, nameOwnName)
+	}
+	return p.name, nil
+}
+
+// with returns a copy of a property, of the same class and name, in which accessor takes a role.
+func (p *property) with(t *Thread, class *Type, role int, accessor Value) (Value, error) {
+	args := [...]Value{p.accessors[0].Or(None), p.accessors[1].Or(None), p.accessors[2].Or(None), p.doc.Or(None)}
+	if !accessor.IsNone() {
+		args[role] = accessor
+	}
+	made, err := t.Construct(class, args[:], nil)
+	if err != nil {
+		return Nil, err
+	}
+	if twin, ok := As[*property](made); ok && !twin.IsShared() {
+		twin.name = p.name
+	}
+	return made, nil
+}
+
 func (p *property) access(t *Thread, role int, args ...Value) (Value, error) {
 	if accessor := p.accessors[role]; !accessor.IsNil() {
 		return t.Call(accessor, args...)
 	}
 	owner := args[0].Type().qualifiedName
-	if p.name.IsNil() {
+	name, err := p.findName(t)
+	if err != nil {
+		return Nil, err
+	}
+	if name.IsNil() {
 		return Nil, t.Errorf(AttributeError, "property of '%s' object has no %s", owner, propertyRoles[role])
 	}
-	return Nil, t.Errorf(AttributeError, "property %s of '%s' object has no %s", t.Describe(p.name), owner, propertyRoles[role])
+	return Nil, t.Errorf(AttributeError, "property %s of '%s' object has no %s", t.Describe(name), owner, propertyRoles[role])
 }
 
 type propertyClass struct{}
@@ -62,10 +93,7 @@ func (propertyClass) Define(b *TypeBuilder) {
 	for role, field := range [...]string{"fget", "fset", "fdel"} {
 		b.Getter(field, func(_ *Thread, self Value) (Value, error) { return Self[*property](self).accessors[role].Or(None), nil })
 		b.Method(propertyRoles[role], "function, /", func(t *Thread, self Value, a []Value) (Value, error) {
-			p := Self[*property](self)
-			args := [...]Value{p.accessors[0].Or(None), p.accessors[1].Or(None), p.accessors[2].Or(None), p.doc.Or(None)}
-			args[role] = a[0]
-			return t.Construct(self.Type(), args[:], nil)
+			return Self[*property](self).with(t, self.Type(), role, a[0])
 		})
 	}
 	b.Method("__set_name__", "owner, name, /", func(_ *Thread, self Value, a []Value) (Value, error) {
@@ -74,7 +102,12 @@ func (propertyClass) Define(b *TypeBuilder) {
 		}
 		return None, nil
 	})
-	b.Getter("__name__", func(_ *Thread, self Value) (Value, error) { return Self[*property](self).name, nil })
+	b.Property("__name__", func(t *Thread, self Value) (Value, error) {
+		return Self[*property](self).findName(t)
+	}, func(_ *Thread, self, value Value) error {
+		Self[*property](self).name = value
+		return nil
+	})
 	b.Property("__doc__", propertyDoc, func(_ *Thread, self, value Value) error {
 		Self[*property](self).doc = value
 		return nil
@@ -94,8 +127,15 @@ func propertyInit(t *Thread, self Value, a []Value) error {
 			p.accessors[role] = Nil
 		}
 	}
-	p.doc = a[3]
-	return nil
+	if p.doc, p.name = a[3], Nil; !self.takesAttrs() {
+		return nil
+	}
+	// The docstring of a subclass would hide the property's, so the instance gets its own.
+	doc, err := propertyDoc(t, self)
+	if err != nil {
+		return err
+	}
+	return t.SetOwnAttr(self, nameDoc, doc)
 }
 
 func propertyDoc(t *Thread, self Value) (Value, error) {

@@ -54,7 +54,7 @@ func (helperClass) Define(b *object.TypeBuilder) {
 type decoratorClass struct{}
 
 func (decoratorClass) Define(b *object.TypeBuilder) {
-	b.BareName()
+	b.WrittenInPython()
 	b.Const(nameIsAbstract.String(), object.True)
 }
 

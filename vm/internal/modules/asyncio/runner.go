@@ -7,6 +7,7 @@ var runnerType = object.NewType("asyncio.runners.Runner", runnerClass{})
 // runner owns a loop, from its first use until it is closed.
 type runner struct {
 	object.Header
+	object.Attrs
 	loop           *loop
 	debug, factory value
 	closed         bool
@@ -15,7 +16,8 @@ type runner struct {
 func (*runner) Type() *object.Type { return runnerType }
 
 func (r *runner) Walk(w *object.Walker) {
-	w.Bytes(64)
+	w.Bytes(72)
+	r.WalkAttrs(w)
 	object.Visit(w, r.loop)
 	w.Value(r.debug)
 	w.Value(r.factory)

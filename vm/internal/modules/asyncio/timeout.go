@@ -22,6 +22,7 @@ const (
 // timeout cancels the task inside an async with block at a deadline.
 type timeout struct {
 	object.Header
+	object.Attrs
 	state timeoutState
 	// when is None or the deadline.
 	when  value
@@ -40,7 +41,8 @@ func newTimeout(t *thread, when value) *timeout {
 func (*timeout) Type() *object.Type { return timeoutType }
 
 func (o *timeout) Walk(w *object.Walker) {
-	w.Bytes(72)
+	w.Bytes(80)
+	o.WalkAttrs(w)
 	w.Value(o.when)
 	object.Visit(w, o.owner)
 }

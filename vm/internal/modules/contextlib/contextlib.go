@@ -166,6 +166,7 @@ func (suppressClass) Define(b *object.TypeBuilder) {
 // redirection is a redirect_stdout or a redirect_stderr.
 type redirection struct {
 	object.Header
+	object.Attrs
 	class  *object.Type
 	target value
 	// replaced holds what was in the stream's place at each entry: Nil for the host's own.
@@ -175,7 +176,8 @@ type redirection struct {
 func (r *redirection) Type() *object.Type { return r.class }
 
 func (r *redirection) Walk(w *object.Walker) {
-	w.Bytes(64 + cap(r.replaced)*object.ValueSize)
+	w.Bytes(72 + cap(r.replaced)*object.ValueSize)
+	r.WalkAttrs(w)
 	w.Value(r.target)
 	w.Values(r.replaced)
 }

@@ -7,6 +7,7 @@ var propertyType = object.NewType("enum.property", propertyClass{})
 // property is a descriptor that only instances see. On the class it is a member, or nothing.
 type property struct {
 	object.Header
+	object.Attrs
 	inner, member object.Value
 	name          object.Value
 }
@@ -14,7 +15,8 @@ type property struct {
 func (*property) Type() *object.Type { return propertyType }
 
 func (p *property) Walk(w *object.Walker) {
-	w.Bytes(56)
+	w.Bytes(64)
+	p.WalkAttrs(w)
 	w.Values([]object.Value{p.inner, p.member, p.name})
 }
 

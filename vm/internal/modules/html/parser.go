@@ -35,6 +35,7 @@ var (
 
 type parser struct {
 	object.Header
+	object.Attrs
 	// unread is parsed again once it has retryAt bytes, so that small feeds stay linear.
 	unread       []byte
 	retryAt      int
@@ -50,20 +51,20 @@ func (*parser) Type() *object.Type { return parserType }
 func (p *parser) Walk(w *object.Walker) {
 	w.Bytes(96 + cap(p.unread) + len(p.rawElement))
 	w.Value(p.startTag)
+	p.WalkAttrs(w)
 }
 
 type parserClass struct{}
 
 func (parserClass) Define(b *object.TypeBuilder) {
 	b.WrittenInPython()
-	b.Traits(object.HasDict)
 	b.New(object.AnyArguments, func(t *thread, _ value, _ []value) (value, error) { return t.New(&parser{}), nil })
 	b.Init("def *, convert_charrefs=, scripting=", initParser)
 	b.Const(nameRawText.String(), constantNames("script style xmp iframe noembed noframes"))
 	b.Const(nameEscapable.String(), constantNames("textarea title"))
 	b.Method("reset", "def ", func(t *thread, self value, _ []value) (value, error) {
 		p := object.Self[*parser](self)
-		*p = parser{Header: p.Header, line: 1}
+		*p = parser{Header: p.Header, Attrs: p.Attrs, line: 1}
 		return object.None, t.SetAttr(self, nameLastTag, t.NewStr("???"))
 	})
 	b.Method("feed", "def data", feed)

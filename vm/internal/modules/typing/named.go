@@ -59,13 +59,15 @@ func (typeAliasClass) Define(b *object.TypeBuilder) {
 
 type newType struct {
 	object.Header
+	object.Attrs
 	name, supertype object.Value
 }
 
 func (*newType) Type() *object.Type { return newTypeType }
 
 func (n *newType) Walk(w *object.Walker) {
-	w.Bytes(40)
+	w.Bytes(48)
+	n.WalkAttrs(w)
 	w.Value(n.name)
 	w.Value(n.supertype)
 }
