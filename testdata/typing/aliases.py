@@ -42,7 +42,10 @@ attempt(lambda: (Pair, Pair[int, str], Json | None, int | Json, type(Json)), lam
 
 @overload
 def f(x: int) -> int: ...
-attempt(lambda: f(1))
+try:
+    f(1)
+except NotImplementedError as e:
+    print(str(e).partition(".")[0])
 @overload
 def f(x: str) -> str: ...
 def f(x: "list[int] | None", y: Annotated["Later", 1] = None, *z: Optional["Dict[str, Tuple[int, ...]]"]) -> None: return x

@@ -109,8 +109,7 @@ func defineOverloads(b *object.ModuleBuilder) {
 	stub := object.SharedFunction("_overload_dummy", "def "+object.AnyArguments,
 		func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
 			return object.Nil, t.Raisef(object.NotImplementedError, "You should not call an overloaded function. "+
-				"A series of @overload-decorated functions outside a stub module should always be followed "+
-				"by an implementation that is not @overload-ed.")
+				"Give its last definition no @overload, and put the code there.")
 		})
 	b.Function("overload", "def func", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		known, err := overloadsFor(t, a[0])
