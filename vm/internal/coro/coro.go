@@ -1,9 +1,9 @@
-// Package coro makes coroutines of Go functions, without goroutines. A body
-// runs up to its first await, and says what is to follow it.
+// Package coro makes coroutines and generators of Go functions, without goroutines.
+// A coroutine's body runs up to its first await, and says what is to follow it.
+// A generator's body returns the function that gives its items.
 package coro
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/capy/capy/vm/internal/object"
@@ -179,14 +179,6 @@ func (f *Frame) advance(t *object.Thread, result object.Value, err error) Step {
 type frameClass struct{}
 
 func (frameClass) Define(b *object.TypeBuilder) {
-	b.NoConstructor()
 	b.Resumable()
-	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
-		return t.NewStr(fmt.Sprintf("<coroutine object %s at %#x>", object.Self[*Frame](self).name, t.ID(self))), nil
-	}
-	for _, name := range []string{"__name__", "__qualname__"} {
-		b.Getter(name, func(t *object.Thread, self object.Value) (object.Value, error) {
-			return t.NewStr(object.Self[*Frame](self).name), nil
-		})
-	}
+	defineNamed(b, func(self object.Value) string { return object.Self[*Frame](self).name })
 }

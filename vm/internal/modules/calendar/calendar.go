@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/modules/datetime"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -45,14 +46,11 @@ func (calendarClass) Define(b *object.TypeBuilder) {
 	b.Method("setfirstweekday", "def firstweekday", func(t *thread, self value, a []value) (value, error) {
 		return object.None, set(t, self, a[0])
 	})
-	add("iterweekdays", "", func(j *job, _ []value) value {
-		first, weekdays := j.integer(j.attribute("firstweekday"), 0), make([]value, 7)
-		for i := range weekdays {
-			weekdays[i] = object.Int(civil.Mod(first+i, 7))
-		}
-		return j.iterator(weekdays)
+	addGenerator(b, "iterweekdays", "", func(j *job, _ []value) (int, itemMaker) {
+		first := j.integer(j.attribute("firstweekday"), 0)
+		return 7, func(_ *job, i int) value { return object.Int(civil.Mod(first+i, 7)) }
 	})
-	defineDayIterators(add)
+	defineDayIterators(b)
 	for _, view := range [][2]string{{"dates", "itermonthdates"}, {"days2", "itermonthdays2"}, {"days", "itermonthdays"}} {
 		byMonth := "month" + view[0] + "calendar"
 		add(byMonth, "year, month", func(j *job, a []value) value { return j.rows(j.items(j.call(view[1], a...)), 7) })
@@ -66,14 +64,29 @@ func (calendarClass) Define(b *object.TypeBuilder) {
 	}
 }
 
-func defineDayIterators(add func(name, signature string, fn action)) {
-	each := func(name string, convert func(j *job, c cell) value) {
-		add(name, "year, month", func(j *job, a []value) value {
-			var items []value
-			for _, c := range j.cells(a[0], a[1]) {
-				items = append(items, convert(j, c))
+// itemMaker makes a generator's item of some index.
+type itemMaker func(j *job, i int) value
+
+// addGenerator adds a generator method, whose start says how many items there are and how to make each.
+func addGenerator(b *object.TypeBuilder, name, signature string, start func(j *job, a []value) (int, itemMaker)) {
+	coro.GeneratorMethod(b, name, signature, func(t *thread, g *coro.Generator) (coro.Next, error) {
+		j, i := &job{t: t, self: g.Self}, -1
+		count, item := start(j, g.Args)
+		return func(*thread) (value, error) {
+			if i++; i == count {
+				return object.Nil, nil
 			}
-			return j.iterator(items)
+			made := item(j, i)
+			return made, j.err
+		}, j.err
+	})
+}
+
+func defineDayIterators(b *object.TypeBuilder) {
+	each := func(name string, convert func(j *job, c cell) value) {
+		addGenerator(b, name, "year, month", func(j *job, a []value) (int, itemMaker) {
+			count, cellAt := j.cells(a[0], a[1])
+			return count, func(j *job, i int) value { return convert(j, cellAt(i)) }
 		})
 	}
 	each("itermonthdays", func(_ *job, c cell) value { return c.dayOrZero() })
@@ -88,23 +101,20 @@ func defineDayIterators(add func(name, signature string, fn action)) {
 	})
 }
 
-func (j *job) cells(year, month value) (cells []cell) {
+// cells returns the number of days in the weeks that cover a month, and a function that gives each.
+func (j *job) cells(year, month value) (int, func(i int) cell) {
 	first := j.firstOfMonth(year, month)
 	before := civil.Mod(first.Weekday()-j.integer(j.attribute("firstweekday"), 0), 7)
 	count := (before + civil.DaysInMonth(first.Year, first.Month) + 6) / 7 * 7
-	for i := 0; i < count && j.note(j.t.Tick(16)); i++ {
+	return count, func(i int) cell {
+		j.note(j.t.Tick(16))
 		d := civil.FromOrdinal(first.Ordinal() - before + i)
 		c := cell{year, month, d.Day, d.Weekday(), d.Month == first.Month}
 		if !c.inMonth {
 			c.year, c.month = j.binary(object.OpAdd, year, object.Int(d.Year-first.Year)), object.Int(d.Month)
 		}
-		cells = append(cells, c)
+		return c
 	}
-	return cells
-}
-
-func (j *job) iterator(items []value) value {
-	return j.try(func() (value, error) { return j.t.Iter(j.t.NewList(items...).Value()) })
 }
 
 // rows cuts items into a list of lists.

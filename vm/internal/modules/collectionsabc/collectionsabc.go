@@ -186,31 +186,3 @@ func first(t *object.Thread, iterable object.Value) (object.Value, error) {
 	}
 	return t.Hold(item), err
 }
-
-var stepperType = object.NewIteratorType("iterator")
-
-// stepper is the iterator of a mixin method. It stays finished once step gives Nil or fails.
-type stepper struct {
-	object.Header
-	step func(t *object.Thread) (object.Value, error)
-	// captured is what step refers to.
-	captured [2]object.Value
-}
-
-func (*stepper) Type() *object.Type { return stepperType }
-
-func (s *stepper) Walk(w *object.Walker) {
-	w.Bytes(112)
-	w.Values(s.captured[:])
-}
-
-func (s *stepper) Next(t *object.Thread) (object.Value, error) {
-	if s.step == nil {
-		return object.Nil, nil
-	}
-	item, err := s.step(t)
-	if item.IsNil() || err != nil {
-		s.step, s.captured = nil, [2]object.Value{}
-	}
-	return item, err
-}

@@ -1,6 +1,9 @@
 package collectionsabc
 
-import "github.com/capy/capy/vm/internal/object"
+import (
+	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/object"
+)
 
 var (
 	nameItems   = object.Intern("items")
@@ -173,9 +176,7 @@ func defineView(b *object.TypeBuilder) {
 		contains = hasValue
 	}
 	b.Method("__contains__", "def item", viewMethod(predicate(contains)))
-	b.Method("__iter__", "def ", viewMethod(func(t *object.Thread, mapping object.Value, _ []object.Value) (object.Value, error) {
-		return iterateView(t, view, mapping)
-	}))
+	b.Method("__iter__", "def ", viewMethod(iterateView(view)))
 	if view != ValuesView {
 		b.ClassMethod("_from_iterable", "def it", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 			return t.Construct(object.SetType, a, nil)
@@ -183,19 +184,20 @@ func defineView(b *object.TypeBuilder) {
 	}
 }
 
-func iterateView(t *object.Thread, view *object.Type, mapping object.Value) (object.Value, error) {
-	keys, err := t.Iter(mapping)
-	return t.New(&stepper{captured: [2]object.Value{mapping, keys}, step: func(t *object.Thread) (object.Value, error) {
-		key, err := t.Next(keys)
-		if key.IsNil() || view == KeysView {
-			return key, err
+// iterateView returns the function that makes a view's generator. Its self is the mapping.
+func iterateView(view *object.Type) object.Func {
+	return coro.Generate(view.Name()+".__iter__", func(t *object.Thread, g *coro.Generator) (coro.Next, error) {
+		if view == KeysView {
+			return g.Over(t, g.Self, nil)
 		}
-		value, err := t.GetItem(mapping, t.Hold(key))
-		if err != nil || view == ValuesView {
-			return value, err
-		}
-		return t.NewTuple(key, value), nil
-	}}), err
+		return g.Over(t, g.Self, func(t *object.Thread, key object.Value) (object.Value, error) {
+			value, err := t.GetItem(g.Self, key)
+			if err != nil || view == ValuesView {
+				return value, err
+			}
+			return t.NewTuple(key, value), nil
+		})
+	})
 }
 
 func hasItem(t *object.Thread, mapping, item object.Value) (bool, error) {
@@ -212,7 +214,7 @@ func hasItem(t *object.Thread, mapping, item object.Value) (bool, error) {
 }
 
 func hasValue(t *object.Thread, mapping, wanted object.Value) (bool, error) {
-	values, err := iterateView(t, ValuesView, mapping)
+	values, err := iterateView(ValuesView)(t, mapping, nil)
 	if err != nil {
 		return false, err
 	}

@@ -1,6 +1,7 @@
 package collectionsabc
 
 import (
+	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/modules/abc"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -84,8 +85,10 @@ func defineAsyncProtocol(b *object.TypeBuilder) {
 	}
 }
 
-func iterateNothing(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
-	return t.New(&stepper{}), nil
+func iterateNothing(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
+	return coro.Generate("Iterable.__iter__", func(t *object.Thread, g *coro.Generator) (coro.Next, error) {
+		return g.Over(t, t.NewTuple(), nil)
+	})(t, self, a)
 }
 
 func returnSelf(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {

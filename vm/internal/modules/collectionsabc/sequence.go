@@ -3,6 +3,7 @@ package collectionsabc
 import (
 	"math"
 
+	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -17,21 +18,21 @@ var (
 func defineSequence(b *object.TypeBuilder) {
 	b.Traits(object.Sequence)
 	b.Method("__getitem__", "def index", raises(object.IndexError))
-	b.Method("__iter__", "def ", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+	coro.GeneratorMethod(b, "__iter__", "", func(_ *object.Thread, g *coro.Generator) (coro.Next, error) {
 		index := -1
-		return t.New(&stepper{captured: [2]object.Value{self}, step: func(t *object.Thread) (object.Value, error) {
+		return func(t *object.Thread) (object.Value, error) {
 			index++
-			return itemAt(t, self, index)
-		}}), nil
+			return itemAt(t, g.Self, index)
+		}, nil
 	})
-	b.Method("__reversed__", "def ", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
-		index, err := t.Len(self)
-		return t.New(&stepper{captured: [2]object.Value{self}, step: func(t *object.Thread) (object.Value, error) {
+	coro.GeneratorMethod(b, "__reversed__", "", func(t *object.Thread, g *coro.Generator) (coro.Next, error) {
+		index, err := t.Len(g.Self)
+		return func(t *object.Thread) (object.Value, error) {
 			if index--; index < 0 {
 				return object.Nil, nil
 			}
-			return t.GetItem(self, object.Int(index))
-		}}), err
+			return t.GetItem(g.Self, object.Int(index))
+		}, err
 	})
 	b.Method("__contains__", "def value", predicate(hasEqualItem))
 	b.Method("index", "def value, start=, stop=", sequenceIndex)

@@ -228,12 +228,8 @@ func editsOf(t *thread, blocks []block) ([]edit, error) {
 	return edits, nil
 }
 
-// diff returns the edits that turn a into b.
-func diff(t *thread, a, b, isJunk value) ([]edit, error) {
-	x, err := newIndex(t, b, isJunk, true)
-	if err != nil {
-		return nil, err
-	}
+// editsFrom returns the edits that turn a into the indexed sequence.
+func (x *index) editsFrom(t *thread, a value) ([]edit, error) {
 	c, err := x.compare(t, a)
 	if err != nil {
 		return nil, err
@@ -245,32 +241,39 @@ func diff(t *thread, a, b, isJunk value) ([]edit, error) {
 	return editsOf(t, blocks)
 }
 
-// eachHunk calls visit with each cluster of changes, and up to n equal items around it.
-func eachHunk(edits []edit, n int, visit func(hunk []edit) error) error {
+// head and tail are the first and the last n items of an equal stretch.
+func (e edit) head(n int) edit {
+	return edit{equal, region{e.i1, min(e.i2, e.i1+n), e.j1, min(e.j2, e.j1+n)}}
+}
+
+func (e edit) tail(n int) edit {
+	return edit{equal, region{max(e.i1, e.i2-n), e.i2, max(e.j1, e.j2-n), e.j2}}
+}
+
+// hunksOf returns a function that gives each cluster of changes with up to n equal
+// items around it, and then nil. A hunk is valid until the next is asked for.
+func hunksOf(edits []edit, n int) func() []edit {
 	var hunk []edit
-	flush := func() (err error) {
-		if slices.ContainsFunc(hunk, func(e edit) bool { return e.operation != equal }) {
-			err = visit(hunk)
-		}
+	return func() []edit {
 		hunk = hunk[:0]
-		return err
-	}
-	for at, e := range edits {
-		head := edit{equal, region{e.i1, min(e.i2, e.i1+n), e.j1, min(e.j2, e.j1+n)}}
-		tail := edit{equal, region{max(e.i1, e.i2-n), e.i2, max(e.j1, e.j2-n), e.j2}}
-		switch {
-		case e.operation != equal:
-		case at == 0:
-			e = tail
-		case at == len(edits)-1:
-			e = head
-		case e.i2-e.i1 > 2*n:
-			hunk, e = append(hunk, head), tail
-			if err := flush(); err != nil {
-				return err
+		for hasChange := false; len(edits) > 0; edits = edits[1:] {
+			switch e := edits[0]; {
+			case e.operation != equal:
+				hunk, hasChange = append(hunk, e), true
+			case !hasChange:
+				hunk = append(hunk[:0], e.tail(n))
+			case len(edits) == 1 || e.i2-e.i1 > 2*n:
+				// This stretch is left in place, since its tail opens the next hunk.
+				hunk = append(hunk, e.head(n))
+				return hunk
+			default:
+				hunk = append(hunk, e)
+			}
+			if hasChange && len(edits) == 1 {
+				edits = nil
+				return hunk
 			}
 		}
-		hunk = append(hunk, e)
+		return nil
 	}
-	return flush()
 }

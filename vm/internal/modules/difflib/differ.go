@@ -3,8 +3,8 @@ package difflib
 import (
 	"cmp"
 	"math"
-	"strings"
 
+	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/text"
 )
@@ -23,121 +23,158 @@ func (differClass) Define(b *object.TypeBuilder) {
 	b.Init("def linejunk=, charjunk=", func(t *thread, self value, a []value) error {
 		return cmp.Or(t.SetAttr(self, nameLineJunk, a[0].Or(object.None)), t.SetAttr(self, nameCharJunk, a[1].Or(object.None)))
 	})
-	b.Method("compare", "def a, b", func(t *thread, self value, a []value) (value, error) {
-		return lazily(t, func(out *output, a []value) error {
-			junk, err := attributes(out.t, a[0], nameLineJunk, nameCharJunk)
-			if err != nil {
-				return err
-			}
-			return writeDelta(out, a[1], a[2], junk[0], junk[1])
-		}, self, a[0], a[1]), nil
+	coro.GeneratorMethod(b, "compare", "a, b", func(t *thread, g *coro.Generator) (part, error) {
+		junk, err := attributes(t, g.Self, nameLineJunk, nameCharJunk)
+		if err != nil {
+			return nil, err
+		}
+		return startDelta(t, g, junk[0], junk[1])
 	})
 }
 
-// delta writes what ndiff gives.
+func ndiff(t *thread, self value, a []value) (value, error) {
+	return coro.Generate("Differ.compare", func(t *thread, g *coro.Generator) (part, error) {
+		return startDelta(t, g, g.Args[2].Or(object.None), g.Args[3].Or(isCharacterJunk.Value()))
+	})(t, self, a)
+}
+
+// delta makes the lines of ndiff. It looks at a line of a or b only when it comes to it.
 type delta struct {
-	*output
-	a, b     []value
-	charJunk value
+	g              *coro.Generator
+	a, b, charJunk value
 }
 
-func writeDelta(out *output, a, b, lineJunk, charJunk value) error {
-	files, err := snapshots(out.t, a, b)
-	if err != nil {
-		return err
-	}
-	edits, err := diff(out.t, files[0], files[1], lineJunk)
-	d := delta{out, files[0].AsTuple().Items(), files[1].AsTuple().Items(), charJunk}
-	for i := 0; i < len(edits) && err == nil; i++ {
-		switch e := edits[i]; e.operation {
+func startDelta(t *thread, g *coro.Generator, lineJunk, charJunk value) (part, error) {
+	d := delta{g, g.Args[0], g.Args[1], charJunk}
+	g.Locals[1] = charJunk
+	edits, err := editsFor(t, g, d.a, d.b, lineJunk)
+	return forEach(edits, func(e edit) part {
+		switch e.operation {
 		case equal:
-			d.addLines("  ", d.a[e.i1:e.i2])
+			return marked("  ", d.a, e.i1, e.i2)
 		case replacement:
-			err = d.pairUp(e.region)
-		default:
-			d.addUnrelated(e.region)
+			return d.pairUp(e.region)
 		}
-		err = cmp.Or(err, out.err)
-	}
-	return err
+		return d.unrelated(e.region)
+	}), err
 }
 
-// addUnrelated adds the lines of both sides, the shorter side first.
-func (d delta) addUnrelated(r region) {
-	removed, added := d.a[r.i1:r.i2], d.b[r.j1:r.j2]
-	if len(added) < len(removed) {
-		d.addLines("+ ", added)
-		added = nil
+// marked gives a stretch of lines, each behind a mark.
+func marked(mark string, lines value, from, to int) part {
+	return func(t *thread) (value, error) {
+		if from >= to {
+			return object.Nil, nil
+		}
+		line, err := t.GetItem(lines, object.Int(from))
+		if from++; err != nil {
+			return object.Nil, err
+		}
+		return t.Sprintf("%s%s", mark, line)
 	}
-	d.addLines("- ", removed)
-	d.addLines("+ ", added)
 }
 
-// pairUp adds a replacement, in which each new line is paired with the most similar old one nearby.
-func (d delta) pairUp(r region) error {
+// unrelated gives the lines of both sides, the shorter side first.
+func (d delta) unrelated(r region) part {
+	removed, added := marked("- ", d.a, r.i1, r.i2), marked("+ ", d.b, r.j1, r.j2)
+	if r.j2-r.j1 < r.i2-r.i1 {
+		return inOrder(added, removed)
+	}
+	return inOrder(removed, added)
+}
+
+// pairUp gives a replacement, in which each new line is paired with the most similar old one nearby.
+func (d delta) pairUp(r region) part {
 	const reach = 10
 	rest := r
-	for j := r.j1; j < r.j2; j++ {
-		opposite := r.i1 + j - r.j1
-		from, to := max(opposite-reach, rest.i1), min(opposite+reach+1, r.i2)
-		if from >= to {
-			break
+	pairs := concat(func(t *thread) (part, error) {
+		for j := rest.j1; j < r.j2; j++ {
+			opposite := r.i1 + j - r.j1
+			from, to := max(opposite-reach, rest.i1), min(opposite+reach+1, r.i2)
+			if from >= to {
+				break
+			}
+			i, x, err := d.mostSimilar(t, j, from, to)
+			if err != nil {
+				return nil, err
+			}
+			if i >= 0 {
+				d.g.Locals[0] = object.Ref(x)
+				before := d.unrelated(region{rest.i1, i, rest.j1, j})
+				rest.i1, rest.j1 = i+1, j+1
+				return inOrder(before, later(func(t *thread) (part, error) { return d.pair(t, i, j, x) })), nil
+			}
 		}
-		i, err := d.mostSimilar(d.b[j], from, to)
-		if i >= 0 && err == nil {
-			d.addUnrelated(region{rest.i1, i, rest.j1, j})
-			rest.i1, rest.j1 = i+1, j+1
-			err = d.addPair(d.a[i], d.b[j])
-		}
-		if err != nil {
-			return err
-		}
-	}
-	d.addUnrelated(rest)
-	return nil
+		return nil, nil
+	})
+	return inOrder(pairs, later(func(*thread) (part, error) { return d.unrelated(rest), nil }))
 }
 
-// mostSimilar returns the position of the old line that is most like line, or -1 if none is close.
-func (d delta) mostSimilar(line value, from, to int) (int, error) {
-	defer d.t.Release(d.t.Mark())
+// mostSimilar returns the position of the old line that is most like the new one at j, or -1 if none is close.
+// It also returns the index of the new line.
+func (d delta) mostSimilar(t *thread, j, from, to int) (int, *index, error) {
+	defer t.Release(t.Mark())
+	line, err := t.GetItem(d.b, object.Int(j))
+	if err != nil {
+		return -1, nil, err
+	}
 	best, least := -1, 0.74999
-	x, err := newIndex(d.t, line, d.charJunk, true)
+	x, err := newIndex(t, t.Hold(line), d.charJunk, true)
 	for i := from; i < to && err == nil; i++ {
 		var score float64
-		if score, err = x.score(d.t, d.a[i], least); score >= least {
+		if line, err = t.GetItem(d.a, object.Int(i)); err == nil {
+			score, err = x.score(t, t.Hold(line), least)
+		}
+		if score >= least {
 			best, least = i, math.Nextafter(score, 2)
 		}
 	}
-	return best, err
+	return best, x, err
 }
 
-// addPair adds two similar lines, each with a guide to its changes.
-func (d delta) addPair(old, changed value) error {
-	t := d.t
-	defer t.Release(t.Mark())
+// pair gives two similar lines, each with a guide to its changes. x is the index of the new one.
+func (d delta) pair(t *thread, i, j int, x *index) (part, error) {
+	old, err := t.GetItem(d.a, object.Int(i))
+	if t.Hold(old); err != nil {
+		return nil, err
+	}
+	changed, err := t.GetItem(d.b, object.Int(j))
+	if t.Hold(changed); err != nil {
+		return nil, err
+	}
 	if same, err := t.Equal(old, changed); err != nil || same {
-		d.printf("  %s", old)
-		return err
+		return marked("  ", d.a, i, i+1), err
 	}
-	edits, err := diff(t, old, changed, d.charJunk)
+	edits, err := x.editsFrom(t, old)
+	lines := t.NewList()
+	if err == nil {
+		err = addGuided(t, lines, "- ", old, edits, func(e edit) (int, int) { return e.i1, e.i2 })
+	}
+	if err == nil {
+		err = addGuided(t, lines, "+ ", changed, edits, func(e edit) (int, int) { return e.j1, e.j2 })
+	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	d.printf("- %s", old)
-	if err := d.addGuide(old, edits, func(e edit) (int, int) { return e.i1, e.i2 }); err != nil {
-		return err
-	}
-	d.printf("+ %s", changed)
-	return d.addGuide(changed, edits, func(e edit) (int, int) { return e.j1, e.j2 })
+	return d.g.Over(t, lines.Value(), nil)
 }
 
-// addGuide marks the changes in a line. It keeps the line's own spaces, so that tabs line up.
-func (d delta) addGuide(line value, edits []edit, side func(e edit) (from, to int)) error {
-	t, guide, end := d.t, d.t.NewBuilder(), 0
+// addGuided adds a line, and a guide that marks its changes. The guide keeps the line's own spaces, so that tabs line up.
+func addGuided(t *thread, lines *object.List, mark string, line value, edits []edit, side func(e edit) (from, to int)) error {
+	add := func(format string, args ...any) error {
+		formatted, err := t.Sprintf(format, args...)
+		if err != nil {
+			return err
+		}
+		return lines.Append(t, formatted)
+	}
 	s, err := t.StrArg(line, "a line to compare")
+	if err == nil {
+		err = add("%s%s", mark, line)
+	}
 	if err != nil {
 		return err
 	}
+	guide, end := t.NewBuilder(), 0
 	for _, e := range edits {
 		from, to := side(e)
 		if e.operation != equal && from < to {
@@ -158,26 +195,28 @@ func (d delta) addGuide(line value, edits []edit, side func(e edit) (from, to in
 		}
 	}
 	if end > 0 && guide.Err() == nil {
-		d.printf("? %s\n", guide.View()[:end])
+		return add("? %s\n", guide.View()[:end])
 	}
 	return guide.Err()
 }
 
-func restore(out *output, a []value) error {
-	t := out.t
-	which, err := t.IntOf(a[1])
+func restore(t *thread, g *coro.Generator) (part, error) {
+	which, err := t.IntOf(g.Args[1])
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if which != object.Int(1) && which != object.Int(2) {
-		return t.Raisef(object.ValueError, "unknown delta choice (must be 1 or 2): %r", a[1])
+		return nil, t.Raisef(object.ValueError, "unknown delta choice (must be 1 or 2): %r", g.Args[1])
 	}
-	own := [...]string{"- ", "+ "}[which.Int64()-1]
-	return t.Iterate(a[0], func(line value) error {
-		s, err := t.StrArg(line, "a line of a delta")
-		if err != nil || !strings.HasPrefix(s.String(), "  ") && !strings.HasPrefix(s.String(), own) {
-			return err
+	marks := t.NewTuple(t.NewStr("  "), t.NewStr([...]string{"- ", "+ "}[which.Int64()-1]))
+	return g.Over(t, g.Args[0], func(t *thread, line value) (value, error) {
+		mark, err := t.GetItem(line, t.NewSlice(object.Nil, object.Int(2), object.Nil))
+		if err != nil {
+			return object.Nil, err
 		}
-		return out.add(t.CopyStr(s.String()[2:]))
+		if isKept, err := t.Contains(marks, mark); err != nil || !isKept {
+			return object.Nil, err
+		}
+		return t.GetItem(line, t.NewSlice(object.Int(2), object.Nil, object.Nil))
 	})
 }

@@ -2,6 +2,7 @@
 package difflib
 
 import (
+	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/modules/heapq"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -28,17 +29,15 @@ func define(b *object.ModuleBuilder) {
 	b.Const("IS_CHARACTER_JUNK", isCharacterJunk.Value())
 	b.Function("IS_LINE_JUNK", "def line", isLineJunk)
 	b.Function("get_close_matches", "def word, possibilities, n=, cutoff=", closeMatches)
-	generator := func(name, signature string, produce producer) {
-		b.Function(name, signature, func(t *thread, _ value, a []value) (value, error) { return lazily(t, produce, a...), nil })
+	generator := func(name, signature string, start coro.Start) {
+		b.Function(name, signature, coro.Generate(name, start))
 	}
 	const patch = "a, b, fromfile=, tofile=, fromfiledate=, tofiledate=, n=, lineterm="
 	generator("unified_diff", "def "+patch, unifiedDiff)
 	generator("context_diff", "def "+patch, contextDiff)
 	generator("diff_bytes", "def dfunc, "+patch, diffBytes)
 	generator("restore", "def delta, which", restore)
-	generator("ndiff", "def a, b, linejunk=, charjunk=", func(out *output, a []value) error {
-		return writeDelta(out, a[0], a[1], a[2].Or(object.None), a[3].Or(isCharacterJunk.Value()))
-	})
+	b.Function("ndiff", "def a, b, linejunk=, charjunk=", ndiff)
 }
 
 func isLineJunk(t *thread, _ value, a []value) (value, error) {
@@ -100,92 +99,4 @@ func attributes(t *thread, v value, names ...*object.Str) ([]value, error) {
 		values[i] = t.Hold(attribute)
 	}
 	return values, nil
-}
-
-// output gathers a generator's items. After an error it takes no more.
-type output struct {
-	t     *thread
-	items *object.List
-	err   error
-}
-
-func (out *output) add(item value, err error) error {
-	if out.err == nil {
-		out.err = err
-	}
-	if out.err == nil {
-		out.err = out.items.Append(out.t, item)
-	}
-	if out.err == nil {
-		out.err = out.t.Tick(4)
-	}
-	return out.err
-}
-
-// printf adds a str, with the verbs of Thread.Sprintf.
-func (out *output) printf(format string, args ...any) {
-	if out.err == nil {
-		out.err = out.add(out.t.Sprintf(format, args...))
-	}
-}
-
-// addLines adds each of lines behind a prefix.
-func (out *output) addLines(prefix string, lines []value) {
-	for i := 0; i < len(lines) && out.err == nil; i++ {
-		out.printf("%s%s", prefix, lines[i])
-	}
-}
-
-// producer makes all the items of a generator from its arguments.
-type producer func(out *output, a []value) error
-
-// generator does its work at the first request for an item.
-type generator struct {
-	object.Header
-	produce producer
-	args    []value
-	items   value
-}
-
-var generatorType = object.NewIteratorType("generator")
-
-func lazily(t *thread, produce producer, args ...value) value {
-	return t.New(&generator{produce: produce, args: append([]value(nil), args...)})
-}
-
-func (*generator) Type() *object.Type { return generatorType }
-
-func (g *generator) Walk(w *object.Walker) {
-	w.Bytes(64 + len(g.args)*object.ValueSize)
-	w.Values(g.args)
-	w.Value(g.items)
-}
-
-func (g *generator) Next(t *thread) (value, error) {
-	if produce := g.produce; produce != nil {
-		defer t.Release(t.Mark())
-		g.produce = nil
-		out := &output{t: t, items: t.NewList()}
-		if err := produce(out, g.args); err != nil {
-			return object.Nil, err
-		}
-		g.items, g.args = t.NewSequenceIterator(out.items.Value()), nil
-	}
-	if g.items.IsNil() {
-		return object.Nil, nil
-	}
-	return t.Next(g.items)
-}
-
-// snapshots returns two sequences as held tuples, which no callback can change.
-func snapshots(t *thread, a, b value) (tuples [2]value, err error) {
-	for i, sequence := range []value{a, b} {
-		if _, err = t.Len(sequence); err != nil {
-			break
-		}
-		if tuples[i], err = t.ToTuple(sequence); err != nil {
-			break
-		}
-	}
-	return tuples, err
 }

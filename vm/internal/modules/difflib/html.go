@@ -126,11 +126,15 @@ func (w *table) rowsOf(self, from, to value) ([]row, error) {
 			return nil, err
 		}
 	}
-	delta := &output{t: t, items: t.NewList()}
-	if err := writeDelta(delta, files[0], files[1], options[2], options[3]); err != nil {
+	delta, err := ndiff(t, object.Nil, []value{files[0], files[1], options[2], options[3]})
+	if err != nil {
 		return nil, err
 	}
-	rows, err := align(t, delta.items.Items)
+	lines, err := t.Collect(delta)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := align(t, lines.Items)
 	if err != nil {
 		return nil, err
 	}

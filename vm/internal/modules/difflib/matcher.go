@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/record"
 )
@@ -72,9 +73,7 @@ func (matcherClass) Define(b *object.TypeBuilder) {
 	b.Method("find_longest_match", "def alo=, ahi=, blo=, bhi=", compared(findLongestMatch))
 	b.Method("get_matching_blocks", "def ", compared(getMatchingBlocks))
 	b.Method("get_opcodes", "def ", getOpcodes)
-	b.Method("get_grouped_opcodes", "def n=", func(t *thread, self value, a []value) (value, error) {
-		return lazily(t, groupOpcodes, self, a[0]), nil
-	})
+	coro.GeneratorMethod(b, "get_grouped_opcodes", "n=", groupOpcodes)
 	b.Method("ratio", "def ", compared(func(t *thread, self value, c *comparison, _ []value) (value, error) {
 		blocks, err := askForBlocks(t, self)
 		return object.Float(c.ratioOf(blocks)), err
@@ -310,22 +309,40 @@ func getOpcodes(t *thread, self value, _ []value) (value, error) {
 	return remember(t, &m.opcodes, edits)
 }
 
-func groupOpcodes(out *output, a []value) error {
-	n, err := toPosition(out.t, a[1], defaultContext)
-	if err != nil {
-		return err
+// trimOpcodes cuts the equal stretches at both ends of the remembered opcodes down to n items.
+// In CPython, get_opcodes shows them so once they have been grouped.
+func (m *matcher) trimOpcodes(t *thread, edits []edit, n int) {
+	if m.opcodes == nil || len(edits) == 0 || len(m.opcodes.Items) != len(edits) {
+		return
 	}
-	edits, err := ask(out.t, a[0], nameOpcodes, toEdit)
-	if err != nil {
-		return err
+	if edits[0].operation == equal {
+		m.opcodes.Items[0] = edits[0].tail(n).value(t)
 	}
-	return eachHunk(edits, n, func(hunk []edit) error {
-		list, err := listOf(out.t, hunk)
-		if err != nil {
-			return err
+	if last := len(edits) - 1; last > 0 && edits[last].operation == equal {
+		m.opcodes.Items[last] = edits[last].head(n).value(t)
+	}
+}
+
+func groupOpcodes(t *thread, g *coro.Generator) (coro.Next, error) {
+	edits, err := ask(t, g.Self, nameOpcodes, toEdit)
+	if err != nil {
+		return nil, err
+	}
+	keep(g, edits)
+	n, err := toPosition(t, g.Args[0], defaultContext)
+	matcherOf(g.Self).trimOpcodes(t, edits, n)
+	nextHunk := hunksOf(edits, n)
+	return func(t *thread) (value, error) {
+		hunk := nextHunk()
+		if hunk == nil {
+			return object.Nil, nil
 		}
-		return out.add(list.Value(), nil)
-	})
+		list, err := listOf(t, hunk)
+		if err != nil {
+			return object.Nil, err
+		}
+		return list.Value(), nil
+	}, err
 }
 
 func placesByItem(t *thread, self value) (value, error) {

@@ -6,13 +6,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 
 // patch has the arguments of unified_diff or context_diff.
 type patch struct {
-	*output
-	a, b         []value
+	g            *coro.Generator
+	a, b         value
 	names, dates [2]value
 	lineEnd      value
 }
@@ -45,45 +46,52 @@ func checkPatchArguments(t *thread, sequences, labels []value) error {
 	return nil
 }
 
-// writePatch writes the two lines that name the files, if there is a change, and then each hunk.
-func writePatch(out *output, a []value, markers [2]string, writeHunk func(p patch, hunk []edit, whole region)) error {
-	t, empty := out.t, object.EmptyStr
-	p := patch{output: out, names: [2]value{a[2].Or(empty), a[3].Or(empty)}, dates: [2]value{a[4].Or(empty), a[5].Or(empty)}}
+// startPatch gives the two lines that name the files, if there is a change, and then each hunk.
+func startPatch(t *thread, g *coro.Generator, markers [2]string, linesOf func(p patch, hunk []edit, whole region) part) (part, error) {
+	a, empty := g.Args, object.EmptyStr
+	p := patch{g: g, a: a[0], b: a[1], names: [2]value{a[2].Or(empty), a[3].Or(empty)}, dates: [2]value{a[4].Or(empty), a[5].Or(empty)}}
 	p.lineEnd = a[7].Or(object.ASCIIChar('\n'))
 	if err := checkPatchArguments(t, a[:2], slices.Concat(p.names[:], p.dates[:], []value{p.lineEnd})); err != nil {
-		return err
+		return nil, err
 	}
 	n, err := toPosition(t, a[6], defaultContext)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if n < 0 {
-		return t.Unsupported("a diff with a negative number of context lines")
+		return nil, t.Unsupported("a diff with a negative number of context lines")
 	}
-	files, err := snapshots(t, a[0], a[1])
-	if err != nil {
-		return err
-	}
-	edits, err := diff(t, files[0], files[1], object.None)
-	if err != nil {
-		return err
-	}
-	p.a, p.b = files[0].AsTuple().Items(), files[1].AsTuple().Items()
-	return eachHunk(edits, n, func(hunk []edit) error {
-		if len(out.items.Items) == 0 {
-			p.writeNames(markers)
+	edits, err := editsFor(t, g, p.a, p.b, object.None)
+	nextHunk, heading := hunksOf(edits, n), inOrder(p.nameLine(markers[0], 0), p.nameLine(markers[1], 1))
+	return concat(func(*thread) (part, error) {
+		hunk := nextHunk()
+		if hunk == nil {
+			return nil, nil
 		}
 		first, last := hunk[0], hunk[len(hunk)-1]
-		writeHunk(p, hunk, region{first.i1, last.i2, first.j1, last.j2})
-		return out.err
-	})
+		// The first hunk uses the heading up.
+		return inOrder(heading, linesOf(p, hunk, region{first.i1, last.i2, first.j1, last.j2})), nil
+	}), err
 }
 
-func (p patch) writeNames(markers [2]string) {
-	for i, marker := range markers {
-		tab := strings.Repeat("\t", min(p.dates[i].AsStr().Len(), 1))
-		p.printf("%s %s%s%s%s", marker, p.names[i], tab, p.dates[i], p.lineEnd)
+func (p patch) nameLine(marker string, side int) part {
+	tab := strings.Repeat("\t", min(p.dates[side].AsStr().Len(), 1))
+	return oneLine("%s %s%s%s%s", marker, p.names[side], tab, p.dates[side], p.lineEnd)
+}
+
+// prefixed gives prefix + line for each of lines[from:to].
+func (p patch) prefixed(prefix string, lines value, from, to int) part {
+	if from == to {
+		return inOrder()
 	}
+	return later(func(t *thread) (part, error) {
+		stretch, err := t.GetItem(lines, t.NewSlice(object.Int(from), object.Int(to), object.Nil))
+		if err != nil {
+			return nil, err
+		}
+		mark := t.NewStr(prefix)
+		return p.g.Over(t, stretch, func(t *thread, line value) (value, error) { return t.Binary(object.OpAdd, mark, line) })
+	})
 }
 
 func unifiedRange(from, to int) string {
@@ -93,17 +101,15 @@ func unifiedRange(from, to int) string {
 	return strconv.Itoa(min(from+1, to)) + "," + strconv.Itoa(to-from)
 }
 
-func unifiedDiff(out *output, a []value) error {
-	return writePatch(out, a, [2]string{"---", "+++"}, func(p patch, hunk []edit, whole region) {
-		p.printf("@@ -%s +%s @@%s", unifiedRange(whole.i1, whole.i2), unifiedRange(whole.j1, whole.j2), p.lineEnd)
-		for _, e := range hunk {
+func unifiedDiff(t *thread, g *coro.Generator) (part, error) {
+	return startPatch(t, g, [2]string{"---", "+++"}, func(p patch, hunk []edit, whole region) part {
+		ranges := oneLine("@@ -%s +%s @@%s", unifiedRange(whole.i1, whole.i2), unifiedRange(whole.j1, whole.j2), p.lineEnd)
+		return inOrder(ranges, forEach(hunk, func(e edit) part {
 			if e.operation == equal {
-				p.addLines(" ", p.a[e.i1:e.i2])
-			} else {
-				p.addLines("-", p.a[e.i1:e.i2])
-				p.addLines("+", p.b[e.j1:e.j2])
+				return p.prefixed(" ", p.a, e.i1, e.i2)
 			}
-		}
+			return inOrder(p.prefixed("-", p.a, e.i1, e.i2), p.prefixed("+", p.b, e.j1, e.j2))
+		}))
 	})
 }
 
@@ -114,21 +120,22 @@ func contextRange(from, to int) string {
 	return strconv.Itoa(from+1) + "," + strconv.Itoa(to)
 }
 
-func contextDiff(out *output, a []value) error {
+func contextDiff(t *thread, g *coro.Generator) (part, error) {
 	prefixes := [...]string{equal: "  ", deletion: "- ", insertion: "+ ", replacement: "! "}
-	return writePatch(out, a, [2]string{"***", "---"}, func(p patch, hunk []edit, whole region) {
-		side := func(change operation, lines func(e edit) []value) {
+	return startPatch(t, g, [2]string{"***", "---"}, func(p patch, hunk []edit, whole region) part {
+		side := func(change operation, linesOf func(e edit) part) part {
 			if slices.ContainsFunc(hunk, func(e edit) bool { return e.operation&change != 0 }) {
-				for _, e := range hunk {
-					p.addLines(prefixes[e.operation], lines(e))
-				}
+				return forEach(hunk, linesOf)
 			}
+			return inOrder()
 		}
-		p.printf("***************%s", p.lineEnd)
-		p.printf("*** %s ****%s", contextRange(whole.i1, whole.i2), p.lineEnd)
-		side(deletion, func(e edit) []value { return p.a[e.i1:e.i2] })
-		p.printf("--- %s ----%s", contextRange(whole.j1, whole.j2), p.lineEnd)
-		side(insertion, func(e edit) []value { return p.b[e.j1:e.j2] })
+		return inOrder(
+			oneLine("***************%s", p.lineEnd),
+			oneLine("*** %s ****%s", contextRange(whole.i1, whole.i2), p.lineEnd),
+			side(deletion, func(e edit) part { return p.prefixed(prefixes[e.operation], p.a, e.i1, e.i2) }),
+			oneLine("--- %s ----%s", contextRange(whole.j1, whole.j2), p.lineEnd),
+			side(insertion, func(e edit) part { return p.prefixed(prefixes[e.operation], p.b, e.j1, e.j2) }),
+		)
 	})
 }
 
@@ -142,28 +149,36 @@ func decodeLine(t *thread, line value) (value, error) {
 	return t.Decode(line, "ascii", losslessly)
 }
 
-func diffBytes(out *output, a []value) error {
-	t := out.t
-	args := &output{t: t, items: t.NewList()}
-	for _, lines := range a[1:3] {
-		decoded := &output{t: t, items: t.NewList()}
-		err := t.Iterate(lines, func(line value) error { return decoded.add(decodeLine(t, line)) })
-		if args.add(decoded.items.Value(), err) != nil {
-			return args.err
+func decodeLines(t *thread, lines value) (value, error) {
+	decoded := t.NewList()
+	return decoded.Value(), t.Iterate(lines, func(line value) error {
+		s, err := decodeLine(t, line)
+		if err != nil {
+			return err
+		}
+		return decoded.Append(t, s)
+	})
+}
+
+func diffBytes(t *thread, g *coro.Generator) (_ part, err error) {
+	const context, lineEnd = 6, 7
+	args := slices.Clone(g.Args[1:])
+	args[context], args[lineEnd] = args[context].Or(object.Int(defaultContext)), args[lineEnd].Or(t.NewBytes("\n"))
+	for i, arg := range args {
+		if i < 2 {
+			args[i], err = decodeLines(t, arg)
+		} else if i != context {
+			args[i], err = decodeLine(t, arg.Or(t.NewBytes("")))
+		}
+		if t.Hold(args[i]); err != nil {
+			return nil, err
 		}
 	}
-	for _, label := range a[3:7] {
-		args.err = args.add(decodeLine(t, label.Or(t.NewBytes(""))))
-	}
-	args.err = args.add(a[7].Or(object.Int(defaultContext)), nil)
-	if err := args.add(decodeLine(t, a[8].Or(t.NewBytes("\n")))); err != nil {
-		return err
-	}
-	lines, err := t.Call(a[0], args.items.Items...)
+	lines, err := t.Call(g.Args[0], args...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return t.Iterate(t.Hold(lines), func(line value) error {
-		return out.add(t.CallMethod(line, object.Intern("encode"), t.NewStr("ascii"), t.NewStr(losslessly)))
+	return g.Over(t, lines, func(t *thread, line value) (value, error) {
+		return t.CallMethod(line, object.Intern("encode"), t.NewStr("ascii"), t.NewStr(losslessly))
 	})
 }

@@ -228,9 +228,9 @@ func wrap(t *thread, rows []row, width int) (wrapped []row, err error) {
 
 // expandTabs returns a held list of lines without their ends, in which a tab stands for each column of one.
 func expandTabs(t *thread, lines, tabSize value) (value, error) {
-	out := &output{t: t, items: t.NewList()}
+	out := t.NewList()
 	space, tab, aside := object.ASCIIChar(' '), object.ASCIIChar('\t'), object.ASCIIChar(0)
-	return out.items.Value(), t.Iterate(lines, func(line value) (err error) {
+	return out.Value(), t.Iterate(lines, func(line value) (err error) {
 		apply := func(method string, args ...value) {
 			if err == nil {
 				line, err = t.CallMethod(line, object.Intern(method), args...)
@@ -241,6 +241,9 @@ func expandTabs(t *thread, lines, tabSize value) (value, error) {
 		apply("replace", space, tab)
 		apply("replace", aside, space)
 		apply("rstrip", object.ASCIIChar('\n'))
-		return out.add(line, err)
+		if err != nil {
+			return err
+		}
+		return out.Append(t, line)
 	})
 }

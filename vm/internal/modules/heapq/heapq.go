@@ -1,7 +1,10 @@
 // Package heapq is Python's heapq module.
 package heapq
 
-import "github.com/capy/capy/vm/internal/object"
+import (
+	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/object"
+)
 
 // Module is heapq.
 var Module = object.NewModule("heapq", define)
@@ -24,7 +27,7 @@ func define(b *object.ModuleBuilder) {
 		defineOperation(b, "heapify", suffix, false, heap.heapify)
 	}
 	defineSifting(b)
-	b.Function("merge", "def *iterables, key=, reverse=", merge)
+	b.Function("merge", "def *iterables, key=, reverse=", coro.Generate("merge", merge))
 	b.Function("nsmallest", "def n, iterable, key=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		return Select(t, a[0], a[1], a[2], false)
 	})

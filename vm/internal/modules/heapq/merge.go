@@ -1,18 +1,15 @@
 package heapq
 
-import "github.com/capy/capy/vm/internal/object"
+import (
+	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/object"
+)
 
-var mergerType = object.NewIteratorType("generator")
-
-// merger is the iterator of merge. Its heap has a tuple for each source that
+// merger is the state of merge. Its heap has a tuple for each source that
 // has not run dry, of these fields.
 type merger struct {
-	object.Header
 	heap heap
 	key  object.Value
-	// iterables is Nil once they have been opened.
-	iterables object.Value
-	running   bool
 }
 
 const (
@@ -22,38 +19,27 @@ const (
 	entrySource
 )
 
-func merge(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-	reverse, err := t.Flag(a[1], false)
-	return t.New(&merger{heap: heap{t.NewList(), reverse}, key: a[0], iterables: t.NewTuple(a[2:]...)}), err
+func merge(t *object.Thread, g *coro.Generator) (coro.Next, error) {
+	reverse, err := t.Flag(g.Args[1], false)
+	if err != nil {
+		return nil, err
+	}
+	m := &merger{heap: heap{t.NewList(), reverse}, key: g.Args[0]}
+	g.Locals[0] = m.heap.list.Value()
+	isFirst := true
+	return func(t *object.Thread) (_ object.Value, err error) {
+		if !isFirst {
+			err = m.advance(t)
+		}
+		if isFirst = false; err != nil || len(m.heap.list.Items) == 0 {
+			return object.Nil, err
+		}
+		return m.heap.list.Items[0].ExactTuple().At(entryItem), nil
+	}, m.open(t, g.Args[2:])
 }
 
-func (*merger) Type() *object.Type { return mergerType }
-
-func (m *merger) Walk(w *object.Walker) {
-	w.Bytes(64)
-	w.Values([]object.Value{m.heap.list.Value(), m.key, m.iterables})
-}
-
-func (m *merger) Next(t *object.Thread) (object.Value, error) {
-	if m.running {
-		return object.Nil, t.ValueErrorf("generator already executing")
-	}
-	step := m.advance
-	if !m.iterables.IsNil() {
-		step = m.open
-	}
-	m.running = true
-	err := step(t)
-	m.running, m.iterables = false, object.Nil
-	if err != nil || len(m.heap.list.Items) == 0 {
-		m.heap.list.Replace(nil)
-		return object.Nil, err
-	}
-	return m.heap.list.Items[0].ExactTuple().At(entryItem), nil
-}
-
-func (m *merger) open(t *object.Thread) error {
-	for order, iterable := range m.iterables.ExactTuple().Items() {
+func (m *merger) open(t *object.Thread, iterables []object.Value) error {
+	for order, iterable := range iterables {
 		source, err := t.Iter(iterable)
 		if err != nil {
 			return err
@@ -75,9 +61,6 @@ func (m *merger) open(t *object.Thread) error {
 
 // advance replaces the item that was given out last.
 func (m *merger) advance(t *object.Thread) error {
-	if len(m.heap.list.Items) == 0 {
-		return nil
-	}
 	top, key := m.heap.list.Items[0].ExactTuple(), m.key
 	if len(m.heap.list.Items) == 1 {
 		key = object.Nil // there is nothing left to compare with

@@ -120,18 +120,42 @@ func (e *encoder) float(f float64) error {
 	return e.t.Tick(16)
 }
 
+// isScalar reports whether v leads to no other values.
+func isScalar(v object.Value) bool {
+	switch v.Unwrap().Kind() {
+	case object.KindStr, object.KindInt, object.KindBigInt, object.KindFloat, object.KindBool, object.KindNone:
+		return true
+	}
+	return false
+}
+
+// markOpen refuses a value that is inside itself.
+func (e *encoder) markOpen(v object.Value) error {
+	if !e.checkCircular {
+		return nil
+	}
+	e.t.Spend(len(e.open) / 4)
+	if slices.Contains(e.open, v) {
+		return e.t.ValueErrorf("Circular reference detected")
+	}
+	if e.open == nil {
+		e.open = make([]object.Value, 0, 4)
+	}
+	e.open = append(e.open, v)
+	return nil
+}
+
+func (e *encoder) markClosed() {
+	if e.checkCircular {
+		e.open = e.open[:len(e.open)-1]
+	}
+}
+
 // nested writes a value that may lead to others.
 func (e *encoder) nested(v object.Value) (err error) {
 	t := e.t
-	if e.checkCircular {
-		t.Spend(len(e.open) / 4)
-		if slices.Contains(e.open, v) {
-			return t.ValueErrorf("Circular reference detected")
-		}
-		if e.open == nil {
-			e.open = make([]object.Value, 0, 4)
-		}
-		e.open = append(e.open, v)
+	if err := e.markOpen(v); err != nil {
+		return err
 	}
 	if !e.presized && e.out.Len() > longText {
 		e.presize()
@@ -151,9 +175,7 @@ func (e *encoder) nested(v object.Value) (err error) {
 		err = e.converted(v)
 	}
 	t.Leave()
-	if e.checkCircular {
-		e.open = e.open[:len(e.open)-1]
-	}
+	e.markClosed()
 	return err
 }
 
@@ -168,12 +190,17 @@ func notSerializable(t *object.Thread, v object.Value) error {
 	return t.TypeErrorf("Object of type %s is not JSON serializable", v.Type().Name())
 }
 
-func (e *encoder) converted(v object.Value) error {
+// replacement returns what the default function makes of v.
+func (e *encoder) replacement(v object.Value) (object.Value, error) {
 	if e.fallback.IsAbsent() {
-		return notSerializable(e.t, v)
+		return object.Nil, notSerializable(e.t, v)
 	}
+	return e.t.Call(e.fallback, v)
+}
+
+func (e *encoder) converted(v object.Value) error {
 	defer e.release(e.t.Mark())
-	replacement, err := e.t.Call(e.fallback, v)
+	replacement, err := e.replacement(v)
 	if err != nil {
 		return err
 	}
@@ -299,22 +326,40 @@ func (e *encoder) listedMembers(v object.Value, written *int) error {
 		return nil
 	}
 	defer e.release(t.Mark())
-	view, err := t.CallMethod(v, nameItems)
+	items, err := e.itemsOf(v)
 	if err != nil {
 		return err
 	}
-	items, err := t.Collect(view)
-	if err == nil && e.sortKeys {
-		_, err = t.CallMethod(items.Value(), nameSort)
-	}
-	for i := 0; err == nil && i < len(items.Items); i++ {
-		pair := items.Items[i].AsTuple()
-		if pair == nil || pair.Len() != 2 {
-			return t.ValueErrorf("items must return 2-tuples")
+	list, err := t.Collect(items)
+	for i := 0; err == nil && i < len(list.Items); i++ {
+		var key, value object.Value
+		if key, value, err = e.splitItem(list.Items[i]); err == nil {
+			err = e.member(v, key, value, written)
 		}
-		err = e.member(v, pair.At(0), pair.At(1), written)
 	}
 	return err
+}
+
+// itemsOf returns the items of a dict, held, in the order in which they are written.
+func (e *encoder) itemsOf(v object.Value) (object.Value, error) {
+	view, err := e.t.CallMethod(v, nameItems)
+	if e.t.Hold(view); err != nil || !e.sortKeys {
+		return view, err
+	}
+	items, err := e.t.Collect(view)
+	if err != nil {
+		return object.Nil, err
+	}
+	_, err = e.t.CallMethod(items.Value(), nameSort)
+	return items.Value(), err
+}
+
+func (e *encoder) splitItem(item object.Value) (key, value object.Value, err error) {
+	pair := item.AsTuple()
+	if pair == nil || pair.Len() != 2 {
+		return object.Nil, object.Nil, e.t.ValueErrorf("items must return 2-tuples")
+	}
+	return pair.At(0), pair.At(1), nil
 }
 
 // quickMembers returns the sorted members of a small dict with short str keys, or else nil.
@@ -337,15 +382,14 @@ func quickMembers(d *object.Dict, members []member) []member {
 	return members
 }
 
-func (e *encoder) member(container, key, value object.Value, written *int) (err error) {
+// key writes what comes before a member's value, and reports false if the member is to be skipped.
+func (e *encoder) key(key object.Value, written *int) (isWritten bool, err error) {
 	plain := key.Unwrap()
-	switch plain.Kind() {
-	case object.KindStr, object.KindInt, object.KindBigInt, object.KindFloat, object.KindBool, object.KindNone:
-	default:
+	if !isScalar(plain) {
 		if e.skipKeys {
-			return e.t.Tick(2)
+			return false, e.t.Tick(2)
 		}
-		return e.t.TypeErrorf("keys must be str, int, float, bool or None, not %s", key.TypeName())
+		return false, e.t.TypeErrorf("keys must be str, int, float, bool or None, not %s", key.TypeName())
 	}
 	e.separate(*written == 0)
 	e.cut()
@@ -358,12 +402,19 @@ func (e *encoder) member(container, key, value object.Value, written *int) (err 
 		e.out.AddByte('"')
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
 	e.cut()
 	e.out.Add(e.keySeparator)
 	e.t.Spend(len(e.keySeparator) / 16)
 	e.cut()
+	return true, nil
+}
+
+func (e *encoder) member(container, key, value object.Value, written *int) error {
+	if isWritten, err := e.key(key, written); !isWritten {
+		return err
+	}
 	if err := e.value(value); err != nil {
 		return e.note(err, container, key)
 	}

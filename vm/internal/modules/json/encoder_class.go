@@ -1,7 +1,6 @@
 package json
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -26,7 +25,6 @@ const (
 
 var (
 	encoderType    = object.NewType("json.encoder.JSONEncoder", encoderClass{})
-	chunksType     = object.NewIteratorType("json.encoder.chunks")
 	encoderOptions = sync.OnceValue(func() []*object.Str {
 		return intern("skipkeys", "ensure_ascii", "check_circular", "allow_nan", "indent", "separators", "default", "sort_keys")
 	})
@@ -94,7 +92,7 @@ func dump(t *object.Thread, _ object.Value, a []object.Value) (object.Value, err
 	if err != nil {
 		return object.Nil, err
 	}
-	if c, ok := object.As[*chunks](pieces); ok && file.Type().IsShared() {
+	if c := unstarted(pieces); c != nil && file.Type().IsShared() {
 		c.whole = true // a builtin stream cannot tell the difference
 	}
 	return object.None, t.Iterate(pieces, func(chunk object.Value) error {
@@ -182,9 +180,7 @@ func (encoderClass) Define(b *object.TypeBuilder) {
 		return object.Nil, notSerializable(t, a[0])
 	})
 	b.Method("encode", "def o", encodeMethod)
-	b.Method("iterencode", "def o, _one_shot=", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
-		return t.New(&chunks{instance: self, value: a[0]}), nil
-	})
+	b.Method("iterencode", "def o, _one_shot=", iterencode)
 }
 
 func initEncoder(t *object.Thread, self object.Value, a []object.Value) error {
@@ -210,86 +206,25 @@ func initEncoder(t *object.Thread, self object.Value, a []object.Value) error {
 }
 
 func encodeMethod(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
-	var pieces object.Value
-	if a[0].AsStr() == nil {
-		iterencode, err := t.GetAttr(self, nameIterencode)
+	instance, v := self, a[0]
+	if v.AsStr() == nil {
+		method, err := t.GetAttr(self, nameIterencode)
 		if err != nil {
 			return object.Nil, err
 		}
-		if pieces, err = t.Invoke(iterencode, []object.Value{a[0], object.True}, []*object.Str{nameOneShot}); err != nil {
+		pieces, err := t.Invoke(method, []object.Value{v, object.True}, []*object.Str{nameOneShot})
+		if err != nil {
 			return object.Nil, err
 		}
-	} else {
-		pieces = t.New(&chunks{instance: self, value: a[0]})
-	}
-	c, ok := object.As[*chunks](t.Hold(pieces))
-	if !ok || c.started {
-		return t.CallMethod(object.EmptyStr, nameJoin, pieces)
+		c := unstarted(t.Hold(pieces))
+		if c == nil {
+			return t.CallMethod(object.EmptyStr, nameJoin, pieces)
+		}
+		instance, v = c.instance, c.pending
 	}
 	e := encoder{t: t}
-	if err := e.configureFrom(c.instance); err != nil {
+	if err := e.configureFrom(instance); err != nil {
 		return object.Nil, err
 	}
-	return e.encode(c.value)
-}
-
-// chunks is what iterencode returns. It encodes everything at the first step,
-// and then hands out the text, and any exception, where CPython would.
-type chunks struct {
-	object.Header
-	instance, value object.Value
-	started, whole  bool
-	encoded         *object.Str
-	cuts            *object.List
-	next, offset    int
-	failure         *object.Exception
-}
-
-func (*chunks) Type() *object.Type { return chunksType }
-
-func (c *chunks) Walk(w *object.Walker) {
-	w.Bytes(96)
-	w.Value(c.instance)
-	w.Value(c.value)
-	object.Visit(w, c.encoded)
-	object.Visit(w, c.cuts)
-	object.Visit(w, c.failure)
-}
-
-func (c *chunks) Next(t *object.Thread) (object.Value, error) {
-	if !c.started {
-		c.started = true
-		if err := c.encode(t); err != nil {
-			return object.Nil, err
-		}
-	}
-	if c.cuts != nil && c.next < len(c.cuts.Items) {
-		start := c.offset
-		c.offset, c.next = int(c.cuts.Items[c.next].Int64()), c.next+1
-		return t.Substr(c.encoded, start, c.offset), nil
-	}
-	if failure := c.failure; failure != nil {
-		c.failure = nil
-		return object.Nil, failure
-	}
-	return object.Nil, nil
-}
-
-func (c *chunks) encode(t *object.Thread) error {
-	defer t.Release(t.Mark())
-	e := encoder{t: t, cuts: t.NewList(), lastCutOnly: c.whole}
-	if err := e.configureFrom(c.instance); err != nil {
-		return err
-	}
-	e.out = t.NewBuilder()
-	if err := e.value(c.value); err == nil {
-		e.cut()
-	} else if c.failure = object.Catch(err, object.BaseException); c.failure == nil {
-		return err
-	}
-	encoded, err := e.out.Str()
-	if err = cmp.Or(err, t.Tick(1)); err == nil {
-		c.encoded, c.cuts = encoded.ExactStr(), e.cuts
-	}
-	return err
+	return e.encode(v)
 }
