@@ -10,7 +10,6 @@ var (
 	wrapperType = object.NewType("_io.TextIOWrapper", wrapperClass{}, textBaseType)
 
 	nameEncode = object.Intern("encode")
-	nameDecode = object.Intern("decode")
 	utf8Name   = object.Intern("utf-8").Value()
 	strictName = object.Intern("strict").Value()
 )
