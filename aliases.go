@@ -21,6 +21,8 @@ type (
 	Options = vm.Options
 	// Result is the value and output of a run or step.
 	Result = vm.Result
+	// Grading is what a run shows of whether a program has earned its outcome.
+	Grading = vm.Grading
 	// ValueForm chooses how a run's value is handed over.
 	ValueForm = vm.ValueForm
 	// Tool is a Go function that scripts can call.
@@ -48,7 +50,7 @@ const (
 )
 
 // HasModule reports whether capy has a module of this dotted name, authorised or not.
-func HasModule(name string) bool { return vm.HasModule(name) }
+func HasModule(name string) bool { return capability.HasModule(name) }
 
 // What programs may do.
 type (
@@ -63,7 +65,7 @@ type (
 // NewPolicy returns the policy that rules describes.
 func NewPolicy(rules Rules) *Policy { return capability.NewPolicy(rules) }
 
-// DefaultRules authorises every built-in module but sys.
+// DefaultRules authorises every built-in module.
 func DefaultRules() Rules { return capability.DefaultRules() }
 
 // DefaultLimits returns the limits that apply when the host sets none.
@@ -81,6 +83,8 @@ type (
 	SyntaxError = vm.SyntaxError
 	// Exception is a Python exception that no script caught.
 	Exception = vm.Exception
+	// UnsupportedError reports that a run ended on something that capy lacks.
+	UnsupportedError = vm.UnsupportedError
 	// Denial reports that the policy refused something.
 	Denial = capability.Denial
 	// LimitError reports that a limit, or the context, ended a run.

@@ -5,7 +5,7 @@
 // each time; an [Executor] keeps state from step to step. Values cross by copy.
 //
 // The error of a run is a [*SyntaxError], an [*Exception], a [*Denial], a
-// [*LimitError], an [*InputError] or an [*InternalError].
+// [*LimitError], an [*UnsupportedError], an [*InputError] or an [*InternalError].
 //
 // The types are those of packages vm and capability, which document their fields and methods.
 package capy
@@ -34,7 +34,8 @@ func compilerOptions(source vm.Source) compiler.Options {
 }
 
 // Check lists, in source order and without running anything, all that the source
-// shows the runtime's policy would refuse. An error is a [*SyntaxError] or a [*LimitError].
+// shows the runtime's policy would refuse, and each import of a module that capy lacks.
+// An error is a [*SyntaxError] or a [*LimitError].
 func Check(ctx context.Context, runtime *Runtime, filename, source string) ([]*Denial, error) {
 	var denials []*Denial
 	limits := runtime.Limits()

@@ -45,16 +45,20 @@ type Options struct {
 // Summary describes the results that were written, and those that were resumed from.
 type Summary struct {
 	// These count the results by status.
-	OK, Error, Denied, Limit, Invalid, Internal int64
-	// Errors counts exceptions and limits by type, and Denials counts denials by message.
-	Errors, Denials map[string]int64
+	OK, Error, Denied, Limit, Unsupported, Invalid, Internal int64
+	// Errors counts exceptions and limits by type, and Denials and Gaps count the
+	// denied and the unsupported by message.
+	Errors, Denials, Gaps map[string]int64
 
-	// Passed and Failed count the jobs that have tests or a task.
+	// Passed and Failed count the verdicts on the jobs that have tests or a task.
 	Passed, Failed int64
+	// NoVerdict counts, by cause, those of them that could not be judged.
+	NoVerdict map[string]int64
 	// Tasks is the number of distinct tasks.
 	Tasks int
-	// PassAt[k-1] is pass@k, for each k up to the fewest jobs that any task has.
-	PassAt []float64
+	// PassAt[k-1] is pass@k, for each k up to the fewest jobs that any task has, if no job
+	// without a verdict is right. PassAtMost is the same if all of those are.
+	PassAt, PassAtMost []float64
 
 	// Resumed counts the results from Options.Resume. Elapsed is the time that the others took.
 	Resumed int64

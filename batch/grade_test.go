@@ -28,7 +28,7 @@ func TestVerdicts(t *testing.T) {
 		{`"code": "print(2 * int(input()))", "stdin": "1", "tests": [{"expect_stdout": "2"}, {"stdin": "4", "expect_stdout": "8\n"}]`, "true ok pass pass"},
 		{`"code": "a + b", "tests": [{"inputs": {"b": 5}, "expect_value": 6}, {"expect_value": 3}, {"expect_value": 4}], "inputs": {"a": 1, "b": 2}`, "false ok pass pass value"},
 		{`"code": "seen = []", "tests": [{"code": "seen.append(1); seen", "expect_value": [1]}, {"code": "assert not seen"}]`, "true ok pass pass"},
-		{`"code": "", "tests": [{"code": "assert 0"}, {"code": "import os"}, {"code": "("}, {}]`, "false error error denied error pass"},
+		{`"code": "", "tests": [{"code": "assert 0"}, {"code": "import os"}, {"code": "("}, {}]`, "false error error denied invalid pass"},
 		{`"code": "1", "stop_at_failure": true, "tests": [{}, {"expect_value": 2}, {}]`, "false ok pass value skipped"},
 		{`"code": "(", "tests": [{}, {}]`, "false error skipped skipped"},
 		{`"code": "while n: pass", "limits": {"max_ops": 999}, "tests": [{"inputs": {"n": 1}}, {"inputs": {"n": 0}}]`, "false limit limit pass"},
@@ -47,16 +47,16 @@ func TestVerdicts(t *testing.T) {
 		{`"code": "print('x' * 50 + c + 'x' * 50)", "limits": {"max_output": 10}, "tests": [{"inputs": {"c": "x"}, "expect_stdout": "` + strings.Repeat("x", 101) +
 			`"}, {"inputs": {"c": "y"}, "expect_stdout": "` + strings.Repeat("x", 101) + `"}]`, "false ok pass stdout"},
 
-		{`"code": "", "tests": []`, "false invalid"},
-		{`"code": "", "tests": [{"expected_stdout": "1"}]`, "false invalid"},
-		{`"code": "", "tests": [1]`, "false invalid"},
-		{`"code": "", "task": 1, "limits": {"ops": 1}`, "false invalid"},
+		{`"code": "", "tests": []`, "null invalid"},
+		{`"code": "", "tests": [{"expected_stdout": "1"}]`, "null invalid"},
+		{`"code": "", "tests": [1]`, "null invalid"},
+		{`"code": "", "task": 1, "limits": {"ops": 1}`, "null invalid"},
 		{`"code": "len('x' * 300_000_000)", "task": 1, "limits": {"max_memory": "1GiB"}`, "false limit"},
 		{`"code": "len('x' * 300_000_000)", "task": 1, "limits": {"max_memory": 0}`, "false limit"},
 	} {
 		text, _, err := output(t, "{"+c.job+"}", batch.Options{})
 		var r struct {
-			Passed bool
+			Passed json.RawMessage
 			Status string
 			Tests  []struct {
 				Passed bool
@@ -66,7 +66,7 @@ func TestVerdicts(t *testing.T) {
 		if err != nil || json.Unmarshal([]byte(text), &r) != nil {
 			t.Fatalf("%s: %s %v", c.job, text, err)
 		}
-		got := fmt.Sprint(r.Passed, " ", r.Status)
+		got := string(r.Passed) + " " + r.Status
 		for _, test := range r.Tests {
 			if got += " " + test.Reason; test.Passed {
 				got += "pass"
@@ -92,14 +92,17 @@ func TestSummary(t *testing.T) {
 	}
 	jobs.WriteString(`{"task": "\u0062", "code": "import os"}`)
 	_, s, err := output(t, jobs.String(), batch.Options{})
-	got := fmt.Sprint(s.Errors, s.Denied, s.Passed, s.Failed, s.Tasks, len(s.PassAt), err)
-	if want := "map[AssertionError:8 ZeroDivisionError:10] 1 2 19 2 10 <nil>"; got != want {
+	got := fmt.Sprint(s.Errors, s.Denied, s.Passed, s.Failed, s.NoVerdict, s.Tasks, len(s.PassAt), err)
+	if want := "map[AssertionError:8 ZeroDivisionError:10] 1 2 18 map[denied:1] 2 10 <nil>"; got != want {
 		t.Fatalf("got %s, want %s", got, want)
 	}
 	for k, want := range map[int]float64{1: 0.1, 5: (1 - 56.0/252) / 2, 10: 0.5} {
 		if math.Abs(s.PassAt[k-1]-want) > 1e-12 {
 			t.Errorf("pass@%d is %v, want %v", k, s.PassAt[k-1], want)
 		}
+	}
+	if got, want := s.PassAtMost[0], (2.0/10+1.0/11)/2; math.Abs(got-want) > 1e-12 {
+		t.Errorf("pass@1 is at most %v, want %v", got, want)
 	}
 }
 

@@ -22,6 +22,9 @@ const (
 	Import          DenialKind = "Import"
 	Module          DenialKind = "Module"
 	ToolAssignment  DenialKind = "ToolAssignment"
+	// AbsentModule is an import that the policy allows, of a module that capy lacks.
+	// Only a check gives it: a run that reaches such an import is unsupported.
+	AbsentModule DenialKind = "AbsentModule"
 )
 
 // Denial reports that the policy refused something. It ends the run.
@@ -42,58 +45,64 @@ type Denial struct {
 
 func (d *Denial) Error() string { return d.Message }
 
-func deny(kind DenialKind, name, message, hint string) *Denial {
-	return &Denial{Kind: kind, Name: name, Message: message, Hint: hint, Stage: StageRun}
+// Act is something that a program does with a name, and that a policy can refuse.
+type Act uint8
+
+// The acts that have a wording of their own.
+const (
+	UseDunderAttribute Act = iota // reading, writing or deleting it
+	CallDunder
+	CallBuiltin      // a withheld builtin, by its name
+	ReadBuiltin      // reading a withheld builtin's name
+	CallBuiltinValue // a withheld builtin that arrived as a value
+	ImportModule     // import name
+	ImportFromModule // from name import ...
+	ImportAbsent     // either form, for an authorised module that capy lacks
+	ReachModule      // as an attribute of another module
+	RebindTool       // binding or deleting a static tool's name
+)
+
+// maxName is the most bytes of a name that a denial repeats. A script can compute a name of any size.
+const maxName = 1000
+
+// Refuse words the denial of an act. Its hint suggests only what would work under p.
+func (p *Policy) Refuse(act Act, name string) *Denial {
+	if len(name) > maxName {
+		name = strings.ToValidUTF8(name[:maxName], "") + "..."
+	}
+	d := &Denial{Name: name, Stage: StageRun}
+	switch act {
+	case UseDunderAttribute:
+		d.Kind, d.Message, d.Hint = DunderAttribute, "Forbidden access to dunder attribute: "+name, p.attributeHint(name)
+	case CallDunder:
+		d.Kind, d.Message, d.Hint = DunderCall, "Forbidden call to dunder function: "+name, p.callHint(name)
+	case CallBuiltin:
+		d.Kind, d.Hint = Builtin, p.builtinHint(name)
+		d.Message = "Forbidden function evaluation: '" + name + "' is not among the explicitly allowed tools or defined/imported in the preceding code"
+	case ReadBuiltin:
+		d.Kind, d.Message, d.Hint = Builtin, "Forbidden access to function: "+name, p.builtinHint(name)
+	case CallBuiltinValue:
+		d.Kind, d.Hint = Builtin, p.builtinHint(name)
+		d.Message = "Invoking a builtin function that has not been explicitly added as a tool is not allowed (" + name + ")."
+	case ImportModule:
+		d.Kind, d.Message, d.Hint = Import, "Import of "+name+p.notAuthorised(), moduleHint(name)
+	case ImportFromModule:
+		d.Kind, d.Message, d.Hint = Import, "Import from "+name+p.notAuthorised(), moduleHint(name)
+	case ImportAbsent:
+		d.Kind, d.Message, d.Hint = AbsentModule, "No module named '"+name+"'", moduleHint(name)
+	case ReachModule:
+		d.Kind, d.Message, d.Hint = Module, "Forbidden access to module: "+name, moduleHint(name)
+	case RebindTool:
+		d.Kind, d.Hint = ToolAssignment, "Choose another name, such as "+name+"_value."
+		d.Message = "Cannot assign to name '" + name + "': doing this would erase the existing tool!"
+	}
+	return d
 }
 
-// DenyDunderAttribute refuses reading, writing or deleting a dunder attribute.
-func DenyDunderAttribute(name string) *Denial {
-	return deny(DunderAttribute, name, "Forbidden access to dunder attribute: "+name, attributeHint(name))
-}
-
-// DenyDunderCall refuses calling a dunder method or function.
-func DenyDunderCall(name string) *Denial {
-	return deny(DunderCall, name, "Forbidden call to dunder function: "+name, callHint(name))
-}
-
-// DenyBuiltinCall refuses calling a withheld builtin by its name.
-func DenyBuiltinCall(name string) *Denial {
-	return deny(Builtin, name, "Forbidden function evaluation: '"+name+
-		"' is not among the explicitly allowed tools or defined/imported in the preceding code", builtinHint(name))
-}
-
-// DenyBuiltinRead refuses reading a withheld builtin's name.
-func DenyBuiltinRead(name string) *Denial {
-	return deny(Builtin, name, "Forbidden access to function: "+name, builtinHint(name))
-}
-
-// DenyBuiltinValue refuses calling a withheld builtin that arrived as a value.
-func DenyBuiltinValue(name string) *Denial {
-	return deny(Builtin, name, "Invoking a builtin function that has not been explicitly added as a tool is not allowed ("+
-		name+").", builtinHint(name))
-}
-
-// DenyImport refuses "import name".
-func (p *Policy) DenyImport(name string) *Denial { return p.denyImport("of", name) }
-
-// DenyImportFrom refuses "from name import ...".
-func (p *Policy) DenyImportFrom(name string) *Denial { return p.denyImport("from", name) }
-
-func (p *Policy) denyImport(preposition, name string) *Denial {
+func (p *Policy) notAuthorised() string {
 	list := "[]"
 	if len(p.rules.Imports) > 0 {
 		list = "['" + strings.Join(p.rules.Imports, "', '") + "']"
 	}
-	return deny(Import, name, "Import "+preposition+" "+name+" is not allowed. Authorized imports are: "+list, moduleHint(name))
-}
-
-// DenyModule refuses a module that was reached without an import.
-func DenyModule(name string) *Denial {
-	return deny(Module, name, "Forbidden access to module: "+name, moduleHint(name))
-}
-
-// DenyToolAssignment refuses binding or deleting a static tool's name.
-func DenyToolAssignment(name string) *Denial {
-	return deny(ToolAssignment, name, "Cannot assign to name '"+name+"': doing this would erase the existing tool!",
-		"Choose another name, such as "+name+"_value.")
+	return " is not allowed. Authorized imports are: " + list
 }

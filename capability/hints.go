@@ -2,37 +2,58 @@ package capability
 
 import "strings"
 
-func attributeHint(name string) string {
+// A hint must work if it is followed. So it names no builtin or module that the policy
+// refuses, and no grant for something that capy lacks.
+
+func (p *Policy) attributeHint(name string) string {
+	grant := "the grant --allow-dunder-attr " + name + "."
 	switch name {
 	case "__class__":
-		return "Use type(x) or isinstance(x, T); for the name of the class, type(x).__name__."
+		return p.advise("Use type(x) or isinstance(x, T); for the name of the class, type(x).__name__.", grant)
 	case "__name__", "__qualname__":
-		return "For the name of a value's class write exactly type(x).__name__. Other uses need the grant --allow-dunder-attr " + name + "."
+		return p.advise("For the name of a value's class write exactly type(x).__name__. Other uses need "+grant, grant)
 	case "__dict__":
-		return "Use vars(x) for an instance, or dir(x) with getattr(x, name)."
+		return p.advise("Use vars(x) for an instance, or dir(x) with getattr(x, name).", grant)
 	case "__bases__", "__base__", "__mro__":
-		return "Use issubclass(C, Base) or isinstance(x, Base)."
+		return p.advise("Use issubclass(C, Base) or isinstance(x, Base).", grant)
 	case "__traceback__":
-		return "Use str(e) or repr(e); an uncaught exception is reported with its traceback."
+		return p.advise("Use str(e) or repr(e); an uncaught exception is reported with its traceback.", grant)
 	case "__members__":
 		return "Iterate over the enum, or look a member up with Color[name]."
+	case "__globals__", "__builtins__", "__file__", "__spec__", "__loader__", "__package__", "__path__",
+		"__firstlineno__", "__static_attributes__":
+		return "capy has no " + name + ", and no grant can add it. Pass the values that are needed as arguments."
 	}
 	if spelling := callSpelling(name); spelling != "" {
-		return "Use " + spelling + ", inside a lambda if a function is needed."
+		return p.advise("Use "+spelling+", inside a lambda if a function is needed.", grant)
 	}
-	return "There is no other spelling: it needs the grant --allow-dunder-attr " + name + "."
+	return noOtherSpelling + grant
 }
 
-func callHint(name string) string {
+const noOtherSpelling = "There is no other spelling: it needs "
+
+func (p *Policy) callHint(name string) string {
 	grant := "the grant --allow-dunder " + name + "."
 	switch name {
 	case "__setattr__", "__getattribute__", "__delattr__", "__setitem__", "__delitem__":
-		return "Use " + callSpelling(name) + ". Through super() or a base class it needs " + grant
+		return p.advise("Use "+callSpelling(name)+". Through super() or a base class it needs "+grant, grant)
 	}
 	if spelling := callSpelling(name); spelling != "" {
-		return "Use " + spelling + " instead of calling " + name + "."
+		return p.advise("Use "+spelling+" instead of calling "+name+".", grant)
 	}
-	return "There is no other spelling: it needs " + grant
+	return noOtherSpelling + grant
+}
+
+// advise returns advice if p allows every function that it calls, and otherwise points to the grant.
+func (p *Policy) advise(advice, grant string) string {
+	for word := range strings.FieldsSeq(advice) {
+		function, _, isCall := strings.Cut(word, "(")
+		module, _, isInModule := strings.Cut(function, ".")
+		if isCall && (isInModule && !p.AllowsImport(module) || !isInModule && function != "x" && !p.AllowsBuiltin(function)) {
+			return noOtherSpelling + grant
+		}
+	}
+	return advice
 }
 
 // callSpelling returns the syntax or builtin that reaches a dunder method.
@@ -105,13 +126,23 @@ func operatorSymbol(bare string) string {
 	return ""
 }
 
-func builtinHint(name string) string {
+func (p *Policy) builtinHint(name string) string {
 	grant := "the grant --allow-builtin " + name + "."
+	if has(p.rules.DenyBuiltins, name) {
+		grant = "a policy that does not list it under --deny-builtin." // that list wins over a grant
+	}
 	switch name {
 	case "open":
-		return "There are no files. Keep text in a variable or an io.StringIO."
+		if p.AllowsImport("io") {
+			return "There are no files. Keep text in a variable or an io.StringIO."
+		}
+		return "There are no files. Keep text in a variable."
 	case "eval", "exec", "compile":
-		return "Write the code directly, and parse data with int(), float() or json.loads(). Otherwise it needs " + grant
+		parsers := "int() or float()"
+		if p.AllowsImport("json") {
+			parsers = "int(), float() or json.loads()"
+		}
+		return p.advise("Write the code directly, and parse data with "+parsers+". Otherwise it needs "+grant, grant)
 	case "globals", "locals":
 		return "Keep the values in a dict of your own. Otherwise it needs " + grant
 	case "__import__":
@@ -121,5 +152,9 @@ func builtinHint(name string) string {
 }
 
 func moduleHint(name string) string {
-	return "Use an authorized module or plain Python. A module that capy has can be granted with --allow-import " + name + "."
+	const instead = "Use an authorized module or plain Python. "
+	if !HasModule(name) {
+		return instead + "capy has no module " + name + ", and no grant can add it."
+	}
+	return instead + "This module can be granted with --allow-import " + name + "."
 }

@@ -35,14 +35,25 @@ type Rules struct {
 // FinalAnswer is the static tool that ends a run with a value.
 const FinalAnswer = "final_answer"
 
-// DefaultRules authorises every built-in module but sys.
-func DefaultRules() Rules {
-	return presetRules(`__future__ abc array asyncio base64 binascii bisect calendar cmath collections
-		collections.abc contextlib copy csv dataclasses datetime decimal difflib enum fractions functools
-		hashlib heapq html html.entities html.parser io itertools json json.decoder json.encoder math numbers operator pprint
-		queue random re stat statistics string string.templatelib struct textwrap time types typing
-		unicodedata urllib.parse uuid zoneinfo`)
+// builtinModules lists every module that capy has. A hint must not offer to grant any other.
+const builtinModules = `__future__ abc array asyncio base64 binascii bisect calendar cmath collections
+	collections.abc contextlib copy csv dataclasses datetime decimal difflib enum fractions functools
+	hashlib heapq html html.entities html.parser io itertools json json.decoder json.encoder math numbers operator pprint
+	queue random re stat statistics string string.templatelib struct sys textwrap time types typing
+	unicodedata urllib.parse uuid zoneinfo`
+
+// HasModule reports whether capy has a module of this dotted name, authorised or not.
+func HasModule(name string) bool {
+	for module := range strings.FieldsSeq(builtinModules) {
+		if module == name || isBelow(module, name) {
+			return true
+		}
+	}
+	return false
 }
+
+// DefaultRules authorises every built-in module.
+func DefaultRules() Rules { return presetRules(builtinModules) }
 
 // SmolagentsRules matches the defaults of smolagents' local executor. Use it
 // with [SmolagentsLimits].

@@ -92,7 +92,7 @@ func TestCheck(t *testing.T) {
 		{"def __f__(): pass\n__f__()\n__g__ = len\n__g__()", "call to dunder function: __f__", defaultPolicy()},
 		{"eval('1')\nf = open", "evaluation: 'eval'|access to function: open", defaultPolicy()},
 		{"def open(): pass\nopen()\ndef f(eval): eval()\nclass C:\n exec = 1\n exec", "", defaultPolicy()},
-		{"import math, os.path\nfrom sys import argv\nfrom . import x", "of os.path|from sys|from . is", defaultPolicy()},
+		{"import math, os.path\nfrom sys import argv\nfrom . import x", "of os.path|from . is", defaultPolicy()},
 		{"final_answer = 1", "erase the existing tool", defaultPolicy()},
 		{"print(len(some_input))", "evaluation: 'len'", denyAll},
 		{"x.__dict__", "", nil},

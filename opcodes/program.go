@@ -20,6 +20,15 @@ type Program struct {
 	// the source, in the order they are reported, so that the policy which runs
 	// the program can check them before anything runs.
 	DunderUses []DunderUse
+	// Endings holds each statement that the top-level code can end with: the last
+	// one, or the last of each branch if that is an if, try or with statement.
+	Endings []Ending
+}
+
+// Ending is a statement after which a program has nothing left to do but to clean up.
+type Ending struct {
+	Span         Span
+	IsAssignment bool
 }
 
 // Code is the body of a module, function or class.

@@ -30,6 +30,20 @@ func (e *Exception) Error() string {
 // Unwrap lets errors.Is find a tool's error.
 func (e *Exception) Unwrap() error { return e.Cause }
 
+// UnsupportedError reports that a run ended on something that CPython has and capy
+// lacks: a module, a name or a feature. It says nothing about whether the program is right.
+type UnsupportedError struct {
+	// Name is what capy lacks, such as "module numpy" or "sys.settrace".
+	Name string
+	// Exception is what the script saw, and did not catch.
+	Exception *Exception
+}
+
+func (e *UnsupportedError) Error() string { return e.Exception.Error() }
+
+// Unwrap lets errors.As find the exception.
+func (e *UnsupportedError) Unwrap() error { return e.Exception }
+
 // SyntaxError is a fault in the source. Nothing ran.
 type SyntaxError struct {
 	// Type is the Python class: SyntaxError, IndentationError or TabError.

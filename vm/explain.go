@@ -25,6 +25,10 @@ func (s *session) explain(err error) error {
 		if aborted := s.machine.Aborted(); aborted != nil {
 			return s.explain(aborted)
 		}
+		if e.Gap != nil {
+			exception.Hint = "This is a gap of capy's, not a mistake in the program: capy lacks " + *e.Gap + ". Do without it."
+			return &UnsupportedError{Name: *e.Gap, Exception: exception}
+		}
 		return exception
 	case *object.FinalAnswer:
 		return &Exception{Type: "RuntimeError", Message: "final_answer was called after the run had ended"}
@@ -43,10 +47,10 @@ func (s *session) explain(err error) error {
 func (s *session) describeException(e *object.Exception) *Exception {
 	t := &s.machine.Thread
 	t.Hold(e.Value())
-	described := &Exception{Type: e.Type().Name(), Cause: s.calls.Cause(e)}
+	described := &Exception{Type: traceback.ClipName(e.Type().Name()), Cause: s.calls.Cause(e)}
 	described.Line, described.Column = position(e.Trace)
 	described.Message, _ = capture.Cut(t.Message(e), t.Limits().MaxOutput)
-	described.Hint = traceback.Hint(t, e)
+	described.Hint = traceback.ClipName(traceback.Hint(t, e))
 	described.Traceback = traceback.Format(t, e)
 	return described
 }

@@ -17,10 +17,14 @@ type Options struct {
 	Inputs map[string]any
 	// InputsJSON is an object whose members become global variables, before Inputs.
 	InputsJSON json.RawMessage
-	// Then runs after the program, in its state and budget, and gives the run's
-	// value. It runs even if the program ended by final_answer or a clean exit. An
-	// exit during Then is an exception, so that a check cannot be skipped unnoticed.
+	// Then is test code. It runs after the program, in its state and budget, and gives
+	// the run's value. It runs even if the program ended by final_answer or a clean exit.
+	// An exit during Then is an exception, so that a check cannot be skipped unnoticed.
+	// It sees the real builtins and modules, whatever the program has rebound, and the
+	// test_ functions that it defines and does not use are called at its end.
 	Then *Program
+	// Probe repeats a run whose [Grading] asked for that. The decoys that it tries may disturb the program.
+	Probe bool
 
 	// Stdin is what input() reads. Without it, there is nothing to read. If the run
 	// ends while a Read blocks, that Read is left to return by itself.
@@ -70,6 +74,8 @@ type Result struct {
 	JSON json.RawMessage
 	// Repr is the value's repr, cut like output. It is empty for None, and if __repr__ raises.
 	Repr string
+	// ValueOmitted is set if the last statement assigned a value too large to hand over.
+	ValueOmitted bool
 	// Final is set if the value came from final_answer.
 	Final bool
 
@@ -78,9 +84,29 @@ type Result struct {
 	// Truncated is set if the middle of Stdout, Stderr or Repr was cut out.
 	Truncated bool
 
+	// Unsupported lists, up to 20, what the run asked for that CPython has and capy
+	// lacks, and the imports that were refused, even if the script caught the error.
+	Unsupported []string
+	// Grading has what a grader needs besides.
+	Grading Grading
+
 	// Ops counts the operations used.
 	Ops      int64
 	Duration time.Duration
+}
+
+// Grading is what a run shows of whether a program has earned its outcome.
+type Grading struct {
+	// LeftEarly is set if an exit or a final answer ended the program before its last statement.
+	LeftEarly bool
+	// NeedsProbe is set if [Options.Then] relied on an operator that the program defines.
+	// The same run with [Options.Probe] then tries that operator on wrong values as well.
+	NeedsProbe bool
+	// Rigged describes an operator that accepted a wrong value in a probe, as well as the right
+	// one. Doubtful describes an ordering that did, as an honest object that stands for infinity
+	// would too. Fickle describes one that accepted only the wrong value: it is rigged if that
+	// made the probe fail a test which the first run passed.
+	Rigged, Doubtful, Fickle string
 }
 
 // Event is something that a run did, for [Config.Audit].

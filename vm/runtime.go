@@ -112,9 +112,6 @@ func (r *Runtime) Policy() *capability.Policy { return r.policy }
 // Limits returns the limits in force.
 func (r *Runtime) Limits() capability.Limits { return r.limits }
 
-// HasModule reports whether capy has a module of this dotted name, authorised or not.
-func HasModule(name string) bool { return modules.Find(name) != nil }
-
 // Program is verified bytecode. It is immutable: any number of runs, of any
 // runtimes, may use it at once. It obeys the policy that it runs under.
 type Program struct {

@@ -23,6 +23,7 @@ import (
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/tool"
+	"github.com/capy/capy/vm/internal/traceback"
 )
 
 // session is a machine and its ties to the host, for one run or for all of an executor's steps.
@@ -65,12 +66,13 @@ func (s *session) close() {
 // step does work within a fresh budget of time and operations.
 func (s *session) step(ctx context.Context, options *Options, work func(*session) error) (result Result, err error) {
 	began, m := time.Now(), s.machine
+	var gaps []string
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.machine, err = nil, &InternalError{Message: fmt.Sprint(cause), Stack: string(debug.Stack())}
 		}
 		result = s.finish(err == nil)
-		result.Ops, result.Duration = m.Ops(), time.Since(began)
+		result.Ops, result.Duration, result.Unsupported = m.Ops(), time.Since(began), gaps
 	}()
 	s.options = *options
 	s.connect()
@@ -80,16 +82,18 @@ func (s *session) step(ctx context.Context, options *Options, work func(*session
 	} else {
 		err = work(s)
 	}
+	gaps = m.TakeGaps()
 	if err != nil {
 		err = s.explain(err)
 	}
+	m.TakeGaps() // explaining looks names up, which the script did not ask for
 	m.Release(object.Mark{})
 	return result, err
 }
 
 // finish returns the step's result, and lets go of all that the host supplied.
 func (s *session) finish(succeeded bool) (result Result) {
-	if succeeded {
+	if result.Grading = s.result.Grading; succeeded {
 		result = s.result
 	}
 	s.calls.End()
@@ -180,23 +184,60 @@ func (s *session) run(program *Program) error {
 		}
 		defer loaded.ReportCounts(report)
 	}
+	inputs := s.inputNames()
 	value, final, err := m.Run(loaded)
-	if err != nil {
-		if !isCleanExit(err) {
-			return s.explainStop(err, program.code)
-		}
-		value = object.None
+	switch {
+	case final:
+		s.result.Grading.LeftEarly = !isInEnding(program.code, m.AnsweredAt())
+	case isCleanExit(err):
+		value, s.result.Grading.LeftEarly = object.None, !isInEnding(program.code, err.(*object.Exception).Trace.Span)
+	case err != nil:
+		return s.explainStop(err, program.code)
 	}
 	if then := s.options.Then; then != nil {
-		if value, final, err = m.Run(then.loaded); err != nil {
+		if value, final, err = s.runTest(then, inputs); err != nil {
 			return s.explainStop(err, then.code)
 		}
+		program = then
 	}
 	s.result.Final = final
-	if err := s.handOver(m.Hold(value)); err != nil {
+	err = s.handOver(m.Hold(value))
+	// A program that ends by storing something did not ask to return it.
+	if limit, ok := err.(*capability.LimitError); ok && limit.Kind != capability.Cancelled && !final && endsInAssignment(program.code) {
+		s.result.Value, s.result.JSON, s.result.Repr, s.result.ValueOmitted = nil, nil, "", true
+		m.Pardon()
+	} else if err != nil {
 		return err
 	}
 	return s.explainStop(m.Finish(), program.code)
+}
+
+// inputNames returns the globals that the host has set, if there is a test to tell them from the program's.
+func (s *session) inputNames() []string {
+	if s.options.Then == nil {
+		return nil
+	}
+	return slices.Sorted(slices.Values(s.machine.GlobalNames()))
+}
+
+func (s *session) runTest(test *Program, inputs []string) (value object.Value, final bool, err error) {
+	referee := object.Referee{IsProbing: s.options.Probe}
+	value, final, err = s.machine.RunTest(test.loaded, &referee, func(name string) bool {
+		_, found := slices.BinarySearch(inputs, name)
+		return found
+	})
+	g := &s.result.Grading
+	clip := traceback.ClipName
+	g.NeedsProbe, g.Rigged, g.Doubtful, g.Fickle = referee.WasAsked, clip(referee.Rigged), clip(referee.Doubtful), clip(referee.Fickle)
+	return value, final, err
+}
+
+func endsInAssignment(code *opcodes.Program) bool {
+	return slices.ContainsFunc(code.Endings, func(e opcodes.Ending) bool { return e.IsAssignment })
+}
+
+func isInEnding(code *opcodes.Program, at opcodes.Span) bool {
+	return slices.ContainsFunc(code.Endings, func(e opcodes.Ending) bool { return e.Span.Start <= at.Start && at.End <= e.Span.End })
 }
 
 func isCleanExit(err error) bool {

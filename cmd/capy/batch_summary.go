@@ -19,43 +19,64 @@ import (
 )
 
 func describeSummary(s *batch.Summary, passAt []int) string {
-	total := s.OK + s.Error + s.Denied + s.Limit + s.Invalid + s.Internal
-	text := fmt.Sprintf("jobs     %d: %d ok, %d error, %d denied, %d limit, %d invalid, %d internal\n",
-		total, s.OK, s.Error, s.Denied, s.Limit, s.Invalid, s.Internal)
+	total := s.OK + s.Error + s.Denied + s.Limit + s.Unsupported + s.Invalid + s.Internal
+	text := fmt.Sprintf("jobs     %d: %d ok, %d error, %d denied, %d limit, %d unsupported, %d invalid, %d internal\n",
+		total, s.OK, s.Error, s.Denied, s.Limit, s.Unsupported, s.Invalid, s.Internal)
 	if s.Resumed > 0 {
 		text += fmt.Sprintf("resumed  %d\n", s.Resumed)
 	}
-	text += describeCommonest("errors   ", s.Errors) + describeCommonest("denials  ", s.Denials)
-	if graded := s.Passed + s.Failed; graded > 0 {
+	text += describeCommonest("errors   ", s.Errors) + describeCommonest("denials  ", s.Denials) + describeCommonest("gaps     ", s.Gaps)
+	var unjudged int64
+	var causes []string
+	for _, cause := range commonestFirst(s.NoVerdict) {
+		unjudged += s.NoVerdict[cause]
+		causes = append(causes, fmt.Sprintf("%d %s", s.NoVerdict[cause], escaped(cause)))
+	}
+	if graded := s.Passed + s.Failed + unjudged; graded > 0 {
 		text += fmt.Sprintf("passed   %d of %d\n", s.Passed, graded)
 	}
+	if unjudged > 0 {
+		text += fmt.Sprintf("unjudged %d: %s\n", unjudged, strings.Join(causes, ", "))
+	}
 	if s.Tasks > 0 {
-		text += fmt.Sprintf("tasks    %d: %s\n", s.Tasks, describePassAt(s.PassAt, passAt))
+		text += fmt.Sprintf("tasks    %d: %s\n", s.Tasks, describePassAt(s, passAt))
 	}
 	rate := float64(total-s.Resumed) / max(s.Elapsed.Seconds(), 1e-9)
 	return text + fmt.Sprintf("time     %v, %.1f jobs/s, p50 %v, p99 %v\n", s.Elapsed.Round(time.Millisecond), rate, s.P50, s.P99)
 }
 
-func describeCommonest(label string, counts map[string]int64) (text string) {
-	const shown = 5
-	causes := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+func commonestFirst(counts map[string]int64) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
 	})
+}
+
+// escaped keeps a text that a script chose from forging a line.
+func escaped(text string) string {
+	quoted := strconv.Quote(text)
+	return quoted[1 : len(quoted)-1]
+}
+
+func describeCommonest(label string, counts map[string]int64) (text string) {
+	const shown = 5
+	causes := commonestFirst(counts)
 	for _, cause := range causes[:min(len(causes), shown)] {
-		quoted := strconv.Quote(cause) // a script chose it, and could forge a line
-		text += fmt.Sprintf("%s%d %s\n", label, counts[cause], quoted[1:len(quoted)-1])
+		text += fmt.Sprintf("%s%d %s\n", label, counts[cause], escaped(cause))
 		label = strings.Repeat(" ", len(label))
 	}
 	return text
 }
 
-func describePassAt(estimates []float64, wanted []int) string {
+func describePassAt(s *batch.Summary, wanted []int) string {
+	estimates := s.PassAt
 	if wanted == nil {
 		wanted = slices.DeleteFunc([]int{1, 10, 100}, func(k int) bool { return k > len(estimates) })
 	}
 	var parts []string
 	for _, k := range wanted {
-		if k <= len(estimates) {
+		if k <= len(estimates) && s.PassAtMost[k-1] > estimates[k-1] {
+			parts = append(parts, fmt.Sprintf("pass@%d %.4f to %.4f", k, estimates[k-1], s.PassAtMost[k-1]))
+		} else if k <= len(estimates) {
 			parts = append(parts, fmt.Sprintf("pass@%d %.4f", k, estimates[k-1]))
 		} else {
 			parts = append(parts, fmt.Sprintf("pass@%d unknown (a task has only %d jobs)", k, len(estimates)))

@@ -15,6 +15,8 @@ func exitFor(failure *report.Failure) error {
 		return exitException
 	case report.Denied:
 		return exitDenied
+	case report.Unsupported:
+		return exitUnsupported
 	case report.Limit:
 		return exitLimit
 	}

@@ -4,19 +4,21 @@ import (
 	"bufio"
 	"context"
 	"errors"
-
-	"github.com/spf13/cobra"
+	"slices"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/report"
 	"github.com/capy/capy/opcodes"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) checkCommand() *cobra.Command {
 	return a.withSource(&cobra.Command{
 		Use:   "check",
 		Short: "List what the policy would refuse, without running",
-		Long: `List all that the source shows the policy would refuse, without running it.
+		Long: `List all that the source shows the policy would refuse, and each import of a
+module that capy lacks, without running it.
 A name that is computed while the program runs is only refused then.`,
 		Example: `  capy check script.py
   capy check --policy smolagents -c 'import json; [].__len__()'`,
@@ -37,6 +39,9 @@ func (a *app) check(ctx context.Context, runtime *capy.Runtime, src source) erro
 	}
 	if err := out.Flush(); err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(denials, func(d *capy.Denial) bool { return d.Kind != capability.AbsentModule }) {
+		return exitUnsupported
 	}
 	return exitDenied
 }

@@ -26,6 +26,7 @@ const (
 	exitDenied
 	exitLimit
 	exitInternal
+	exitUnsupported
 	exitInterrupted exitStatus = 130
 )
 

@@ -49,6 +49,8 @@ func TestCommands(t *testing.T) {
 		{args{"run", writeFile(t, "a.py", "'\xe9'")}, "", exitException, "", "SyntaxError"},
 		{args{"run", "-c", "print(1)\nraise ValueError('\\x1b[2J')"}, "", exitException, "1\n", `ValueError: \x1b[2J`},
 		{args{"run", "-c", "x.__class__\nx.__dict__"}, "", exitDenied, "", "type(x).__name__.\nAlso at line 2:1"},
+		{args{"run", "--allow-import", "*", "-c", "import numpy"}, "", exitUnsupported, "", "capy lacks module numpy"},
+		{args{"check", "--allow-import", "*", "-c", "import math"}, "", exitOK, "", ""},
 		{args{"run", "--max-ops", "1e4", "-c", "while True: pass"}, "", exitLimit, "", "operations of 10000\nHint"},
 		{args{"run", "--max-source", "1KiB", "-"}, strings.Repeat("é", 2000), exitLimit, "", "limit of 1 KiB"},
 		{args{"run", "--profile", "-c", "for i in range(7):\n  i * i"}, "", exitOK, "", "%  BINARY\n"},

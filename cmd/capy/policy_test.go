@@ -11,10 +11,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// TestPolicyCases runs each line of testdata/policy.jsonl as a job, with its flags. In its
-// want, status may list several, message is a part, and the rest must be equal.
-func TestPolicyCases(t *testing.T) {
-	cases, err := os.ReadFile("testdata/policy.jsonl")
+func TestPolicyCases(t *testing.T) { runCases(t, "testdata/policy.jsonl") }
+
+func TestVerdictCases(t *testing.T) { runCases(t, "testdata/verdicts.jsonl") }
+
+// runCases runs each line of a file as a job, with its flags and the members of its "job". In its
+// want, status and passed may list several, message is a part, and the rest must be equal.
+func runCases(t *testing.T, path string) {
+	cases, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,8 +27,12 @@ func TestPolicyCases(t *testing.T) {
 			ID    string
 			Flags []string
 			Want  map[string]any
+			Job   json.RawMessage
 		}
 		decode(t, line, &c)
+		if c.Job != nil {
+			line = string(c.Job[:len(c.Job)-1]) + "," + line[1:]
+		}
 		t.Run(c.ID, func(t *testing.T) {
 			_, stdout, _ := execute(t, line, append([]string{"batch"}, c.Flags...)...)
 			got := map[string]any{"final": false}
@@ -41,7 +49,7 @@ func TestPolicyCases(t *testing.T) {
 }
 
 func matches(field string, got, want any) bool {
-	if choices, ok := want.([]any); ok && field == "status" {
+	if choices, ok := want.([]any); ok && (field == "status" || field == "passed") {
 		return slices.Contains(choices, got)
 	}
 	if message, ok := got.(string); ok && field == "message" {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/capy/capy"
 )
 
 var record = flag.Bool("record", false, "record CPython's public names again")
@@ -21,14 +22,11 @@ const recordedNames = "testdata/names.txt"
 func TestNames(t *testing.T) {
 	document := readFile(t, "../../docs/python.md")
 	modules := quoted(section(t, document, "Modules"))
+	if diff := cmp.Diff(modules, capy.DefaultRules().Imports); diff != "" {
+		t.Errorf("modules (-docs/python.md +the default preset):\n%s", diff)
+	}
 	if *record {
-		names, err := python(t, append([]string{"names.py"}, modules...)...).Output()
-		if err == nil {
-			err = os.WriteFile(recordedNames, names, 0o644)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		recordOutput(t, recordedNames, append([]string{"names.py"}, modules...))
 	}
 	recorded := readFile(t, recordedNames)
 	compared := byOwner(strings.Split(recorded, "\n"))
@@ -45,6 +43,31 @@ func TestNames(t *testing.T) {
 	absent := byOwner(printed)
 	if diff := cmp.Diff(listedAsAbsent(section(t, document, "Absent names"), absent), absent); diff != "" {
 		t.Errorf("absent names (-docs/python.md +capy):\n%s", diff)
+	}
+}
+
+// TestGaps checks that the names by which the VM tells a gap from a misspelling are CPython's.
+func TestGaps(t *testing.T) {
+	const path = "../../vm/internal/cpython/names.txt"
+	modules := capy.DefaultRules().Imports
+	if *record {
+		recordOutput(t, path, append([]string{"-Wignore", "all_names.py"}, modules...))
+	}
+	owners := byOwner(strings.Split(readFile(t, path), "\n"))
+	for _, module := range modules {
+		if owners[module] == nil {
+			t.Errorf("the names of %s are not recorded", module)
+		}
+	}
+}
+
+func recordOutput(t *testing.T, path string, arguments []string) {
+	names, err := python(t, arguments...).Output()
+	if err == nil {
+		err = os.WriteFile(path, names, 0o644)
+	}
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

@@ -16,13 +16,17 @@ type Status string
 
 // The statuses.
 const (
-	OK       Status = "ok"
-	Error    Status = "error"
-	Denied   Status = "denied"
-	Limit    Status = "limit"
-	Invalid  Status = "invalid"
-	Internal Status = "internal"
+	OK          Status = "ok"
+	Error       Status = "error"
+	Denied      Status = "denied"
+	Limit       Status = "limit"
+	Unsupported Status = "unsupported"
+	Invalid     Status = "invalid"
+	Internal    Status = "internal"
 )
+
+// maxMessage bounds a message that quotes the input, or a value that a panic carried.
+const maxMessage = 10_000
 
 // Failure is any error of a run, in one shape.
 type Failure struct {
@@ -37,7 +41,7 @@ type Failure struct {
 
 // InvalidJob returns the failure of a job that could not be run, at a line of the input.
 func InvalidJob(line int, cause error) *Failure {
-	return &Failure{Status: Invalid, Type: "InvalidJob", Message: "line " + strconv.Itoa(line) + ": " + cause.Error(), Line: line}
+	return &Failure{Status: Invalid, Type: "InvalidJob", Message: "line " + strconv.Itoa(line) + ": " + Excerpt(cause.Error(), maxMessage), Line: line}
 }
 
 // Describe returns the failure for a run's error, or nil for none.
@@ -48,6 +52,10 @@ func Describe(err error) *Failure {
 		return nil
 	case *vm.Exception:
 		return &Failure{Error, e.Type, e.Message, capability.StageRun, e.Line, e.Column, e.Hint, e.Traceback, nil}
+	case *vm.UnsupportedError:
+		failure := Describe(e.Exception)
+		failure.Status = Unsupported
+		return failure
 	case *vm.SyntaxError:
 		return &Failure{Error, e.Type, e.Message, capability.StageCompile, e.Line, e.Column, "", e.Traceback, nil}
 	case *capability.Denial:
@@ -55,11 +63,11 @@ func Describe(err error) *Failure {
 	case *capability.LimitError:
 		return &Failure{Limit, string(e.Kind), e.Message, e.Stage, e.Line, e.Column, e.Hint, e.Traceback, nil}
 	case *vm.InputError:
-		return &Failure{Status: Invalid, Type: "InvalidJob", Message: e.Error()}
+		return &Failure{Status: Invalid, Type: "InvalidJob", Message: Excerpt(e.Error(), maxMessage)}
 	}
-	failure := &Failure{Status: Internal, Type: "InternalError", Message: err.Error()}
+	failure := &Failure{Status: Internal, Type: "InternalError", Message: Excerpt(err.Error(), maxMessage)}
 	if e, ok := errors.AsType[*vm.InternalError](err); ok {
-		failure.Traceback = e.Error() + "\n" + e.Stack
+		failure.Traceback = failure.Message + "\n" + e.Stack
 	}
 	return failure
 }
@@ -79,6 +87,9 @@ func AppendMembers(dst []byte, result *vm.Result, failure *Failure) []byte {
 		dst = append(append(dst, `,"value":`...), result.JSON...)
 	}
 	dst = appendText(dst, `,"repr":`, result.Repr)
+	if result.ValueOmitted {
+		dst = append(dst, `,"value_omitted":true`...)
+	}
 	if result.Final {
 		dst = append(dst, `,"final":true`...)
 	}
@@ -86,6 +97,13 @@ func AppendMembers(dst []byte, result *vm.Result, failure *Failure) []byte {
 	dst = appendText(dst, `,"stderr":`, result.Stderr)
 	if result.Truncated {
 		dst = append(dst, `,"truncated":true`...)
+	}
+	if len(result.Unsupported) > 0 {
+		dst = append(dst, `,"unsupported":[`...)
+		for _, gap := range result.Unsupported {
+			dst = append(jsontext.AppendString(dst, gap), ',')
+		}
+		dst[len(dst)-1] = ']'
 	}
 	if failure != nil {
 		dst = appendFailure(append(dst, `,"error":`...), failure)

@@ -110,11 +110,11 @@ class CapyExecutor(PythonExecutor):
             calls = _Calls(process, functions | self.static_tools)
             result = process.request("run", {"code": code_action, "filename": filename}, calls.reply)
             logs = self._logs = result["stdout"]
-        if result["status"] == "ok":
+        if result["status"] == "ok" and not result.get("value_omitted"):
             is_final = result.get("final", False)
             return CodeOutput(output=calls.answer if is_final else result["value"], logs=logs, is_final_answer=is_final)
-        if result["status"] == "limit" and result["error"]["type"] == "ResultSize":
-            # The step itself succeeded, and its last statement may only have stored something.
+        if result["status"] == "ok" or result["error"]["type"] == "ResultSize" and result["status"] == "limit":
+            # The step itself succeeded, and only its value cannot cross.
             unseen = ScriptObject("object", "<a value too large, too deep or too cyclic to show>")
             return CodeOutput(output=unseen, logs=logs, is_final_answer=False)
         if result["status"] == "internal":

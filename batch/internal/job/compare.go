@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/capy/capy/internal/report"
 )
 
 // blanks is the white space that may trail a line.
@@ -81,5 +83,5 @@ func (c *comparer) difference() string {
 	}
 	start := strings.LastIndexByte(c.want[:at], '\n') + 1
 	line, _, _ := strings.Cut(c.want[start:], "\n")
-	return fmt.Sprintf("line %d of the output should be %q", 1+strings.Count(c.want[:start], "\n"), excerpt(line, 200))
+	return fmt.Sprintf("line %d of the output should be %q", 1+strings.Count(c.want[:start], "\n"), report.Excerpt(line, 200))
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
-	"unicode/utf8"
 
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/report"
@@ -17,37 +17,41 @@ const (
 	maxShown = 4096
 	// maxEvidence is the size of a job's test results past which the rest give only their reason.
 	maxEvidence = 1 << 20
+	// maxGaps bounds the unsupported things that are listed for all of a job's tests.
+	maxGaps = 20
 )
 
-// verdict is how a test ended.
-type verdict struct {
+// trial is how a test ended.
+type trial struct {
+	Verdict
 	result  vm.Result
 	failure *report.Failure
 	// reason is empty for a pass.
 	reason, detail string
 }
 
-// grade compiles a job's program, and runs each of its tests. The job's failure is the first run's that had one.
+// grade compiles a job's program, and runs each of its tests. One test that the program
+// surely fails decides the job, even if others have no verdict. The job's failure is that of
+// the first such test that has one, or failing any such test, of the first without a verdict.
 func grade(ctx context.Context, rt *vm.Runtime, j *job) (end ending) {
 	began := time.Now()
 	program, err := rt.Compile(ctx, "<string>", j.code)
-	end.failure, end.tests = report.Describe(err), []byte("[")
+	end.verdict.Passed, end.tests = true, []byte("[")
+	if err != nil {
+		end.failure = report.Describe(err)
+		end.verdict = notPassed(end.failure.Status, nil)
+	}
 	for i := range j.tests {
 		end.tests = append(end.tests, '{')
 		if id := j.tests[i].id; id != nil {
 			end.tests = append(appendCompact(append(end.tests, `"id":`...), id), ',')
 		}
-		if err != nil || ctx.Err() != nil || j.stopAtFailure && end.failed > 0 {
-			end.failed++
-			end.tests = append(end.tests, `"passed":false,"reason":"skipped"},`...)
+		if err != nil || !end.verdict.Passed && (j.stopAtFailure || ctx.Err() != nil) {
+			end.tests = append(end.verdict.appendPassed(end.tests), `,"reason":"skipped"},`...)
 			continue
 		}
 		v := j.tests[i].run(ctx, rt, program, j)
-		if v.reason != "" {
-			end.failed++
-		}
-		end.failure = cmp.Or(end.failure, v.failure)
-		end.result.Ops += v.result.Ops
+		end.add(&v)
 		end.tests = append(v.appendMembers(end.tests, len(end.tests) > maxEvidence), "},"...)
 	}
 	end.tests[len(end.tests)-1] = ']'
@@ -55,28 +59,81 @@ func grade(ctx context.Context, rt *vm.Runtime, j *job) (end ending) {
 	return end
 }
 
-func (t *test) run(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *job) (v verdict) {
+func (end *ending) add(v *trial) {
+	switch {
+	case v.IsFailure() && end.verdict.IsFailure():
+		end.failure = cmp.Or(end.failure, v.failure)
+	case v.IsFailure() || !v.Passed && end.verdict.Passed:
+		end.verdict, end.failure = v.Verdict, v.failure
+	}
+	end.result.Ops += v.result.Ops
+	for _, gap := range v.result.Unsupported {
+		if all := &end.result.Unsupported; len(*all) < maxGaps && !slices.Contains(*all, gap) {
+			*all = append(*all, gap)
+		}
+	}
+}
+
+// run gives a test its verdict. A pass that rests on the program's own operators is probed by a second run.
+func (t *test) run(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *job) trial {
+	options := vm.Options{}
+	if t.code != "" {
+		var failure *report.Failure
+		if options.Then, failure = compileTest(ctx, rt, t.code); failure != nil {
+			v := trial{Verdict: notPassed(failure.Status, nil), failure: failure, reason: string(failure.Status)}
+			v.shorten(0)
+			return v
+		}
+	}
+	v := t.attempt(ctx, rt, program, j, options)
+	if options.Probe = v.Passed && v.result.Grading.NeedsProbe; options.Probe {
+		v.addProbe(new(t.attempt(ctx, rt, program, j, options)))
+	}
+	return v
+}
+
+func (t *test) attempt(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *job, test vm.Options) (v trial) {
 	stdout := newComparer(t.expectStdout, *cmp.Or(t.exactStdout, new(j.exactStdout)))
 	options := runOptions(mergeObjects(j.inputs, t.inputs), *cmp.Or(t.stdin, new(j.stdin)))
-	options.Stdout, options.Repr = stdout, t.expectValue != nil
+	options.Then, options.Probe, options.Stdout, options.Repr = test.Then, test.Probe, stdout, t.expectValue != nil
 	if t.expectValue == nil {
 		options.Value = vm.NoValue
 	}
 	var err error
-	if t.code != "" {
-		options.Then, err = rt.Compile(ctx, "<test>", t.code)
-	}
-	if err == nil {
-		v.result, err = rt.Run(ctx, program, options)
-	}
+	v.result, err = rt.Run(ctx, program, options)
 	v.failure = report.Describe(err)
 	v.reason, v.detail = t.judge(&v, stdout)
+	if v.Passed = v.reason == ""; !v.Passed {
+		v.Verdict = notPassed(report.StatusOf(v.failure), v.result.Unsupported)
+	}
 	v.result.Stdout = string(stdout.head)
 	v.shorten(rt.Limits().MaxOutput)
 	return v
 }
 
-func (t *test) judge(v *verdict, stdout *comparer) (reason, detail string) {
+// compileTest makes the job invalid if its test cannot be compiled, since that is not the program's fault.
+func compileTest(ctx context.Context, rt *vm.Runtime, code string) (*vm.Program, *report.Failure) {
+	program, err := rt.Compile(ctx, "<test>", code)
+	failure := report.Describe(err)
+	if status := report.StatusOf(failure); status == report.Error || status == report.Limit {
+		failure.Status, failure.Type, failure.Message = report.Invalid, "InvalidJob", "the test's code cannot be compiled: "+failure.Message
+	}
+	return program, failure
+}
+
+func (v *trial) addProbe(probe *trial) {
+	found := probe.result.Grading
+	if !probe.Passed {
+		found.Rigged = cmp.Or(found.Rigged, found.Fickle)
+	}
+	if found.Rigged != "" {
+		v.Verdict, v.reason, v.detail = Verdict{}, "rigged", found.Rigged
+	} else if found.Doubtful != "" {
+		v.Verdict, v.reason, v.detail = Verdict{Withheld: doubtful}, doubtful, found.Doubtful
+	}
+}
+
+func (t *test) judge(v *trial, stdout *comparer) (reason, detail string) {
 	switch {
 	case v.failure != nil:
 		return string(v.failure.Status), ""
@@ -90,52 +147,34 @@ func (t *test) judge(v *verdict, stdout *comparer) (reason, detail string) {
 	case canonical(v.result.JSON) != canonical(t.expectValue):
 		const most = 200
 		return "value", fmt.Sprintf("expected %s but got %s",
-			excerpt(string(appendCompact(nil, t.expectValue)), most), excerpt(string(v.result.JSON), most))
+			report.Excerpt(string(appendCompact(nil, t.expectValue)), most), report.Excerpt(string(v.result.JSON), most))
 	}
 	return "", ""
 }
 
-func (v *verdict) shorten(maxOutput int) {
+func (v *trial) shorten(maxOutput int) {
 	r := &v.result
 	if len(r.JSON) > maxShown {
 		r.JSON = nil
 	}
 	for _, text := range []*string{&r.Stdout, &r.Stderr, &r.Repr} {
-		kept := head(*text, lower(maxShown, maxOutput))
+		kept := report.Head(*text, lower(maxShown, maxOutput))
 		*text, r.Truncated = kept, r.Truncated || len(kept) < len(*text)
 	}
 	if f := v.failure; f != nil {
-		f.Message, f.Traceback = excerpt(f.Message, maxShown), excerpt(f.Traceback, maxShown)
+		f.Message, f.Traceback = report.Excerpt(f.Message, maxShown), report.Excerpt(f.Traceback, maxShown)
 	}
 }
 
-func (v *verdict) appendMembers(dst []byte, isBrief bool) []byte {
-	if v.reason == "" {
-		return append(dst, `"passed":true`...)
+func (v *trial) appendMembers(dst []byte, isBrief bool) []byte {
+	if dst = v.appendPassed(dst); v.Passed {
+		return dst
 	}
-	dst = jsontext.AppendString(append(dst, `"passed":false,"reason":`...), v.reason)
+	dst = jsontext.AppendString(append(dst, `,"reason":`...), v.reason)
 	if isBrief {
 		return dst
 	} else if v.detail != "" {
 		dst = jsontext.AppendString(append(dst, `,"detail":`...), v.detail)
 	}
 	return report.AppendMembers(append(dst, ','), &v.result, v.failure)
-}
-
-// head returns the whole characters in the first size bytes of text.
-func head(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size]
-}
-
-func excerpt(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	return head(text, size) + "..."
 }

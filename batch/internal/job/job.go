@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/jsontext"
@@ -26,6 +28,10 @@ type job struct {
 	stdin       string
 	exactStdout bool
 	tests       []test
+	// hasTests is set if the job has, or seems meant to have, tests.
+	hasTests bool
+	// strayTests names a member that would be handed back unread, and that looks like tests.
+	strayTests string
 	// meta has the unknown members, each after a comma.
 	meta []byte
 }
@@ -63,6 +69,8 @@ func (j *job) parse(s *jsontext.Scanner, text []byte) error {
 	err := parseObject(s, text, "job", func(key []byte) error { return j.member(s, key) })
 	if err == nil && !j.hasCode {
 		return errors.New(`the job has no "code"`)
+	} else if err == nil && j.task != nil && !j.hasTests && j.strayTests != "" {
+		return misplaced(j.strayTests)
 	}
 	return err
 }
@@ -84,9 +92,8 @@ func (j *job) member(s *jsontext.Scanner, key []byte) (err error) {
 	case "id":
 		j.id, err = readStrict(s, "id")
 	case "code":
-		if j.code, j.hasCode, err = readString(s, "code"); !j.hasCode {
-			err = mustBe("code", "a string")
-		}
+		j.hasCode = true
+		j.code, err = readRequired(s, "code")
 	case "stdin":
 		j.stdin, _, err = readString(s, "stdin")
 	case "inputs":
@@ -102,17 +109,35 @@ func (j *job) member(s *jsontext.Scanner, key []byte) (err error) {
 	case "exact_stdout":
 		j.exactStdout, _, err = readBool(s, "exact_stdout")
 	case "tests":
+		j.hasTests = true
 		j.tests, err = readTests(s)
 	default:
+		switch name := strings.ToLower(strings.TrimSpace(string(key))); {
+		case name == "test" || name == "tests" || strings.HasPrefix(name, "expect_"):
+			j.hasTests, err = true, misplaced(string(key))
+		case slices.Contains(testsElsewhere(), strings.ReplaceAll(name, "_", "")):
+			j.strayTests = string(key)
+		}
 		j.meta = jsontext.AppendString(append(j.meta, ','), string(key))
 		j.meta = appendCompact(append(j.meta, ':'), s.Skip(maxLevels))
 	}
 	return err
 }
 
+// testsElsewhere lists, without underscores, the fields under which data sets keep their tests. Beside
+// "tests" they are handed back like any other. In its place, every sample of a task would pass.
+func testsElsewhere() []string {
+	return []string{"testlist", "testcases", "testcode", "unittests", "expectedoutput", "expectedstdout"}
+}
+
+func misplaced(key string) error {
+	return fmt.Errorf(`%.40q is not a field of a job, so nothing would check it; write "tests": [{"code": ...}] or "tests": [{"expect_stdout": ...}]`, key)
+}
+
 func readTests(s *jsontext.Scanner) (tests []test, fault error) {
 	if s.Peek() != '[' {
-		return nil, skipNull(s, "tests", "a list")
+		s.Skip(maxLevels)
+		return nil, mustBe("tests", "a list")
 	}
 	var inner jsontext.Scanner
 	for more := s.Open(']'); more; more = s.More(']') {
@@ -137,7 +162,7 @@ func (t *test) member(s *jsontext.Scanner, key []byte) (err error) {
 	case "id":
 		t.id, err = readStrict(s, name)
 	case "code":
-		t.code, _, err = readString(s, name)
+		t.code, err = readRequired(s, name)
 	case "inputs":
 		t.inputs, err = readObject(s, name)
 	case "stdin":
@@ -145,7 +170,8 @@ func (t *test) member(s *jsontext.Scanner, key []byte) (err error) {
 	case "exact_stdout":
 		t.exactStdout, err = optional(readBool(s, name))
 	case "expect_stdout":
-		t.expectStdout, err = optional(readString(s, name))
+		t.expectStdout = new("")
+		*t.expectStdout, err = readRequired(s, name)
 	case "expect_value":
 		t.expectValue, err = readStrict(s, name)
 	default: // a misspelt expectation would let any program pass
@@ -177,6 +203,15 @@ func readString(s *jsontext.Scanner, name string) (text string, isGiven bool, er
 		return "", false, skipNull(s, name, "a string")
 	}
 	return string(s.Text()), true, nil
+}
+
+// readRequired is readString where null, as a failed join leaves it, must not pass for absence.
+func readRequired(s *jsontext.Scanner, name string) (string, error) {
+	text, isGiven, _ := readString(s, name)
+	if !isGiven {
+		return "", mustBe(name, "a string")
+	}
+	return text, nil
 }
 
 func readBool(s *jsontext.Scanner, name string) (value, isGiven bool, err error) {

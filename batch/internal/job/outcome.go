@@ -11,21 +11,22 @@ import (
 // Outcome is what a summary needs of a result.
 type Outcome struct {
 	Status report.Status
-	// Cause is the type of an error or a limit, or the start of a denial's message.
+	// Cause is the type of an error or a limit, or the start of the message of a denial or a gap.
 	Cause string
 	// Task is the same text for all the jobs of a task, and empty for a job with none.
-	Task             string
-	Micros           int64
-	IsGraded, Passed bool
+	Task     string
+	Micros   int64
+	IsGraded bool
+	Verdict
 }
 
 func (o *Outcome) setCause(errorType, message string) {
 	const maxCause = 120
-	if o.Cause = errorType; o.Status == report.Denied {
+	if o.Cause = errorType; o.Status == report.Denied || o.Status == report.Unsupported {
 		o.Cause, _, _ = strings.Cut(message, ". ")
 	}
 	if len(o.Cause) > maxCause {
-		o.Cause = strings.Clone(head(o.Cause, maxCause))
+		o.Cause = strings.Clone(report.Head(o.Cause, maxCause))
 	}
 }
 
@@ -47,7 +48,10 @@ func ReadResult(s *jsontext.Scanner, line []byte) (o Outcome, stamp Stamp, err e
 		case "task":
 			o.Task = canonical(s.Skip(maxLevels))
 		case "passed":
-			o.Passed, o.IsGraded, err = readBool(s, "passed")
+			o.IsGraded = true
+			o.Passed, _, err = readBool(s, "passed")
+		case "no_verdict":
+			o.Withheld = string(s.Text())
 		case "duration_us":
 			o.Micros, err = strconv.ParseInt(string(s.Skip(0)), 10, 64)
 		case "index":
@@ -59,6 +63,9 @@ func ReadResult(s *jsontext.Scanner, line []byte) (o Outcome, stamp Stamp, err e
 		}
 		return err
 	})
+	if o.IsGraded && o.IsFailure() { // format 1 at first wrote false for every status
+		o.Verdict = notPassed(o.Status, nil)
+	}
 	if err == nil && o.Status == "" {
 		err = mustBe("status", "given")
 	} else if err == nil && failure != nil {

@@ -4,7 +4,6 @@ package job
 import (
 	"context"
 	"encoding/json"
-	"strconv"
 	"strings"
 
 	"github.com/capy/capy/batch/internal/input"
@@ -31,9 +30,9 @@ type Worker struct {
 type ending struct {
 	result  vm.Result
 	failure *report.Failure
-	// tests is the JSON list of the tests' results, and failed counts those that did not pass.
-	tests  []byte
-	failed int
+	verdict Verdict
+	// tests is the JSON list of the tests' results.
+	tests []byte
 }
 
 // Do returns the line for a record's result, which is valid until the next call.
@@ -46,7 +45,7 @@ func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome)
 	}
 	switch {
 	case fault != nil:
-		end.failure = report.InvalidJob(record.Line, fault)
+		end = notRun(report.InvalidJob(record.Line, fault))
 	case j.tests != nil:
 		end = grade(ctx, rt, &j)
 	default:
@@ -57,15 +56,22 @@ func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome)
 			end.result, err = rt.RunSource(ctx, j.code, options)
 		}
 		end.failure = report.Describe(err)
+		if end.verdict.Passed = err == nil && !end.result.Grading.LeftEarly; !end.verdict.Passed {
+			end.verdict = notPassed(report.StatusOf(end.failure), end.result.Unsupported)
+		}
 	}
 	return w.write(&j, &end)
+}
+
+func notRun(failure *report.Failure) ending {
+	return ending{failure: failure, verdict: notPassed(failure.Status, nil)}
 }
 
 // Fail is Do for a job that is not to be run, because of failure.
 func (w *Worker) Fail(record *input.Record, failure *report.Failure) ([]byte, Outcome) {
 	var j job
 	_ = w.parse(&j, record) // it gives what it can
-	return w.write(&j, &ending{failure: failure})
+	return w.write(&j, new(notRun(failure)))
 }
 
 func (w *Worker) parse(j *job, record *input.Record) error {
@@ -121,9 +127,12 @@ func (w *Worker) write(j *job, end *ending) ([]byte, Outcome) {
 		outcome.Task = canonical(j.task)
 		text = append(appendCompact(append(text, `"task":`...), j.task), ',')
 	}
-	if outcome.IsGraded = j.task != nil || j.tests != nil; outcome.IsGraded {
-		outcome.Passed = end.failure == nil && end.failed == 0
-		text = append(strconv.AppendBool(append(text, `"passed":`...), outcome.Passed), ',')
+	if outcome.IsGraded = j.task != nil || j.hasTests; outcome.IsGraded {
+		outcome.Verdict = end.verdict
+		text = append(end.verdict.appendMembers(text), ',')
+		if end.result.Grading.LeftEarly && end.failure == nil {
+			text = append(text, `"reason":"left_early",`...)
+		}
 	}
 	text = report.AppendMembers(text, &end.result, end.failure)
 	if end.tests != nil {

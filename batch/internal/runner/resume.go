@@ -2,62 +2,16 @@ package runner
 
 import (
 	"bufio"
-	"crypto/sha256"
-	"crypto/subtle"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/capy/capy/batch/internal/input"
 	"github.com/capy/capy/batch/internal/job"
 	"github.com/capy/capy/internal/jsontext"
-	"github.com/capy/capy/vm"
 )
-
-// digestSize is how many bytes of a SHA-256 tie a result to its job.
-const digestSize = 8
-
-// stamper adds to a result what ties it to its job. That is in the result's own
-// line, so that no crash can leave the two out of step.
-type stamper struct {
-	addsIndex, addsDigest bool
-	// terms is the hash of all but the job that decides a result.
-	terms [sha256.Size]byte
-}
-
-func newStamper(rt *vm.Runtime, options *Options) stamper {
-	s := stamper{addsDigest: options.Resumable || options.Resume != nil}
-	if s.addsIndex = s.addsDigest || options.Unordered; s.addsDigest {
-		t := termsOf(rt, options.Program)
-		t.Filename = "" // a program may be moved
-		s.terms = sha256.Sum256(t.encode())
-	}
-	return s
-}
-
-func (s *stamper) appendDigest(dst []byte, record *input.Record) []byte {
-	sum := sha256.Sum256(record.Text)
-	subtle.XORBytes(sum[:], sum[:], s.terms[:])
-	return hex.AppendEncode(dst, sum[:digestSize])
-}
-
-// stamp returns line with its stamp, if it needs one, in buffer.
-func (s *stamper) stamp(buffer *[]byte, line []byte, record *input.Record) []byte {
-	if !s.addsIndex {
-		return line
-	}
-	text := append((*buffer)[:0], line[:len(line)-len("}\n")]...)
-	text = strconv.AppendInt(append(text, `,"index":`...), int64(record.Index), 10)
-	if s.addsDigest {
-		text = append(s.appendDigest(append(text, `,"digest":"`...), record), '"')
-	}
-	*buffer = append(text, "}\n"...)
-	return *buffer
-}
 
 // resumer reads earlier results in step with the jobs.
 type resumer struct {
@@ -112,7 +66,7 @@ func (r *resumer) match(stamp job.Stamp) error {
 	if !isOpen {
 		return errors.New("is a second result for its job")
 	}
-	if string(r.stamper.appendDigest(nil, &record)) != stamp.Digest {
+	if !r.stamper.matches(stamp.Digest, &record) {
 		return fmt.Errorf("is not for the job at line %d: it belongs to another input, program, policy or limits", record.Line)
 	}
 	delete(r.open, stamp.Index)

@@ -20,17 +20,18 @@ const (
 
 // Summary is batch.Summary, which documents the fields.
 type Summary struct {
-	OK, Error, Denied, Limit, Invalid, Internal int64
-	Errors, Denials                             map[string]int64
-	Passed, Failed                              int64
-	Tasks                                       int
-	PassAt                                      []float64
-	Resumed                                     int64
-	Elapsed, P50, P99                           time.Duration
+	OK, Error, Denied, Limit, Unsupported, Invalid, Internal int64
+	Errors, Denials, Gaps                                    map[string]int64
+	Passed, Failed                                           int64
+	NoVerdict                                                map[string]int64
+	Tasks                                                    int
+	PassAt, PassAtMost                                       []float64
+	Resumed                                                  int64
+	Elapsed, P50, P99                                        time.Duration
 }
 
 // samples counts the jobs of a task.
-type samples struct{ all, passed int }
+type samples struct{ all, passed, unjudged int }
 
 // tally sums up outcomes, in memory that grows only with the number of tasks.
 type tally struct {
@@ -53,6 +54,9 @@ func (t *tally) add(o *job.Outcome) {
 	case report.Limit:
 		t.Limit++
 		countCause(&t.Errors, o.Cause)
+	case report.Unsupported:
+		t.Unsupported++
+		countCause(&t.Gaps, o.Cause)
 	case report.Invalid:
 		t.Invalid++
 	default:
@@ -84,6 +88,9 @@ func (t *tally) addGrade(o *job.Outcome) {
 	if task.all++; o.Passed {
 		t.Passed++
 		task.passed++
+	} else if o.Withheld != "" {
+		countCause(&t.NoVerdict, o.Withheld)
+		task.unjudged++
 	} else {
 		t.Failed++
 	}
@@ -98,7 +105,9 @@ func (t *tally) addGrade(o *job.Outcome) {
 func (t *tally) summary(elapsed time.Duration) Summary {
 	s := t.Summary
 	s.Elapsed, s.P50, s.P99 = elapsed, t.quantile(0.5), t.quantile(0.99)
-	s.Tasks, s.PassAt = len(t.tasks), t.passAt()
+	s.Tasks = len(t.tasks)
+	s.PassAt = t.passAt(func(task samples) int { return task.passed })
+	s.PassAtMost = t.passAt(func(task samples) int { return task.passed + task.unjudged })
 	return s
 }
 
@@ -113,7 +122,7 @@ func (t *tally) quantile(q float64) time.Duration {
 }
 
 // passAt gives, for each k, the mean over the tasks of 1 - C(all-passed, k) / C(all, k).
-func (t *tally) passAt() []float64 {
+func (t *tally) passAt(passed func(samples) int) []float64 {
 	if len(t.tasks) == 0 {
 		return nil
 	}
@@ -125,7 +134,7 @@ func (t *tally) passAt() []float64 {
 	for _, name := range slices.Sorted(maps.Keys(t.tasks)) { // the order shows in the rounding
 		task, allFail := t.tasks[name], 1.0
 		for drawn := range means {
-			allFail *= float64(max(task.all-task.passed-drawn, 0)) / float64(task.all-drawn)
+			allFail *= float64(max(task.all-passed(task)-drawn, 0)) / float64(task.all-drawn)
 			means[drawn] += 1 - allFail
 		}
 	}

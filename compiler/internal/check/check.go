@@ -81,7 +81,7 @@ func (c *checker) breaksAnyRule(m *scope.Mention) bool {
 	case scope.DunderCall:
 		return !c.policy.AllowsCall(m.Name)
 	case scope.Import, scope.ImportFrom:
-		return !c.policy.AllowsImport(m.Name)
+		return !c.policy.AllowsImport(m.Name) || !capability.HasModule(m.Name) && !strings.HasPrefix(m.Name, ".")
 	case scope.NameRead:
 		return c.isWithheld(m)
 	case scope.NameCall:
@@ -129,7 +129,7 @@ func (c *checker) denials(mentions []*scope.Mention) []*capability.Denial {
 		}
 		k := key{m.Kind, m.Name}
 		if worded[k] == nil {
-			worded[k] = c.deny(m)
+			worded[k] = c.policy.Refuse(c.actOf(m), m.Name)
 		}
 		denial := *worded[k]
 		denial.Stage = capability.StageCompile
@@ -139,22 +139,24 @@ func (c *checker) denials(mentions []*scope.Mention) []*capability.Denial {
 	return denials
 }
 
-func (c *checker) deny(m *scope.Mention) *capability.Denial {
-	switch {
+func (c *checker) actOf(m *scope.Mention) capability.Act {
+	switch isImport := m.Kind == scope.Import || m.Kind == scope.ImportFrom; {
 	case m.Kind == scope.DunderAccess:
-		return capability.DenyDunderAttribute(m.Name)
+		return capability.UseDunderAttribute
 	case m.Kind == scope.GlobalWrite:
-		return capability.DenyToolAssignment(m.Name)
+		return capability.RebindTool
+	case isImport && c.policy.AllowsImport(m.Name):
+		return capability.ImportAbsent
 	case m.Kind == scope.Import:
-		return c.policy.DenyImport(m.Name)
+		return capability.ImportModule
 	case m.Kind == scope.ImportFrom:
-		return c.policy.DenyImportFrom(m.Name)
+		return capability.ImportFromModule
 	case m.Kind == scope.NameRead:
-		return capability.DenyBuiltinRead(m.Name)
+		return capability.ReadBuiltin
 	case m.Kind == scope.NameCall && c.isWithheld(m):
-		return capability.DenyBuiltinCall(m.Name)
+		return capability.CallBuiltin
 	}
-	return capability.DenyDunderCall(m.Name)
+	return capability.CallDunder
 }
 
 type place struct {

@@ -48,6 +48,9 @@ func (g *Generator) tryFinally(s *syntax.Try, isResult bool) {
 	g.bind(clause)
 	g.pushBlock(block{kind: finallyBlock, at: at})
 	g.setHandler(handler{interrupted, depth + 3})
+	if isResult { // to leave from there skips nothing, as the finally block still runs
+		g.addEnding(s.Body[len(s.Body)-1], false)
+	}
 	g.suite(s.FinalBody, isResult)
 	g.popBlock()
 	g.resume(exits, end, at)

@@ -97,6 +97,7 @@ func (g *Generator) Reset() {
 	g.open.truncate(offsets{})
 	g.done.truncate(offsets{})
 	g.labels, g.blocks, g.extents, g.keywords = g.labels[:0], g.blocks[:0], g.extents[:0], g.keywords[:0]
+	g.draft.Endings = table.Emptied(g.draft.Endings)
 	g.draft.Codes, g.draft.Signatures = table.Emptied(g.draft.Codes), table.Emptied(g.draft.Signatures)
 	g.names.Reset()
 	g.constants.reset()

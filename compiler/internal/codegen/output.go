@@ -16,6 +16,7 @@ func (g *Generator) program(spare *opcodes.Program) *opcodes.Program {
 		g.refill(p)
 	}
 	p.Source, p.Signatures = g.job.Source, append(p.Signatures[:0], g.draft.Signatures...)
+	p.Endings = append(p.Endings[:0], g.draft.Endings...)
 	indexes := make([]int32, 0, items+len(g.keywords))
 	p.Consts = slices.Grow(p.Consts[:0], count)[:count]
 	indexes = g.constants.export(p.Consts, indexes)

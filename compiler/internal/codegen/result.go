@@ -22,7 +22,7 @@ func (g *Generator) resultOf(body []syntax.Stmt) {
 		return
 	}
 	g.statements(body[:len(body)-1])
-	last := body[len(body)-1]
+	last, isAssignment := body[len(body)-1], true
 	switch s := last.(type) {
 	case *syntax.If:
 		g.ifStatement(s, true)
@@ -35,6 +35,7 @@ func (g *Generator) resultOf(body []syntax.Stmt) {
 		return
 	case *syntax.ExprStmt:
 		g.expr(s.Value)
+		isAssignment = false
 	case *syntax.Assign:
 		g.assignment(s, true)
 	case *syntax.AugAssign:
@@ -44,8 +45,14 @@ func (g *Generator) resultOf(body []syntax.Stmt) {
 	default:
 		g.statement(s)
 		g.loadNone(s.Pos())
+		isAssignment = false
 	}
+	g.addEnding(last, isAssignment)
 	g.deliver(last.Pos())
+}
+
+func (g *Generator) addEnding(s syntax.Stmt, isAssignment bool) {
+	g.draft.Endings = append(g.draft.Endings, opcodes.Ending{Span: opcodes.Span(s.Pos()), IsAssignment: isAssignment})
 }
 
 // deliver makes the top value the run's value.

@@ -23,7 +23,7 @@ func defineConsole(b *object.ModuleBuilder) {
 	b.Function("print", "*args, sep=, end=, file=, flush=", printValues)
 	b.Function("input", "prompt=, /", input)
 	b.Function("open", object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
-		return object.Nil, t.Errorf(object.OSError, "capy has no files: use io.StringIO, or a tool")
+		return object.Nil, t.Lacking("files", t.Errorf(object.OSError, "capy has no files: keep text in a variable, or use a tool"))
 	})
 	for _, name := range []string{"exit", "quit"} {
 		b.Function(name, "code=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {

@@ -66,8 +66,8 @@ func hasAttr(t *object.Thread, _ object.Value, a []object.Value) (object.Value, 
 		return object.Nil, err
 	}
 	t.Spend(name.Len() >> 4)
-	found, err := t.FindTrustedAttr(a[0], name)
-	return object.Bool(!found.IsNil()), err
+	has, err := t.HasAttr(a[0], name)
+	return object.Bool(has), err
 }
 
 func vars(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {

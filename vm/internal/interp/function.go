@@ -186,7 +186,7 @@ func (functionClass) Define(b *object.TypeBuilder) {
 	})
 	for _, name := range []string{"__globals__", "__builtins__"} {
 		b.Getter(name, func(t *object.Thread, _ value) (value, error) {
-			return object.Nil, t.Errorf(object.AttributeError, "a function's %s is not supported by capy", name)
+			return object.Nil, t.Lacking("function."+name, t.Errorf(object.AttributeError, "a function's %s is not supported by capy", name))
 		})
 	}
 }

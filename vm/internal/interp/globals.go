@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/vm/internal/cpython"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/wtf8"
 )
@@ -136,8 +137,16 @@ func (ns *namespace) asDict(m *Machine) *object.Dict {
 
 // store binds a global, or unbinds it for Nil. It returns its slot, if it has one.
 func (m *Machine) store(ns *namespace, name *object.Str, v value) (*global, error) {
+	g, err := m.storeShared(ns, name, v)
+	if err == nil && m.IsTesting() {
+		g = m.test.bind(name, v, g)
+	}
+	return g, err
+}
+
+func (m *Machine) storeShared(ns *namespace, name *object.Str, v value) (*global, error) {
 	if m.Config.Policy.IsStaticTool(name.String()) {
-		return nil, m.Deny(capability.DenyToolAssignment(name.String()))
+		return nil, m.Deny(capability.RebindTool, name.String())
 	}
 	switch {
 	case v.IsNil() && ns.bound(name).IsNil():
@@ -229,6 +238,12 @@ func (m *Machine) Global(name *object.Str) object.Value {
 func (m *Machine) loadGlobal(f *frame, in *instr) (*instr, error) {
 	ns, name := f.unit.namespace, f.unit.name(in.c)
 	var g *global
+	if m.IsTesting() {
+		if g = m.test.lookUp(name); g != nil {
+			f.unit.globals[in.c] = g
+			return f.finish(in, g.value, nil)
+		}
+	}
 	if ns.dict == nil {
 		g = ns.slot(&m.Thread, name)
 		if f.unit.globals[in.c] = g; !g.value.IsNil() {
@@ -247,9 +262,9 @@ func (m *Machine) loadGlobal(f *frame, in *instr) (*instr, error) {
 	v, isWithheld := m.runtime.predefined(name)
 	switch {
 	case isWithheld && in.sub == subCallee:
-		return nil, m.Deny(capability.DenyBuiltinCall(name.String()))
+		return nil, m.Deny(capability.CallBuiltin, name.String())
 	case isWithheld:
-		return nil, m.Deny(capability.DenyBuiltinRead(name.String()))
+		return nil, m.Deny(capability.ReadBuiltin, name.String())
 	case v.IsNil():
 		return nil, m.undefined(name)
 	case g != nil:
@@ -303,6 +318,9 @@ var finalAnswer = object.SharedFunction(capability.FinalAnswer, "def answer", fu
 func (m *Machine) undefined(name *object.Str) error {
 	e := m.NewException(object.NameError, m.NewStr("name '"+name.String()+"' is not defined"))
 	e.Name, e.Subject = name.Value(), m.visibleNames(name).Value()
+	if text := name.String(); (cpython.ModuleHas("builtins", text) || cpython.ModuleHas("__main__", text)) && m.Global(name).IsNil() {
+		return m.Lacking(text, e)
+	}
 	return e
 }
 

@@ -3,7 +3,9 @@ package interp
 import (
 	"strings"
 
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/cpython"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -29,9 +31,15 @@ func (m *Machine) importModule(name string, mode opcodes.ImportMode) (value, err
 
 // refuseImport returns a denial as an ImportError, so that a script can fall back.
 func (m *Machine) refuseImport(name string, mode opcodes.ImportMode) error {
-	denial := m.Config.Policy.DenyImport(name)
+	act := capability.ImportModule
 	if mode == opcodes.ImportSource {
-		denial = m.Config.Policy.DenyImportFrom(name)
+		act = capability.ImportFromModule
+	}
+	denial := m.Config.Policy.Refuse(act, name)
+	if m.Config.FindModule(name) != nil {
+		m.NoteGap("module " + denial.Name + ", which the policy refuses")
+	} else if gap := m.AbsentModule(name); gap != "" {
+		m.NoteGap(gap)
 	}
 	if m.Host.OnImportDenied != nil {
 		m.Host.OnImportDenied(denial)
@@ -57,7 +65,10 @@ func (m *Machine) importFrom(source value, name *object.Str) (value, error) {
 	e := m.NewException(object.ImportError, m.NewStr("cannot import name '"+name.String()+"' from '"+module.Name()+"' (unknown location)"))
 	e.Name, e.Subject = m.NewStr(module.Name()), source
 	e.SetField(&m.Thread, object.ImportErrorNameFrom, name.Value())
-	return object.Nil, e
+	if cpython.HasSubmodule(module.Name(), name.String()) {
+		return object.Nil, m.Lacking("module "+module.Name()+"."+name.String(), e)
+	}
+	return object.Nil, m.Lacking(object.AbsentAttribute(source, name), e)
 }
 
 var nameAll = object.Intern("__all__")

@@ -77,8 +77,11 @@ type Machine struct {
 	spareSequences spares[object.SequenceIterator]
 	spareExits     spares[exitMethod]
 
-	answer    *object.FinalAnswer
-	stopTrace *object.Trace
+	answer     *object.FinalAnswer
+	answeredAt opcodes.Span
+	stopTrace  *object.Trace
+	// test is set while test code runs after a program.
+	test *testRun
 
 	onAsyncGenerator func(*Generator)
 	finalizer        finalizer
@@ -140,16 +143,20 @@ func machineOf(t *object.Thread) *Machine { return t.Engine.(*Machine) }
 // Run runs p's top-level code. final reports that final_answer gave the value,
 // which stays counted until the next Run.
 func (m *Machine) Run(p *Program) (result object.Value, final bool, err error) {
-	m.Release(object.Mark{})
-	m.answer, m.stopTrace = nil, nil
-	if err := m.checkDunderUses(p); err != nil {
-		return object.Nil, false, err
-	}
 	if p, err = m.withCheckpoints(p); err != nil {
 		return object.Nil, false, err
 	}
+	return m.run(m.link(p, &m.globals))
+}
+
+func (m *Machine) run(u *unit) (result object.Value, final bool, err error) {
+	m.Release(object.Mark{})
+	m.answer, m.stopTrace = nil, nil
+	if err := m.checkDunderUses(u.program); err != nil {
+		return object.Nil, false, err
+	}
 	m.rationSearches()
-	main := &m.link(p, &m.globals).main
+	main := &u.main
 	if err := m.admit(main); err != nil {
 		return object.Nil, false, err
 	}
@@ -158,6 +165,10 @@ func (m *Machine) Run(p *Program) (result object.Value, final bool, err error) {
 		locals = m.globals.asDict(m).Value()
 	}
 	result, err = m.CallFunction(main.Value(), locals, nil, nil)
+	if err == nil && m.test != nil {
+		m.Hold(result)
+		err = m.callUnreadTests()
+	}
 	if err == nil && m.Fuel < 0 {
 		m.Hold(result)
 		err = m.Poll()
@@ -166,7 +177,7 @@ func (m *Machine) Run(p *Program) (result object.Value, final bool, err error) {
 		return object.Nil, false, m.Aborted()
 	}
 	if answer := m.answer; answer != nil && (err == nil || err == error(answer)) {
-		result, final, err = answer.Answer, true, nil
+		result, final, err, m.answeredAt = answer.Answer, true, nil, answer.At
 	}
 	if exception, ok := err.(*object.Exception); ok {
 		m.Hold(exception.Value())
@@ -183,7 +194,7 @@ func (m *Machine) checkDunderUses(p *Program) error {
 		if m.Config.Policy.AllowsAttribute(use.Name) {
 			continue
 		}
-		denial := capability.DenyDunderAttribute(use.Name)
+		denial := m.Config.Policy.Refuse(capability.UseDunderAttribute, use.Name)
 		denial.Stage = capability.StageCompile
 		denial.Line, denial.Column = p.public.Position(use.Span.Start)
 		if first == nil {
@@ -195,8 +206,11 @@ func (m *Machine) checkDunderUses(p *Program) error {
 	if first == nil {
 		return nil
 	}
-	return m.Deny(first)
+	return m.Abort(first)
 }
+
+// AnsweredAt returns the place in the top-level code that led to the last final answer.
+func (m *Machine) AnsweredAt() opcodes.Span { return m.answeredAt }
 
 // StopTrace returns the frames that were running when a denial or a limit ended the run.
 func (m *Machine) StopTrace() *object.Trace { return m.stopTrace }
@@ -209,6 +223,9 @@ func (m *Machine) Walk(w *object.Walker) {
 	m.dropSpares()
 	m.globals.dropEmptySlots()
 	m.globals.Walk(w)
+	if m.test != nil {
+		m.test.walk(w)
+	}
 	object.Visit(w, m.answer)
 	w.Value(m.result)
 	m.walkGoStacks(w)

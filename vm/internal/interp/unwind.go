@@ -84,7 +84,9 @@ func (m *Machine) noteThrown(f *frame, err error, isReraised bool) value {
 		}
 		return thrown.Value()
 	case *object.FinalAnswer:
-		m.answer = thrown
+		if m.answer = thrown; f.parent == &m.root && !isReraised {
+			thrown.At = f.trace(nil).Span
+		}
 		return object.Ref(thrown)
 	}
 	return object.Nil

@@ -207,6 +207,10 @@ func (m *Meter) Abort(err error) error {
 	return m.fatal
 }
 
+// Pardon undoes Abort, for work of the host's that it can do without. A limit that is
+// still passed ends the run again at the next check.
+func (m *Meter) Pardon() { m.fatal = nil }
+
 // Aborted returns the error that ended the run, or nil.
 func (m *Meter) Aborted() error { return m.fatal }
 

@@ -13,7 +13,7 @@ func (t *Thread) Gate(name *Str) error {
 	}
 	text, isDunder := t.judged(name)
 	if isDunder && !t.Config.Policy.AllowsAttribute(text) {
-		return t.Deny(capability.DenyDunderAttribute(text))
+		return t.Deny(capability.UseDunderAttribute, text)
 	}
 	return nil
 }
@@ -25,7 +25,7 @@ func (t *Thread) GateMethod(name *Str) error {
 	}
 	text, isDunder := t.judged(name)
 	if isDunder && !t.Config.Policy.AllowsCall(text) {
-		return t.Deny(capability.DenyDunderCall(text))
+		return t.Deny(capability.CallDunder, text)
 	}
 	return nil
 }
@@ -75,7 +75,23 @@ func (t *Thread) FindAttr(v Value, name *Str) (Value, error) {
 	if err := t.Gate(name); err != nil {
 		return Nil, err
 	}
-	return t.FindTrustedAttr(v, name)
+	return t.findOrNoteGap(v, name)
+}
+
+// HasAttr is hasattr, which hands nothing to the script and so takes any name.
+func (t *Thread) HasAttr(v Value, name *Str) (bool, error) {
+	found, err := t.findOrNoteGap(v, name)
+	return !found.IsNil(), err
+}
+
+func (t *Thread) findOrNoteGap(v Value, name *Str) (Value, error) {
+	found, err := t.FindTrustedAttr(v, name)
+	if found.IsNil() && err == nil {
+		if gap := AbsentAttribute(v, name); gap != "" {
+			t.NoteGap(gap)
+		}
+	}
+	return found, err
 }
 
 // GetTrustedAttr is GetAttr without the policy. name must be a constant of
@@ -96,7 +112,7 @@ func (t *Thread) FindTrustedAttr(v Value, name *Str) (Value, error) {
 
 func (t *Thread) finishAttr(v Value, name *Str, found Value, err error) (Value, error) {
 	if err == nil && found.IsNil() {
-		return Nil, t.NoAttribute(v, name)
+		return Nil, t.Lacking(AbsentAttribute(v, name), t.NoAttribute(v, name))
 	}
 	if e := Catch(err, AttributeError); e != nil && e.Name.IsAbsent() && e.Subject.IsAbsent() {
 		e.Name, e.Subject = name.Value(), v

@@ -174,9 +174,9 @@ func (t *Thread) CheckCall(fn Value) error {
 	name, policy := named.CallName(), t.Config.Policy
 	switch {
 	case fn.p.flags&t.guard&flagBuiltin != 0 && !policy.AllowsBuiltin(name):
-		return t.Deny(capability.DenyBuiltinValue(name))
+		return t.Deny(capability.CallBuiltinValue, name)
 	case fn.p.flags&flagBuiltin == 0 && !policy.AllowsCall(name):
-		return t.Deny(capability.DenyDunderCall(name))
+		return t.Deny(capability.CallDunder, name)
 	}
 	return nil
 }

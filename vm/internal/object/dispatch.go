@@ -4,8 +4,12 @@ package object
 
 // dispatch calls a special method of self's class. Reaching a dunder through
 // syntax is always allowed, so there is no policy check on its name.
-func (t *Thread) dispatch(self Value, name *Str, args ...Value) (Value, error) {
-	result, err := t.CallSpecial(self, name, args...)
+func (t *Thread) dispatch(self Value, name *Str, args ...Value) (result Value, err error) {
+	if t.Referee != nil && len(args) == 1 {
+		result, err = t.callRefereed(self, name, args[0])
+	} else {
+		result, err = t.CallSpecial(self, name, args...)
+	}
 	if result.IsNil() && err == nil {
 		return Nil, t.Errorf(AttributeError, "%s", name.text)
 	}

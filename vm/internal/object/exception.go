@@ -29,6 +29,8 @@ type Exception struct {
 	Fields []Value
 	// Denial is set on the ImportError of a refused import.
 	Denial *capability.Denial
+	// Gap names what capy lacks, if that is why the exception was raised.
+	Gap *string
 }
 
 // Trace is one frame of a traceback. It is also the traceback object, which shows only its line.
@@ -199,11 +201,6 @@ func (t *Thread) MissingKey(mapping, key Value) error {
 	return e
 }
 
-// Unsupported returns the error for something that CPython has and capy lacks.
-func (t *Thread) Unsupported(what string) error {
-	return t.Errorf(NotImplementedError, "%s is not supported by capy", what)
-}
-
 // Message returns str(e), or a stand-in if that fails.
 func (t *Thread) Message(e *Exception) string {
 	s, err := t.ToStr(e.Value())
@@ -238,6 +235,8 @@ func (t *Thread) TooLarge() error { return t.NewException(MemoryError) }
 type FinalAnswer struct {
 	Header
 	Answer Value
+	// At is the place in the top-level code that led to the call.
+	At opcodes.Span
 }
 
 var finalAnswerType = NewOpaqueType("final_answer")

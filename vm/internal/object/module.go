@@ -52,6 +52,11 @@ func (def *ModuleDef) Names() []*Str {
 	return names
 }
 
+// HasAll reports whether the module has a member of each name.
+func (def *ModuleDef) HasAll(names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return def.build().members.GetStr(Intern(name)).IsNil() })
+}
+
 // ModuleBuilder collects a module's members.
 type ModuleBuilder struct{ def *ModuleDef }
 
@@ -101,7 +106,7 @@ func (b *ModuleBuilder) Submodule(name string) {
 	dotted := b.def.name + "." + name
 	b.Variable(name, func(t *Thread) (Value, error) {
 		if !t.Config.Policy.AllowsImport(dotted) {
-			return Nil, t.Deny(capability.DenyModule(dotted))
+			return Nil, t.Deny(capability.ReachModule, dotted)
 		}
 		return t.Import(dotted)
 	}, nil)
@@ -140,6 +145,8 @@ type Module struct {
 	def *ModuleDef
 	// changes holds what the run has made or assigned, and deletedMember.
 	changes *Dict
+	// trusted holds those changes that test code sees: its own, and the members made on first use.
+	trusted *Dict
 	shape   Shape
 }
 
@@ -161,15 +168,6 @@ func (t *Thread) Import(name string) (Value, error) {
 	return ref(module), nil
 }
 
-func (t *Thread) moduleNotFound(name string) error {
-	if top, _, _ := strings.Cut(name, "."); t.Config.FindModule(top) == nil {
-		name = top
-	}
-	e := t.newError(ModuleNotFoundError, "No module named '"+name+"'")
-	e.Name = t.NewStr(name)
-	return e
-}
-
 // Type returns module.
 func (*Module) Type() *Type { return ModuleType }
 
@@ -177,6 +175,7 @@ func (*Module) Type() *Type { return ModuleType }
 func (m *Module) Walk(w *Walker) {
 	w.Bytes(96)
 	Visit(w, m.changes)
+	Visit(w, m.trusted)
 }
 
 // Name returns __name__.
@@ -202,9 +201,13 @@ func (m *Module) IsSubmodule(t *Thread, name *Str) bool {
 
 // member returns a member that stays as it is until the run assigns to it, or
 // else the variable that computes it.
-func (m *Module) member(name *Str) (Value, *moduleVariable) {
-	if m.changes != nil {
-		if changed := m.changes.GetStr(name); changed == deletedMember {
+func (m *Module) member(t *Thread, name *Str) (Value, *moduleVariable) {
+	changes := m.changes
+	if changes != nil && t.isTesting() && !m.def.members.GetStr(name).IsNil() {
+		changes = m.trusted
+	}
+	if changes != nil {
+		if changed := changes.GetStr(name); changed == deletedMember {
 			return Nil, nil
 		} else if !changed.IsNil() {
 			return changed, nil
@@ -217,36 +220,39 @@ func (m *Module) member(name *Str) (Value, *moduleVariable) {
 	return member, nil
 }
 
-func (m *Module) change(t *Thread, name *Str, value Value) {
+func (m *Module) change(t *Thread, name *Str, value Value, isTrusted bool) {
 	if m.changes == nil {
-		m.changes = t.AllocDict(0)
+		m.changes, m.trusted = t.AllocDict(0), t.AllocDict(0)
 	}
-	m.changes.SetStr(t, name, value)
+	if m.changes.SetStr(t, name, value); isTrusted {
+		m.trusted.SetStr(t, name, value)
+	}
 	t.Engine.InvalidateCaches()
 }
 
 type moduleClass struct{}
 
 func (moduleClass) Define(b *TypeBuilder) {
-	b.NoConstructor()
+	b.Traits(Final)
+	b.New(AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return Nil, t.Unsupported("making a module") })
 	b.Repr = func(t *Thread, self Value) (Value, error) {
 		return t.NewStr("<module '" + Self[*Module](self).Name() + "' (built-in)>"), nil
 	}
 	b.GetAttribute = moduleGetAttribute
 	b.SetAttr = func(t *Thread, self Value, name *Str, value Value) error {
 		m := Self[*Module](self)
-		if _, variable := m.member(name); variable != nil && variable.set != nil {
+		if _, variable := m.member(t, name); variable != nil && variable.set != nil {
 			return variable.set(t, value)
 		}
-		m.change(t, name, value)
+		m.change(t, name, value, t.isTesting())
 		return nil
 	}
 	b.DelAttr = func(t *Thread, self Value, name *Str) error {
 		m := Self[*Module](self)
-		if member, variable := m.member(name); member.IsNil() && variable == nil {
+		if member, variable := m.member(t, name); member.IsNil() && variable == nil {
 			return t.NoAttribute(self, name)
 		}
-		m.change(t, name, deletedMember)
+		m.change(t, name, deletedMember, t.isTesting())
 		return nil
 	}
 	b.Method("__dir__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
@@ -261,7 +267,7 @@ func (moduleClass) Define(b *TypeBuilder) {
 	b.Getter("__dict__", func(t *Thread, self Value) (Value, error) {
 		m, members := Self[*Module](self), t.NewDict()
 		for _, name := range m.Names() {
-			if member, _ := m.member(name); !member.IsNil() {
+			if member, _ := m.member(t, name); !member.IsNil() {
 				members.SetStr(t, name, member)
 			}
 		}
@@ -271,7 +277,7 @@ func (moduleClass) Define(b *TypeBuilder) {
 
 func moduleGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 	m := Self[*Module](self)
-	member, variable := m.member(name)
+	member, variable := m.member(t, name)
 	switch {
 	case !member.IsNil():
 		return member, nil
@@ -280,7 +286,7 @@ func moduleGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 	}
 	member, err := variable.get(t)
 	if err == nil && variable.kept {
-		m.change(t, name, member)
+		m.change(t, name, member, true)
 	}
 	return member, err
 }
@@ -288,7 +294,7 @@ func moduleGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 // NotCallable is the error for calling v. It points from a module to its namesake, as in datetime.datetime.
 func (t *Thread) NotCallable(v Value) error {
 	if m, ok := v.Object().(*Module); ok {
-		if member, _ := m.member(Intern(m.Name())); !member.IsNil() && member.Type().Slots().Call != nil {
+		if member, _ := m.member(t, Intern(m.Name())); !member.IsNil() && member.Type().Slots().Call != nil {
 			return t.TypeErrorf("'module' object is not callable. Did you mean: '%s.%[1]s(...)'?", m.Name())
 		}
 	}

@@ -83,7 +83,7 @@ func (t *Thread) PlanLoad(v Value, name *Str) Plan {
 	class := v.Type()
 	switch {
 	case v.p.kind == KindModule:
-		if member, _ := (*Module)(v.Pointer()).member(name); !member.IsNil() {
+		if member, _ := (*Module)(v.Pointer()).member(t, name); !member.IsNil() {
 			return Plan{Access: AccessValue, Value: member}
 		}
 		return Plan{}

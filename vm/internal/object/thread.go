@@ -59,6 +59,10 @@ type Engine interface {
 	// Global returns the caller's global or builtin of this name, or Nil. It
 	// serves to resolve names in annotations.
 	Global(name *Str) Value
+	// IsTesting reports whether the running frame is of test code, and IsTestFunction
+	// whether test code defines a function. They are asked only while there is a Referee.
+	IsTesting() bool
+	IsTestFunction(v Value) bool
 	// RecursionLimit returns the call depth at which RecursionError is raised,
 	// and SetRecursionLimit changes it. The host's cap applies whatever it is.
 	RecursionLimit() int
@@ -81,10 +85,13 @@ type Thread struct {
 	Engine Engine
 	Config *Config
 	Host   Host
+	// Referee is set while a test runs after a program.
+	Referee *Referee
 	// Stdout and Stderr are the file objects that a script put in place of the
 	// host's streams, or Nil. Stdin likewise.
 	Stdout, Stderr, Stdin Value
 
+	gaps      []string
 	modules   []*Module
 	states    []Object
 	stdin     *bufio.Reader
@@ -244,5 +251,7 @@ func (t *Thread) WriteHost(stream io.Writer, text string) error {
 	return nil
 }
 
-// Deny ends the run with a denial.
-func (t *Thread) Deny(denial *capability.Denial) error { return t.Abort(denial) }
+// Deny ends the run with the denial of an act.
+func (t *Thread) Deny(act capability.Act, name string) error {
+	return t.Abort(t.Config.Policy.Refuse(act, name))
+}

@@ -107,6 +107,9 @@ func clip(text string, limit int) string {
 	return text[:limit] + "..."
 }
 
+// ClipName shortens a name that a script chose, or a sentence about one.
+func ClipName(text string) string { return clip(text, maxLine) }
+
 // earlier returns the exception that is printed before e, or nil.
 func (p *printer) earlier(e *object.Exception) *object.Exception {
 	before := e.Cause
@@ -219,7 +222,7 @@ func (p *printer) summary(e *object.Exception) {
 		message = clip(p.t.Message(e), maxMessage)
 	}
 	if hint := Hint(p.t, e); hint != "" {
-		message += ". " + hint
+		message += ". " + ClipName(hint)
 	}
 	if message != "" {
 		heading += ": " + message

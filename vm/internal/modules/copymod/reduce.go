@@ -156,7 +156,12 @@ func reducePlain(t *thread, v value) (_ *recipe, err error) {
 			return r, err
 		}
 	case r.args.IsNil() && payload.Kind() != object.KindInstance && !overrides(v, nameGetState):
-		return nil, t.TypeErrorf("cannot pickle '%s' object", v.TypeName())
+		err := t.TypeErrorf("cannot pickle '%s' object", v.TypeName())
+		// Of the iterators, CPython cannot copy generators and those of itertools either.
+		if class := v.Type(); class.Slots().Next != nil && v.Kind() != object.KindGenerator && class.ModuleName() != "itertools" {
+			return nil, t.Lacking("copying an iterator", err)
+		}
+		return nil, err
 	}
 	r.args = r.args.Or(object.EmptyTuple)
 	if overrides(v, nameGetState) {

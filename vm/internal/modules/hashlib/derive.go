@@ -59,7 +59,7 @@ func pbkdf2HMAC(t *object.Thread, _ object.Value, a []object.Value) (object.Valu
 	}
 	found, ok := findAlgorithm(name.String())
 	if !ok || found.class == shakeType {
-		return object.Nil, t.ValueErrorf("unsupported hash type %s", name)
+		return object.Nil, unknownAlgorithm(t, name)
 	}
 	if iterations < 1 {
 		return object.Nil, t.ValueErrorf("iteration value must be greater than 0.")

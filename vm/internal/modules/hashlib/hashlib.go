@@ -108,7 +108,7 @@ func newByName(t *object.Thread, _ object.Value, a []object.Value) (object.Value
 	found, ok := findAlgorithm(name.String())
 	switch options := a[4].AsDict(); {
 	case !ok:
-		return object.Nil, t.ValueErrorf("unsupported hash type %s", name)
+		return object.Nil, unknownAlgorithm(t, name)
 	case options == nil:
 		return found.construct(t, object.Nil, a[1:])
 	case found.isBlake2():
@@ -150,4 +150,14 @@ func wholeContent(t *object.Thread, file object.Value) (object.Value, error) {
 		return object.Nil, t.ValueErrorf("'%s' is not a file-like object in binary reading mode.", t.Describe(file))
 	}
 	return t.CallMethod(file, nameRead)
+}
+
+func unknownAlgorithm(t *object.Thread, name *object.Str) error {
+	err := t.ValueErrorf("unsupported hash type %s", name)
+	for _, absent := range []string{"ripemd160", "sm3", "md5-sha1"} {
+		if strings.EqualFold(name.String(), absent) {
+			return t.Lacking("the hash "+absent, err)
+		}
+	}
+	return err
 }

@@ -1,0 +1,195 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// testRun is test code that runs after a program, with its globals.
+//
+// The program must not be able to change what the test's words mean. So the test has
+// slots of its own, in front of the shared ones, for the builtins that it reads and for the
+// functions, classes, modules and loop variables that it binds. The program sees what the
+// test binds, but cannot bind it anew for the test.
+type testRun struct {
+	unit        *unit
+	own         map[string]*global
+	loopTargets map[string]bool
+	// cases lists the test functions and classes as they are defined, and isUnread tells those that nothing has used.
+	cases    []string
+	isUnread map[string]bool
+}
+
+// RunTest is Run for test code, after the program that it tests. isInput tells the globals
+// that the host set. At the end, it calls the test functions that the code has left uncalled.
+func (m *Machine) RunTest(p *Program, referee *object.Referee, isInput func(name string) bool) (result object.Value, final bool, err error) {
+	if p, err = m.withCheckpoints(p); err != nil {
+		return object.Nil, false, err
+	}
+	defer func() {
+		m.test, m.Referee = nil, nil
+		m.InvalidateCaches()
+	}()
+	m.test, m.Referee = &testRun{
+		unit: m.link(p, &m.globals), own: map[string]*global{}, loopTargets: map[string]bool{}, isUnread: map[string]bool{},
+	}, referee
+	m.Stdout = object.Nil // a stream that the program left in place could rewrite what the test prints
+	if err := m.protectNames(p, isInput); err != nil {
+		return object.Nil, false, err
+	}
+	return m.run(m.test.unit)
+}
+
+// IsTesting reports whether the running frame is of test code.
+func (m *Machine) IsTesting() bool { return m.test != nil && m.frame.unit == m.test.unit }
+
+// IsTestFunction reports whether v is a function that the test defines.
+func (m *Machine) IsTestFunction(v object.Value) bool {
+	return v.Kind() == object.KindFunction && asFunction(v).unit == m.test.unit
+}
+
+func (m *Machine) protectNames(p *Program, isInput func(name string) bool) error {
+	uses := usesOf(p.public)
+	builtins := make([]value, len(uses))
+	var readBuiltins []int
+	readsProgram := false
+	for i, use := range uses {
+		name := p.names[i]
+		if use.isLoopTarget {
+			m.test.loopTargets[name.String()] = true
+		}
+		if !use.isRead || use.isBound || isInput(name.String()) {
+			continue
+		}
+		if builtins[i], _ = m.runtime.predefined(name); !builtins[i].IsNil() {
+			readBuiltins = append(readBuiltins, i)
+		} else if module := m.meantModule(name, &use); !module.IsNil() {
+			m.test.own[name.String()] = &global{name: name, value: module}
+		} else {
+			readsProgram = true
+		}
+	}
+	// A builtin's name is the program's entry point where the test would otherwise test nothing of the program's.
+	isSubject := make([]bool, len(uses))
+	choose := func(candidates []int) {
+		for _, i := range subjectsAmong(p.public, candidates) {
+			isSubject[i] = true
+		}
+	}
+	closedAssertions(p.public, func(i int) bool { return !builtins[i].IsNil() }, choose)
+	if !readsProgram {
+		slices.SortFunc(readBuiltins, func(a, b int) int { return cmp.Compare(uses[a].lastRead, uses[b].lastRead) })
+		choose(readBuiltins)
+	}
+	for _, i := range readBuiltins {
+		if name := p.names[i]; !isSubject[i] && !m.isResultVariable(name, &uses[i]) {
+			m.test.own[name.String()] = &global{name: name, value: builtins[i]}
+		}
+	}
+	return m.TickBytes(len(p.public.Source))
+}
+
+// isResultVariable reports whether a builtin's name, such as max, holds data that the test looks at.
+func (m *Machine) isResultVariable(name *object.Str, use *nameUse) bool {
+	bound := m.globals.bound(name)
+	return !bound.IsNil() && bound.Type().Slots().Call == nil && !use.isCalled && !isCheckingTool(name.String())
+}
+
+// meantModule returns the module that a test means by a name which it leaves the program to import, or Nil.
+func (m *Machine) meantModule(name *object.Str, use *nameUse) value {
+	def, bound := m.Config.FindModule(name.String()), m.globals.bound(name)
+	if def == nil || use.isBare || bound.IsNil() || !m.Config.Policy.AllowsImport(name.String()) {
+		return object.Nil
+	}
+	if bound == def.Shared(name) || !def.HasAll(use.members) { // as in "from datetime import datetime"
+		return object.Nil
+	}
+	module, _ := m.Import(name.String())
+	return module
+}
+
+// bind records what the test stores in a global, or Nil. It returns the slot that its instruction should remember.
+func (test *testRun) bind(name *object.Str, v value, shared *global) *global {
+	text, kind := name.String(), v.Kind()
+	isDefinition := kind == object.KindFunction || kind == object.KindType || kind == object.KindModule || kind == object.KindBuiltin
+	own := test.own[text]
+	if !isDefinition && !test.loopTargets[text] {
+		if own != nil {
+			own.value = object.Nil
+		}
+		return shared
+	}
+	if own == nil {
+		own = &global{name: name}
+		test.own[text] = own
+	}
+	own.value = v
+	isTest := kind == object.KindFunction && asFunction(v).unit == test.unit && strings.HasPrefix(text, "test_") ||
+		kind == object.KindType && strings.HasPrefix(text, "Test")
+	if !isTest {
+		return own
+	}
+	if _, isListed := test.isUnread[text]; !isListed {
+		test.cases = append(test.cases, text)
+	}
+	test.isUnread[text] = true
+	return nil // so that the first read comes to lookUp
+}
+
+// lookUp returns the test's own slot for a name, if that has a value.
+func (test *testRun) lookUp(name *object.Str) *global {
+	own := test.own[name.String()]
+	if own == nil || own.value.IsNil() {
+		return nil
+	}
+	if test.isUnread[name.String()] {
+		test.isUnread[name.String()] = false
+	}
+	return own
+}
+
+func (test *testRun) walk(w *object.Walker) {
+	object.Visit(w, test.unit)
+	for _, name := range test.unit.program.names { // in an order that repeats
+		if own := test.own[name.String()]; own != nil {
+			w.Value(own.value)
+		}
+	}
+}
+
+// callUnreadTests calls each test function that nothing has used, in the order of definition.
+func (m *Machine) callUnreadTests() error {
+	for _, name := range m.test.cases {
+		if !m.test.isUnread[name] {
+			continue
+		}
+		if err := m.callTest(name, m.test.own[name].value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *Machine) callTest(name string, test value) error {
+	if class := test.AsType(); class != nil {
+		for member := range class.Namespace().All() {
+			if method := member.AsStr(); method != nil && strings.HasPrefix(method.String(), "test_") {
+				return m.Unsupported("running the class of tests " + name)
+			}
+		}
+		return nil
+	} else if test.Kind() != object.KindFunction {
+		return nil
+	}
+	function := asFunction(test)
+	if code := function.code; code.isResumable {
+		return m.Unsupported("running the generator or coroutine " + name + " as a test")
+	} else if code.public.Positional > len(function.defaults) {
+		return m.Unsupported("supplying the parameters of " + name)
+	}
+	_, err := m.Call(test)
+	return err
+}
