@@ -43,12 +43,16 @@ type cursor struct {
 	items    []object.Value
 	iterator object.Value
 	at       int
+	// window holds the last stretch that was read from a packed list.
+	window []object.Value
 }
 
 func newCursor(t *object.Thread, iterable object.Value) (c cursor, err error) {
 	if tuple := iterable.ExactTuple(); tuple != nil {
 		c.items = tuple.Items()
-	} else if c.list = iterable.ExactList(); c.list == nil {
+	} else if iterable.Kind() == object.KindList {
+		c.list = iterable.ListToRead()
+	} else {
 		c.iterator, err = t.Iter(iterable)
 		t.Hold(c.iterator)
 	}
@@ -64,11 +68,17 @@ func (c *cursor) next(t *object.Thread) (object.Value, error) {
 	if c.list != nil {
 		items = c.list.Items
 	}
-	if err := t.Tick(1); err != nil || c.at >= len(items) {
+	if err := t.Tick(1); err != nil {
 		return object.Nil, err
 	}
-	c.at++
-	return items[c.at-1], nil
+	switch c.at++; {
+	case c.at <= len(items):
+		return items[c.at-1], nil
+	case c.list != nil && c.at <= c.list.Len():
+		return c.list.At(c.at - 1), nil
+	}
+	c.at--
+	return object.Nil, nil
 }
 
 // skipInts passes over the next stretch of machine integers in a list or tuple, and returns it.
@@ -79,6 +89,12 @@ func (c *cursor) skipInts(t *object.Thread) []object.Value {
 		items = c.list.Items
 	}
 	start := min(c.at, len(items))
+	if c.list != nil && c.list.IsPacked() && c.list.At(0).IsInt() {
+		if c.window == nil {
+			c.window = make([]object.Value, stride/16)
+		}
+		items = c.list.Packed().Read(c.window, c.at)
+	}
 	end := start
 	for limit := min(start+stride, len(items)); end < limit && items[end].IsInt(); {
 		end++

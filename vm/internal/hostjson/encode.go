@@ -129,18 +129,18 @@ func (e *encoder) container(v object.Value) (err error) {
 	}
 	e.t.Spend(4 + len(e.path)/4)
 	e.path = append(e.path, v)
-	if items, ok := v.ExactItems(); ok {
-		err = e.array(items)
+	if dict := v.ExactDict(); dict != nil {
+		err = e.object(dict)
 	} else {
-		err = e.object(v.ExactDict())
+		err = e.array(v)
 	}
 	e.path = e.path[:len(e.path)-1]
 	return err
 }
 
-func (e *encoder) array(items []object.Value) error {
+func (e *encoder) array(sequence object.Value) error {
 	e.text = append(e.text, '[')
-	for i, item := range items {
+	for i, item := 0, sequence.ExactItem(0); !item.IsNil(); i, item = i+1, sequence.ExactItem(i+1) {
 		if i > 0 {
 			e.text = append(e.text, ',')
 		}

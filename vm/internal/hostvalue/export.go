@@ -93,7 +93,7 @@ const maxPresized = 1 << 10
 
 func (e *Exporter) items(v object.Value) ([]any, error) {
 	t := e.Thread
-	known, _ := v.ExactItems()
+	known, _ := v.UnpackedItems()
 	items := make([]any, 0, min(len(known), maxPresized))
 	// An iterator copes with a __repr__ that changes the container.
 	iterator, err := t.Iter(v)

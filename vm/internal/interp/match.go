@@ -62,7 +62,7 @@ func (m *Machine) matchKind(f *frame, in *instr, trait object.Trait, class strin
 
 func (m *Machine) getLen(f *frame, in *instr) (_ *instr, err error) {
 	subject := *f.slots.at(in.a)
-	items, isSequence := subject.ExactItems()
+	items, isSequence := subject.UnpackedItems()
 	n := len(items)
 	if !isSequence {
 		n, err = m.Len(subject)

@@ -20,7 +20,7 @@ func (m *Machine) callUnpacked(f *frame, in *instr) (*instr, error) {
 		}
 		rest = rest[1:]
 	}
-	positional, isSequence := rest[0].ExactItems()
+	positional, isSequence := rest[0].UnpackedItems()
 	if !isSequence {
 		if !rest[0].IsIterable() {
 			return nil, m.TypeErrorf("%s argument after * must be an iterable, not %s", m.describeCallee(callee), rest[0].TypeName())

@@ -139,7 +139,10 @@ func (m *Machine) extendDisplay(public opcodes.Op, display, source value) error 
 
 func (m *Machine) unpackStar(s []value, arg int) error {
 	before, after := opcodes.StarTargets(arg)
-	items, isSequence := s[0].ExactItems()
+	if p := s[0].AsPacked(); p != nil && p.Len() >= before+after {
+		return m.unpackPacked(s, p, before, after)
+	}
+	items, isSequence := s[0].UnpackedItems()
 	if !isSequence {
 		var err error
 		if items, err = m.TakeForUnpacking(s[0], math.MaxInt); err != nil {
@@ -156,6 +159,18 @@ func (m *Machine) unpackStar(s []value, arg int) error {
 	copy(s, items[:before])
 	s[before] = middle.Value()
 	copy(s[before+1:], items[len(items)-after:])
+	slices.Reverse(s)
+	return nil
+}
+
+func (m *Machine) unpackPacked(s []value, p *object.PackedList, before, after int) error {
+	middle, _, err := m.SliceOf(p.Value(), object.Int(before), object.Int(p.Len()-after), object.Nil)
+	if err != nil {
+		return err
+	}
+	p.Read(s[:before], 0)
+	s[before] = middle
+	p.Read(s[before+1:], p.Len()-after)
 	slices.Reverse(s)
 	return nil
 }

@@ -214,7 +214,7 @@ func (t *Thread) iterateSequence(sequence Value, each func(item Value) error) (e
 // Unpack returns the n items of an iterable, with the errors of an assignment
 // to n targets. The slice is valid until a callback runs.
 func (t *Thread) Unpack(iterable Value, n int) ([]Value, error) {
-	items, isSequence := iterable.ExactItems()
+	items, isSequence := iterable.UnpackedItems()
 	if tuple := iterable.AsTuple(); !isSequence && tuple != nil && tuple.Len() == n && t.iteratesAsTuple(iterable.Type()) {
 		return tuple.Items(), nil
 	}
@@ -231,8 +231,9 @@ func (t *Thread) Unpack(iterable Value, n int) ([]Value, error) {
 		return items, nil
 	case isSequence:
 		return nil, t.ValueErrorf("too many values to unpack (expected %d, got %d)", n, len(items))
-	case iterable.Kind() == KindDict:
-		return nil, t.ValueErrorf("too many values to unpack (expected %d, got %d)", n, iterable.ExactDict().Len())
+	case iterable.Kind() == KindDict || iterable.IsPackedList():
+		count, _ := t.Len(iterable)
+		return nil, t.ValueErrorf("too many values to unpack (expected %d, got %d)", n, count)
 	}
 	return nil, t.ValueErrorf("too many values to unpack (expected %d)", n)
 }

@@ -161,7 +161,7 @@ func (l *List) AppendAll(t *Thread, items []Value) error {
 
 // Extend adds the items of an iterable at the end.
 func (l *List) Extend(t *Thread, iterable Value) error {
-	if items, ok := iterable.ExactItems(); ok {
+	if items, ok := iterable.UnpackedItems(); ok {
 		return l.AppendAll(t, items)
 	}
 	iterator, err := t.Iter(iterable)
@@ -239,10 +239,10 @@ func (l *List) grow(t *Thread, n int) error {
 
 // Collect returns a new held list of the items of an iterable.
 func (t *Thread) Collect(iterable Value) (*List, error) {
-	if items, ok := iterable.ExactItems(); ok && len(items) <= meter.CopyPiece/32 {
-		return t.NewList(items...), t.Aborted() // see PackedList.unpack
+	if items, ok := iterable.UnpackedItems(); ok && len(items) <= meter.CopyPiece/32 {
+		return t.NewList(items...), nil
 	}
-	if _, ok := iterable.ExactItems(); ok {
+	if _, ok := iterable.UnpackedItems(); ok {
 		l := t.NewList()
 		return l, l.Extend(t, iterable)
 	}
@@ -287,8 +287,15 @@ func (t *Thread) ToTuple(iterable Value) (Value, error) {
 	if iterable.Kind() == KindTuple {
 		return t.Hold(iterable), nil
 	}
+	if p := iterable.AsPacked(); p != nil {
+		tuple, err := t.ReserveTuple(p.Len())
+		if err != nil {
+			return Nil, err
+		}
+		return t.Hold(tuple.Value()), p.whole().copyTo(t, tuple.Items())
+	}
 	mark := t.Mark()
-	items, ok := iterable.ExactItems()
+	items, ok := iterable.UnpackedItems()
 	if !ok {
 		var err error
 		if items, err = t.Items(iterable); err != nil {

@@ -21,6 +21,9 @@ func (listClass) Define(b *TypeBuilder) {
 		return self.AsList().Extend(t, a[0].Or(EmptyTuple))
 	})
 	b.class.shortcut = func(t *Thread, _ Value, a []Value) (Value, error) {
+		if a[0].IsPackedList() {
+			return a[0].AsPacked().Copy(t)
+		}
 		l, err := t.Collect(a[0].Or(EmptyTuple))
 		return l.Value(), err
 	}
@@ -48,7 +51,7 @@ func (listClass) Define(b *TypeBuilder) {
 		return None, nil
 	})
 	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) {
-		return self.AsList().slice(t, Bounds{Stop: math.MaxInt, Step: 1})
+		return self.ListToRead().slice(t, Bounds{Stop: math.MaxInt, Step: 1})
 	})
 	b.Method("reverse", "", func(t *Thread, self Value, _ []Value) (Value, error) {
 		slices.Reverse(self.AsList().Items)
@@ -63,7 +66,7 @@ func (listClass) Define(b *TypeBuilder) {
 	})
 	b.Method("__reversed__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
 		t.Charge(32)
-		return ref(&listReverseIterator{list: self.AsList(), left: len(self.AsList().Items)}), nil
+		return ref(&listReverseIterator{list: self.ListToRead(), left: self.ListToRead().Len()}), nil
 	})
 }
 
@@ -73,15 +76,20 @@ func defineListOperators(b *TypeBuilder) {
 	b.Len = func(_ *Thread, self Value) (int, error) { return (*List)(self.Unwrap().Pointer()).Len(), nil }
 	b.Iter = func(t *Thread, self Value) (Value, error) { return t.NewSequenceIterator(self), nil }
 	b.Repr = func(t *Thread, self Value) (Value, error) {
+		if p := self.AsPacked(); p != nil {
+			return p.repr(t)
+		}
 		return t.ReprItems(self, &self.AsList().Items, "[", "]", "[...]")
 	}
 	b.Compare = func(t *Thread, self, other Value, op CompareOp) (Value, error) {
-		left, right := self.AsList(), other.AsList()
+		left, right := self.ListToRead(), other.ListToRead()
 		switch {
 		case right == nil:
 			return NotImplemented, nil
-		case len(left.Items) != len(right.Items) && (op == OpEq || op == OpNe):
+		case left.Len() != right.Len() && (op == OpEq || op == OpNe):
 			return Bool(op == OpNe), nil
+		case packedOf(left, right) != nil:
+			return comparePacked(t, left, right, op)
 		}
 		return sequenceCompare(t, &left.Items, &right.Items, op)
 	}
@@ -107,13 +115,13 @@ func defineListOperators(b *TypeBuilder) {
 
 func defineListSearching(b *TypeBuilder) {
 	b.Contains = func(t *Thread, self, item Value) (bool, error) {
-		return sequenceContains(t, &self.AsList().Items, item)
+		return sequenceContains(t, self.ListToRead(), item)
 	}
 	b.Method("count", "value, /", func(t *Thread, self Value, a []Value) (Value, error) {
-		return sequenceCount(t, &self.AsList().Items, a[0])
+		return sequenceCount(t, self.ListToRead(), a[0])
 	})
 	b.Method("index", "value, start=, stop=, /", func(t *Thread, self Value, a []Value) (Value, error) {
-		return sequenceIndex(t, &self.AsList().Items, a, "list")
+		return sequenceIndex(t, self.ListToRead(), a, "list")
 	})
 	b.Method("remove", "value, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		l := self.AsList()
@@ -231,7 +239,10 @@ func (t *Thread) sizedList(n int) (*List, error) {
 }
 
 func (l *List) slice(t *Thread, bounds Bounds) (Value, error) {
-	start, _, count := bounds.Fit(len(l.Items))
+	start, _, count := bounds.Fit(l.Len())
+	if l.IsPacked() {
+		return l.Packed().gather(t, 1, stretch{l, start, bounds.Step, count})
+	}
 	result, err := t.sizedList(count)
 	if err != nil {
 		return Nil, err
@@ -240,7 +251,7 @@ func (l *List) slice(t *Thread, bounds Bounds) (Value, error) {
 }
 
 func listGetItem(t *Thread, self, key Value) (Value, error) {
-	l := self.AsList()
+	l := self.ListToRead()
 	index, bounds, err := sequenceKey(t, key, "list")
 	if err != nil {
 		return Nil, err
@@ -248,8 +259,8 @@ func listGetItem(t *Thread, self, key Value) (Value, error) {
 	if bounds.Step != 0 {
 		return l.slice(t, bounds)
 	}
-	if index, ok := FitIndex(index, len(l.Items)); ok {
-		return l.Items[index], nil
+	if index, ok := FitIndex(index, l.Len()); ok {
+		return l.At(index), nil
 	}
 	return Nil, t.Errorf(IndexError, "list index out of range")
 }
@@ -299,10 +310,7 @@ func (l *List) deleteSlice(t *Thread, bounds Bounds) {
 }
 
 func (l *List) assignSlice(t *Thread, bounds Bounds, value Value) (err error) {
-	items, isPlain := value.ExactItems()
-	if err := t.Aborted(); err != nil {
-		return err // see PackedList.unpack
-	}
+	items, isPlain := value.UnpackedItems()
 	if !value.IsIterable() {
 		return t.TypeErrorf("must assign iterable to extended slice")
 	}
@@ -326,9 +334,12 @@ func (l *List) assignSlice(t *Thread, bounds Bounds, value Value) (err error) {
 }
 
 func listConcat(t *Thread, self, other Value) (Value, error) {
-	left, right := self.AsList(), other.AsList()
+	left, right := self.ListToRead(), other.ListToRead()
 	if right == nil {
 		return Nil, t.TypeErrorf(`can only concatenate list (not "%s") to list`, other.TypeName())
+	}
+	if p := packedOf(left, right); p != nil {
+		return p.gather(t, 1, left.whole(), right.whole())
 	}
 	result, err := t.sizedList(len(left.Items) + len(right.Items))
 	if err != nil {
@@ -338,6 +349,9 @@ func listConcat(t *Thread, self, other Value) (Value, error) {
 }
 
 func listRepeat(t *Thread, self Value, count int) (Value, error) {
+	if p := self.AsPacked(); p != nil {
+		return p.gather(t, count, p.whole())
+	}
 	items := self.AsList().Items
 	if len(items) == 1 && count >= minPacked && isPackable(items[0]) {
 		return t.newPackedList(items[0], count)
@@ -365,7 +379,7 @@ func (it *listReverseIterator) Walk(w *Walker) {
 }
 
 func (it *listReverseIterator) Remaining() int {
-	if it.left > len(it.list.Items) {
+	if it.left > it.list.Len() {
 		return 0
 	}
 	return it.left
@@ -374,7 +388,7 @@ func (it *listReverseIterator) Remaining() int {
 func (it *listReverseIterator) fill(_ *Thread, room []Value) int {
 	room = room[:min(len(room), it.Remaining())]
 	for i := range room {
-		room[i] = it.list.Items[it.left-1-i]
+		room[i] = it.list.At(it.left - 1 - i)
 	}
 	it.left -= len(room)
 	return len(room)
@@ -385,5 +399,5 @@ func (it *listReverseIterator) Next(*Thread) (Value, error) {
 		return Nil, nil
 	}
 	it.left--
-	return it.list.Items[it.left], nil
+	return it.list.At(it.left), nil
 }

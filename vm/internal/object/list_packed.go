@@ -9,9 +9,9 @@ import (
 
 // PackedList is a long list of machine ints, of floats or of bools, made as
 // [0] * n is or by appending. It keeps only as many bits of each as the largest
-// needs, where the collector does not scan. It stays so while it is indexed,
-// iterated, appended to and given values of the same type. Its Items is empty
-// meanwhile: [Value.ExactList] and [Value.AsList] unpack it for good.
+// needs, where the collector does not scan. It stays so while it is read,
+// appended to and given values of the same type. Its Items is empty meanwhile:
+// [Value.ExactList], [Value.AsList] and [Value.ExactItems] unpack it for good.
 //
 // It is charged a word for each item, as in CPython, so that whether a program
 // fits does not depend on its numbers.

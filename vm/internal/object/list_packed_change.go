@@ -1,7 +1,5 @@
 package object
 
-import "github.com/capy/capy/vm/internal/meter"
-
 // AppendTo is list.append for a script. It packs a long list where it can, and keeps it so.
 func (t *Thread) AppendTo(list, item Value) error {
 	l := (*List)(list.pointerIf(KindList))
@@ -76,17 +74,7 @@ func (p *PackedList) assignSlice(t *Thread, slice *Slice, source Value) (bool, e
 	if err := p.reshape(t, p.room, widthLog); err != nil {
 		return true, err
 	}
-	for i := range count {
-		if to := uint64(start + i*bounds.Step); from.IsPacked() {
-			p.Set(to, from.Packed().At(uint64(i)))
-		} else {
-			p.Set(to, from.Items[i])
-		}
-		if i%meter.CopyPiece == meter.CopyPiece-1 && t.CheckClock() != nil {
-			return true, t.Aborted()
-		}
-	}
-	return true, t.Tick(count)
+	return true, p.put(t, start, bounds.Step, from.whole())
 }
 
 // widthLogAs returns a width that holds l's items, if they all have this tag.

@@ -45,7 +45,7 @@ func (mappingProxyClass) Define(b *TypeBuilder) {
 	b.Traits(Mapping | Final)
 	b.Generic()
 	b.New("mapping", func(t *Thread, _ Value, a []Value) (Value, error) {
-		if a[0].Type().Slots().GetItem == nil || a[0].AsList() != nil || a[0].AsTuple() != nil {
+		if a[0].Type().Slots().GetItem == nil || a[0].Is(ListType) || a[0].AsTuple() != nil {
 			return Nil, t.TypeErrorf("mappingproxy() argument must be a mapping, not %s", a[0].TypeName())
 		}
 		return t.NewMappingProxy(a[0]), nil

@@ -65,21 +65,24 @@ func sequenceCompare(t *Thread, a, b *[]Value, op CompareOp) (Value, error) {
 			i += same - 1
 			continue
 		}
-		x, y := (*a)[i], (*b)[i]
-		equal, err := t.Equal(x, y)
-		switch {
-		case err != nil:
-			return Nil, err
-		case equal:
-		case op == OpEq || op == OpNe:
-			return Bool(op == OpNe), nil
-		case x.IsInt() && y.IsInt():
-			return Bool((x.Int64() < y.Int64()) == (op == OpLt || op == OpLe)), nil
-		default:
-			return t.Compare(op, x, y)
+		if verdict, err := compareItems(t, (*a)[i], (*b)[i], op); !verdict.IsNil() || err != nil {
+			return verdict, err
 		}
 	}
 	return Ordered(op, len(*a)-len(*b)), nil
+}
+
+// compareItems returns what two items decide about their sequences, or Nil if they are equal.
+func compareItems(t *Thread, x, y Value, op CompareOp) (Value, error) {
+	switch equal, err := t.Equal(x, y); {
+	case equal || err != nil:
+		return Nil, err
+	case op == OpEq || op == OpNe:
+		return Bool(op == OpNe), nil
+	case x.IsInt() && y.IsInt():
+		return Bool((x.Int64() < y.Int64()) == (op == OpLt || op == OpLe)), nil
+	}
+	return t.Compare(op, x, y)
 }
 
 // skipIdentical counts a stretch of leading items that are the same object in both.
@@ -136,27 +139,29 @@ func skipUnequal(items []Value, wanted Value) int {
 	return len(items)
 }
 
-func sequenceContains(t *Thread, items *[]Value, wanted Value) (bool, error) {
-	at, err := sequenceFind(t, items, wanted, 0, math.MaxInt)
+// The searches take a list. A tuple passes its items in one that is not an object.
+
+func sequenceContains(t *Thread, l *List, wanted Value) (bool, error) {
+	at, err := l.find(t, wanted, 0, math.MaxInt)
 	return at >= 0, err
 }
 
-func sequenceCount(t *Thread, items *[]Value, wanted Value) (Value, error) {
+func sequenceCount(t *Thread, l *List, wanted Value) (Value, error) {
 	for count, at := 0, -1; ; count++ {
 		var err error
-		if at, err = sequenceFind(t, items, wanted, at+1, math.MaxInt); at < 0 {
+		if at, err = l.find(t, wanted, at+1, math.MaxInt); at < 0 {
 			return Int(count), err
 		}
 	}
 }
 
 // sequenceIndex is the index method, whose arguments are in a.
-func sequenceIndex(t *Thread, items *[]Value, a []Value, name string) (Value, error) {
-	start, stop, err := t.SearchBounds(a[1], a[2], len(*items))
+func sequenceIndex(t *Thread, l *List, a []Value, name string) (Value, error) {
+	start, stop, err := t.SearchBounds(a[1], a[2], l.Len())
 	if err != nil {
 		return Nil, err
 	}
-	at, err := sequenceFind(t, items, a[0], start, stop)
+	at, err := l.find(t, a[0], start, stop)
 	if at < 0 && err == nil {
 		return Nil, t.ValueErrorf("%s.index(x): x not in %[1]s", name)
 	}
@@ -269,10 +274,10 @@ func (t *Thread) SliceOf(sequence, start, stop, step Value) (Value, bool, error)
 	if kind != KindList && kind != KindTuple && kind != KindStr {
 		return Nil, false, nil
 	}
-	if kind == KindList && step.IsAbsent() {
+	if kind == KindList && step.IsAbsent() && !sequence.IsPackedList() {
 		items := sequence.ExactList().Items
 		if from, to, ok := plainRange(start, stop, len(items)); ok && to-from <= maxPresized {
-			return t.NewList(items[from:to]...).Value(), true, t.Aborted() // see PackedList.unpack
+			return t.NewList(items[from:to]...).Value(), true, nil
 		}
 	}
 	parts := Slice{Start: start, Stop: stop, Step: step}
@@ -281,7 +286,7 @@ func (t *Thread) SliceOf(sequence, start, stop, step Value) (Value, bool, error)
 	switch {
 	case err != nil:
 	case kind == KindList:
-		result, err = sequence.ExactList().slice(t, bounds)
+		result, err = sequence.ListToRead().slice(t, bounds)
 	case kind == KindTuple:
 		result, err = sequence.ExactTuple().slice(t, bounds)
 	default:

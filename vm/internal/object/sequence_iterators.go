@@ -120,6 +120,9 @@ func (v Value) TakeFromSequence() Value {
 func (it *SequenceIterator) fill(_ *Thread, room []Value) int {
 	items := *it.Items
 	n := copy(room, items[min(it.Index, len(items)):])
+	if it.HasPacked() {
+		n = len(it.source.AsPacked().Read(room, it.Index))
+	}
 	it.Index += n
 	return n
 }

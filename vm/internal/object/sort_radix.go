@@ -120,9 +120,7 @@ func (s *radixSorter) sortFrom(records []radixRecord, column, offset, depth int)
 func (s *radixSorter) cell(record radixRecord, column int) Value {
 	key := s.keys[record.index]
 	if s.areRows {
-		if items, _ := key.ExactItems(); column < len(items) {
-			return items[column]
-		}
+		return key.ExactItem(column)
 	} else if column == 0 {
 		return key
 	}

@@ -192,7 +192,7 @@ func (t *Thread) PeekContains(container, item Value) (found, sure bool) {
 		t.Spend(2 + len(s.text)>>4)
 		return strings.Contains(s.text, part.text), true
 	}
-	items, isSequence := container.ExactItems()
+	items, isSequence := container.UnpackedItems()
 	if !isSequence || len(items) > 2*maxPlainItems {
 		return false, false
 	}

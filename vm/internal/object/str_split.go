@@ -180,8 +180,10 @@ func textStripper(method string, sides text.Side) Func {
 }
 
 func textJoin(t *Thread, self Value, a []Value) (Value, error) {
-	items, ok := a[0].ExactItems()
-	if !ok {
+	items, ok := a[0].UnpackedItems()
+	if a[0].IsPackedList() {
+		items = []Value{a[0].ExactItem(0)} // a number, which is refused
+	} else if !ok {
 		if !a[0].IsIterable() {
 			return Nil, t.TypeErrorf("can only join an iterable")
 		}

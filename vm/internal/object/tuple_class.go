@@ -21,15 +21,15 @@ func (tupleClass) Define(b *TypeBuilder) {
 	}
 	b.Contains = func(t *Thread, self, item Value) (bool, error) {
 		items := self.AsTuple().Items()
-		return sequenceContains(t, &items, item)
+		return sequenceContains(t, &List{Items: items}, item)
 	}
 	b.Method("count", "value, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		items := self.AsTuple().Items()
-		return sequenceCount(t, &items, a[0])
+		return sequenceCount(t, &List{Items: items}, a[0])
 	})
 	b.Method("index", "value, start=, stop=, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		items := self.AsTuple().Items()
-		return sequenceIndex(t, &items, a, "tuple")
+		return sequenceIndex(t, &List{Items: items}, a, "tuple")
 	})
 	b.Method("__getnewargs__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
 		return t.NewTuple(self.Unwrap()), nil

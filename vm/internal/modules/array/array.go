@@ -157,8 +157,9 @@ func (x *array) fill(t *thread, source value) error {
 	case source.Is(object.BytesType) || source.Is(object.ByteArrayType):
 		return x.fromBytes(t, source)
 	}
-	if items, ok := source.ExactItems(); ok {
-		if err := x.resize(t, len(items)); err != nil {
+	if kind := source.Kind(); kind == object.KindList || kind == object.KindTuple {
+		count, _ := t.Len(source)
+		if err := x.resize(t, count); err != nil {
 			return err
 		}
 		x.data = x.data[:0]

@@ -84,7 +84,7 @@ func (x *array) fromBytes(t *thread, source value) error {
 
 // fromList adds all of the items or none.
 func (x *array) fromList(t *thread, list value) error {
-	if list.AsList() == nil {
+	if !list.Is(object.ListType) {
 		return t.TypeErrorf("arg must be list")
 	}
 	added, err := newArray(t, x.code, 0)

@@ -98,8 +98,8 @@ func search(t *object.Thread, a []object.Value, wanted object.Value, afterEqual 
 }
 
 func rankAt(t *object.Thread, sequence object.Value, index int, key object.Value) (object.Value, error) {
-	if items, _ := sequence.ExactItems(); index < len(items) {
-		return rankOf(t, key, items[index])
+	if item := sequence.ExactItem(index); !item.IsNil() {
+		return rankOf(t, key, item)
 	}
 	if sequence.Type().Slots().GetItem == nil {
 		return object.Nil, t.TypeErrorf("'%s' object does not support indexing", sequence.TypeName())

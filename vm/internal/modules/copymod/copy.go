@@ -59,7 +59,10 @@ func isAtomic(v value) bool {
 
 func shallow(t *thread, v value) (value, error) {
 	switch class := v.Type(); {
-	case class == object.ListType || class == object.DictType || class == object.SetType || class == object.ByteArrayType:
+	case class == object.DictType:
+		copied, err := v.ExactDict().Copy(t)
+		return copied.Value(), err
+	case class == object.ListType || class == object.SetType || class == object.ByteArrayType:
 		return t.Call(class.Value(), v)
 	case isAtomic(v) || class == object.TupleType || class == object.FrozenSetType || class == object.SliceType || class == object.SuperType:
 		return v, nil
@@ -138,7 +141,7 @@ func (c *copier) copy(v value) (value, error) {
 	defer t.Release(t.Mark())
 	switch t.Hold(v).Kind() {
 	case object.KindList:
-		return c.copyList(v.ExactList())
+		return c.copyList(v.ListToRead())
 	case object.KindDict:
 		return c.copyDict(v.ExactDict())
 	}
@@ -167,6 +170,13 @@ func (c *copier) copyOther(v value) (value, error) {
 }
 
 func (c *copier) copyList(list *object.List) (value, error) {
+	if list.IsPacked() {
+		copied, err := list.Packed().Copy(c.t)
+		if err != nil {
+			return object.Nil, err
+		}
+		return copied, c.remember(list.Value(), c.t.Hold(copied))
+	}
 	copied := c.t.NewList()
 	err := copied.Grow(c.t, len(list.Items))
 	if err == nil {

@@ -39,7 +39,7 @@ func (c conversion) value(v object.Value) (converted object.Value, err error) {
 	switch l := layoutOf(t.Hold(v).Type()); {
 	case l != nil:
 		converted, err = c.instance(l, v)
-	case v.AsList() != nil || v.AsTuple() != nil:
+	case v.Is(object.ListType) || v.AsTuple() != nil:
 		converted, err = c.sequence(v)
 	case v.AsDict() != nil:
 		converted, err = c.mapping(v)

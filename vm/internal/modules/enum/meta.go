@@ -182,7 +182,7 @@ func fillMembers(t *object.Thread, base *object.Type, namespace, names, start ob
 			return err
 		}
 	}
-	isSequence, values := names.AsList() != nil || names.AsTuple() != nil, t.NewList()
+	isSequence, values := names.Is(object.ListType) || names.AsTuple() != nil, t.NewList()
 	return t.Iterate(names, func(item object.Value) (err error) {
 		pair := []object.Value{item, object.Nil}
 		switch {

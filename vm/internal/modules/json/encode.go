@@ -267,13 +267,13 @@ func (e *encoder) array(v object.Value) error {
 	e.level++
 	for i := 0; ; i++ {
 		// A default function may change the list.
-		current, _ := items.ExactItems()
-		if i >= len(current) {
+		item := items.ExactItem(i)
+		if item.IsNil() {
 			e.close(']', i == 0)
 			return nil
 		}
 		e.separate(i == 0)
-		if err := e.value(current[i]); err != nil {
+		if err := e.value(item); err != nil {
 			return e.note(err, v, object.Int(i))
 		}
 		e.cut()

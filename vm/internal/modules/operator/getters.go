@@ -144,7 +144,7 @@ func peekItem(subject, key value) value {
 		if place, sure := d.Peek(key); sure && place != nil {
 			return *place
 		}
-	} else if items, ok := subject.ExactItems(); ok && key.IsInt() && uint64(key.Int64()) < uint64(len(items)) {
+	} else if items, ok := subject.UnpackedItems(); ok && key.IsInt() && uint64(key.Int64()) < uint64(len(items)) {
 		return items[key.Int64()]
 	}
 	return object.Nil

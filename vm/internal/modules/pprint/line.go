@@ -105,7 +105,7 @@ func (p *printer) addPlain(v value, level int) {
 	case showsAs(v, object.DictType):
 		p.addContainer(v, v.AsDict().Len(), "{", "}", level)
 	case showsAs(v, object.ListType):
-		p.addContainer(v, len(v.AsList().Items), "[", "]", level)
+		p.addContainer(v, v.ListToRead().Len(), "[", "]", level)
 	case showsAs(v, object.TupleType):
 		p.addContainer(v, v.AsTuple().Len(), "(", tupleEnd(v), level)
 	default:

@@ -10,8 +10,8 @@ import (
 )
 
 func (s source) item(sequence object.Value, i int) (object.Value, error) {
-	if items, ok := sequence.ExactItems(); ok && uint(i) < uint(len(items)) {
-		return items[i], nil
+	if item := sequence.ExactItem(i); !item.IsNil() {
+		return item, nil
 	}
 	return s.t.GetItem(sequence, object.Int(i))
 }
