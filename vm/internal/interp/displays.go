@@ -84,6 +84,9 @@ func (m *Machine) buildDict(f *frame, in *instr) (*instr, error) {
 			return nil, err
 		}
 	}
+	if in.sub != subNewKeys {
+		d.SizedFor(&m.Thread, int(in.e/2))
+	}
 	return f.finish(in, d.Value(), nil)
 }
 

@@ -2,6 +2,7 @@ package object
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/capy/capy/vm/internal/meter"
 )
@@ -16,6 +17,7 @@ type Dict struct {
 	first   int32 // no live entry comes before this one
 	filled  int32 // slots of index that are not free
 	version uint32
+	layout  *dictLayout // or nil
 }
 
 type dictEntry struct {
@@ -42,6 +44,9 @@ func (d *Dict) Walk(w *Walker) {
 		room += int(d.place)
 	}
 	w.Bytes(dictSize + room*dictEntrySize + 4*len(d.index))
+	if d.layout != nil {
+		w.Bytes(dictLayoutSize + 4*cap(d.layout.placeOf))
+	}
 	for i := 0; i < len(d.entries) && w.proceed(1); i++ {
 		w.Value(d.entries[i].key)
 		w.Value(d.entries[i].value)
@@ -205,17 +210,21 @@ func (d *Dict) store(t *Thread, at int, key Value, hash int64, value Value) erro
 		return nil
 	}
 	if d.isFull() {
-		capacity := d.grownCapacity()
-		if err := t.Reserve(max(capacity-cap(d.entries), 0) * (dictEntrySize + 8)); err != nil {
-			return err
-		}
-		t.Charge(min(capacity, cap(d.entries)) * (dictEntrySize + 8))
-		if err := d.rebuild(t, capacity); err != nil {
+		if err := d.makeRoom(t); err != nil {
 			return err
 		}
 	}
 	d.insert(key, hash, value)
 	return nil
+}
+
+func (d *Dict) makeRoom(t *Thread) error {
+	capacity := d.grownCapacity()
+	if err := t.Reserve(max(capacity-cap(d.entries), 0) * (dictEntrySize + 8)); err != nil {
+		return err
+	}
+	t.Charge(min(capacity, cap(d.entries)) * (dictEntrySize + 8))
+	return d.rebuild(t, capacity)
 }
 
 // AddNew adds a str key that is known to be absent to a dict that AllocDict made with room for it.
@@ -255,6 +264,7 @@ func (d *Dict) DeleteStr(key *Str) Value {
 
 // DeleteAt removes the live entry at a position and returns its value.
 func (d *Dict) DeleteAt(at int) Value {
+	d.noteDeletion()
 	entry := d.entries[at]
 	if d.index != nil {
 		p := d.probe(entry.hash)
@@ -287,9 +297,22 @@ func (d *Dict) Clear() {
 
 // Copy returns a held copy of d.
 func (d *Dict) Copy(t *Thread) (*Dict, error) {
-	copied := t.AllocDict(d.RoomForCopy(1)) // a copy is usually made in order to add to it
+	return d.copyWithRoom(t, 1) // a copy is usually made in order to add to it
+}
+
+func (d *Dict) copyWithRoom(t *Thread, more int) (*Dict, error) {
+	copied := t.AllocDict(d.RoomForCopy(more))
 	t.Hold(copied.Value())
-	return copied, copied.assign(t, d)
+	if !d.keepsGapsInCopy() {
+		return copied, copied.Merge(t, d)
+	}
+	err := copied.assign(t, d)
+	if err == nil && d.layout != nil {
+		layout := *d.layout
+		t.Charge(dictLayoutSize + 4*len(layout.placeOf))
+		layout.placeOf, copied.layout = slices.Clone(layout.placeOf), &layout
+	}
+	return copied, err
 }
 
 // RoomForCopy returns what to ask AllocDict for, to merge d and some more keys into its result.
@@ -328,7 +351,23 @@ func (d *Dict) assign(t *Thread, other *Dict) error {
 
 // Merge stores every entry of other in d.
 func (d *Dict) Merge(t *Thread, other *Dict) error {
-	if len(d.entries) == 0 && d.index == nil && other.Len() == len(other.entries) {
+	shape, isNew := d.shapeForMerge(other)
+	if !isNew {
+		return d.storeAll(t, other)
+	}
+	if d.layout != nil && d.Len() < len(d.entries) {
+		if err := d.makeRoom(t); err != nil {
+			return err
+		}
+	}
+	d.layout = nil
+	err := d.storeAll(t, other)
+	d.takeShape(t, shape)
+	return err
+}
+
+func (d *Dict) storeAll(t *Thread, other *Dict) error {
+	if len(d.entries) == 0 && d.index == nil && d.layout == nil && other.Len() == len(other.entries) {
 		return d.assign(t, other)
 	}
 	t.Spend((len(other.entries) - other.Len()) >> 1)

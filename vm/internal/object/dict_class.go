@@ -39,14 +39,18 @@ func (dictClass) Define(b *TypeBuilder) {
 			return Nil, t.Errorf(KeyError, "popitem(): dictionary is empty")
 		}
 		last := len(d.entries) - 1
-		key := d.entries[last].key
-		return t.NewPair(key, d.DeleteAt(last)), nil
+		key, place := d.entries[last].key, d.placeOfEntry(last)
+		value := d.DeleteAt(last)
+		if d.layout != nil {
+			d.layout.end = int32(place) // the next key takes it, though it counts as wasted
+		}
+		return t.NewPair(key, value), nil
 	})
 	b.Method("clear", "", func(_ *Thread, self Value, _ []Value) (Value, error) {
 		self.AsDict().Clear()
 		return None, nil
 	})
-	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) { return t.dictFrom(self, 1) })
+	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) { return t.copyOfDict(self, 1) })
 }
 
 // dictFrom returns dict(source), held, with room for more keys if it is small. source may be Nil.
@@ -59,6 +63,15 @@ func (t *Thread) dictFrom(source Value, more int) (Value, error) {
 	}
 	d := t.AllocDict(room)
 	return t.Hold(d.Value()), d.Update(t, source)
+}
+
+// copyOfDict is dictFrom for the copy method, which may keep the gaps of deleted keys.
+func (t *Thread) copyOfDict(source Value, more int) (Value, error) {
+	if !t.iteratesAsDict(source) {
+		return t.dictFrom(source, more)
+	}
+	copied, err := source.AsDict().copyWithRoom(t, more)
+	return copied.Value(), err
 }
 
 // constructDict is dict(...) for at most one positional argument.
@@ -102,7 +115,7 @@ func defineDictOperators(b *TypeBuilder) {
 		if left.AsDict() == nil || right.AsDict() == nil {
 			return NotImplemented, nil
 		}
-		merged, err := t.dictFrom(left, right.AsDict().Len())
+		merged, err := t.copyOfDict(left, right.AsDict().Len())
 		if err != nil {
 			return Nil, err
 		}
@@ -153,7 +166,7 @@ func (d *Dict) Update(t *Thread, source Value) error {
 			return err
 		}
 	}
-	if _, isSequence := source.ExactItems(); !isSequence {
+	if _, isSequence := source.UnpackedItems(); !isSequence {
 		if isMapping, err := t.UpdateFromMapping(d, source); isMapping {
 			return err
 		}
@@ -161,7 +174,7 @@ func (d *Dict) Update(t *Thread, source Value) error {
 	index := -1
 	return t.Iterate(source, func(item Value) (err error) {
 		index++
-		pair, isPlain := item.ExactItems()
+		pair, isPlain := item.UnpackedItems()
 		if !isPlain {
 			if pair, err = dictUpdateElement(t, item, index); err != nil {
 				return err
@@ -195,7 +208,13 @@ func DictFromKeys(t *Thread, class Value, a []Value) (Value, error) {
 	t.Hold(made)
 	value := a[1].Or(None)
 	if d := made.ExactDict(); d != nil {
-		return made, t.Iterate(a[0], func(key Value) error { return d.Set(t, key, value) })
+		err := t.Iterate(a[0], func(key Value) error { return d.Set(t, key, value) })
+		if keys := a[0].ExactDict(); keys != nil && keys.live > 0 {
+			d.takeShape(t, shapeToHold(d.Len(), keys.shape().isMixed))
+		} else if a[0].Kind() == KindSet && d.live > 0 {
+			d.takeShape(t, shapeToHold(d.Len(), true))
+		}
+		return made, err
 	}
 	return made, t.Iterate(a[0], func(key Value) error { return t.SetItem(made, key, value) })
 }

@@ -36,6 +36,7 @@ func (d *Dict) MoveToBack(t *Thread, at int) error {
 	if at == len(d.entries)-1 {
 		return nil
 	}
+	d.markReordered()
 	entry := d.entries[at]
 	if d.index != nil && len(d.entries) < cap(d.entries) {
 		p := d.probe(entry.hash)
@@ -61,6 +62,7 @@ func (d *Dict) MoveToFront(t *Thread, at int) error {
 	if at == int(d.first) {
 		return nil
 	}
+	d.markReordered()
 	entry := d.entries[at]
 	if d.first == 0 || d.index != nil && 3*int(d.filled) >= 2*len(d.index) {
 		if err := d.openFront(t); err != nil {

@@ -93,7 +93,7 @@ func (d *Dict) search(t *Thread, key Value, hash int64) (int, error) {
 
 func (d *Dict) isFull() bool {
 	return len(d.entries) == cap(d.entries) || d.index == nil && len(d.entries) >= maxScanned ||
-		d.index != nil && 3*int(d.filled) >= 2*len(d.index)
+		d.index != nil && 3*int(d.filled) >= 2*len(d.index) || d.layout != nil && d.layout.wantsRebuild(d)
 }
 
 func (d *Dict) grownCapacity() int {
@@ -110,6 +110,9 @@ func (d *Dict) grownCapacity() int {
 
 // insert adds a key that is absent to a dict that is not full.
 func (d *Dict) insert(key Value, hash int64, value Value) {
+	if d.layout != nil {
+		d.layout.add(d, key)
+	}
 	d.entries = d.entries[:len(d.entries)+1]
 	entry := &d.entries[len(d.entries)-1]
 	entry.hash, entry.key, entry.value = hash, key, value
@@ -165,6 +168,9 @@ func (d *Dict) rebuild(t *Thread, capacity int) error {
 		if err := t.Tick(steps); err != nil {
 			return err
 		}
+	}
+	if d.layout != nil {
+		d.layout.closeGaps(d)
 	}
 	d.dropEntries()
 	d.entries, d.index, d.first, d.filled = fresh.entries, fresh.index, 0, fresh.filled

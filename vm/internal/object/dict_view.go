@@ -218,18 +218,21 @@ func dictViewSymmetricDifference(t *Thread, left, right Value) (Value, error) {
 // DictIterator iterates over one part of a dict's entries.
 type DictIterator struct {
 	Header
-	dict           *Dict // nil once finished
-	at, size, left int
-	part           DictPart
-	reverse        bool
+	dict *Dict // nil once finished
+	// place parts what has been seen from what has not, in the dict's layout.
+	place, size, left int
+	// guess is the position that place stood for at the last step.
+	guess   int32
+	part    DictPart
+	reverse bool
 }
 
 // NewDictIterator returns an iterator that is not held.
 func (t *Thread) NewDictIterator(d *Dict, part DictPart, reverse bool) *DictIterator {
 	t.Charge(48)
-	it := &DictIterator{Header: Header{kind: KindDictIterator}, dict: d, at: int(d.first), size: d.Len(), left: d.Len(), part: part, reverse: reverse}
+	it := &DictIterator{Header: Header{kind: KindDictIterator}, dict: d, size: d.Len(), left: d.Len(), part: part, reverse: reverse}
 	if reverse {
-		it.at = len(d.entries) - 1
+		it.place = d.endPlace()
 	}
 	return it
 }
@@ -283,10 +286,11 @@ func (it *DictIterator) NextPair(t *Thread) (key, value Value, ok bool, err erro
 }
 
 func (it *DictIterator) fill(t *Thread, room []Value) int {
-	if it.reverse || it.Remaining() == 0 || it.at >= len(it.dict.entries) {
+	if it.reverse || it.Remaining() == 0 {
 		return 0
 	}
-	entries, n := it.dict.entries[it.at:], 0
+	at := it.position()
+	entries, n := it.dict.entries[at:], 0
 	for limit := min(len(room), len(entries), it.left); n < limit && !entries[n].key.IsNil(); n++ {
 		switch entry := &entries[n]; it.part {
 		case DictKeys:
@@ -298,8 +302,23 @@ func (it *DictIterator) fill(t *Thread, room []Value) int {
 			room[n] = t.NewPair(entry.key, entry.value)
 		}
 	}
-	it.at, it.left = it.at+n, it.left-n
+	if it.left -= n; n > 0 {
+		it.pass(at + n - 1)
+	}
 	return n
+}
+
+// position returns the first position from the iterator's place on.
+func (it *DictIterator) position() int {
+	return max(it.dict.positionFrom(it.place, int(it.guess)), int(it.dict.first))
+}
+
+// pass moves the iterator beyond the entry at a position.
+func (it *DictIterator) pass(at int) {
+	if it.place, it.guess = it.dict.placeOfEntry(at), int32(at); !it.reverse {
+		it.place++
+		it.guess++
+	}
 }
 
 func (it *DictIterator) step(t *Thread) (*dictEntry, error) {
@@ -311,12 +330,18 @@ func (it *DictIterator) step(t *Thread) (*dictEntry, error) {
 		it.size = -1
 		return nil, t.Errorf(RuntimeError, "dictionary changed size during iteration")
 	}
-	stride := 1
-	if it.reverse {
-		stride = -1
+	if at := it.place; d.layout == nil && !it.reverse && it.left > 0 && at < len(d.entries) && !d.entries[at].key.IsNil() {
+		it.place, it.left = at+1, it.left-1
+		return &d.entries[at], nil
 	}
-	for ; uint(it.at) < uint(len(d.entries)); it.at += stride {
-		entry := &d.entries[it.at]
+	at, stride := it.position(), 1
+	if it.reverse && it.place > d.endPlace() {
+		at = -1 // the table has shrunk from under it
+	} else if it.reverse {
+		at, stride = at-1, -1
+	}
+	for ; at >= int(d.first) && at < len(d.entries); at += stride {
+		entry := &d.entries[at]
 		if entry.key.IsNil() {
 			t.Spend(1)
 			continue
@@ -325,7 +350,7 @@ func (it *DictIterator) step(t *Thread) (*dictEntry, error) {
 			it.dict = nil
 			return nil, t.Errorf(RuntimeError, "dictionary keys changed during iteration")
 		}
-		it.at += stride
+		it.pass(at)
 		it.left--
 		return entry, nil
 	}

@@ -222,10 +222,15 @@ func (t *Thread) Contains(container, item Value) (bool, error) {
 	return found, err
 }
 
+// iteratesAsDict reports whether a dict, or an instance of a subclass, has dict's own __iter__.
+func (t *Thread) iteratesAsDict(v Value) bool {
+	return v.Kind() == KindDict || t.SpecialOf(v, nameIter) == DictType.Lookup(nameIter)
+}
+
 // UpdateFromMapping stores each mapping[key] in d. It reports false, and does
 // nothing, if mapping has no keys method.
 func (t *Thread) UpdateFromMapping(d *Dict, mapping Value) (bool, error) {
-	if other := mapping.AsDict(); other != nil && (mapping.Kind() == KindDict || t.SpecialOf(mapping, nameIter) == DictType.Lookup(nameIter)) {
+	if other := mapping.AsDict(); other != nil && t.iteratesAsDict(mapping) {
 		return true, d.Merge(t, other)
 	}
 	method, err := t.FindAttr(mapping, nameKeys)
