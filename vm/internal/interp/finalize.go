@@ -227,7 +227,7 @@ func (m *Machine) finalize(v value) (err error) {
 	}
 	if exception.Denial != nil { // an import that was refused, and not caught
 		m.stopTrace = exception.Trace
-		return m.Deny(exception.Denial)
+		return m.Abort(exception.Denial)
 	}
 	if m.Hold(exception.Value()); exception.Trace == nil && m.frame != &m.root {
 		exception.Trace = m.frame.trace(nil)
