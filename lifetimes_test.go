@@ -79,6 +79,20 @@ func TestExecutorFinalisesOnlyWhatItsGlobalsLetGoOf(t *testing.T) {
 	}
 }
 
+func TestExecutorRecoversFromFillingItsMemoryWithFinalisers(t *testing.T) {
+	executor := runtimeWithFlags(t, []string{"--max-memory=4MiB"}).NewExecutor()
+	for range 3 {
+		_, err := executor.RunSource(t.Context(), announces+"list(map(A, range(10 ** 9)))", capy.Options{})
+		if limit, ok := errors.AsType[*capy.LimitError](err); !ok || limit.Kind != capability.Memory {
+			t.Fatalf("got %v, want the limit on memory", err)
+		}
+		result, err := executor.RunSource(t.Context(), "A(len('x' * 3_000_000))\nNone", capy.Options{})
+		if err != nil || result.Stdout != "del 3000000\n" {
+			t.Fatalf("got %.50q and %v", result.Stdout, err)
+		}
+	}
+}
+
 func TestTestCodeFindsTheProgramsObjectsAlive(t *testing.T) {
 	runtime := runtimeWithFlags(t, nil)
 	test, err := runtime.Compile(t.Context(), "<test>", "print(a.name)\nA('temporary')\nprint('tested')")
@@ -104,6 +118,7 @@ ballast = [[i] for i in range(60_000)]
 		"for _ in range(5000): A()",
 		"sum(1 for _ in range(5000) for a in [A()])",
 		"for _ in map(lambda _: A(), range(5000)): pass",
+		"class B(bytearray):\n    __del__ = int\ndef f():\n    for _ in map(B, [20_000] * 5000): pass\nf()",
 	} {
 		result, err := runtime.RunSource(t.Context(), prelude+churn+"\nA.live < 1000", capy.Options{})
 		if err != nil || result.Value != true {

@@ -163,6 +163,22 @@ def in_an_event_loop():
         print("kept")
         del result
         print("done")
+        async for _ in items("left"):
+            break
+        print("broke")
+        await asyncio.sleep(0.01)
+        print("slept")
+        async for _ in items("at shutdown"):
+            break
+
+    async def items(name):
+        a = A()
+        try:
+            yield a is None
+        finally:
+            print("closing", name)
+            await asyncio.sleep(0)
+            print("closed", name)
 
     asyncio.run(main())
 

@@ -29,11 +29,15 @@ func (asyncGeneratorClass) Define(b *object.TypeBuilder) {
 	})
 }
 
-// WatchAsyncGenerators has watch told of each asynchronous generator that
-// starts, so that an event loop can close it. nil ends that.
-func WatchAsyncGenerators(t *object.Thread, watch func(*Generator)) {
-	machineOf(t).onAsyncGenerator = watch
+// AsyncHooks is how an event loop comes to close asynchronous generators, which takes awaiting.
+type AsyncHooks interface {
+	Started(t *object.Thread, g *Generator)
+	// Abandoned is told of one that has started, and has become unreachable with a block to leave.
+	Abandoned(t *object.Thread, g *Generator) error
 }
+
+// WatchAsyncGenerators sets the hooks. nil ends that.
+func WatchAsyncGenerators(t *object.Thread, hooks AsyncHooks) { machineOf(t).asyncHooks = hooks }
 
 // IsFinished reports whether g has returned, raised or been closed.
 func (g *Generator) IsFinished() bool { return g.state == finished }
@@ -91,8 +95,9 @@ func (s *asyncStep) advance(t *object.Thread, sent value, thrown *object.Excepti
 		s.isOver = true
 		return object.None, true, nil
 	}
-	if watch := machineOf(t).onAsyncGenerator; watch != nil && g.state == created {
-		watch(g)
+	if hooks := machineOf(t).asyncHooks; hooks != nil && g.state == created {
+		g.isWatched = true
+		hooks.Started(t, g)
 	}
 	s.started, g.isStepping = true, true
 	if thrown != nil {

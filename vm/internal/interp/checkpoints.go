@@ -12,29 +12,60 @@ import (
 // and each call. Only a program that can make such an object is given any, and
 // one that is run after it on the same machine.
 
-// needsCheckpoints reports whether a program names __del__, or has a generator that closing can affect.
+// needsCheckpoints reports whether a program names __del__, or can abandon a generator that closing affects.
 func needsCheckpoints(public *opcodes.Program) bool {
 	del := object.DelName.String()
-	if slices.Contains(public.Names, del) {
+	if names(public, del) || slices.ContainsFunc(public.Consts, func(c opcodes.Const) bool { return c.Text == del }) {
 		return true
 	}
-	for i := range public.Consts {
-		if public.Consts[i].Text == del {
+	var managed map[int]bool
+	for i := range public.Codes {
+		c := &public.Codes[i]
+		if c.Flags&(opcodes.Generator|opcodes.Coroutine) == 0 || !suspendsInBlock(c) && !hasSharedDelegate(c) {
+			continue
+		}
+		if managed == nil {
+			managed = managedCodes(public)
+		}
+		if !managed[i] {
 			return true
 		}
 	}
+	return false
+}
+
+func names(public *opcodes.Program, wanted ...string) bool {
+	return slices.ContainsFunc(public.Names, func(name string) bool { return slices.Contains(wanted, name) })
+}
+
+// managedCodes returns the codes that an event loop or a with statement will run
+// to their end. If one is abandoned after all, it is finalised when the loop polls.
+func managedCodes(public *opcodes.Program) map[int]bool {
+	managed, contextDecorators := map[int]bool{}, [...]string{"contextmanager", "asynccontextmanager"}
+	stepsCoroutines, entersByHand := names(public, "send", "__await__"), names(public, "enter_context", "enter_async_context", "__enter__", "__aenter__")
 	for i := range public.Codes {
-		c := &public.Codes[i]
-		if c.Flags&(opcodes.Generator|opcodes.Coroutine) == 0 {
-			continue
+		if public.Codes[i].Flags&(opcodes.Generator|opcodes.Coroutine) == opcodes.Coroutine && !stepsCoroutines {
+			managed[i] = true
 		}
-		if suspendsInBlock(c) {
-			return true
-		}
-		for pc := range c.Instructions {
-			if sharesDelegate(c, pc) {
-				return true
+		isDecorating := false
+		for _, in := range public.Codes[i].Instructions {
+			switch op, arg := in.Op(), in.Arg(); op {
+			case opcodes.LoadGlobal, opcodes.LoadAttr:
+				isDecorating = isDecorating || arg < len(public.Names) && slices.Contains(contextDecorators[:], public.Names[arg])
+			case opcodes.MakeFunction:
+				managed[arg] = managed[arg] || isDecorating && !entersByHand
+			case opcodes.Call:
+				isDecorating = false
 			}
+		}
+	}
+	return managed
+}
+
+func hasSharedDelegate(c *opcodes.Code) bool {
+	for pc := range c.Instructions {
+		if sharesDelegate(c, pc) {
+			return true
 		}
 	}
 	return false
@@ -72,10 +103,7 @@ func (m *Machine) withCheckpoints(p *Program) (*Program, error) {
 	if !m.finalizer.isExpected || p.hasCheckpoints || p.counters != nil {
 		return p, nil
 	}
-	tr := translators.Get().(*translator)
-	defer tr.release()
-	tr.expectsFinalizers = true
-	return tr.load(p.public, new(storage), &m.Thread, nil)
+	return m.LoadPrivate(p.public)
 }
 
 // checkpoint emits one in front of the current instruction, if the one before may have let go of something.
@@ -89,7 +117,7 @@ func (tr *translator) checkpoint() {
 		tr.protect(local)
 		tr.emit(instr{op: opForget, a: local})
 	}
-	if tr.labels[tr.pc].isTarget || letsGo(instructions[tr.pc-1]) {
+	if (tr.labels[tr.pc].isTarget || letsGo(instructions[tr.pc-1])) && !onlyComputes(instructions[tr.pc:]) {
 		tr.emit(instr{op: opCheckpoint, c: tr.program.checkpoints})
 		tr.program.checkpoints++
 	}
@@ -105,6 +133,36 @@ func letsGo(in opcodes.Instruction) bool {
 		opcodes.DeleteAttr, opcodes.DeleteItem, opcodes.JumpIfTrue, opcodes.JumpIfFalse, opcodes.EndFor,
 		opcodes.PopHandled, opcodes.Call, opcodes.CallKeywords, opcodes.CallUnpacked, opcodes.Await, opcodes.YieldFrom:
 		return true
+	}
+	return false
+}
+
+// onlyComputes reports whether instructions start with a statement or a condition
+// that does arithmetic on locals, or only jumps. A finaliser can wait until after
+// that, which keeps checkpoints out of the loops that would feel them most.
+func onlyComputes(instructions []opcodes.Instruction) bool {
+	const longest = 64
+	computes, hasConstant := false, false
+	for i, in := range instructions[:min(len(instructions), longest)] {
+		switch in.Op() {
+		case opcodes.LoadFast:
+		case opcodes.LoadConst:
+			hasConstant = true
+		case opcodes.Binary:
+			computes = true
+		case opcodes.Compare:
+			operator := opcodes.CompareOp(in.Arg())
+			isEquality := operator == opcodes.Equal || operator == opcodes.NotEqual
+			if computes = true; operator >= opcodes.In || isEquality && !hasConstant {
+				return false // it may look into a container that a finaliser changes
+			}
+		case opcodes.StoreFast, opcodes.JumpIfTrue, opcodes.JumpIfFalse:
+			return computes
+		case opcodes.Jump:
+			return i == 0 // its target has one, or the start of the loop's body
+		default:
+			return false
+		}
 	}
 	return false
 }

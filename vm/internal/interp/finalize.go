@@ -1,7 +1,9 @@
 package interp
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/object"
@@ -42,6 +44,16 @@ type finalizer struct {
 	isExpected bool
 }
 
+// Start begins a run or a step. What an earlier one left unreachable when a denial
+// or a limit stopped it is dropped unfinalised: it may be what filled the memory.
+func (m *Machine) Start(ctx context.Context, began time.Time) {
+	wasStopped := m.Aborted() != nil
+	if m.Thread.Start(ctx, began); wasStopped && m.Lifetimes.IsTracking() {
+		m.Search(0, false)
+		m.Lifetimes.Doomed, m.Lifetimes.IsPressing = nil, false
+	}
+}
+
 // rationSearches starts a run's or a step's ration.
 func (m *Machine) rationSearches() {
 	m.finalizer.spare, m.finalizer.isRunning = spareSteps, false
@@ -78,9 +90,9 @@ func (m *Machine) checkpoint(f *frame, in *instr) (*instr, error) {
 	return in.next(), err
 }
 
-// finalizeIfDue serves code without checkpoints, when the dispatch loop has polled.
+// finalizeIfDue serves code that reaches no checkpoint, when the dispatch loop has polled.
 func (m *Machine) finalizeIfDue() (err error) {
-	if m.Lifetimes.IsTracking() && !m.frame.unit.program.hasCheckpoints && m.Ops() >= m.Lifetimes.SearchAt && m.canFinalize() {
+	if m.NoteLingering(0); m.Lifetimes.IsTracking() && m.Ops() >= m.Lifetimes.SearchAt && m.canFinalize() {
 		_, err = m.finalizeUnreachable()
 	}
 	return err
@@ -216,7 +228,9 @@ func (m *Machine) callerHoldsAll(f *frame) bool {
 func (m *Machine) finalize(v value) (err error) {
 	defer m.Release(m.Mark())
 	doing, subject := "closing generator ", m.Hold(v)
-	if v.Kind() == object.KindGenerator {
+	if v.Kind() == object.KindGenerator && asGenerator(v).isWatched && m.asyncHooks != nil {
+		err = m.asyncHooks.Abandoned(&m.Thread, asGenerator(v))
+	} else if v.Kind() == object.KindGenerator {
 		_, err = m.CloseResumable(asGenerator(v))
 	} else if doing, subject = "calling deallocator ", m.Hold(m.SpecialOf(v, object.DelName)); !subject.IsNil() {
 		_, err = m.InvokeSpecial(subject, v, nil, nil)

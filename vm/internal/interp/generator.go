@@ -23,6 +23,8 @@ type Generator struct {
 	isOwned bool
 	// isStepping is set while an asynchronous generator is between two of its own yields.
 	isStepping bool
+	// isWatched is set for an asynchronous generator that started in an event loop.
+	isWatched bool
 	// inlineSlots is how many slots are in its own allocation, and so outlast its end.
 	inlineSlots uint8
 	// pc is the yield at which it is suspended. Its code starts with one.

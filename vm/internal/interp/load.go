@@ -51,13 +51,12 @@ func resized[T any](table []T, n int) []T {
 func load(public *opcodes.Program, clock, owner *object.Thread) (*Program, error) {
 	tr := translators.Get().(*translator)
 	defer tr.release()
-	tr.expectsFinalizers = owner != nil && machineOf(owner).finalizer.isExpected
 	return tr.load(public, new(storage), clock, owner)
 }
 
 func (tr *translator) load(public *opcodes.Program, into *storage, clock, owner *object.Thread) (*Program, error) {
 	p := &into.program
-	tr.clock, tr.steps = clock, 0
+	tr.clock, tr.steps, tr.expectsFinalizers = clock, 0, owner != nil && machineOf(owner).finalizer.isExpected
 	if err := tr.translate(public, p, into != &tr.lent); err != nil {
 		return nil, err
 	}

@@ -83,8 +83,8 @@ type Machine struct {
 	// test is set while test code runs after a program.
 	test *testRun
 
-	onAsyncGenerator func(*Generator)
-	finalizer        finalizer
+	asyncHooks AsyncHooks
+	finalizer  finalizer
 
 	// lender is the translator in whose memory LoadOnce put a program, or nil.
 	lender      *translator
@@ -116,7 +116,7 @@ func (rt *Runtime) NewMachine() *Machine {
 func (m *Machine) reset() {
 	m.Init(&m.runtime.config, m)
 	m.frame, m.handling, m.recursion = &m.root, &m.root, recursion{recursionLimit: object.FirstRecursionLimit}
-	m.answer, m.stopTrace, m.onAsyncGenerator = nil, nil, nil
+	m.answer, m.stopTrace, m.asyncHooks = nil, nil, nil
 	m.largestEntered, m.finalizer = 0, finalizer{}
 	m.linkFrames()
 }

@@ -46,7 +46,7 @@ type translator struct {
 	unsound   bool
 	ownsLoops bool
 	counting  bool
-	// expectsFinalizers asks for checkpoints, whatever is in the next program.
+	// expectsFinalizers asks for checkpoints, whatever is in the program.
 	expectsFinalizers bool
 	// expired is the expiredVariables of a code that gets checkpoints.
 	expired map[int][]int32
@@ -71,13 +71,11 @@ const maxDeferred = 64
 
 // translate fills p, whose instructions stay in tr's own buffers unless it is to outlive them.
 func (tr *translator) translate(public *opcodes.Program, p *Program, outlives bool) error {
-	isExpected := tr.expectsFinalizers
-	tr.expectsFinalizers = false
 	if err := tr.verifier.Tables(public); err != nil {
 		return err
 	}
 	p.public, p.codes = public, resized(p.codes, len(public.Codes))
-	p.hasCheckpoints = isExpected || needsCheckpoints(public)
+	p.hasCheckpoints = tr.expectsFinalizers || needsCheckpoints(public)
 	tr.program, tr.out, tr.operands, tr.starts = p, append(tr.out[:0], instr{}), tr.operands[:0], tr.starts[:0]
 	for i := range public.Codes {
 		depths, deepest, err := tr.verifier.Code(public, i)
@@ -128,8 +126,9 @@ func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int3
 		c.direct = int32(public.Positional)
 	}
 	if tr.program.hasCheckpoints {
-		c.cleansUp, tr.expired = c.isResumable && suspendsInBlock(public), expiredVariables(public)
+		tr.expired = expiredVariables(public)
 	}
+	c.cleansUp = c.isResumable && suspendsInBlock(public)
 	start := len(tr.out)
 	tr.deletable, tr.accumulators = 0, findAccumulators(tr.program.public, public.Instructions)
 	if tr.pass(c, depths); tr.unsound {

@@ -160,5 +160,10 @@ func (m *Meter) planSlack(live, walkOps int64) {
 }
 
 // NoteLingering is for LiveBytes, when it leaves out garbage that cannot be freed
-// yet. The next walk comes as soon as if it had been counted.
-func (m *Meter) NoteLingering(bytes int64) { m.lingering = bytes }
+// yet. The next walk comes as soon as if it had been counted, and every Tick polls
+// until this is called with zero, so that the dispatch loop is sure to hear of it.
+func (m *Meter) NoteLingering(bytes int64) {
+	if m.lingering = bytes; bytes > 0 {
+		m.interrupt()
+	}
+}

@@ -89,7 +89,7 @@ func (m *Meter) Init(limits *capability.Limits, heap Heap) {
 // Start begins a run or step whose time counts from began. Operations start
 // again from zero; memory carries over.
 func (m *Meter) Start(ctx context.Context, began time.Time) {
-	m.ctx, m.fatal, m.depth, m.scratch = ctx, nil, 0, 0
+	m.ctx, m.fatal, m.depth, m.scratch, m.lingering = ctx, nil, 0, 0, 0
 	m.deadline = time.Time{}
 	if m.limits.Timeout > 0 {
 		m.deadline = began.Add(m.limits.Timeout)
@@ -153,7 +153,9 @@ func (m *Meter) Poll() error {
 			return err
 		}
 	}
-	m.refuel(used)
+	if m.refuel(used); m.lingering > 0 {
+		m.interrupt()
+	}
 	return nil
 }
 

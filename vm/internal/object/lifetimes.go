@@ -142,7 +142,7 @@ func countFunc(values []Value, counts func(Value) bool) (n int) {
 // mark walks from the roots alone, and returns the walker.
 func (t *Thread) mark(inOrder bool) *Walker {
 	w := t.newWalker()
-	if inOrder {
+	if w.isSearch = true; inOrder {
 		w.batch, w.wanted = nil, isTracked
 	}
 	t.walkRoots(w)
@@ -151,7 +151,7 @@ func (t *Thread) mark(inOrder bool) *Walker {
 }
 
 // Search dooms the tracked objects that the run cannot reach, and whose serial is
-// over after. It returns the steps that it took, which it does not charge.
+// over after. It returns the steps that it took over the living, which it does not charge.
 // inOrder makes it slower, and lets the next search doom in CPython's order.
 func (t *Thread) Search(after uint32, inOrder bool) (steps int) {
 	l := &t.Lifetimes
@@ -164,7 +164,7 @@ func (t *Thread) Search(after uint32, inOrder bool) (steps int) {
 	if reached := countFunc(l.tracked, t.isMarked); reached != len(w.found) {
 		w.found = nil
 	}
-	if steps = w.steps + len(l.tracked); slices.ContainsFunc(l.tracked, isDoomed) {
+	if steps = w.steps; slices.ContainsFunc(l.tracked, isDoomed) {
 		steps += t.confirm()
 	}
 	if t.Aborted() != nil {
@@ -201,7 +201,8 @@ func (t *Thread) Search(after uint32, inOrder bool) (steps int) {
 	kept = append(kept, spared...)
 	clear(l.tracked[len(kept):])
 	l.tracked = kept
-	return steps + t.doomInOrder(dead)
+	t.doomInOrder(dead)
+	return steps
 }
 
 // confirm walks a second time. Marks come round again, so an object that was out
@@ -223,49 +224,54 @@ func (t *Thread) Spare(v Value) { t.Lifetimes.tracked = append(t.Lifetimes.track
 // doomInOrder dooms dead as reference counts would free them: in the given order,
 // each followed by what it alone kept. That is the reverse of the order in which
 // a backward search, depth first, leaves them.
-func (t *Thread) doomInOrder(dead []Value) (steps int) {
+func (t *Thread) doomInOrder(dead []Value) {
 	l := &t.Lifetimes
-	if len(dead) <= 1 {
-		for _, v := range dead {
-			l.Doomed = append(l.Doomed, Doomed{Value: v})
-		}
-		return 0
-	}
-	isReferred := make(map[*Header]bool, len(dead))
 	for _, v := range dead {
-		isReferred[v.p] = false
+		v.p.flags |= flagDead
 	}
 	w := &Walker{epoch: t.epoch, clock: &t.Meter, listing: true}
-	for _, start := range slices.Backward(dead) {
-		// Nil on the stack says that the object under it is being left.
-		for w.pending = append(w.pending, start); len(w.pending) > 0; {
-			v := w.pop()
-			if v.IsNil() {
-				l.Doomed = append(l.Doomed, Doomed{Value: w.pop()})
-				continue
-			}
-			isDead := false
-			if isTracked(v) {
-				if _, isDead = isReferred[v.p]; isDead && v != start {
-					isReferred[v.p] = true
-				}
-			}
-			if v.p.mark != w.epoch {
-				if v.p.mark = w.epoch; isDead {
-					w.pending = append(w.pending, v, Nil)
-				}
-				w.list(v)
-			}
+	ordered := dead
+	if len(dead) > 1 {
+		ordered = make([]Value, 0, len(dead))
+		for _, start := range slices.Backward(dead) {
+			ordered = w.appendAsLeft(ordered, start)
 		}
 	}
-	if w.shallow {
-		l.Doomed, l.tracked = nil, append(l.tracked, dead...) // the run is over
+	if len(ordered) < len(dead) { // the run ended meanwhile
+		ordered = dead
 	}
-	slices.Reverse(l.Doomed)
-	for i := range l.Doomed {
-		l.Doomed[i].IsReferred = isReferred[l.Doomed[i].Value.p]
+	l.Doomed = make([]Doomed, 0, len(dead))
+	for _, v := range slices.Backward(ordered) {
+		l.Doomed = append(l.Doomed, Doomed{v, v.p.flags&flagReferred != 0})
+		v.p.flags &^= flagDead | flagReferred
 	}
-	return w.steps + 16*len(dead)
+	t.Spend(w.steps / 2)
+}
+
+// While they are put in order, tracked objects borrow flags that only other kinds use.
+const flagDead, flagReferred = flagPrivate, flagPacked
+
+// appendAsLeft searches from start, depth first, and appends each dead object as it leaves it.
+func (w *Walker) appendAsLeft(left []Value, start Value) []Value {
+	// Nil on the stack says that the object under it is being left.
+	for w.pending = append(w.pending, start); len(w.pending) > 0; {
+		v := w.pop()
+		if v.IsNil() {
+			left = append(left, w.pop())
+			continue
+		}
+		isDead := v.p.flags&(flagTracked|flagDead) == flagTracked|flagDead
+		if isDead && v != start {
+			v.p.flags |= flagReferred
+		}
+		if v.p.mark != w.epoch {
+			if v.p.mark = w.epoch; isDead {
+				w.pending = append(w.pending, v, Nil)
+			}
+			w.list(v)
+		}
+	}
+	return left
 }
 
 // DoomAll dooms every tracked object, for the end of the run. The order is the

@@ -22,6 +22,7 @@ type Walker struct {
 	depth    int
 	epoch    uint8
 	freezing bool
+	isSearch bool
 	// listing puts each value in pending, unmarked, for a search that chooses its own order.
 	listing bool
 	// wanted, if it is set, chooses the objects that are put in found as they are reached.
@@ -42,13 +43,24 @@ const (
 	walkPiece = 1 << 14
 )
 
+// IsSearch reports whether the walk is for what to finalise, and so leaves out weak references.
+func (w *Walker) IsSearch() bool { return w.isSearch }
+
 // Bytes counts n bytes that the object being walked owns, its own struct included.
 func (w *Walker) Bytes(n int) { w.bytes += int64(n) }
 
 // Value visits v, which may be Nil.
 func (w *Walker) Value(v Value) {
+	if v.refers() {
+		w.follow(v)
+	}
+}
+
+// refers tells the commonest values that have no object, without reading memory.
+func (v Value) refers() bool { return v.p != nil && !v.IsInt() && !v.IsFloat() && !v.IsNone() }
+
+func (w *Walker) follow(v Value) {
 	switch {
-	case v.p == nil || v.IsInt() || v.IsFloat() || v.IsNone():
 	case w.batch == nil || w.depth >= maxWalkDepth:
 		w.visit(v)
 	default:
@@ -152,8 +164,16 @@ func (w *Walker) checkClock() {
 
 // Values visits each of values. It does not count the slice itself.
 func (w *Walker) Values(values []Value) {
-	for i := 0; i < len(values) && w.proceed(1); i++ {
-		w.Value(values[i])
+	for len(values) > 0 {
+		piece := values[:min(len(values), walkPiece)]
+		if values = values[len(piece):]; !w.proceed(len(piece)) {
+			return
+		}
+		for _, v := range piece {
+			if v.refers() {
+				w.follow(v)
+			}
+		}
 	}
 }
 

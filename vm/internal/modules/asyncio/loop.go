@@ -65,6 +65,9 @@ func (l *loop) Walk(w *object.Walker) {
 	for _, h := range l.clock.timers {
 		object.Visit(w, h)
 	}
+	if l.running && w.IsSearch() {
+		return // so that the generators which nothing else refers to are found
+	}
 	for _, g := range l.generators {
 		object.Visit(w, g)
 	}
@@ -98,7 +101,7 @@ func (l *loop) runForever(t *thread) error {
 	}
 	s := stateOf(t)
 	s.running, l.running = l, true
-	interp.WatchAsyncGenerators(t, func(g *interp.Generator) { l.watch(t, g) })
+	interp.WatchAsyncGenerators(t, l)
 	defer func() {
 		s.running, l.running, l.stopping = nil, false, false
 		interp.WatchAsyncGenerators(t, nil)
@@ -146,6 +149,7 @@ func (l *loop) runJob(t *thread, j job) (err error) {
 }
 
 var (
+	nameAClose    = object.Intern("aclose")
 	nameMessage   = object.Intern("message")
 	nameException = object.Intern("exception")
 )
@@ -210,7 +214,20 @@ func (l *loop) runUntilComplete(t *thread, awaitable value) (value, error) {
 	return f.outcome(t)
 }
 
-func (l *loop) watch(t *thread, g *interp.Generator) {
+// Abandoned closes g in a task of its own, which the next round makes.
+func (l *loop) Abandoned(t *thread, g *interp.Generator) error {
+	closer, err := t.CallMethod(g.Value(), nameAClose)
+	if err == nil {
+		l.schedule(t, callback{closer, func(t *thread, closer value, _ *future) error {
+			_, err := ensureFuture(t, closer, object.Ref(l))
+			return err
+		}}, nil)
+	}
+	return err
+}
+
+// Started keeps g to be closed at shutdown.
+func (l *loop) Started(t *thread, g *interp.Generator) {
 	if len(l.generators) == cap(l.generators) {
 		t.Spend(len(l.generators))
 		l.generators = slices.DeleteFunc(l.generators, (*interp.Generator).IsFinished)

@@ -149,7 +149,7 @@ func closeGenerators(t *thread, frame *coro.Frame) coro.Step {
 		if g.IsFinished() {
 			continue
 		}
-		closer, err := t.CallMethod(g.Value(), object.Intern("aclose"))
+		closer, err := t.CallMethod(g.Value(), nameAClose)
 		if err == nil {
 			err = closers.Append(t, closer)
 		}
