@@ -90,6 +90,16 @@ func TestLiveHandlesAndLimits(t *testing.T) {
 		< time of 0.01 seconds`)
 }
 
+func TestUnsupportedIsReportedForItsStep(t *testing.T) {
+	converse(t, `
+		> {"id":1,"method":"run","params":{"code":"import sys\nsys.settrace"}}
+		< "result":{"status":"unsupported"
+		> {"id":2,"method":"run","params":{"code":"hasattr(sys, 'settrace')"}}
+		< "status":"ok","value":false,"stdout":"","unsupported":["sys.settrace"]
+		> {"id":3,"method":"run","params":{"code":"1"}}
+		< "stdout":"","ops"`)
+}
+
 func TestBadMessages(t *testing.T) {
 	converse(t, `
 		> {"id":1,

@@ -47,11 +47,13 @@ def step_error(code: str, filename: str, result: Message, timeout: float | None,
             f"Code parsing failed on line {number} due to: {kind}: {message} (<unknown>, line {number})\n"
             f"{''.join(lines[number - 1 : number])}\n{' ' * failure.get('column', 0)}^"
         )
+    # The code sees what capy lacks as an exception, and so does the agent.
+    is_exception = result["status"] in ("error", "unsupported")
     details = _details(failure, has_hint=result["status"] != "error")
     if result["status"] == "limit" and kind == "Timeout":
         return ExecutionTimeoutError(f"Code execution exceeded the maximum execution time of {timeout} seconds{details}")
     is_from_tool = cause is not None and describe_exception(cause)["data"]["type"] == kind and str(cause) == message
-    if result["status"] != "error":
+    if not is_exception:
         kind = "InterpreterError"
     elif is_from_tool:
         kind = type(cause).__name__

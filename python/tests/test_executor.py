@@ -131,6 +131,12 @@ class Steps(Case):
         with self.assertRaisesRegex(InterpreterError, "Non-installed authorized modules: pandas. capy has only"):
             CapyExecutor(["json", "pandas"])
 
+    def test_what_capy_lacks_is_an_ordinary_error(self) -> None:
+        self.executor = self.make(["*"])
+        text = self.failure("x = 1\nimport numpy")
+        self.assertRegex(text, "^Code execution failed at line 'import numpy' due to: ModuleNotFoundError: .*\nHint: ")
+        self.assertEqual(self.executor("try: import numpy\nexcept ImportError: x += 1\nx").output, 2)
+
     def test_long_output_is_cut(self) -> None:
         logs = self.make(max_print_outputs_length=10)("print('a' * 99 + 'z')").logs
         self.assertTrue(logs.startswith("aaaaa\n") and logs.endswith("aaaz\n"), logs)
