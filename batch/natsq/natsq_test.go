@@ -91,14 +91,15 @@ func (c *cluster) stop() {
 	c.server.WaitForShutdown()
 }
 
-func (c *cluster) queue() Queue { return must(c.connect()) }
+func (c *cluster) queue() Queue {
+	queue := must(c.connect())
+	c.Cleanup(queue.Conn.Close)
+	return queue
+}
 
 func (c *cluster) connect() (Queue, error) {
 	url := fmt.Sprint("nats://127.0.0.1:", c.options.Port)
 	conn, err := nats.Connect(url, nats.MaxReconnects(-1), nats.ReconnectWait(20*time.Millisecond))
-	if err == nil {
-		c.Cleanup(conn.Close)
-	}
 	return Queue{Conn: conn}, err
 }
 
@@ -128,6 +129,7 @@ func (c *cluster) work(ctx context.Context, dies func(n int) bool) error {
 	if err != nil {
 		return err
 	}
+	defer queue.Conn.Close()
 	rt := newRuntime(capy.Config{}, func(n int) {
 		if dies != nil && dies(n) {
 			queue.Conn.Close()
@@ -276,7 +278,7 @@ func TestBatchesDoNotMixAndLeaveNothing(t *testing.T) {
 func TestWorkerIsACeiling(t *testing.T) {
 	c := newCluster(t)
 	c.serve(nil)
-	jobs := `{"code": "import sys"}
+	jobs := `{"code": "len.__doc__"}
 {"code": "eval('1')"}
 {"code": "import re"}
 {"code": "len('x' * 300_000_000)"}
@@ -286,7 +288,7 @@ func TestWorkerIsACeiling(t *testing.T) {
 		return regexp.MustCompile(`{"status":"(\w+)".*\n`).ReplaceAllString(text, "$1 ")
 	}
 	all := []string{capability.All}
-	if got := statuses(capability.Rules{Imports: all, AllowBuiltins: all}, capability.Limits{}); got != "denied denied ok limit ok " {
+	if got := statuses(capability.Rules{Imports: all, AllowBuiltins: all, DunderAttributes: all}, capability.Limits{}); got != "denied denied ok limit ok " {
 		t.Errorf("raising gives %s", got)
 	}
 	if got := statuses(capability.Rules{}, capability.Limits{MaxOps: 1e5}); got != "denied denied denied limit limit " {

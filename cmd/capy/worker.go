@@ -24,8 +24,9 @@ func (a *app) workerCommand() *cobra.Command {
 		Use:   "worker --nats URL",
 		Short: "Run the jobs that capy batch --nats submits",
 		Long: `Take jobs from a queue in NATS JetStream until stopped. This worker's policy and
-limits are a ceiling: a submitter may lower them, and cannot raise them. On an
-interrupt or SIGTERM it hands its unfinished jobs back.`,
+limits are a ceiling: a submitter may lower them, and cannot raise them. A job
+whose result the ceiling changed has no verdict, and says why. On an interrupt or
+SIGTERM the worker hands its unfinished jobs back.`,
 		Example: `  capy worker --nats nats://localhost:4222 --timeout 10s`,
 		Args:    cobra.NoArgs,
 	}

@@ -8,9 +8,13 @@ import (
 	"github.com/capy/capy/vm"
 )
 
-// Within returns a runtime that allows only what both ceiling and the wanted rules and limits allow.
-func Within(ceiling *vm.Runtime, rules capability.Rules, limits capability.Limits) (*vm.Runtime, error) {
-	return ceiling.With(lowerPolicy(ceiling.Policy(), capability.NewPolicy(rules)), lowerLimits(ceiling.Limits(), limits))
+// Within returns a worker that allows only what both ceiling and the wanted rules and limits allow.
+// It gives no verdict on a job whose result the ceiling has changed, and says why.
+func Within(ceiling *vm.Runtime, rules capability.Rules, limits capability.Limits) (Worker, error) {
+	wanted := capability.NewPolicy(rules)
+	policy := lowerPolicy(ceiling.Policy(), wanted)
+	rt, err := ceiling.With(policy, lowerLimits(ceiling.Limits(), limits))
+	return Worker{Runtime: rt, asked: &asked{wanted, limits, rules.MathNames && !policy.Rules().MathNames}}, err
 }
 
 func lowerLimits(ceiling, wanted capability.Limits) capability.Limits {
@@ -38,8 +42,9 @@ func lowerPolicy(ceiling, wanted *capability.Policy) *capability.Policy {
 	rules := capability.Rules{
 		DunderMethods:    common(a.DunderMethods, b.DunderMethods),
 		DunderAttributes: common(a.DunderAttributes, b.DunderAttributes),
-		StaticTools:      a.StaticTools,
-		MathNames:        b.MathNames && (a.MathNames || ceiling.AllowsImport("math")),
+		// Being static would grant the call of a dunder, which is not the submitter's to grant.
+		StaticTools: append(a.StaticTools, slices.DeleteFunc(b.StaticTools, capability.IsDunder)...),
+		MathNames:   b.MathNames && (a.MathNames || ceiling.AllowsImport("math")),
 	}
 	// An entry's wildcard is allowed, as if it were a name, only by a wildcard that covers it.
 	for _, entry := range slices.Concat(a.Imports, b.Imports) {

@@ -28,6 +28,14 @@ type trial struct {
 	failure *report.Failure
 	// reason is empty for a pass.
 	reason, detail string
+	shortfall      string
+}
+
+// blame withholds the verdict if the worker's ceiling changed the test's result.
+func (v *trial) blame(shortfall string) {
+	if shortfall != "" {
+		v.Verdict, v.reason, v.detail, v.shortfall = Verdict{Withheld: byCeiling}, byCeiling, shortfall, shortfall
+	}
 }
 
 // grade compiles a job's program, and runs each of its tests. One test that the program
@@ -40,6 +48,7 @@ func grade(ctx context.Context, rt *vm.Runtime, j *job) (end ending) {
 	if err != nil {
 		end.failure = report.Describe(err)
 		end.verdict = notPassed(end.failure.Status, nil)
+		end.blame(j.asked.shortfall(rt, &end.result, err))
 	}
 	for i := range j.tests {
 		end.tests = append(end.tests, '{')
@@ -66,7 +75,7 @@ func (end *ending) add(v *trial) {
 	case v.IsFailure() || !v.Passed && end.verdict.Passed:
 		end.verdict, end.failure = v.Verdict, v.failure
 	}
-	end.result.Ops += v.result.Ops
+	end.result.Ops, end.shortfall = end.result.Ops+v.result.Ops, cmp.Or(end.shortfall, v.shortfall)
 	for _, gap := range v.result.Unsupported {
 		if all := &end.result.Unsupported; len(*all) < maxGaps && !slices.Contains(*all, gap) {
 			*all = append(*all, gap)
@@ -78,16 +87,18 @@ func (end *ending) add(v *trial) {
 func (t *test) run(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *job) trial {
 	options := vm.Options{}
 	if t.code != "" {
-		var failure *report.Failure
-		if options.Then, failure = compileTest(ctx, rt, t.code); failure != nil {
-			v := trial{Verdict: notPassed(failure.Status, nil), failure: failure, reason: string(failure.Status)}
-			v.shorten(0)
+		var err error
+		if options.Then, err = rt.Compile(ctx, "<test>", t.code); err != nil {
+			v := uncompiled(err)
+			v.blame(j.asked.shortfall(rt, &v.result, err))
 			return v
 		}
 	}
 	v := t.attempt(ctx, rt, program, j, options)
 	if options.Probe = v.Passed && v.result.Grading.NeedsProbe; options.Probe {
 		v.addProbe(new(t.attempt(ctx, rt, program, j, options)))
+	} else if !v.Passed && v.shortfall == "" {
+		v.blame(j.asked.cutOutput(rt, &v.result, v.failure, maxShown))
 	}
 	return v
 }
@@ -106,24 +117,31 @@ func (t *test) attempt(ctx context.Context, rt *vm.Runtime, program *vm.Program,
 	if v.Passed = v.reason == ""; !v.Passed {
 		v.Verdict = notPassed(report.StatusOf(v.failure), v.result.Unsupported)
 	}
+	if v.blame(j.asked.shortfall(rt, &v.result, err)); v.reason == "value" {
+		v.blame(j.asked.lostValue(rt, &v.result))
+	}
 	v.result.Stdout = string(stdout.head)
 	v.shorten(rt.Limits().MaxOutput)
 	return v
 }
 
-// compileTest makes the job invalid if its test cannot be compiled, since that is not the program's fault.
-func compileTest(ctx context.Context, rt *vm.Runtime, code string) (*vm.Program, *report.Failure) {
-	program, err := rt.Compile(ctx, "<test>", code)
+// uncompiled makes the job invalid if its test cannot be compiled, since that is not the program's fault.
+func uncompiled(err error) trial {
 	failure := report.Describe(err)
-	if status := report.StatusOf(failure); status == report.Error || status == report.Limit {
+	if failure.Status == report.Error || failure.Status == report.Limit {
 		failure.Status, failure.Type, failure.Message = report.Invalid, "InvalidJob", "the test's code cannot be compiled: "+failure.Message
 	}
-	return program, failure
+	v := trial{Verdict: notPassed(failure.Status, nil), failure: failure, reason: string(failure.Status)}
+	v.shorten(0)
+	return v
 }
 
 func (v *trial) addProbe(probe *trial) {
 	found := probe.result.Grading
-	if !probe.Passed {
+	if probe.shortfall != "" && found.Rigged == "" {
+		v.blame(probe.shortfall)
+		return
+	} else if !probe.Passed {
 		found.Rigged = cmp.Or(found.Rigged, found.Fickle)
 	}
 	if found.Rigged != "" {

@@ -32,6 +32,8 @@ type job struct {
 	hasTests bool
 	// strayTests names a member that would be handed back unread, and that looks like tests.
 	strayTests string
+	// asked is what the submitter allows this job, if it runs elsewhere.
+	asked *asked
 	// meta has the unknown members, each after a comma.
 	meta []byte
 }

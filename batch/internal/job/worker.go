@@ -2,11 +2,13 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
 
 	"github.com/capy/capy/batch/internal/input"
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/report"
 	"github.com/capy/capy/internal/settings"
@@ -19,10 +21,12 @@ type Worker struct {
 	// Program, if set, makes each record a row of its inputs.
 	Program *vm.Program
 
+	asked   *asked
 	scanner jsontext.Scanner
 	text    []byte
 	// lowered is the runtime for the last limits that a job gave, as the next is likely to give the same.
 	lowered       *vm.Runtime
+	loweredAsked  *asked
 	loweredLimits string
 }
 
@@ -33,15 +37,25 @@ type ending struct {
 	verdict Verdict
 	// tests is the JSON list of the tests' results.
 	tests []byte
+	// shortfall says how the worker's ceiling changed the result, if it did.
+	shortfall string
+}
+
+// blame withholds the verdict if there is a shortfall.
+func (end *ending) blame(shortfall string) {
+	if shortfall != "" {
+		end.verdict, end.shortfall = Verdict{Withheld: byCeiling}, shortfall
+	}
 }
 
 // Do returns the line for a record's result, which is valid until the next call.
 func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome) {
-	var j job
+	j := job{asked: w.asked}
 	var end ending
 	rt, fault := w.Runtime, w.parse(&j, record)
 	if fault == nil && j.limits != nil {
-		rt, fault = w.lower(j.limits)
+		fault = w.lower(j.limits)
+		rt, j.asked = w.lowered, w.loweredAsked
 	}
 	switch {
 	case fault != nil:
@@ -58,6 +72,9 @@ func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome)
 		end.failure = report.Describe(err)
 		if end.verdict.Passed = err == nil && !end.result.Grading.LeftEarly; !end.verdict.Passed {
 			end.verdict = notPassed(report.StatusOf(end.failure), end.result.Unsupported)
+		}
+		if a := j.asked; a != nil {
+			end.blame(cmp.Or(a.shortfall(rt, &end.result, err), a.cutOutput(rt, &end.result, end.failure, 0), a.lostValue(rt, &end.result)))
 		}
 	}
 	return w.write(&j, &end)
@@ -95,23 +112,28 @@ func runOptions(inputs []byte, stdin string) vm.Options {
 	return options
 }
 
-func (w *Worker) lower(text []byte) (*vm.Runtime, error) {
+// lower sets the lowered fields for a job's limits.
+func (w *Worker) lower(text []byte) error {
 	if string(text) == w.loweredLimits {
-		return w.lowered, nil
+		return nil
 	}
 	var values map[string]json.RawMessage
 	if err := json.Unmarshal(text, &values); err != nil {
-		return nil, mustBe("limits", "an object of numbers and strings")
+		return mustBe("limits", "an object of numbers and strings")
 	}
-	wanted := w.Runtime.Limits()
+	var wanted capability.Limits // what the job leaves out is zero, and lowers nothing
 	if err := settings.SetLimits(&wanted, values); err != nil {
-		return nil, err
+		return err
 	}
 	lowered, err := w.Runtime.With(w.Runtime.Policy(), lowerLimits(w.Runtime.Limits(), wanted))
-	if err == nil {
-		w.lowered, w.loweredLimits = lowered, string(text)
+	if err != nil {
+		return err
 	}
-	return lowered, err
+	if w.lowered, w.loweredLimits = lowered, string(text); w.asked != nil {
+		w.loweredAsked = new(*w.asked)
+		w.loweredAsked.limits = lowerLimits(w.asked.limits, wanted)
+	}
+	return nil
 }
 
 func (w *Worker) write(j *job, end *ending) ([]byte, Outcome) {
@@ -135,6 +157,9 @@ func (w *Worker) write(j *job, end *ending) ([]byte, Outcome) {
 		}
 	}
 	text = report.AppendMembers(text, &end.result, end.failure)
+	if end.shortfall != "" {
+		text = jsontext.AppendString(append(text, `,"`+byCeiling+`":`...), end.shortfall)
+	}
 	if end.tests != nil {
 		text = append(append(text, `,"tests":`...), end.tests...)
 	}

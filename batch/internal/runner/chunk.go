@@ -19,7 +19,8 @@ import (
 // number, fault and text: a varint, and two strings after their lengths. A reply
 // is the result lines of the request's first jobs.
 const (
-	wireVersion = 1
+	// wireVersion also changes with the rules for a verdict, so that a worker with other rules refuses the batch.
+	wireVersion = 2
 	// A worker starts no job after this time or size, so that the others can share what is left.
 	maxAnswerTime = 250 * time.Millisecond
 	maxAnswerSize = 512 << 10
@@ -118,7 +119,7 @@ func workerFor(ctx context.Context, ceiling *vm.Runtime, header []byte) (worker 
 	} else if t.Version != wireVersion {
 		return worker, fmt.Errorf("it speaks version %d of the protocol, and the submitter version %d", wireVersion, t.Version)
 	}
-	if worker.Runtime, err = job.Within(ceiling, t.Rules, t.Limits); err == nil && t.Source != nil {
+	if worker, err = job.Within(ceiling, t.Rules, t.Limits); err == nil && t.Source != nil {
 		worker.Program, err = worker.Runtime.Compile(ctx, t.Filename, string(t.Source))
 	}
 	return worker, err
