@@ -63,6 +63,7 @@ READS = [
     lambda a: (a.index(a[5]), a.index(a[-1], -200), a.index(a[5], 6, 5000)),
     lambda a: a.index(a[5], 5, 5),
     lambda a: (a < a + [0], a > a[:-1], a == a[:-1] + [7], a <= [1], [9.5] > a, a != a[:], a == 3),
+    lambda a: (a < a[:40_000] + [a[1]] * 40_000, a > a[:40_000] + [a[0]] * 40_000),
     lambda a: a + a,
     lambda a: [2**40] + a,
     lambda a: a + ["x"],

@@ -132,7 +132,7 @@ func failToUnpack(t *testing.T, table string) {
 		t.Fatal(err)
 	}
 	for _, source := range []string{
-		"table[0] = 'a'", "table.append(1.5)", "table.pop()", "sum(table)", "table *= 1", "table",
+		"table[0] = 'a'", "table.append(1.5)", "table.pop()", "table.reverse()", "table *= 1", "table",
 		"other[:] = table", "other = list(table)", "seen = {*table[:]}",
 	} {
 		_, err := executor.RunSource(t.Context(), source, capy.Options{})

@@ -170,7 +170,7 @@ func (m *Machine) chunkOf(f *frame) int {
 // dropUnusedFrames clears the frames and slots beyond the running frame.
 func (m *Machine) dropUnusedFrames() {
 	running := m.frame
-	m.Handled() // takes them off its list
+	_ = m.Handled() // takes them off its list
 	dirty := running.room
 	if first := running.child; running == &m.root && first != nil && (first.child == nil || first.child.function == nil) {
 		dirty = min(dirty, m.largestEntered) // nothing was called, so only Go code has made frames

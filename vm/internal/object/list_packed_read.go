@@ -1,6 +1,10 @@
 package object
 
-import "github.com/capy/capy/vm/internal/meter"
+import (
+	"slices"
+
+	"github.com/capy/capy/vm/internal/meter"
+)
 
 // Reading a packed list leaves it packed, since unpacking doubles what it is charged.
 
@@ -47,8 +51,9 @@ func (l *List) At(at int) Value {
 // Read fills room with the items from start on, as far as there are any, and returns that part of it.
 func (p *PackedList) Read(room []Value, start int) []Value {
 	room = room[:min(len(room), max(int(p.length)-start, 0))]
-	for i := range room {
-		room[i] = p.At(uint64(start + i))
+	tag, words, width, lacks := p.tag, p.words(), uint64(1)<<p.widthLog, p.lacks&63
+	for i, bit := 0, uint64(start)*width; i < len(room); i, bit = i+1, bit+width {
+		room[i] = Value{tag, uint64(int64(words[bit>>6]<<(bit&63)) >> lacks)}
 	}
 	return room
 }
@@ -169,7 +174,11 @@ func (l *List) find(t *Thread, wanted Value, start, stop int) (int, error) {
 
 // comparePacked is sequenceCompare for lists of which either may be packed.
 func comparePacked(t *Thread, a, b *List, op CompareOp) (Value, error) {
-	for i := 0; i < a.Len() && i < b.Len(); i++ {
+	same, err := skipSameWords(t, a, b)
+	if err != nil {
+		return Nil, err
+	}
+	for i := same; i < a.Len() && i < b.Len(); i++ {
 		if x, y := a.At(i), b.At(i); x != y {
 			if verdict, err := compareItems(t, x, y, op); !verdict.IsNil() || err != nil {
 				return verdict, err
@@ -180,6 +189,22 @@ func comparePacked(t *Thread, a, b *List, op CompareOp) (Value, error) {
 		}
 	}
 	return Ordered(op, a.Len()-b.Len()), nil
+}
+
+// skipSameWords counts leading items that two lists share, if they are packed alike.
+func skipSameWords(t *Thread, a, b *List) (int, error) {
+	const stride = 64
+	if !a.IsPacked() || !b.IsPacked() || a.Packed().tag != b.Packed().tag || a.Packed().widthLog != b.Packed().widthLog {
+		return 0, nil
+	}
+	x, y, perWordLog := a.Packed().words(), b.Packed().words(), wordWidthLog-a.Packed().widthLog
+	at := 0
+	for end := min(a.Len(), b.Len()) >> perWordLog; at+stride <= end && slices.Equal(x[at:at+stride], y[at:at+stride]); at += stride {
+		if err := t.Tick(stride / 2); err != nil {
+			return 0, err
+		}
+	}
+	return at << perWordLog, nil
 }
 
 // repr needs no care for cycles or changes, since the items are numbers.
