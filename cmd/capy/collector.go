@@ -19,10 +19,11 @@ const (
 )
 
 // tuneCollector makes a small heap collect rarely, lets a larger one grow as
-// usual, and keeps the process near what the runs may hold. GOGC and GOMEMLIMIT win.
+// usual, and keeps the process within twice what the runs may hold: with less room
+// for garbage, a nearly full heap would be collected all the time. GOGC and GOMEMLIMIT win.
 func tuneCollector(liveBytes int64) {
 	if os.Getenv("GOMEMLIMIT") == "" && liveBytes > 0 {
-		debug.SetMemoryLimit(liveBytes + liveBytes/4 + headroom)
+		debug.SetMemoryLimit(2*liveBytes + headroom)
 	}
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(floorPercent)
