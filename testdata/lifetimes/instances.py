@@ -106,6 +106,16 @@ def loops_and_comprehensions():
 
 
 @case
+def captures_and_callbacks():
+    subject = [A("captured")]
+    match subject:
+        case [A() as first] if first.name:
+            print("matched")
+    del subject, first
+    print(sorted([2, 1], key=lambda n: A(n).name))
+
+
+@case
 def closures_and_methods():
     def capture(a):
         return lambda: a.name

@@ -167,9 +167,10 @@ func onlyComputes(instructions []opcodes.Instruction) bool {
 	return false
 }
 
-// expiredVariables returns, for the end of each comprehension, its variables.
-// They are hidden locals of the code around it, which would keep their last values.
-func expiredVariables(c *opcodes.Code) (expired map[int][]int32) {
+// expiredVariables returns the hidden locals that would keep their last values, by where
+// they are done with: a comprehension's at its end, and a pattern's once they are bound.
+func expiredVariables(c *opcodes.Code) map[int][]int32 {
+	expired := map[int][]int32{}
 	var exits []int // of the loops around the instruction
 	end := 0        // of the outermost comprehension around it
 	for pc, in := range c.Instructions {
@@ -179,13 +180,12 @@ func expiredVariables(c *opcodes.Code) (expired map[int][]int32) {
 		switch op := in.Op(); {
 		case op == opcodes.ForIter:
 			exits = append(exits, in.Arg())
+		case op == opcodes.LoadFast && c.Locals[in.Arg()] == ".capture":
+			expired[pc+1] = append(expired[pc+1], int32(in.Arg())*slotSize)
 		case op != opcodes.StoreFast && op != opcodes.StoreCell || len(exits) == 0 || !strings.HasPrefix(c.Locals[in.Arg()], "."):
 		case pc < end || startsLoop(c.Instructions[:pc]):
 			if pc >= end {
 				end = exits[len(exits)-1]
-			}
-			if expired == nil {
-				expired = map[int][]int32{}
 			}
 			expired[end] = append(expired[end], int32(in.Arg())*slotSize)
 		}

@@ -109,7 +109,7 @@ const (
 	opCount // add one to counter c, in a program that LoadCounting gave
 
 	opCheckpoint // finalise what is unreachable, if checkpoint c may search: see checkpoints.go
-	opForget     // r[a] = None, for the variable of a comprehension that has ended
+	opForget     // r[a] = None, for a hidden local that is done with
 
 	opPendingDict // r[a] = the missing marker, for an empty dict that the next ** will make
 	opWithEnter   // r[a] = r[b].__enter__(), and r[b] = what opcodes.WithExit needs

@@ -198,7 +198,7 @@ func (t *Thread) Search(after uint32, inOrder bool) (steps int) {
 		}
 		dead = slices.DeleteFunc(dead, t.isMarked)
 	}
-	kept = append(kept, spared...)
+	kept = slices.Insert(kept, 0, spared...) // they died first
 	clear(l.tracked[len(kept):])
 	l.tracked = kept
 	t.doomInOrder(dead)
