@@ -14,13 +14,13 @@ import (
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/compiler"
+	"github.com/capy/capy/internal/limitflags"
 	"github.com/capy/capy/internal/report"
-	"github.com/capy/capy/internal/settings"
 )
 
 // TestPrograms compares what each testdata/AREA/NAME.py prints with NAME.out, which
 // CPython printed. NAME.in is its stdin, and a first line "# flags: ..." gives the
-// command's flags. One program runs with -run 'TestPrograms/AREA/NAME'.
+// command's grants and limits. One program runs with -run 'TestPrograms/AREA/NAME'.
 func TestPrograms(t *testing.T) {
 	paths, err := programPaths()
 	if err != nil || len(paths) == 0 {
@@ -74,16 +74,21 @@ func testProgram(t *testing.T, stem string) {
 func runtimeWithFlags(t *testing.T, args []string) *capy.Runtime {
 	t.Helper()
 	set := pflag.NewFlagSet("flags", pflag.ContinueOnError)
-	flags := settings.AddFlags(set)
+	rules, limits := capy.DefaultRules(), capy.DefaultLimits()
+	imports := set.StringSlice("allow-import", nil, "")
+	methods := set.StringSlice("allow-dunder", nil, "")
+	set.StringSliceVar(&rules.DunderAttributes, "allow-dunder-attr", nil, "")
+	set.StringSliceVar(&rules.AllowBuiltins, "allow-builtin", nil, "")
+	set.StringSliceVar(&rules.DenyBuiltins, "deny-builtin", nil, "")
+	for _, flag := range limitflags.Of(&limits) {
+		set.Var(flag.Value, flag.Name, flag.Usage)
+	}
 	// No test depends on the machine's speed.
 	if err := set.Parse(append([]string{"--timeout=5m"}, args...)); err != nil {
 		t.Fatal(err)
 	}
-	config, err := flags.Config()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return newRuntime(t, config)
+	rules.Imports, rules.DunderMethods = append(rules.Imports, *imports...), append(rules.DunderMethods, *methods...)
+	return newRuntime(t, capy.Config{Policy: capy.NewPolicy(rules), Limits: &limits})
 }
 
 func newRuntime(t testing.TB, config capy.Config) *capy.Runtime {

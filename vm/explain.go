@@ -6,10 +6,10 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
-	"github.com/capy/capy/vm/internal/capture"
+	"github.com/capy/capy/vm/internal/algo/capture"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/traceback"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // explain turns what ended a step into the error that the host gets.

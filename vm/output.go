@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/capy/capy/capability"
-	"github.com/capy/capy/vm/internal/capture"
+	"github.com/capy/capy/vm/internal/algo/capture"
 )
 
 // output captures one of a step's streams.

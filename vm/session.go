@@ -17,12 +17,12 @@ import (
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/stream"
 	"github.com/capy/capy/opcodes"
-	"github.com/capy/capy/vm/internal/capture"
-	"github.com/capy/capy/vm/internal/hostjson"
-	"github.com/capy/capy/vm/internal/hostvalue"
+	"github.com/capy/capy/vm/internal/algo/capture"
+	"github.com/capy/capy/vm/internal/host/hostjson"
+	"github.com/capy/capy/vm/internal/host/hostvalue"
+	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/tool"
 	"github.com/capy/capy/vm/internal/traceback"
 )
 

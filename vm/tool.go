@@ -6,8 +6,8 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/ucd"
+	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/tool"
 )
 
 // Tool is a Go function that scripts can call. It runs on a goroutine of its

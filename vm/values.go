@@ -8,8 +8,8 @@ import (
 	"maps"
 	"reflect"
 
-	"github.com/capy/capy/vm/internal/hostvalue"
-	"github.com/capy/capy/vm/internal/tool"
+	"github.com/capy/capy/vm/internal/host/hostvalue"
+	"github.com/capy/capy/vm/internal/host/tool"
 )
 
 // The Python values that Go has no type for. All but Opaque cross in both directions.

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/capy/capy"
-	"github.com/capy/capy/internal/mcptools"
-	"github.com/capy/capy/internal/settings"
+	"github.com/capy/capy/cmd/capy/internal/mcptools"
+	"github.com/capy/capy/cmd/capy/internal/settings"
 )
 
 // exitStatus ends the process. As an error, it says that all has been reported.

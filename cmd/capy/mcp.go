@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/capy/capy/internal/mcpserver"
-	"github.com/capy/capy/internal/mcptools"
-	"github.com/capy/capy/internal/settings"
+	"github.com/capy/capy/cmd/capy/internal/mcpserver"
+	"github.com/capy/capy/cmd/capy/internal/mcptools"
+	"github.com/capy/capy/cmd/capy/internal/settings"
 )
 
 func (a *app) mcpCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/capy/capy/internal/repl"
+	"github.com/capy/capy/cmd/capy/internal/repl"
 )
 
 // addPrompt makes the bare command an interactive prompt, on a terminal.

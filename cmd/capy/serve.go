@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/capy/capy/internal/serve"
+	"github.com/capy/capy/cmd/capy/internal/serve"
 )
 
 func (a *app) serveCommand() *cobra.Command {

@@ -48,7 +48,7 @@ func TestNames(t *testing.T) {
 
 // TestGaps checks that the names by which the VM tells a gap from a misspelling are CPython's.
 func TestGaps(t *testing.T) {
-	const path = "../../vm/internal/cpython/names.txt"
+	const path = "../../vm/internal/algo/cpython/names.txt"
 	modules := capy.DefaultRules().Imports
 	if *record {
 		recordOutput(t, path, append([]string{"-Wignore", "all_names.py"}, modules...))

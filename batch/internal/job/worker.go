@@ -10,8 +10,8 @@ import (
 	"github.com/capy/capy/batch/internal/input"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/jsontext"
+	"github.com/capy/capy/internal/limitflags"
 	"github.com/capy/capy/internal/report"
-	"github.com/capy/capy/internal/settings"
 	"github.com/capy/capy/vm"
 )
 
@@ -122,7 +122,7 @@ func (w *Worker) lower(text []byte) error {
 		return mustBe("limits", "an object of numbers and strings")
 	}
 	var wanted capability.Limits // what the job leaves out is zero, and lowers nothing
-	if err := settings.SetLimits(&wanted, values); err != nil {
+	if err := limitflags.Set(&wanted, values); err != nil {
 		return err
 	}
 	lowered, err := w.Runtime.With(w.Runtime.Policy(), lowerLimits(w.Runtime.Limits(), wanted))

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // frameBuiltins holds the builtins that need frames or the compiler. All are

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/capy/capy/capability"
-	"github.com/capy/capy/vm/internal/cpython"
+	"github.com/capy/capy/vm/internal/algo/cpython"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // global is one name of a namespace. While the script has not bound it, value

@@ -5,7 +5,7 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
-	"github.com/capy/capy/vm/internal/cpython"
+	"github.com/capy/capy/vm/internal/algo/cpython"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 var translators = sync.Pool{New: func() any { return new(translator) }}

@@ -2,7 +2,7 @@ package object
 
 import (
 	"github.com/capy/capy/capability"
-	"github.com/capy/capy/vm/internal/wtf8"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"golang.org/x/text/unicode/norm"
 )
 

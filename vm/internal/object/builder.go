@@ -3,8 +3,8 @@ package object
 import (
 	"strconv"
 
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // Builder accumulates text or bytes in metered scratch memory. After a limit is

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/meter"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 type byteArrayClass struct{}

@@ -3,7 +3,7 @@ package object
 import (
 	"unicode/utf8"
 
-	"github.com/capy/capy/vm/internal/text"
+	"github.com/capy/capy/vm/internal/algo/text"
 )
 
 func bytesDecode(t *Thread, self Value, a []Value) (Value, error) {

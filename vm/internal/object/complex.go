@@ -3,8 +3,8 @@ package object
 import (
 	"math"
 
-	"github.com/capy/capy/vm/internal/floatmath"
-	"github.com/capy/capy/vm/internal/numfmt"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
+	"github.com/capy/capy/vm/internal/algo/numfmt"
 )
 
 var nameComplex = Intern("__complex__")

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/capy/capy/vm/internal/bigmath"
-	"github.com/capy/capy/vm/internal/floatmath"
+	"github.com/capy/capy/vm/internal/algo/bigmath"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 )
 
 // realOperand converts an integer or a float, and calls no method of it.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/capy/capy/vm/internal/floatmath"
-	"github.com/capy/capy/vm/internal/numfmt"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
+	"github.com/capy/capy/vm/internal/algo/numfmt"
 )
 
 // floatTextCost is the operations in converting a float to or from text.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/numfmt"
-	"github.com/capy/capy/vm/internal/text"
-	"github.com/capy/capy/vm/internal/wtf8"
+	"github.com/capy/capy/vm/internal/algo/numfmt"
+	"github.com/capy/capy/vm/internal/algo/text"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 )
 
 // interpolation is one use of the % operator on a str, bytes or bytearray.

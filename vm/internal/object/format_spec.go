@@ -1,6 +1,6 @@
 package object
 
-import "github.com/capy/capy/vm/internal/numfmt"
+import "github.com/capy/capy/vm/internal/algo/numfmt"
 
 // recentSpec is a short format specifier, parsed. A report uses the same few for every row.
 type recentSpec struct {

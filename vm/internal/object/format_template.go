@@ -1,7 +1,7 @@
 package object
 
 import (
-	"github.com/capy/capy/vm/internal/text"
+	"github.com/capy/capy/vm/internal/algo/text"
 )
 
 // maxTemplateDepth allows fields in a field's spec, but none in theirs.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/cpython"
+	"github.com/capy/capy/vm/internal/algo/cpython"
 )
 
 // A gap is something that CPython has and capy lacks. A script meets it as the exception

@@ -7,8 +7,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/capy/capy/vm/internal/bigmath"
-	"github.com/capy/capy/vm/internal/numfmt"
+	"github.com/capy/capy/vm/internal/algo/bigmath"
+	"github.com/capy/capy/vm/internal/algo/numfmt"
 )
 
 // shortWords is the size up to which arithmetic on big integers has a fixed

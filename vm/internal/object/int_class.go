@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/capy/capy/vm/internal/bigmath"
+	"github.com/capy/capy/vm/internal/algo/bigmath"
 )
 
 type intClass struct{}

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/capy/capy/vm/internal/numfmt"
+	"github.com/capy/capy/vm/internal/algo/numfmt"
 )
 
 // IntMaxDigits returns sys.get_int_max_str_digits().

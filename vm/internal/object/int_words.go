@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"math/bits"
 
-	"github.com/capy/capy/vm/internal/bigmath"
+	"github.com/capy/capy/vm/internal/algo/bigmath"
 )
 
 // Most integers that outgrow int64 do so by a word or two, in hashes and

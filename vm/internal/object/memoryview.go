@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/text"
+	"github.com/capy/capy/vm/internal/algo/text"
 )
 
 // TypedBuffer is a bytes-like object whose items are not plain bytes.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/suggest"
+	"github.com/capy/capy/vm/internal/algo/suggest"
 )
 
 // Func is a builtin function or method. Its signature is written as in Python,

@@ -2,7 +2,7 @@ package object
 
 import (
 	"github.com/capy/capy/capability"
-	"github.com/capy/capy/vm/internal/wtf8"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 )
 
 // Str is a str. Its text is WTF-8, and never a slice of a larger string that

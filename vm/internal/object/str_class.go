@@ -1,8 +1,8 @@
 package object
 
 import (
-	"github.com/capy/capy/vm/internal/numfmt"
-	"github.com/capy/capy/vm/internal/text"
+	"github.com/capy/capy/vm/internal/algo/numfmt"
+	"github.com/capy/capy/vm/internal/algo/text"
 )
 
 type strClass struct{}

@@ -3,7 +3,7 @@ package object
 import (
 	"strings"
 
-	"github.com/capy/capy/vm/internal/text"
+	"github.com/capy/capy/vm/internal/algo/text"
 )
 
 // CodecArgs converts a function's optional encoding and errors arguments.

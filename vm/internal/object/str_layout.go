@@ -1,7 +1,7 @@
 package object
 
 import (
-	"github.com/capy/capy/vm/internal/text"
+	"github.com/capy/capy/vm/internal/algo/text"
 )
 
 // defineTextLayout adds the methods of str, bytes and bytearray that deal with

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/text"
+	"github.com/capy/capy/vm/internal/algo/text"
 )
 
 // defineTextSearch adds the methods of str, bytes and bytearray that look for a part.

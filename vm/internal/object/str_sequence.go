@@ -4,9 +4,9 @@ import (
 	"math"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/text"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
-	"github.com/capy/capy/vm/internal/text"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // defineTextual adds all that str, bytes and bytearray have in common.

@@ -3,8 +3,8 @@ package object
 import (
 	"slices"
 
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/meter"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 // defineTextSplitting adds the methods of str, bytes and bytearray that cut and join.

@@ -1,7 +1,7 @@
 package object
 
 import (
-	"github.com/capy/capy/vm/internal/text"
+	"github.com/capy/capy/vm/internal/algo/text"
 )
 
 // textual is a str, bytes or bytearray, as the methods that they share see it.

@@ -3,7 +3,7 @@ package object
 import (
 	"unicode/utf8"
 
-	"github.com/capy/capy/vm/internal/wtf8"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 )
 
 func strTranslate(t *Thread, self Value, a []Value) (Value, error) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/suggest"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/suggest"
 )
 
 // maxCandidates bounds the search: among more names, a near one means little.

@@ -3,7 +3,7 @@ package asyncio
 import (
 	"fmt"
 
-	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 

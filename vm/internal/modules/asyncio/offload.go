@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/modules/collections"
 	"github.com/capy/capy/vm/internal/modules/heapq"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 

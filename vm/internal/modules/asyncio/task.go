@@ -3,7 +3,7 @@ package asyncio
 import (
 	"strconv"
 
-	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 

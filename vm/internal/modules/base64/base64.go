@@ -6,9 +6,9 @@ import (
 	"encoding/base64"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/modules/binascii"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 // Module is base64.

@@ -5,8 +5,8 @@ import (
 	"hash/crc32"
 	"math"
 
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 // Module is binascii.

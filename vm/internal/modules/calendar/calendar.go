@@ -3,9 +3,9 @@ package calendar
 import (
 	"slices"
 
-	"github.com/capy/capy/vm/internal/civil"
-	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/algo/civil"
 	"github.com/capy/capy/vm/internal/modules/datetime"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
 	"github.com/capy/capy/vm/internal/object"
 )
 

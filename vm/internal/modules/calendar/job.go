@@ -3,10 +3,10 @@ package calendar
 import (
 	"strings"
 
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
+	"github.com/capy/capy/vm/internal/algo/text"
 	pytime "github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 // job is one call. A calendar's methods reach each other by name, so that a

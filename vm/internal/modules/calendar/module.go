@@ -2,7 +2,7 @@
 package calendar
 
 import (
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -4,7 +4,7 @@ package cmath
 import (
 	"math"
 
-	fm "github.com/capy/capy/vm/internal/floatmath"
+	fm "github.com/capy/capy/vm/internal/algo/floatmath"
 	realmath "github.com/capy/capy/vm/internal/modules/math"
 	"github.com/capy/capy/vm/internal/object"
 )

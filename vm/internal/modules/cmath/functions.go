@@ -3,7 +3,7 @@ package cmath
 import (
 	"math"
 
-	fm "github.com/capy/capy/vm/internal/floatmath"
+	fm "github.com/capy/capy/vm/internal/algo/floatmath"
 )
 
 // The formulas are Kahan's ("Branch Cuts for Complex Elementary Functions"), and

@@ -1,8 +1,8 @@
 package collectionsabc
 
 import (
-	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/modules/abc"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -2,8 +2,8 @@
 package contextlib
 
 import (
-	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/modules/abc"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/modules/sys"
 	"github.com/capy/capy/vm/internal/object"
 )

@@ -1,8 +1,8 @@
 package contextlib
 
 import (
-	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/modules/functools"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -1,7 +1,7 @@
 package contextlib
 
 import (
-	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/modules/sys"
 	"github.com/capy/capy/vm/internal/object"
 )

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 var (

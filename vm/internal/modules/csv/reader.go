@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"unicode/utf8"
 
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 var readerType = object.NewType("_csv.reader", readerClass{})

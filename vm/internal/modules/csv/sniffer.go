@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/regex"
+	"github.com/capy/capy/vm/internal/algo/text"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/regex"
-	"github.com/capy/capy/vm/internal/text"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 var (

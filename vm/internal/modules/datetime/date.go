@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
+	"github.com/capy/capy/vm/internal/modules/internal/record"
 	pytime "github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/record"
 )
 
 // packedDate is a valid date in four bytes, which sort as it does.

@@ -3,7 +3,7 @@ package datetime
 import (
 	"slices"
 
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
 	pytime "github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
 )

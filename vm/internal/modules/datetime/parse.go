@@ -3,10 +3,10 @@ package datetime
 import (
 	"strings"
 
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	pytime "github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 func strptime(t *thread, a []value) (civil.Parsed, error) {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math/big"
 
-	"github.com/capy/capy/vm/internal/bigmath"
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/bigmath"
+	"github.com/capy/capy/vm/internal/algo/civil"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/bigmath"
+	"github.com/capy/capy/vm/internal/algo/bigmath"
 	"github.com/capy/capy/vm/internal/object"
 )
 

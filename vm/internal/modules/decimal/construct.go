@@ -4,10 +4,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/decmath"
-	"github.com/capy/capy/vm/internal/numfmt"
+	"github.com/capy/capy/vm/internal/algo/decmath"
+	"github.com/capy/capy/vm/internal/algo/numfmt"
+	"github.com/capy/capy/vm/internal/modules/internal/record"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/record"
 )
 
 // operand converts a Decimal or an int.

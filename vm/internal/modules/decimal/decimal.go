@@ -5,8 +5,8 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/decmath"
-	"github.com/capy/capy/vm/internal/numfmt"
+	"github.com/capy/capy/vm/internal/algo/decmath"
+	"github.com/capy/capy/vm/internal/algo/numfmt"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -2,7 +2,7 @@
 package decimal
 
 import (
-	"github.com/capy/capy/vm/internal/decmath"
+	"github.com/capy/capy/vm/internal/algo/decmath"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/decmath"
+	"github.com/capy/capy/vm/internal/algo/decmath"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/algo/text"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 var (

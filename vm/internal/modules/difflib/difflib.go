@@ -2,8 +2,8 @@
 package difflib
 
 import (
-	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/modules/heapq"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 

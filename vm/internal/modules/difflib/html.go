@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 var (

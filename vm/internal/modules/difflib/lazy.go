@@ -1,7 +1,7 @@
 package difflib
 
 import (
-	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/capy/capy/vm/internal/coro"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
+	"github.com/capy/capy/vm/internal/modules/internal/record"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/record"
 )
 
 var (

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // In a cell's text, a changed stretch opens with markStart and one of "+-^", and closes with markEnd.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/numfmt"
 	"github.com/capy/capy/vm/internal/modules/decimal"
-	"github.com/capy/capy/vm/internal/numfmt"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"math/bits"
 
-	"github.com/capy/capy/vm/internal/bigmath"
+	"github.com/capy/capy/vm/internal/algo/bigmath"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 // newline is the newline argument of a text stream.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 var stringIOType = object.NewType("_io.StringIO", stringIOClass{}, textBaseType)

@@ -3,8 +3,8 @@ package json
 import (
 	"cmp"
 
-	"github.com/capy/capy/vm/internal/coro"
 	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
 

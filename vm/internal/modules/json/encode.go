@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/capy/capy/vm/internal/algo/numfmt"
 	"github.com/capy/capy/vm/internal/meter"
-	"github.com/capy/capy/vm/internal/numfmt"
 	"github.com/capy/capy/vm/internal/object"
 )
 

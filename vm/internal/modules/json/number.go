@@ -3,7 +3,7 @@ package json
 import (
 	"math"
 
-	"github.com/capy/capy/vm/internal/numfmt"
+	"github.com/capy/capy/vm/internal/algo/numfmt"
 	"github.com/capy/capy/vm/internal/object"
 )
 

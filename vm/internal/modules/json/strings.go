@@ -7,9 +7,9 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/capy/capy/vm/internal/algo/text"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // stringChunk is how many bytes of a string are handled between looks at the meter.

@@ -4,8 +4,8 @@ package math
 import (
 	"math"
 
-	"github.com/capy/capy/vm/internal/bigmath"
-	"github.com/capy/capy/vm/internal/floatmath"
+	"github.com/capy/capy/vm/internal/algo/bigmath"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -3,7 +3,7 @@ package math
 import (
 	"math"
 
-	"github.com/capy/capy/vm/internal/floatmath"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/object"
 )

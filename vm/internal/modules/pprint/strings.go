@@ -1,9 +1,9 @@
 package pprint
 
 import (
+	"github.com/capy/capy/vm/internal/algo/text"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // literals splits a long str or bytes into adjacent literals.

@@ -3,7 +3,7 @@ package random
 import (
 	"math"
 
-	"github.com/capy/capy/vm/internal/floatmath"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 	"github.com/capy/capy/vm/internal/object"
 )
 

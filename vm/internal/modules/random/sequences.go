@@ -4,7 +4,7 @@ import (
 	"math"
 	"sort"
 
-	"github.com/capy/capy/vm/internal/floatmath"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/object"
 )

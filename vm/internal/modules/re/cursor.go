@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/capy/capy/vm/internal/algo/regex"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/regex"
 )
 
 // subject is what a pattern is applied to.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/regex"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/regex"
 )
 
 var errorType = object.NewType("re.PatternError", errorClass{}, object.ExceptionType)

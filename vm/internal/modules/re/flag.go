@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/capy/capy/vm/internal/algo/regex"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/regex"
 )
 
 // RegexFlag behaves as an IntFlag does, without the enum module.

@@ -3,8 +3,8 @@ package re
 import (
 	"cmp"
 
+	"github.com/capy/capy/vm/internal/algo/regex"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/regex"
 )
 
 var (

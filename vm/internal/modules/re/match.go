@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/capy/capy/vm/internal/algo/regex"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/regex"
 )
 
 var matchType = object.NewType("re.Match", matchClass{})

@@ -3,8 +3,8 @@ package re
 import (
 	"slices"
 
+	"github.com/capy/capy/vm/internal/algo/regex"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/regex"
 )
 
 var patternType = object.NewType("re.Pattern", patternClass{})

@@ -4,8 +4,8 @@ package re
 import (
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/regex"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/regex"
 )
 
 // Module is re.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/regex"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/regex"
 )
 
 // template is a parsed replacement.

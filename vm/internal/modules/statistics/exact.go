@@ -3,9 +3,9 @@ package statistics
 import (
 	"math"
 
-	"github.com/capy/capy/vm/internal/bigmath"
-	"github.com/capy/capy/vm/internal/decmath"
-	"github.com/capy/capy/vm/internal/floatmath"
+	"github.com/capy/capy/vm/internal/algo/bigmath"
+	"github.com/capy/capy/vm/internal/algo/decmath"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 	"github.com/capy/capy/vm/internal/modules/decimal"
 	"github.com/capy/capy/vm/internal/modules/fractions"
 	"github.com/capy/capy/vm/internal/object"

@@ -3,7 +3,7 @@ package statistics
 import (
 	"math"
 
-	"github.com/capy/capy/vm/internal/floatmath"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 	"github.com/capy/capy/vm/internal/modules/fractions"
 	"github.com/capy/capy/vm/internal/modules/random"
 	"github.com/capy/capy/vm/internal/object"

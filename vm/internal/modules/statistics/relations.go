@@ -3,9 +3,9 @@ package statistics
 import (
 	"math"
 
-	"github.com/capy/capy/vm/internal/floatmath"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
+	"github.com/capy/capy/vm/internal/modules/internal/record"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/record"
 )
 
 var regressionType = record.NewType("statistics.LinearRegression", "slope intercept")

@@ -3,8 +3,8 @@ package stringmod
 import (
 	"strconv"
 
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 var (

@@ -6,8 +6,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/modules/internal/record"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/record"
 )
 
 type (

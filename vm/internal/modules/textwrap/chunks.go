@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/capy/capy/internal/ucd"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // chunk is text that is kept on one line if it fits: a word, a part of a

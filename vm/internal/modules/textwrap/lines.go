@@ -2,8 +2,8 @@ package textwrap
 
 import (
 	"github.com/capy/capy/internal/ucd"
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 // wrapping is one call of TextWrapper.wrap.

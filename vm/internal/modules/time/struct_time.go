@@ -3,9 +3,9 @@ package time
 import (
 	"math"
 
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
+	"github.com/capy/capy/vm/internal/modules/internal/record"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/record"
 )
 
 var structTimeType = object.NewType("time.struct_time", structTimeClass{}, object.TupleType)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
 	"github.com/capy/capy/vm/internal/object"
 )
 

@@ -3,8 +3,8 @@ package unicodedata
 
 import (
 	"github.com/capy/capy/internal/ucd"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/wtf8"
 )
 
 // Module is the unicodedata module.

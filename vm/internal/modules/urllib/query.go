@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 // queryPairs returns the items of a mapping, or a sequence of tuples as it is.

@@ -3,8 +3,8 @@ package urllib
 import (
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 func defineQuoting(b *object.ModuleBuilder) {

@@ -1,8 +1,8 @@
 package urllib
 
 import (
+	"github.com/capy/capy/vm/internal/modules/internal/record"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/record"
 )
 
 // form is one of the ways to take a URL apart, with its two classes of result.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/internal/text"
 )
 
 // part is a component of a URL that can be absent as well as empty.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
 )
 
 // generate.py says where the data comes from, and what it looks like.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/capy/capy/vm/internal/civil"
+	"github.com/capy/capy/vm/internal/algo/civil"
 	"github.com/capy/capy/vm/internal/modules/datetime"
 	"github.com/capy/capy/vm/internal/object"
 )

@@ -1,0 +1,76 @@
+package mcpserver
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/capy/capy"
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/cmd/capy/internal/mcptools"
+)
+
+// describe tells a model what it may write under this runtime.
+func describe(runtime *capy.Runtime, tools []mcptools.Tool) string {
+	var b strings.Builder
+	b.WriteString("Run Python 3.14 in a sandbox. Returns what it prints and the value of its last statement. " +
+		"Variables, functions and imports are kept between calls, also after an error; reset=true clears them. " +
+		"There are no files, network, processes or third-party packages (no numpy or pandas).\n\n")
+	fmt.Fprintf(&b, "Modules: %s.\n\nRules:\n", listed(modules(runtime.Policy())))
+	for _, rule := range append(rules(runtime.Policy()), limits(runtime.Limits())...) {
+		b.WriteString("- " + rule + ".\n")
+	}
+	if len(tools) > 0 {
+		b.WriteString("\nThese functions are predefined and cannot be rebound. Call them without await, in loops if you like. " +
+			"One that fails raises RuntimeError.\n")
+	}
+	for _, tool := range tools {
+		b.WriteString("\n" + tool.Stub)
+	}
+	return b.String()
+}
+
+func listed(names []string) string {
+	if len(names) == 0 {
+		return "none"
+	}
+	return strings.Join(names, ", ")
+}
+
+// modules lists those that are both authorised and there.
+func modules(policy *capy.Policy) []string {
+	names := slices.Concat(capy.DefaultRules().Imports, policy.Rules().Imports, []string{"sys"})
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !capy.HasModule(name) || !policy.AllowsImport(name) })
+}
+
+func rules(policy *capy.Policy) (lines []string) {
+	granted := policy.Rules()
+	if !slices.Contains(granted.DunderAttributes, capability.All) {
+		lines = append(lines, "Do not read or write dunder attributes such as x.__class__ or x.__dict__; use type(x), vars(x) and "+
+			"type(x).__name__. Other exceptions: "+listed(granted.DunderAttributes))
+	}
+	if !slices.Contains(granted.DunderMethods, capability.All) {
+		lines = append(lines, "You may define dunder methods, but use them through syntax and builtins: len(x), not x.__len__(). "+
+			"Callable by name: "+listed(granted.DunderMethods))
+	}
+	withheld := slices.Concat([]string{"eval", "exec", "compile", "globals", "locals", "open", "__import__"}, granted.DenyBuiltins)
+	slices.Sort(withheld)
+	if withheld = slices.DeleteFunc(slices.Compact(withheld), policy.AllowsBuiltin); slices.Contains(withheld, capability.All) {
+		return append(lines, "The only builtins are: "+listed(granted.AllowBuiltins))
+	}
+	return append(lines, "Withheld builtins: "+listed(withheld))
+}
+
+func limits(l capy.Limits) (lines []string) {
+	if l.Timeout > 0 {
+		lines = append(lines, fmt.Sprintf("A call may take %v", l.Timeout))
+	}
+	if l.MaxMemory > 0 {
+		lines = append(lines, fmt.Sprintf("All that is kept may take %.4g MiB", float64(l.MaxMemory)/(1<<20)))
+	}
+	if l.MaxOutput > 0 {
+		lines = append(lines, fmt.Sprintf("Output is cut to %d characters", l.MaxOutput))
+	}
+	return lines
+}

@@ -1,0 +1,82 @@
+// Package mcpserver offers an executor as the MCP tool run_python.
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/capy/capy"
+	"github.com/capy/capy/cmd/capy/internal/mcptools"
+	"github.com/capy/capy/cmd/capy/internal/rpcline"
+	"github.com/capy/capy/internal/report"
+)
+
+type arguments struct {
+	Code  string `json:"code" jsonschema:"the Python source to run"`
+	Reset bool   `json:"reset,omitempty" jsonschema:"forget all variables, functions and imports first"`
+}
+
+type server struct {
+	executor *capy.Executor
+	// stopping ends when the server is told to.
+	stopping context.Context
+	turns    *turns
+	steps    int
+}
+
+// Run serves one client until in or ctx ends. tools are the runtime's, to describe.
+func Run(ctx context.Context, runtime *capy.Runtime, tools []mcptools.Tool, version string, in io.Reader, out io.Writer) error {
+	stdio := newConnection(in, out, rpcline.Limit(runtime.Limits()))
+	s := &server{executor: runtime.NewExecutor(), stopping: ctx, turns: &stdio.turns}
+	host := mcp.NewServer(&mcp.Implementation{Name: "capy", Version: version}, nil)
+	reachesOut := len(tools) > 0
+	mcp.AddTool(host, &mcp.Tool{
+		Name: "run_python", Title: "Run Python", Description: describe(runtime, tools),
+		Annotations: &mcp.ToolAnnotations{OpenWorldHint: &reachesOut, DestructiveHint: &reachesOut},
+	}, s.runPython)
+	return host.Run(ctx, stdio)
+}
+
+func (s *server) runPython(ctx context.Context, request *mcp.CallToolRequest, args arguments) (*mcp.CallToolResult, any, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.stopping, cancel)()
+	if err := s.turns.await(ctx, request.Extra); err != nil {
+		return nil, nil, err
+	}
+	if args.Reset {
+		if err := s.executor.Reset(); err != nil {
+			return nil, nil, err
+		}
+	}
+	s.steps++
+	result, err := s.executor.RunSource(ctx, args.Code, capy.Options{
+		Filename: "<step " + strconv.Itoa(s.steps) + ">", Value: capy.NoValue, Repr: true,
+	})
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: observation(result, err)}}, IsError: err != nil}, nil, nil
+}
+
+// observation is what the model is told of a step.
+func observation(result capy.Result, err error) string {
+	outcome := ""
+	switch {
+	case err != nil:
+		outcome = report.Describe(err).Text()
+	case result.Final:
+		outcome = "Final answer: " + cmp.Or(result.Repr, "None")
+	case result.Repr != "":
+		outcome = "Value: " + result.Repr
+	}
+	var parts []string
+	for _, part := range []string{result.Stdout, result.Stderr, outcome} {
+		if part != "" {
+			parts = append(parts, strings.TrimSuffix(part, "\n"))
+		}
+	}
+	return cmp.Or(strings.Join(parts, "\n"), "(no output)")
+}

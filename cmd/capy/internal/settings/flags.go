@@ -1,0 +1,75 @@
+// Package settings turns the command's flags and policy files into a policy and limits.
+package settings
+
+import (
+	"slices"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/limitflags"
+	"github.com/capy/capy/vm"
+	"github.com/spf13/pflag"
+)
+
+// Flags holds the flags that every command takes.
+type Flags struct {
+	set    *pflag.FlagSet
+	policy string
+	grants capability.Rules
+	limits capability.Limits
+}
+
+// AddFlags declares the flags in set.
+func AddFlags(set *pflag.FlagSet) *Flags {
+	f := &Flags{set: set, limits: capability.DefaultLimits()}
+	set.StringVar(&f.policy, "policy", "default", "the `policy`: default, smolagents or FILE.json")
+	set.StringSliceVar(&f.grants.Imports, "allow-import", nil, "authorise a `module`; a.* includes those below a, and * is all")
+	set.StringSliceVar(&f.grants.DunderMethods, "allow-dunder", nil, "let the dunder method `name` be called; * is all")
+	set.StringSliceVar(&f.grants.DunderAttributes, "allow-dunder-attr", nil, "let the dunder attribute `name` be read and written; * is all")
+	set.StringSliceVar(&f.grants.AllowBuiltins, "allow-builtin", nil, "grant the withheld builtin `name`; * is all")
+	set.StringSliceVar(&f.grants.DenyBuiltins, "deny-builtin", nil, "withhold the builtin `name`; * is all")
+	for _, l := range limitflags.Of(&f.limits) {
+		set.Var(l.Value, l.Name, l.Usage)
+	}
+	return f
+}
+
+// PolicyFile returns the name of the policy's file, which is empty for a preset.
+func (f *Flags) PolicyFile() string {
+	if _, _, isPreset := preset(f.policy); isPreset {
+		return ""
+	}
+	return f.policy
+}
+
+// Config returns the policy and limits, once the flags are parsed. A flag wins over a policy file.
+func (f *Flags) Config() (vm.Config, error) {
+	rules, limits, err := load(f.policy)
+	if err != nil {
+		return vm.Config{}, err
+	}
+	if err := checkNames(f.grants); err != nil {
+		return vm.Config{}, err
+	}
+	rules.DenyBuiltins = slices.DeleteFunc(rules.DenyBuiltins, func(name string) bool {
+		return slices.Contains(f.grants.AllowBuiltins, name)
+	})
+	extend(&rules, f.grants)
+	for _, l := range limitflags.Of(&limits) {
+		if flag := f.set.Lookup(l.Name); flag.Changed {
+			if err := l.Value.Set(flag.Value.String()); err != nil {
+				return vm.Config{}, err
+			}
+		}
+	}
+	return vm.Config{Policy: capability.NewPolicy(rules), Limits: &limits}, nil
+}
+
+func extend(rules *capability.Rules, more capability.Rules) {
+	rules.Imports = append(rules.Imports, more.Imports...)
+	rules.DunderMethods = append(rules.DunderMethods, more.DunderMethods...)
+	rules.DunderAttributes = append(rules.DunderAttributes, more.DunderAttributes...)
+	rules.AllowBuiltins = append(rules.AllowBuiltins, more.AllowBuiltins...)
+	rules.DenyBuiltins = append(rules.DenyBuiltins, more.DenyBuiltins...)
+	rules.StaticTools = append(rules.StaticTools, more.StaticTools...)
+	rules.MathNames = rules.MathNames || more.MathNames
+}

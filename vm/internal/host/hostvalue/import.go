@@ -1,0 +1,254 @@
+package hostvalue
+
+import (
+	"cmp"
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
+	"github.com/capy/capy/vm/internal/host/hostjson"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// Import returns a held copy of a Go value. One that has no Python form is a
+// TypeError, and one that is too deep, or cyclic, a ValueError.
+func Import(t *object.Thread, v any) (object.Value, error) { return importer{t: t}.value(v) }
+
+// importer converts the values at one depth.
+type importer struct {
+	t     *object.Thread
+	depth int
+	// fields is nil outside any container.
+	fields fieldCache
+}
+
+func (in importer) value(v any) (object.Value, error) {
+	if err := in.t.Tick(4); err != nil {
+		return object.Nil, err
+	}
+	switch v := v.(type) {
+	case nil:
+		return object.None, nil
+	case int:
+		return object.Int(v), nil
+	case int64:
+		return object.Int64(v), nil
+	case float64:
+		return object.Float(v), nil
+	case string:
+		return in.text(v, in.str)
+	}
+	mark := in.t.Mark()
+	made, err := in.composite(v)
+	if err != nil {
+		return object.Nil, err
+	}
+	in.t.Release(mark)
+	return in.t.Hold(made), nil
+}
+
+func (in importer) str(text string) object.Value { return in.t.Hold(in.t.NewStr(wtf8.Repair(text))) }
+
+// text makes a str or bytes, but not a long one that has no room.
+func (in importer) text(content string, build func(string) object.Value) (object.Value, error) {
+	const long = 64 << 10
+	if len(content) >= long {
+		if err := in.t.Reserve(len(content)); err != nil {
+			return object.Nil, err
+		}
+		in.t.Charge(-len(content)) // build charges for it
+	}
+	return build(content), nil
+}
+
+func (in importer) composite(v any) (object.Value, error) {
+	r := reflect.ValueOf(v)
+	if r.Kind() == reflect.Pointer && r.IsNil() {
+		return object.None, nil
+	}
+	switch v := v.(type) {
+	case *big.Int:
+		return in.t.NewBigInt(new(big.Int).Set(v)), nil
+	case big.Int:
+		return in.composite(&v)
+	case Tuple:
+		return in.collection(object.TupleType, r)
+	case Set:
+		return in.collection(object.SetType, r)
+	case FrozenSet:
+		return in.collection(object.FrozenSetType, r)
+	case Dict:
+		return in.dict(v)
+	case *Object:
+		return newProxy(in.t, v)
+	case Method:
+		return v.Callable, nil
+	case Opaque:
+		return object.Nil, in.t.TypeErrorf("a script's %s object cannot be passed back to it", v.Type)
+	case Decimal:
+		return construct(in.t, "decimal", "Decimal", in.str(string(v)))
+	case time.Time, NaiveTime, Date, TimeOfDay, time.Duration:
+		return importTime(in.t, v)
+	case *time.Time, *NaiveTime, *Date, *TimeOfDay, *Dict:
+		return in.pointee(r)
+	case json.Number:
+		return hostjson.Decode(in.t, []byte(v))
+	case json.Marshaler:
+		return in.marshalled(v.MarshalJSON, hostjson.Decode)
+	case encoding.TextMarshaler:
+		return in.marshalled(v.MarshalText, func(_ *object.Thread, text []byte) (object.Value, error) {
+			return in.str(string(text)), nil
+		})
+	}
+	return in.byKind(r)
+}
+
+// marshalled lets a type that chooses its own JSON show no more than that.
+func (in importer) marshalled(marshal func() ([]byte, error), read func(*object.Thread, []byte) (object.Value, error)) (object.Value, error) {
+	text, err := marshal()
+	if err != nil {
+		return object.Nil, in.t.ValueErrorf("%s", wtf8.Repair(err.Error()))
+	}
+	return read(in.t, text)
+}
+
+func (in importer) byKind(r reflect.Value) (object.Value, error) {
+	switch {
+	case r.CanInt():
+		return object.Int64(r.Int()), nil
+	case r.CanUint():
+		return in.t.NewUint64(r.Uint()), nil
+	case r.CanFloat():
+		return object.Float(r.Float()), nil
+	case r.CanComplex():
+		return in.t.NewComplex(r.Complex()), nil
+	case isBytes(r.Type()):
+		return in.text(object.ViewString(r.Bytes()), in.t.NewBytes)
+	}
+	switch r.Kind() {
+	case reflect.Bool:
+		return object.Bool(r.Bool()), nil
+	case reflect.String:
+		return in.text(r.String(), in.str)
+	case reflect.Pointer:
+		return in.pointee(r)
+	case reflect.Slice, reflect.Array:
+		return in.list(r)
+	case reflect.Map:
+		return in.dict(mapItems(r))
+	case reflect.Struct:
+		return in.dict(structItems(r, in.fields.of(r.Type())))
+	}
+	return object.Nil, in.t.TypeErrorf("a Go %s has no Python form", r.Type())
+}
+
+func (in importer) pointee(r reflect.Value) (object.Value, error) {
+	if err := in.t.Enter(); err != nil {
+		return object.Nil, err
+	}
+	defer in.t.Leave()
+	return in.value(r.Elem().Interface())
+}
+
+// inside returns the importer for the items of a container.
+func (in importer) inside() (importer, error) {
+	if in.depth == capability.MaxResultDepth {
+		return in, in.t.ValueErrorf("the value is cyclic, or nested deeper than %d levels", in.depth)
+	}
+	if in.depth++; in.fields == nil {
+		in.fields = fieldCache{}
+	}
+	return in, nil
+}
+
+func (in importer) list(r reflect.Value) (object.Value, error) {
+	in, err := in.inside()
+	if err != nil {
+		return object.Nil, err
+	}
+	list, err := in.t.ReserveList(r.Len())
+	mark := in.t.Mark()
+	for i := 0; i < r.Len() && err == nil; i++ {
+		var item object.Value
+		if item, err = in.value(r.Index(i).Interface()); err == nil {
+			err = list.Append(in.t, item)
+		}
+		in.t.Release(mark)
+	}
+	return list.Value(), err
+}
+
+func (in importer) collection(class *object.Type, r reflect.Value) (object.Value, error) {
+	items, err := in.list(r)
+	if err != nil {
+		return object.Nil, err
+	}
+	return in.t.Construct(class, []object.Value{items}, nil)
+}
+
+func (in importer) dict(items Dict) (object.Value, error) {
+	in, err := in.inside()
+	if err != nil {
+		return object.Nil, err
+	}
+	dict := in.t.NewDict()
+	mark := in.t.Mark()
+	for _, item := range items {
+		key, err := in.value(item.Key)
+		if err != nil {
+			return object.Nil, err
+		}
+		value, err := in.value(item.Value)
+		if err == nil {
+			err = dict.Set(in.t, key, value)
+		}
+		if err != nil {
+			return object.Nil, err
+		}
+		in.t.Release(mark)
+	}
+	return dict.Value(), nil
+}
+
+// mapItems sorts a map by key, since Go's own order differs from run to run.
+func mapItems(r reflect.Value) Dict {
+	items := make(Dict, 0, r.Len())
+	for key, value := range r.Seq2() {
+		items = append(items, Item{key.Interface(), value.Interface()})
+	}
+	slices.SortFunc(items, func(a, b Item) int { return compareKeys(reflect.ValueOf(a.Key), reflect.ValueOf(b.Key)) })
+	return items
+}
+
+func compareKeys(a, b reflect.Value) int {
+	switch {
+	case a.Kind() != b.Kind():
+		return cmp.Compare(a.Kind(), b.Kind())
+	case a.CanInt():
+		return cmp.Compare(a.Int(), b.Int())
+	case a.CanUint():
+		return cmp.Compare(a.Uint(), b.Uint())
+	case a.CanFloat():
+		return cmp.Compare(a.Float(), b.Float())
+	case a.Kind() == reflect.String:
+		return cmp.Compare(a.String(), b.String())
+	}
+	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
+}
+
+// construct calls a class of a built-in module, whether or not scripts may import that.
+func construct(t *object.Thread, moduleName, className string, args ...object.Value) (object.Value, error) {
+	module := t.Config.FindModule(moduleName)
+	if module == nil {
+		return object.Nil, t.Unsupported(moduleName)
+	}
+	class := module.Shared(object.Intern(className))
+	made, err := t.Call(class, args...)
+	return t.Hold(made), err
+}

@@ -1,0 +1,85 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/capy/capy/vm/internal/algo/wtf8"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// Calls is what the tool calls of one step share. It goes in the Host's ToolCalls.
+type Calls struct {
+	// OnCall, if set, is told of each call before it is made.
+	OnCall func(name string, arguments Arguments)
+	// Classify returns the Python class that an error asks for, or "", and its message.
+	Classify func(err error) (class, message string)
+
+	ctx    context.Context
+	cancel context.CancelFunc
+	// raised is the exception that failure, the latest error of a tool, became.
+	raised   error
+	failure  error
+	overtime overtime
+}
+
+func callsOf(t *object.Thread) *Calls { return t.Host.ToolCalls.(*Calls) }
+
+// Context returns one that ends with the step. A step without tool calls makes none.
+func (c *Calls) Context(t *object.Thread) context.Context {
+	switch {
+	case c.ctx != nil:
+	case t.Deadline().IsZero():
+		c.ctx, c.cancel = context.WithCancel(t.Context())
+	default:
+		c.ctx, c.cancel = context.WithDeadline(t.Context(), t.Deadline())
+	}
+	return c.ctx
+}
+
+// End cancels the context of the step's calls, and readies c for another step.
+func (c *Calls) End() {
+	if c.cancel != nil {
+		c.cancel()
+	}
+	c.ctx, c.cancel, c.raised, c.failure, c.overtime = nil, nil, nil, nil, inTime
+}
+
+// Cause returns the tool's error behind an exception, if it was the latest.
+func (c *Calls) Cause(e *object.Exception) error {
+	if errors.Is(c.raised, e) {
+		return c.failure
+	}
+	return nil
+}
+
+func (c *Calls) raise(t *object.Thread, failure error) error {
+	name, message := c.Classify(failure)
+	class, err := exceptionClass(t, name)
+	if err != nil {
+		return err
+	}
+	c.raised, c.failure = newException(t, class, message), failure
+	return c.raised
+}
+
+func newException(t *object.Thread, class *object.Type, message string) error {
+	return t.NewException(class, t.NewStr(wtf8.Repair(message)))
+}
+
+// exceptionClass returns the builtin class of this name, or else a new one below Exception.
+func exceptionClass(t *object.Thread, name string) (*object.Type, error) {
+	if name == "" {
+		return object.RuntimeError, nil
+	}
+	classes := object.BuiltinExceptions()
+	i := slices.IndexFunc(classes, func(class *object.Type) bool { return class.Name() == name })
+	if i >= 0 && !classes[i].IsSubtype(object.BaseExceptionGroup) { // a group needs members
+		return classes[i], nil
+	}
+	class, err := t.Construct(object.TypeType, []object.Value{
+		t.NewStr(wtf8.Repair(name)), t.NewTuple(object.ExceptionType.Value()), t.NewDict().Value(),
+	}, nil)
+	return class.AsType(), err
+}
