@@ -36,9 +36,9 @@ type Rules struct {
 const FinalAnswer = "final_answer"
 
 // builtinModules lists every module that capy has. A hint must not offer to grant any other.
-const builtinModules = `__future__ abc array asyncio base64 binascii bisect calendar cmath collections
-	collections.abc contextlib copy csv dataclasses datetime decimal difflib enum fractions functools
-	hashlib heapq html html.entities html.parser io itertools json json.decoder json.encoder math numbers operator pprint
+const builtinModules = `__future__ abc array asyncio base64 binascii bisect builtins calendar cmath collections
+	collections.abc contextlib copy csv dataclasses datetime decimal difflib enum fractions functools gc
+	hashlib heapq html html.entities html.parser io itertools json json.decoder json.encoder keyword math numbers operator pprint
 	queue random re stat statistics string string.templatelib struct sys textwrap time types typing
 	unicodedata urllib.parse uuid zoneinfo`
 

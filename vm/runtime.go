@@ -15,6 +15,7 @@ import (
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules"
 	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/internal/pylib"
 )
 
 // Config describes a [Runtime]. The zero value has the default policy and limits.
@@ -92,6 +93,7 @@ func (r *Runtime) withTools(tools []Tool) (*Runtime, error) {
 	next.machines = interp.NewRuntime(interp.Options{
 		Policy: next.policy, Limits: next.limits, Tools: next.tools,
 		Compile: next.compileForScript, FindModule: modules.Find, Builtins: builtins.Module,
+		FindSource: pylib.Find, CompileSource: next.compileLibrary,
 	})
 	return &next, nil
 }

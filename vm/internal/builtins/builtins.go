@@ -5,7 +5,7 @@ package builtins
 
 import "github.com/capy/capy/vm/internal/object"
 
-// Module is the builtins namespace. It cannot be imported.
+// Module is the builtins namespace. The module that scripts import is the interpreter's view of it.
 var Module = object.NewModule("builtins", define)
 
 func define(b *object.ModuleBuilder) {

@@ -115,6 +115,9 @@ func (m *Machine) loadAttr(f *frame, in *instr) (*instr, error) {
 	}
 	if found.IsNil() && err == nil {
 		found, err = m.GetAttr(receiver, f.unit.name(in.c))
+		if err == nil && f.unit.name(in.c).IsDunder() && f.isTrusted() {
+			found = m.Unguard(found) // as in map(items.__getitem__, indexes)
+		}
 	}
 	return f.finish(in, found, err)
 }

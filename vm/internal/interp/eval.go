@@ -43,12 +43,16 @@ func (frameBuiltinsDefinition) define(b *object.ModuleBuilder) {
 		} else if wantsLeaf {
 			mode = opcodes.ImportLeaf
 		}
-		return machineOf(t).importModule(name.String(), mode)
+		m := machineOf(t)
+		if name.Equal(object.MainModuleName) && m.builtinCalledByName() == nameImport.String() {
+			return m.Import(name.String())
+		}
+		return m.importModule(name.String(), mode)
 	})
 }
 
 func (m *Machine) runningNamespace() *namespace {
-	if m.frame == &m.root {
+	if m.frame == &m.root || m.isCalledBackByLibrary() {
 		return &m.globals
 	}
 	return m.frame.unit.namespace
@@ -171,6 +175,9 @@ func (m *Machine) checkCanImport(ns *namespace) error {
 
 func (m *Machine) evaluate(builtin string, source, globals, locals value) (result value, err error) {
 	ns := m.runningNamespace()
+	if globals.IsAbsent() && m.frame.isTrusted() && m.builtinCalledByName() == builtin {
+		globals = m.frame.unit.namespace.library.shownGlobals().Value()
+	}
 	switch {
 	case !globals.IsAbsent() && globals.AsDict() == nil:
 		return object.Nil, m.TypeErrorf("%s() globals must be a dict, not %s", builtin, globals.TypeName())

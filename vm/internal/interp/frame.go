@@ -230,8 +230,11 @@ func (m *Machine) runFrame(f *frame, thrown error) (result value, err error) {
 	return result, err
 }
 
-// trace returns f's place, in front of inner.
+// trace returns f's place, in front of inner. A library's frames are left out.
 func (f *frame) trace(inner *object.Trace) *object.Trace {
+	if f.isTrusted() {
+		return inner
+	}
 	c := f.function.code
 	trace := &object.Trace{Next: inner, Program: f.unit.program.public, Code: c.public, Owner: object.Ref(f.unit)}
 	if len(c.public.Spans) > 0 {

@@ -99,7 +99,7 @@ func (m *Machine) makeFunction(f *frame, in *instr) (*instr, error) {
 	function := allocFunction(stack[len(stack)-c.public.FreeCount:])
 	function.code, function.unit = c, f.unit
 	function.InitKind(object.KindFunction)
-	if flags&opcodes.InClassBody == 0 {
+	if flags&opcodes.InClassBody == 0 && f.unit.namespace.library == nil {
 		function.GuardName(c.public.Name)
 	}
 	m.Charge(96 + len(stack)*object.ValueSize)
@@ -222,7 +222,9 @@ func defineFunctionNames(b *object.TypeBuilder) {
 			return t.NewStr(function.qualifiedName()), nil
 		})
 	defineDetail(b, "__module__", object.ObjectType, func(d *functionDetails) *value { return &d.module },
-		func(*object.Thread, *Function) (value, error) { return object.MainModuleName.Value(), nil })
+		func(_ *object.Thread, function *Function) (value, error) {
+			return function.unit.namespace.moduleName(), nil
+		})
 	defineDetail(b, "__doc__", object.ObjectType, func(d *functionDetails) *value { return &d.doc },
 		func(t *object.Thread, function *Function) (value, error) {
 			if public := function.code.public; public.Flags&opcodes.HasDoc != 0 {

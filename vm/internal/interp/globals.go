@@ -28,6 +28,8 @@ type namespace struct {
 	dict  *object.Dict
 	// builtins, unless it is Nil, is the mapping that a script gave in place of the predefined names.
 	builtins value
+	// library is set for the globals of a module that is written in Python, whose code is trusted.
+	library *library
 }
 
 const (
@@ -39,6 +41,7 @@ func (*namespace) Type() *object.Type { return object.ObjectType }
 
 func (ns *namespace) Walk(w *object.Walker) {
 	object.Visit(w, ns.dict)
+	object.Visit(w, ns.library)
 	w.Value(ns.builtins)
 	for _, g := range ns.slots {
 		w.Bytes(globalSize + len(g.name.String()))
@@ -113,7 +116,7 @@ func (ns *namespace) snapshot(m *Machine) (value, error) {
 		return ns.dict.Value(), nil
 	}
 	d := m.NewDict()
-	d.SetStr(&m.Thread, nameName, object.MainModuleName.Value())
+	d.SetStr(&m.Thread, nameName, ns.moduleName())
 	for _, g := range ns.slots {
 		if g.isBound {
 			d.SetStr(&m.Thread, g.name, g.value)
@@ -138,14 +141,14 @@ func (ns *namespace) asDict(m *Machine) *object.Dict {
 // store binds a global, or unbinds it for Nil. It returns its slot, if it has one.
 func (m *Machine) store(ns *namespace, name *object.Str, v value) (*global, error) {
 	g, err := m.storeShared(ns, name, v)
-	if err == nil && m.IsTesting() {
+	if err == nil && m.isInTestCode() {
 		g = m.test.bind(name, v, g)
 	}
 	return g, err
 }
 
 func (m *Machine) storeShared(ns *namespace, name *object.Str, v value) (*global, error) {
-	if m.Config.Policy.IsStaticTool(name.String()) {
+	if ns.library == nil && m.Config.Policy.IsStaticTool(name.String()) {
 		return nil, m.Deny(capability.RebindTool, name.String())
 	}
 	switch {
@@ -228,17 +231,23 @@ func (m *Machine) Global(name *object.Str) object.Value {
 	if m.frame != &m.root {
 		ns = m.frame.unit.namespace
 	}
+	if l := ns.library; l != nil { // the name may be a script's
+		if v := l.shown(name); !v.IsNil() {
+			return v
+		}
+		ns = &m.globals
+	}
 	if v := ns.bound(name); !v.IsNil() {
 		return v
 	}
-	v, _ := m.runtime.predefined(name)
+	v, _ := m.fallback(ns, name)
 	return v
 }
 
 func (m *Machine) loadGlobal(f *frame, in *instr) (*instr, error) {
 	ns, name := f.unit.namespace, f.unit.name(in.c)
 	var g *global
-	if m.IsTesting() {
+	if m.isInTestCode() {
 		if g = m.test.lookUp(name); g != nil {
 			f.unit.globals[in.c] = g
 			return f.finish(in, g.value, nil)
@@ -249,7 +258,7 @@ func (m *Machine) loadGlobal(f *frame, in *instr) (*instr, error) {
 		if f.unit.globals[in.c] = g; !g.value.IsNil() {
 			return f.finish(in, g.value, nil)
 		}
-	} else if v := ns.dict.GetStr(name); !v.IsNil() && !m.Config.Policy.IsStaticTool(name.String()) {
+	} else if v := ns.dict.GetStr(name); !v.IsNil() && (ns.library != nil || !m.Config.Policy.IsStaticTool(name.String())) {
 		return f.finish(in, v, nil)
 	}
 	if !ns.builtins.IsNil() && !name.Equal(nameName) && !m.Config.Policy.IsStaticTool(name.String()) {
@@ -259,7 +268,7 @@ func (m *Machine) loadGlobal(f *frame, in *instr) (*instr, error) {
 		}
 		return f.finish(in, v, err)
 	}
-	v, isWithheld := m.runtime.predefined(name)
+	v, isWithheld := m.fallback(ns, name)
 	switch {
 	case isWithheld && in.sub == subCallee:
 		return nil, m.Deny(capability.CallBuiltin, name.String())
@@ -296,10 +305,7 @@ func (rt *Runtime) predefined(name *object.Str) (v value, isWithheld bool) {
 	case capability.FinalAnswer:
 		return finalAnswer, false
 	}
-	if v = rt.options.Builtins.Shared(name); v.IsNil() {
-		v = frameBuiltins.Shared(name)
-	}
-	if !v.IsNil() && !rt.config.Policy.AllowsBuiltin(text) {
+	if v = rt.builtin(name); !v.IsNil() && !rt.config.Policy.AllowsBuiltin(text) {
 		return object.Nil, true
 	}
 	if v.IsNil() && rt.mathNames && strings.Contains(mathNames, " "+text+" ") {

@@ -16,6 +16,9 @@ func (m *Machine) importModule(name string, mode opcodes.ImportMode) (value, err
 	if !m.Config.Policy.AllowsImport(name) {
 		return object.Nil, m.refuseImport(name, mode)
 	}
+	if m.isPrivate(name) {
+		return object.Nil, m.ModuleNotFound(name)
+	}
 	module, err := m.Import(name)
 	if err != nil {
 		return object.Nil, err
@@ -23,10 +26,36 @@ func (m *Machine) importModule(name string, mode opcodes.ImportMode) (value, err
 	if m.Host.OnImport != nil {
 		m.Host.OnImport(name)
 	}
+	return m.boundByImport(module, name, mode)
+}
+
+// boundByImport returns what an import of a module gives: itself, or its top-level package.
+func (m *Machine) boundByImport(module value, name string, mode opcodes.ImportMode) (value, error) {
 	if top, _, isDotted := strings.Cut(name, "."); isDotted && mode == opcodes.ImportTop {
 		return m.Import(top)
 	}
 	return module, nil
+}
+
+// importModule runs a library's import statement, which needs no grant.
+func (l *library) importModule(name string, mode opcodes.ImportMode) (module value, err error) {
+	m := l.m
+	if strings.HasPrefix(name, ".") && l.packageName() == "" {
+		return m.importModule(name, mode)
+	} else if strings.HasPrefix(name, ".") {
+		if name, err = l.resolve(name); err != nil {
+			return object.Nil, err
+		}
+	}
+	if name == privateModuleName && !l.source.IsEmbedded {
+		return object.Nil, m.ModuleNotFound(name)
+	} else if name == privateModuleName && m.Imported(name) == nil {
+		return m.ImportDef(privateModule), nil
+	}
+	if module, err = m.Import(name); err != nil {
+		return object.Nil, err
+	}
+	return m.boundByImport(module, name, mode)
 }
 
 // refuseImport returns a denial as an ImportError, so that a script can fall back.
@@ -36,7 +65,7 @@ func (m *Machine) refuseImport(name string, mode opcodes.ImportMode) error {
 		act = capability.ImportFromModule
 	}
 	denial := m.Config.Policy.Refuse(act, name)
-	if m.Config.FindModule(name) != nil {
+	if m.HasModule(name) {
 		m.NoteGap("module " + denial.Name + ", which the policy refuses")
 	} else if gap := m.AbsentModule(name); gap != "" {
 		m.NoteGap(gap)
@@ -50,12 +79,14 @@ func (m *Machine) refuseImport(name string, mode opcodes.ImportMode) error {
 	return e
 }
 
-func (m *Machine) importFrom(source value, name *object.Str) (value, error) {
+func (m *Machine) importFrom(f *frame, source value, name *object.Str) (value, error) {
 	module, ok := source.Object().(*object.Module)
 	if !ok {
 		return object.Nil, m.malformed("importing from what is not a module")
 	}
-	if module.IsSubmodule(&m.Thread, name) {
+	if l := f.unit.namespace.library; l != nil && m.namesSubmodule(module, name) {
+		return l.importModule(module.Name()+"."+name.String(), opcodes.ImportLeaf)
+	} else if m.namesSubmodule(module, name) {
 		return m.importModule(module.Name()+"."+name.String(), opcodes.ImportLeaf)
 	}
 	found, err := m.FindAttr(source, name)
@@ -71,6 +102,16 @@ func (m *Machine) importFrom(source value, name *object.Str) (value, error) {
 	return object.Nil, m.Lacking(object.AbsentAttribute(source, name), e)
 }
 
+// namesSubmodule is false where a package has bound a submodule's name to something else, as with unittest.main.
+func (m *Machine) namesSubmodule(module *object.Module, name *object.Str) bool {
+	l := libraryOf(object.Ref(module))
+	if l == nil {
+		return module.IsSubmodule(&m.Thread, name)
+	}
+	bound := l.globals.bound(name)
+	return (bound.IsNil() || bound.Kind() == object.KindModule) && m.findSource(module.Name()+"."+name.String()) != nil
+}
+
 var nameAll = object.Intern("__all__")
 
 func (m *Machine) importStar(f *frame, source value) error {
@@ -78,13 +119,24 @@ func (m *Machine) importStar(f *frame, source value) error {
 	if !ok {
 		return m.malformed("importing from what is not a module")
 	}
+	isListed := false // by the __all__ of a library
 	bind := func(name *object.Str) error {
-		if strings.HasPrefix(name.String(), "_") || module.IsSubmodule(&m.Thread, name) {
+		isSubmodule := m.namesSubmodule(module, name)
+		if name.IsDunder() || !isListed && (strings.HasPrefix(name.String(), "_") || isSubmodule) ||
+			module.Name() == "builtins" && m.runtime.isTool(name) {
 			return nil
 		}
-		member, err := m.GetAttr(source, name)
+		member, err := object.Nil, error(nil)
+		if isSubmodule {
+			member, err = m.importFrom(f, source, name)
+		} else {
+			member, err = m.GetAttr(source, name)
+		}
 		if err != nil {
 			return err
+		}
+		if l := f.unit.namespace.library; l != nil && !l.isKin(module) {
+			l.hide(name)
 		}
 		if f.function.code.direct > 0 && !f.slots.at(0).IsNil() {
 			return m.storeName(f, *f.slots.at(0), name, member)
@@ -96,14 +148,9 @@ func (m *Machine) importStar(f *frame, source value) error {
 	if err != nil {
 		return err
 	}
-	names := module.Names()
-	if tuple := listed.AsTuple(); tuple != nil {
-		names = names[:0]
-		for _, item := range tuple.Items() {
-			if name := item.AsStr(); name != nil {
-				names = append(names, name)
-			}
-		}
+	names := namesIn(listed)
+	if isListed = !listed.IsNil() && module.Body() != nil; listed.IsNil() {
+		names = module.Names()
 	}
 	for _, name := range names {
 		if err := bind(name); err != nil {

@@ -12,7 +12,7 @@ import (
 // otherwise, or inside a comprehension, a snapshot.
 func (m *Machine) Locals() (value, error) {
 	f := m.frame
-	if f.function == nil {
+	if f.function == nil || m.isCalledBackByLibrary() {
 		return m.NewDict().Value(), nil
 	}
 	public, isTop, inner := f.function.code.public, f.function == &f.unit.main, m.comprehensionVariables()

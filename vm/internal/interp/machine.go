@@ -19,6 +19,10 @@ type Options struct {
 	Compile    func(t *object.Thread, source, filename string, isExpression bool) (*opcodes.Program, error)
 	FindModule func(string) *object.ModuleDef
 	Builtins   *object.ModuleDef
+	// FindSource, if set, returns the module of a name that is written in Python, or nil.
+	// CompileSource compiles one under no policy, and fails as Compile does.
+	FindSource    func(name string) *Source
+	CompileSource func(t *object.Thread, source *Source) (*opcodes.Program, error)
 }
 
 // Runtime is what any number of machines share. It is immutable.
@@ -30,6 +34,7 @@ type Runtime struct {
 	handlers  *handlerTable
 	// visibleBuiltins serves the suggestions of a NameError.
 	visibleBuiltins func() []value
+	allowedBuiltins func() []*object.Str
 }
 
 // NewRuntime returns the runtime that options describes.
@@ -43,6 +48,7 @@ func NewRuntime(options Options) *Runtime {
 		WithholdsBuiltins: len(rules.DenyBuiltins) > 0,
 	}}
 	rt.visibleBuiltins = sync.OnceValue(rt.listBuiltins)
+	rt.allowedBuiltins = sync.OnceValue(rt.listAllowedBuiltins)
 	return rt
 }
 
@@ -83,6 +89,12 @@ type Machine struct {
 	// test is set while test code runs after a program.
 	test *testRun
 
+	libraries []*library
+	// importing counts the libraries whose bodies are running.
+	importing    int
+	classPatches []classPatch
+	builtins     *builtinsModule // once it is imported
+
 	asyncHooks AsyncHooks
 	finalizer  finalizer
 
@@ -118,6 +130,7 @@ func (m *Machine) reset() {
 	m.frame, m.handling, m.recursion = &m.root, &m.root, recursion{recursionLimit: object.FirstRecursionLimit}
 	m.answer, m.stopTrace, m.asyncHooks = nil, nil, nil
 	m.largestEntered, m.finalizer = 0, finalizer{}
+	m.libraries, m.importing, m.classPatches, m.builtins = nil, 0, nil, nil
 	m.linkFrames()
 }
 
@@ -226,6 +239,7 @@ func (m *Machine) Walk(w *object.Walker) {
 	if m.test != nil {
 		m.test.walk(w)
 	}
+	m.walkClassPatches(w)
 	object.Visit(w, m.answer)
 	w.Value(m.result)
 	m.walkGoStacks(w)

@@ -100,7 +100,8 @@ func (m *Machine) link(p *Program, ns *namespace) *unit {
 	u.main.InitKind(object.KindFunction)
 	u.main.code, u.main.unit = &p.codes[0], u
 	if p.hasCheckpoints {
-		u.searched, m.finalizer.isExpected = make([]int32, p.checkpoints), true
+		u.searched = make([]int32, p.checkpoints)
+		m.finalizer.isExpected = m.finalizer.isExpected || ns.library == nil // importing a library slows no later program
 	}
 	m.Charge(p.size)
 	return u

@@ -46,11 +46,16 @@ func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
 	case opcodes.BuildClass:
 		result, err = m.buildClass(s[0], s[1], s[2], s[3])
 	case opcodes.Import:
-		if err = m.checkCanImport(f.unit.namespace); err == nil {
+		if l := f.unit.namespace.library; l != nil {
+			result, err = l.importModule(f.unit.name(arg>>2).String(), opcodes.ImportMode(arg&3))
+		} else if err = m.checkCanImport(f.unit.namespace); err == nil {
 			result, err = m.importModule(f.unit.name(arg>>2).String(), opcodes.ImportMode(arg&3))
 		}
 	case opcodes.ImportFrom:
-		s[1], err = m.importFrom(s[0], f.unit.name(arg))
+		if l := f.unit.namespace.library; l != nil {
+			l.hideImported(f, in, s[0])
+		}
+		s[1], err = m.importFrom(f, s[0], f.unit.name(arg))
 	case opcodes.ImportStar:
 		err = m.importStar(f, s[0])
 	case opcodes.Intrinsic:
@@ -180,6 +185,11 @@ func (m *Machine) buildClass(body, name, bases, keywords value) (value, error) {
 		return object.Nil, m.malformed("a class needs a function, a str and a tuple")
 	}
 	return m.NewClass(name.AsStr(), bases.AsTuple().Items(), keywords.ExactDict(), func(namespace value) error {
+		if len(m.libraries) > 0 { // the class may be made in another module's frame, by its metaclass
+			if err := m.SetItem(namespace, nameModule.Value(), asFunction(body).unit.namespace.moduleName()); err != nil {
+				return err
+			}
+		}
 		_, err := m.CallFunction(body, namespace, nil, nil)
 		return err
 	})

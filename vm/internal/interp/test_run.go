@@ -37,14 +37,25 @@ func (m *Machine) RunTest(p *Program, referee *object.Referee, isInput func(name
 		unit: m.link(p, &m.globals), own: map[string]*global{}, loopTargets: map[string]bool{}, isUnread: map[string]bool{},
 	}, referee
 	m.Stdout = object.Nil // a stream that the program left in place could rewrite what the test prints
+	if err := m.undoPatches(); err != nil {
+		return object.Nil, false, err
+	}
 	if err := m.protectNames(p, isInput); err != nil {
 		return object.Nil, false, err
 	}
 	return m.run(m.test.unit)
 }
 
-// IsTesting reports whether the running frame is of test code.
-func (m *Machine) IsTesting() bool { return m.test != nil && m.frame.unit == m.test.unit }
+// IsTesting reports whether the running code is a test's, or a library that works for the test.
+func (m *Machine) IsTesting() bool {
+	if m.test == nil {
+		return false
+	}
+	f := m.scriptFrame()
+	return f == &m.root || f.unit == m.test.unit
+}
+
+func (m *Machine) isInTestCode() bool { return m.test != nil && m.frame.unit == m.test.unit }
 
 // IsTestFunction reports whether v is a function that the test defines.
 func (m *Machine) IsTestFunction(v object.Value) bool {
@@ -101,13 +112,29 @@ func (m *Machine) isResultVariable(name *object.Str, use *nameUse) bool {
 // meantModule returns the module that a test means by a name which it leaves the program to import, or Nil.
 func (m *Machine) meantModule(name *object.Str, use *nameUse) value {
 	def, bound := m.Config.FindModule(name.String()), m.globals.bound(name)
-	if def == nil || use.isBare || bound.IsNil() || !m.Config.Policy.AllowsImport(name.String()) {
+	if use.isBare || bound.IsNil() || !m.Config.Policy.AllowsImport(name.String()) {
 		return object.Nil
+	}
+	if def == nil {
+		return m.meantLibrary(name, use)
 	}
 	if bound == def.Shared(name) || !def.HasAll(use.members) { // as in "from datetime import datetime"
 		return object.Nil
 	}
 	module, _ := m.Import(name.String())
+	return module
+}
+
+// meantLibrary is meantModule for a module that is written in Python.
+func (m *Machine) meantLibrary(name *object.Str, use *nameUse) value {
+	if !m.HasModuleBody(name.String()) {
+		return object.Nil
+	}
+	module, err := m.Import(name.String())
+	if l := libraryOf(module); err != nil || l == nil || l.shown(name) == m.globals.bound(name) ||
+		slices.ContainsFunc(use.members, func(member string) bool { return l.shown(object.NewName(member)).IsNil() }) {
+		return object.Nil
+	}
 	return module
 }
 

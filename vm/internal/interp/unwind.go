@@ -84,7 +84,7 @@ func (m *Machine) noteThrown(f *frame, err error, isReraised bool) value {
 		}
 		return thrown.Value()
 	case *object.FinalAnswer:
-		if m.answer = thrown; f.parent == &m.root && !isReraised {
+		if m.answer = thrown; f.parent == &m.root && !isReraised && !f.isTrusted() {
 			thrown.At = f.trace(nil).Span
 		}
 		return object.Ref(thrown)
@@ -98,11 +98,12 @@ func (m *Machine) setContext(e *object.Exception) { m.chain(e, m.Handled()) }
 // chain makes handled, unless it is nil, the context of e, without making a cycle.
 func (m *Machine) chain(e, handled *object.Exception) {
 	const maxSearched = 1000 // a script can make a cycle of its own
+	mayBeLinked := e.Raised || e.Trace != nil
 	e.Raised = true
 	if handled == nil || handled == e {
 		return
 	}
-	for link, n := handled, 0; e.Trace != nil && link.Context != nil && n < maxSearched; link, n = link.Context, n+1 {
+	for link, n := handled, 0; mayBeLinked && link.Context != nil && n < maxSearched; link, n = link.Context, n+1 {
 		if m.Spend(1); link.Context == e {
 			link.Context = nil
 			break

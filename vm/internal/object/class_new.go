@@ -169,6 +169,7 @@ func (t *Thread) MakeClass(meta *Type, name *Str, bases []Value, namespace, keyw
 		return nil, err
 	}
 	class := &Type{Header: Header{kind: KindType}, name: name.text, fullName: name.text, qualifiedName: name.text, heap: &heapType{}}
+	class.heap.isLibrary = t.Engine.IsDefiningLibrary()
 	class.GuardName(name.text)
 	class.initShapes()
 	if meta != TypeType {
@@ -286,7 +287,7 @@ func (class *Type) adoptNamespace(t *Thread) error {
 		class.qualifiedName = qualified.AsStr().text
 	}
 	if d.GetStr(nameModule).IsNil() {
-		d.SetStr(t, nameModule, MainModuleName.Value())
+		d.SetStr(t, nameModule, t.Engine.ModuleName())
 	}
 	if d.GetStr(nameDoc).IsNil() {
 		d.SetStr(t, nameDoc, None)

@@ -67,7 +67,7 @@ func AbsentAttribute(v Value, name *Str) string {
 
 func (class *Type) absent(name *Str) string {
 	for _, base := range class.mro {
-		if base.heap == nil && base != ObjectType && cpython.ClassHas(base.name, name.text) && class.Lookup(name).IsNil() {
+		if (base.heap == nil || base.heap.isLibrary) && base != ObjectType && cpython.ClassHas(base.name, name.text) && class.Lookup(name).IsNil() {
 			return base.name + "." + name.text
 		}
 	}
@@ -87,14 +87,15 @@ func (t *Thread) AbsentModule(name string) string {
 // firstMissing returns the shortest start of a dotted name that is not a module of capy's.
 func (t *Thread) firstMissing(name string) string {
 	for end := range len(name) {
-		if name[end] == '.' && t.Config.FindModule(name[:end]) == nil {
+		if name[end] == '.' && !t.HasModule(name[:end]) {
 			return name[:end]
 		}
 	}
 	return name
 }
 
-func (t *Thread) moduleNotFound(name string) error {
+// ModuleNotFound returns the error for importing what there is not.
+func (t *Thread) ModuleNotFound(name string) error {
 	missing := t.firstMissing(name)
 	e := t.newError(ModuleNotFoundError, "No module named '"+missing+"'")
 	e.Name = t.NewStr(missing)

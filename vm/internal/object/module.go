@@ -105,7 +105,7 @@ func (b *ModuleBuilder) Variable(name string, get func(t *Thread) (Value, error)
 func (b *ModuleBuilder) Submodule(name string) {
 	dotted := b.def.name + "." + name
 	b.Variable(name, func(t *Thread) (Value, error) {
-		if !t.Config.Policy.AllowsImport(dotted) {
+		if !t.Config.Policy.AllowsImport(dotted) && !t.Engine.Vouches(Intern(name)) {
 			return Nil, t.Deny(capability.ReachModule, dotted)
 		}
 		return t.Import(dotted)
@@ -147,25 +147,32 @@ type Module struct {
 	changes *Dict
 	// trusted holds those changes that test code sees: its own, and the members made on first use.
 	trusted *Dict
-	shape   Shape
+	// body, if it is set, has the members instead.
+	body  ModuleBody
+	shape Shape
 }
 
 var deletedMember = NewSingleton(ObjectType)
 
 // Import returns the run's module of a dotted name. It does not consult the policy.
 func (t *Thread) Import(name string) (Value, error) {
-	for _, module := range t.modules {
-		if module.def.name == name {
-			return ref(module), nil
-		}
+	if module := t.Imported(name); module != nil {
+		return ref(module), nil
 	}
-	def := t.Config.FindModule(name)
-	if def == nil {
-		return Nil, t.moduleNotFound(name)
+	if def := t.Config.FindModule(name); def != nil {
+		return t.ImportDef(def), nil
 	}
+	if module, err := t.Engine.ImportModuleBody(name); !module.IsNil() || err != nil {
+		return module, err
+	}
+	return Nil, t.ModuleNotFound(name)
+}
+
+// ImportDef adds a module that the run has not imported yet.
+func (t *Thread) ImportDef(def *ModuleDef) Value {
 	module := &Module{Header: Header{kind: KindModule}, def: def.build(), shape: Shape{class: ModuleType, usesDict: true}}
 	t.modules = append(t.modules, module)
-	return ref(module), nil
+	return ref(module)
 }
 
 // Type returns module.
@@ -176,6 +183,9 @@ func (m *Module) Walk(w *Walker) {
 	w.Bytes(96)
 	Visit(w, m.changes)
 	Visit(w, m.trusted)
+	if m.body != nil {
+		w.Value(Ref(m.body))
+	}
 }
 
 // Name returns __name__.
@@ -184,6 +194,9 @@ func (m *Module) Name() string { return m.def.name }
 // Names returns the sorted names of the members.
 func (m *Module) Names() []*Str {
 	names := m.def.Names()
+	if m.body != nil {
+		names = append(names, m.body.Names()...)
+	}
 	if m.changes != nil {
 		for key := range m.changes.All() {
 			names = append(names, key.ExactStr())
@@ -196,14 +209,20 @@ func (m *Module) Names() []*Str {
 
 // IsSubmodule reports whether a member is a module below this one.
 func (m *Module) IsSubmodule(t *Thread, name *Str) bool {
+	if m.body != nil {
+		return t.HasModule(m.def.name + "." + name.text)
+	}
 	return t.Config.FindModule(m.def.name+"."+name.text) != nil
 }
 
 // member returns a member that stays as it is until the run assigns to it, or
 // else the variable that computes it.
 func (m *Module) member(t *Thread, name *Str) (Value, *moduleVariable) {
+	if m.body != nil {
+		return Nil, nil // its own code changes its members without notice
+	}
 	changes := m.changes
-	if changes != nil && t.isTesting() && !m.def.members.GetStr(name).IsNil() {
+	if changes != nil && t.Engine.SeesRealMembers() && !m.def.members.GetStr(name).IsNil() {
 		changes = m.trusted
 	}
 	if changes != nil {
@@ -218,6 +237,16 @@ func (m *Module) member(t *Thread, name *Str) (Value, *moduleVariable) {
 		return Nil, variable
 	}
 	return member, nil
+}
+
+// lookUp is member for a module of either kind.
+func (m *Module) lookUp(t *Thread, name *Str) (Value, *moduleVariable, error) {
+	if m.body != nil {
+		member, err := m.body.Member(name)
+		return member, nil, err
+	}
+	member, variable := m.member(t, name)
+	return member, variable, nil
 }
 
 func (m *Module) change(t *Thread, name *Str, value Value, isTrusted bool) {
@@ -241,6 +270,9 @@ func (moduleClass) Define(b *TypeBuilder) {
 	b.GetAttribute = moduleGetAttribute
 	b.SetAttr = func(t *Thread, self Value, name *Str, value Value) error {
 		m := Self[*Module](self)
+		if m.body != nil {
+			return m.body.Assign(name, value)
+		}
 		if _, variable := m.member(t, name); variable != nil && variable.set != nil {
 			return variable.set(t, value)
 		}
@@ -249,8 +281,13 @@ func (moduleClass) Define(b *TypeBuilder) {
 	}
 	b.DelAttr = func(t *Thread, self Value, name *Str) error {
 		m := Self[*Module](self)
-		if member, variable := m.member(t, name); member.IsNil() && variable == nil {
+		switch member, variable, err := m.lookUp(t, name); {
+		case err != nil:
+			return err
+		case member.IsNil() && variable == nil:
 			return t.NoAttribute(self, name)
+		case m.body != nil:
+			return m.body.Assign(name, Nil)
 		}
 		m.change(t, name, deletedMember, t.isTesting())
 		return nil
@@ -267,7 +304,9 @@ func (moduleClass) Define(b *TypeBuilder) {
 	b.Getter("__dict__", func(t *Thread, self Value) (Value, error) {
 		m, members := Self[*Module](self), t.NewDict()
 		for _, name := range m.Names() {
-			if member, _ := m.member(t, name); !member.IsNil() {
+			if member, _, err := m.lookUp(t, name); err != nil {
+				return Nil, err
+			} else if !member.IsNil() {
 				members.SetStr(t, name, member)
 			}
 		}
@@ -277,14 +316,14 @@ func (moduleClass) Define(b *TypeBuilder) {
 
 func moduleGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 	m := Self[*Module](self)
-	member, variable := m.member(t, name)
+	member, variable, err := m.lookUp(t, name)
 	switch {
-	case !member.IsNil():
-		return member, nil
+	case !member.IsNil() || err != nil:
+		return member, err
 	case variable == nil:
 		return GenericGetAttr(t, self, name)
 	}
-	member, err := variable.get(t)
+	member, err = variable.get(t)
 	if err == nil && variable.kept {
 		m.change(t, name, member, true)
 	}

@@ -40,6 +40,7 @@ type Host struct {
 
 // Engine is the dispatch loop, as the object model sees it.
 type Engine interface {
+	Libraries
 	// CallFunction runs a Python function, with self in front unless it is Nil.
 	CallFunction(fn, self Value, args []Value, keywords []*Str) (Value, error)
 	// CallWithFew is CallFunction for up to three arguments, of which those left out are Nil.
@@ -59,7 +60,7 @@ type Engine interface {
 	// Global returns the caller's global or builtin of this name, or Nil. It
 	// serves to resolve names in annotations.
 	Global(name *Str) Value
-	// IsTesting reports whether the running frame is of test code, and IsTestFunction
+	// IsTesting reports whether the running code is a test's or a library that it called, and IsTestFunction
 	// whether test code defines a function. They are asked only while there is a Referee.
 	IsTesting() bool
 	IsTestFunction(v Value) bool

@@ -50,6 +50,8 @@ type heapType struct {
 	expectedSlots int32
 	// volatile is set once a data attribute has been reassigned: they are then not cached.
 	volatile bool
+	// isLibrary is set if the import of a module that is written in Python made the class.
+	isLibrary bool
 	// hasFinalizer is set if __del__ is found along the MRO.
 	hasFinalizer bool
 	// recent caches lookups of dunders until refresh.

@@ -170,6 +170,11 @@ func (t *Thread) SetClassAttr(class *Type, name *Str, value Value) error {
 	if class.heap == nil {
 		return t.TypeErrorf("cannot set '%s' attribute of immutable type '%s'", name.text, class.fullName)
 	}
+	if class.heap.isLibrary {
+		if err := t.Engine.PatchingClass(class, name); err != nil {
+			return err
+		}
+	}
 	old := class.dict.GetStr(name)
 	if !value.IsNil() {
 		class.dict.SetStr(t, name, value)

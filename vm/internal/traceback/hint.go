@@ -62,7 +62,7 @@ func nameHint(t *object.Thread, name string, visible []string) string {
 		near = suggest.Nearest(name, slices.DeleteFunc(visible, func(other string) bool { return strings.Contains(other, ".") }))
 	}
 	switch {
-	case t.Config.FindModule == nil || name == "builtins" || t.Config.FindModule(name) == nil || !t.Config.Policy.AllowsImport(name):
+	case t.Config.FindModule == nil || name == "builtins" || !t.HasModule(name) || !t.Config.Policy.AllowsImport(name):
 		return didYouMean(near)
 	case near == "":
 		return "Did you forget to import '" + name + "'?"

@@ -1,0 +1,42 @@
+package interp
+
+import "github.com/capy/capy/vm/internal/object"
+
+// mainModule is the script's globals as a library imports them, to find its tests or to patch a name.
+type mainModule struct {
+	object.Header
+	m *Machine
+}
+
+func (*mainModule) Type() *object.Type { return object.ObjectType }
+
+func (*mainModule) Walk(*object.Walker) {}
+
+func (main *mainModule) Member(name *object.Str) (value, error) {
+	if main.m.IsTesting() {
+		if own := main.m.test.lookUp(name); own != nil {
+			return own.value, nil
+		}
+	}
+	if name.Equal(nameName) {
+		return object.MainModuleName.Value(), nil
+	}
+	return main.m.globals.bound(name), nil
+}
+
+func (main *mainModule) Assign(name *object.Str, v value) error {
+	m := main.m
+	g, err := m.storeShared(&m.globals, name, v)
+	if err == nil && m.IsTesting() {
+		m.test.bind(name, v, g)
+	}
+	return err
+}
+
+func (main *mainModule) Names() (names []*object.Str) {
+	for _, name := range main.m.GlobalNames() {
+		main.m.Spend(8)
+		names = append(names, object.NewName(name))
+	}
+	return names
+}

@@ -1,0 +1,35 @@
+package interp
+
+import "github.com/capy/capy/vm/internal/object"
+
+const privateModuleName = "_capy"
+
+// privateModule is what embedded libraries need and Python cannot say. pylib/lib/_capy.pyi has its types.
+var privateModule = object.NewModule(privateModuleName, func(b *object.ModuleBuilder) {
+	var definition interface{ define(*object.ModuleBuilder) } = privateModuleDefinition{}
+	definition.define(b)
+})
+
+// privateModuleDefinition breaks an initialisation cycle, as frameBuiltinsDefinition does.
+type privateModuleDefinition struct{}
+
+func (privateModuleDefinition) define(b *object.ModuleBuilder) {
+	b.Function("unsupported", "what, /", func(t *object.Thread, _ value, a []value) (value, error) {
+		what, err := t.StrArg(a[0], "unsupported() argument")
+		if err != nil {
+			return object.Nil, err
+		}
+		return object.Nil, t.Unsupported(what.String())
+	})
+	b.Function("is_imported", "name, /", func(t *object.Thread, _ value, a []value) (value, error) {
+		return object.Bool(a[0].AsStr() != nil && t.Imported(a[0].AsStr().String()) != nil), nil
+	})
+	b.Function("finalize_unreachable", "", func(t *object.Thread, _ value, _ []value) (value, error) {
+		m := machineOf(t)
+		if !m.Lifetimes.IsTracking() || !m.canFinalize() {
+			return object.Int(0), nil
+		}
+		found, err := m.finalizeUnreachable()
+		return object.Int(found), err
+	})
+}
