@@ -37,9 +37,9 @@ const FinalAnswer = "final_answer"
 
 // builtinModules lists every module that capy has. A hint must not offer to grant any other.
 const builtinModules = `__future__ abc array asyncio base64 binascii bisect builtins calendar cmath collections
-	collections.abc contextlib copy csv dataclasses datetime decimal difflib enum fractions functools gc
+	collections.abc concurrent.futures contextlib copy csv dataclasses datetime decimal difflib enum fractions functools gc
 	hashlib heapq html html.entities html.parser io itertools json json.decoder json.encoder keyword math numbers operator pprint
-	queue random re stat statistics string string.templatelib struct sys textwrap time types typing
+	queue random re stat statistics string string.templatelib struct sys textwrap threading time types typing
 	unicodedata urllib.parse uuid zoneinfo`
 
 // HasModule reports whether capy has a module of this dotted name, authorised or not.

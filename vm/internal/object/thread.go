@@ -92,6 +92,9 @@ type Thread struct {
 	// host's streams, or Nil. Stdin likewise.
 	Stdout, Stderr, Stdin Value
 
+	// StartedThreads counts the threading.Thread objects that are running, one inside another's start.
+	StartedThreads int
+
 	gaps      []string
 	modules   []*Module
 	states    []Object

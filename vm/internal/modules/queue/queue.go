@@ -157,7 +157,7 @@ func patienceOf(t *thread, block, timeout value) (patience, error) {
 // giveUp waits as long as it may, and returns the error for a call that cannot go on.
 func (p patience) giveUp(t *thread, class *object.Type, call string) error {
 	switch {
-	case p.isEndless:
+	case p.isEndless, p.seconds > 0 && t.StartedThreads > 0:
 		return deadlock(t, call)
 	case math.IsNaN(p.seconds):
 		return t.ValueErrorf("Invalid value NaN (not a number)")
@@ -172,6 +172,9 @@ func (p patience) giveUp(t *thread, class *object.Type, call string) error {
 }
 
 func deadlock(t *thread, call string) error {
+	if t.StartedThreads > 0 {
+		return t.Unsupported("waiting for another thread")
+	}
 	return t.Errorf(object.RuntimeError, "%s would block forever: there is no other thread", call)
 }
 
