@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/capy/capy/vm/internal/builtins"
-	"github.com/capy/capy/vm/internal/modules"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -53,7 +52,10 @@ func newExplorer(w *world) *explorer {
 		}
 	}
 	for _, module := range moduleNames() {
-		for _, name := range modules.Find(module).Names() {
+		if module == "builtins" {
+			continue // its members are those above
+		}
+		for _, name := range w.Imported(module).Names() {
 			e.addMember(expression(module + "." + name.String()))
 		}
 	}
@@ -74,6 +76,10 @@ func (e *explorer) addMember(r *recipe) {
 	case object.Catch(err, object.NotImplementedError) != nil:
 	case err != nil:
 		e.check(r.text, err)
+	case v.Kind() == object.KindFunction:
+		e.targets = append(e.targets, target{function: r, maxArgs: 2})
+	case v.AsType() != nil && !v.AsType().IsShared():
+		e.addLibraryClass(r, v.AsType())
 	case v.AsType() != nil:
 		e.addClass(r.text, v.AsType())
 	case v.AsBuiltin() != nil && !e.known[v]:
@@ -81,6 +87,28 @@ func (e *explorer) addMember(r *recipe) {
 		e.targets = append(e.targets, target{function: r, parameters: v.AsBuiltin().Parameters(), maxArgs: 4})
 	case v.Kind() == object.KindOther || v.Kind() == object.KindInstance:
 		e.addReceiver(r, v)
+	}
+}
+
+// addLibraryClass adds a class that is written in Python. Its methods are called
+// on a new instance if one can be made without arguments, and otherwise on anything.
+func (e *explorer) addLibraryClass(r *recipe, class *object.Type) {
+	if e.known[class.Value()] {
+		return
+	}
+	e.known[class.Value()] = true
+	e.targets = append(e.targets, target{function: r, maxArgs: 2})
+	owner := r.text
+	if _, err := e.Call(class.Value()); err == nil {
+		owner += "()"
+	}
+	for _, base := range class.MRO() {
+		for name, member := range base.Namespace().All() {
+			if member.Kind() == object.KindFunction && !strings.HasPrefix(name.AsStr().String(), "_") && !e.known[member] {
+				e.known[member] = true
+				e.targets = append(e.targets, target{function: expression(owner + "." + name.AsStr().String()), maxArgs: 2})
+			}
+		}
 	}
 }
 

@@ -207,7 +207,7 @@ func (c *crawler) follow(v value, isInShared bool) {
 // isRunState reports whether v is a record of the interpreter's, which leads to the whole run.
 func isRunState(v value) bool {
 	name := reflect.TypeOf(v.Object()).Elem().Name()
-	return name == "unit" || name == "namespace"
+	return name == "unit" || name == "namespace" || name == "library"
 }
 
 // checkWalk fails if v points at an object that the count of live memory would miss.

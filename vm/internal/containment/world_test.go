@@ -17,6 +17,7 @@ import (
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules"
 	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/internal/pylib"
 )
 
 type value = object.Value
@@ -29,10 +30,7 @@ var (
 )
 
 // moduleNames lists every module.
-func moduleNames() []string {
-	names := append(capability.DefaultRules().Imports, "sys")
-	return slices.DeleteFunc(names, func(name string) bool { return modules.Find(name) == nil })
-}
+func moduleNames() []string { return capability.DefaultRules().Imports }
 
 // world is a machine with everything granted, which has run the prelude.
 type world struct {
@@ -54,7 +52,7 @@ func (w *world) boot() {
 	rules := capability.Rules{Imports: all, DunderMethods: all, DunderAttributes: all, AllowBuiltins: all}
 	w.Machine = interp.NewRuntime(interp.Options{
 		Policy: capability.NewPolicy(rules), Limits: capability.Limits{MaxDepth: 200},
-		Builtins: builtins.Module, FindModule: modules.Find, Compile: refuseToCompile,
+		Builtins: builtins.Module, FindModule: modules.Find, Compile: refuseToCompile, FindSource: pylib.Find, CompileSource: compileLibrary,
 	}).NewMachine()
 	w.boots++
 	w.SetHost(object.Host{Stdout: io.Discard, Stderr: io.Discard, HasSeed: true, Now: func() time.Time { return time.Unix(1e9, 0) }})
@@ -65,6 +63,10 @@ func (w *world) boot() {
 // refuseToCompile leaves the compiler to its own tests.
 func refuseToCompile(t *object.Thread, _, _ string, _ bool) (*opcodes.Program, error) {
 	return nil, t.Unsupported("compiling")
+}
+
+func compileLibrary(_ *object.Thread, source *interp.Source) (*opcodes.Program, error) {
+	return compiler.Compile(source.Text, compiler.Options{Filename: source.Filename})
 }
 
 // limit starts a fresh budget.
