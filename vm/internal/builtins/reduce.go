@@ -3,6 +3,7 @@ package builtins
 import (
 	"math"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -207,18 +208,13 @@ func Sum(t *object.Thread, iterable, total object.Value) (object.Value, error) {
 	}
 }
 
-func addInt(total, n int64) (int64, bool) {
-	sum := total + n
-	return sum, (sum^total)&(sum^n) >= 0
-}
-
 // sumInts returns the total so far, and the item that it could not add or Nil.
 // So do sumFloats and sumComplex.
 func sumInts(t *object.Thread, items *cursor, total int64) (_, pending object.Value, err error) {
 	for {
 		ints := items.skipInts(t)
 		for i, n := range ints {
-			next, fits := addInt(total, n.Int64())
+			next, fits := checked.Add(total, n.Int64())
 			if !fits {
 				items.at -= len(ints) - i - 1
 				return object.Int64(total), n, nil
@@ -226,7 +222,7 @@ func sumInts(t *object.Thread, items *cursor, total int64) (_, pending object.Va
 			total = next
 		}
 		item, err := items.next(t)
-		next, fits := addInt(total, item.Int64())
+		next, fits := checked.Add(total, item.Int64())
 		if !fits || !item.IsInt() && !item.IsBool() {
 			return object.Int64(total), item, err
 		}

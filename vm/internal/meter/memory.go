@@ -2,7 +2,6 @@ package meter
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/capy/capy/capability"
 )
@@ -16,19 +15,6 @@ const (
 	// that many costs about as long as four such operations take.
 	slackPerOp = 64
 )
-
-// Product returns count*size, or a size that Reserve refuses if that overflows.
-// A negative count gives zero.
-func Product(count, size int) int {
-	if count <= 0 || size <= 0 {
-		return 0
-	}
-	high, low := bits.Mul64(uint64(count), uint64(size))
-	if high != 0 || low > math.MaxInt/2 {
-		return math.MaxInt / 2
-	}
-	return int(low)
-}
 
 // Charge records n bytes that are allocated already or are few. If they pass
 // the limit, the next Tick ends the run.

@@ -3,6 +3,7 @@ package object
 import (
 	"strconv"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
 )
@@ -97,7 +98,7 @@ func (b *Builder) AddInt(n int64) {
 
 // AddRepeated appends count copies of text.
 func (b *Builder) AddRepeated(text string, count int) {
-	size := meter.Product(count, len(text))
+	size := checked.Size(count, len(text))
 	if size == 0 || !b.Grow(size) {
 		return
 	}

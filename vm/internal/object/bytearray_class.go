@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/text"
-	"github.com/capy/capy/vm/internal/meter"
 )
 
 type byteArrayClass struct{}
@@ -226,7 +226,7 @@ func byteArrayRepeatInPlace(t *Thread, self, times Value) (Value, error) {
 	}
 	b := Self[*ByteArray](self)
 	unit := len(b.Content)
-	if err := b.Resize(t, meter.Product(count, unit)); err != nil {
+	if err := b.Resize(t, checked.Size(count, unit)); err != nil {
 		return Nil, err
 	}
 	return self, t.replicate(b.Content, unit)

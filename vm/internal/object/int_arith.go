@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/capy/capy/vm/internal/algo/bigmath"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/numfmt"
 )
 
@@ -76,7 +77,7 @@ func (t *Thread) IntBinary(op BinaryOp, a, b Value) (Value, error) {
 			return result, nil
 		}
 		if op == OpDivMod {
-			if q, r, ok := checkedDivMod(a.Int64(), b.Int64()); ok {
+			if q, r, ok := checked.DivMod(a.Int64(), b.Int64()); ok {
 				return t.NewPair(Int64(q), Int64(r)), nil
 			}
 		}
@@ -126,24 +127,22 @@ func smallBinary(op BinaryOp, x, y int64) Value {
 	ok := true
 	switch op {
 	case OpAdd:
-		z = x + y
-		ok = (z > x) == (y > 0)
+		z, ok = checked.Add(x, y)
 	case OpSub:
-		z = x - y
-		ok = (z < x) == (y > 0)
+		z, ok = checked.Sub(x, y)
 	case OpMul:
-		z, ok = checkedMul(x, y)
+		z, ok = checked.Mul(x, y)
 	case OpTrueDiv:
 		if y != 0 && isExactFloat(x) && isExactFloat(y) {
 			return Float(float64(x) / float64(y))
 		}
 		return Nil
 	case OpFloorDiv:
-		z, _, ok = checkedDivMod(x, y)
+		z, _, ok = checked.DivMod(x, y)
 	case OpMod:
-		_, z, ok = checkedDivMod(x, y)
+		_, z, ok = checked.DivMod(x, y)
 	case OpPow:
-		z, ok = checkedPow(x, y)
+		z, ok = checked.Pow(x, y)
 	case OpLShift:
 		z = x << uint64(y)
 		ok = y >= 0 && z>>uint64(y) == x
@@ -166,34 +165,6 @@ func smallBinary(op BinaryOp, x, y int64) Value {
 
 // isExactFloat reports whether n is in the range where every integer is a float.
 func isExactFloat(n int64) bool { return -1<<53 <= n && n <= 1<<53 }
-
-func checkedMul(x, y int64) (int64, bool) {
-	high, low := bits.Mul64(uint64(x), uint64(y))
-	return int64(low), int64(high)-x>>63&y-y>>63&x == int64(low)>>63
-}
-
-func checkedDivMod(x, y int64) (q, r int64, ok bool) {
-	if y == 0 || y == -1 && x == math.MinInt64 {
-		return 0, 0, false
-	}
-	if q, r = x/y, x%y; r != 0 && r^y < 0 {
-		return q - 1, r + y, true
-	}
-	return q, r, true
-}
-
-func checkedPow(x, n int64) (int64, bool) {
-	z, ok := int64(1), n >= 0 && (n < 64 || -1 <= x && x <= 1)
-	for ; ok && n > 0; n >>= 1 {
-		if n&1 != 0 {
-			z, ok = checkedMul(z, x)
-		}
-		if ok && n > 1 {
-			x, ok = checkedMul(x, x)
-		}
-	}
-	return z, ok
-}
 
 func (t *Thread) shortBinary(op BinaryOp, x, y *big.Int) Value {
 	z, rest := &t.numbers.z, &t.numbers.rest
@@ -301,7 +272,7 @@ func intPowMod(t *Thread, base, exponent, modulus Value) (Value, error) {
 	case modulus == Int(0):
 		return Nil, t.ValueErrorf("pow() 3rd argument cannot be 0")
 	case base.IsInt() && exponent.IsInt() && modulus.IsInt() && exponent.Int64() >= 0 && modulus.Int64() > 0:
-		_, x, _ := checkedDivMod(base.Int64(), modulus.Int64())
+		_, x, _ := checked.DivMod(base.Int64(), modulus.Int64())
 		n := uint64(exponent.Int64())
 		return Int64(int64(smallPowMod(uint64(x), n, uint64(modulus.Int64())))), t.Tick(4 * bits.Len64(n))
 	}

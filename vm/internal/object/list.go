@@ -1,6 +1,9 @@
 package object
 
-import "github.com/capy/capy/vm/internal/meter"
+import (
+	"github.com/capy/capy/vm/internal/algo/checked"
+	"github.com/capy/capy/vm/internal/meter"
+)
 
 // List is a list.
 type List struct {
@@ -222,7 +225,7 @@ func (l *List) grow(t *Thread, n int) error {
 	}
 	size = max(size, len(l.Items)+min(n, meter.MaxAlloc), min(4, 4/n))
 	// The old array is about to die, so only the difference must fit.
-	if err := t.Reserve(meter.Product(size-cap(l.Items), ValueSize)); err != nil {
+	if err := t.Reserve(checked.Size(size-cap(l.Items), ValueSize)); err != nil {
 		return err
 	}
 	t.Charge(cap(l.Items) * ValueSize)

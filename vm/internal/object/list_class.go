@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/algo/checked"
 )
 
 type listClass struct{}
@@ -232,7 +232,7 @@ func (l *List) splice(t *Thread, start, stop int, items []Value) error {
 
 // sizedList returns a list of n items that the caller must set at once. It is not held.
 func (t *Thread) sizedList(n int) (*List, error) {
-	if err := t.Reserve(listSize + meter.Product(max(n, firstItems), ValueSize)); err != nil {
+	if err := t.Reserve(listSize + checked.Size(max(n, firstItems), ValueSize)); err != nil {
 		return nil, err
 	}
 	return allocList(n), nil
@@ -356,7 +356,7 @@ func listRepeat(t *Thread, self Value, count int) (Value, error) {
 	if len(items) == 1 && count >= minPacked && isPackable(items[0]) {
 		return t.newPackedList(items[0], count)
 	}
-	result, err := t.sizedList(meter.Product(count, len(items)))
+	result, err := t.sizedList(checked.Size(count, len(items)))
 	if err != nil {
 		return Nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/capy/capy/internal/bigarray"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -92,7 +93,7 @@ func (l *List) packZeros(t *Thread, tag *Header, count int, widthLog uint32) *Pa
 }
 
 func (t *Thread) newPackedList(item Value, count int) (Value, error) {
-	if err := t.Reserve(meter.Product(count, wordSize)); err != nil {
+	if err := t.Reserve(checked.Size(count, wordSize)); err != nil {
 		return Nil, err
 	}
 	p := allocList(0).packZeros(t, item.p, count, widthLogOf(item))
@@ -180,7 +181,7 @@ func (p *PackedList) reshape(t *Thread, room uint64, widthLog uint32) error {
 		return nil
 	}
 	// The old words are about to die, so only the difference must fit.
-	if err := t.Reserve(meter.Product(int(room-p.room), wordSize)); err != nil {
+	if err := t.Reserve(checked.Size(int(room-p.room), wordSize)); err != nil {
 		return err
 	}
 	t.Charge(len(p.words()) * wordSize)
@@ -216,7 +217,7 @@ func (p *PackedList) widenInto(t *Thread, wider *PackedList) error {
 // that changes something else by what it finds must look at Aborted or Tick before it does.
 func (p *PackedList) unpack() {
 	t, room := p.owner, int(p.room)
-	if t.Aborted() != nil || t.Reserve(meter.Product(room, ValueSize-wordSize)) != nil {
+	if t.Aborted() != nil || t.Reserve(checked.Size(room, ValueSize-wordSize)) != nil {
 		return
 	}
 	t.Charge(room * wordSize) // the words are about to die, so only the difference had to fit

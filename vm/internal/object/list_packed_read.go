@@ -3,6 +3,7 @@ package object
 import (
 	"slices"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -103,12 +104,12 @@ func (p *PackedList) gather(t *Thread, times int, parts ...stretch) (Value, erro
 		width, isAlike := part.list.widthLogAs(p.tag)
 		count, widthLog, areAlike = count+part.count, max(widthLog, width), areAlike && isAlike
 	}
-	count = meter.Product(count, times)
+	count = checked.Size(count, times)
 	var made *List
 	var err error
 	if count < minPacked || !areAlike {
 		made, err = t.sizedList(count)
-	} else if err = t.Reserve(meter.Product(count, wordSize)); err == nil {
+	} else if err = t.Reserve(checked.Size(count, wordSize)); err == nil {
 		made = &allocList(0).packZeros(t, p.tag, count, widthLog).List
 	}
 	for at, i := 0, 0; at < count && err == nil; i++ {

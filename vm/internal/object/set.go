@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -295,7 +296,7 @@ func (s *Set) expect(t *Thread, more int) error {
 // resize moves the elements to the smallest table of more than room entries.
 func (s *Set) resize(t *Thread, room int) error {
 	size := max(1<<bits.Len(uint(room)), minSetTable)
-	if err := t.Reserve(meter.Product(size-len(s.table), setEntrySize)); err != nil {
+	if err := t.Reserve(checked.Size(size-len(s.table), setEntrySize)); err != nil {
 		return err
 	}
 	t.Charge(min(size, len(s.table)) * setEntrySize)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
@@ -46,7 +47,7 @@ func textRepeat(t *Thread, self Value, count int) (Value, error) {
 	case !x.mutable:
 		return Nil, t.Errorf(OverflowError, "repeated bytes are too long")
 	}
-	result, buffer, err := x.alloc(t, meter.Product(count, len(x.data)), meter.Product(count, x.length()))
+	result, buffer, err := x.alloc(t, checked.Size(count, len(x.data)), checked.Size(count, x.length()))
 	if err != nil {
 		return Nil, err
 	}

@@ -3,6 +3,7 @@ package object
 import (
 	"slices"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/meter"
 )
@@ -206,7 +207,7 @@ func (t *Thread) JoinStr(sep *Str, items []Value) (Value, error) {
 	if joined := t.joinFew(sep, items); !joined.IsNil() {
 		return joined, t.Tick(2 * len(items))
 	}
-	size, length := meter.Product(len(items)-1, len(sep.text)), meter.Product(len(items)-1, sep.length)
+	size, length := checked.Size(len(items)-1, len(sep.text)), checked.Size(len(items)-1, sep.length)
 	for i, item := range items {
 		s := item.AsStr()
 		if s == nil {
@@ -266,7 +267,7 @@ func fillFront(buffer []byte, data string) []byte {
 }
 
 func (x textual) joinBuffers(t *Thread, items []Value) (Value, error) {
-	size := meter.Product(len(items)-1, len(x.data))
+	size := checked.Size(len(items)-1, len(x.data))
 	for i, item := range items {
 		data, ok := item.AsBuffer()
 		if !ok {

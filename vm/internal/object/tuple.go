@@ -1,6 +1,8 @@
 package object
 
-import "github.com/capy/capy/vm/internal/meter"
+import (
+	"github.com/capy/capy/vm/internal/algo/checked"
+)
 
 // Tuple is a tuple.
 type Tuple struct {
@@ -90,7 +92,7 @@ func (t *Thread) AllocTuple(n int) *Tuple {
 // ReserveTuple returns a held tuple of n items, for an n that a script controls.
 // The caller must set every item before a script can see it.
 func (t *Thread) ReserveTuple(n int) (*Tuple, error) {
-	if err := t.Reserve(tupleSize + meter.Product(n, ValueSize)); err != nil {
+	if err := t.Reserve(tupleSize + checked.Size(n, ValueSize)); err != nil {
 		return nil, err
 	}
 	tuple := allocTuple(n)

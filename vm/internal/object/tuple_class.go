@@ -1,6 +1,8 @@
 package object
 
-import "github.com/capy/capy/vm/internal/meter"
+import (
+	"github.com/capy/capy/vm/internal/algo/checked"
+)
 
 type tupleClass struct{}
 
@@ -61,7 +63,7 @@ func tupleGetItem(t *Thread, self, key Value) (Value, error) {
 
 // sizedTuple is ReserveTuple without the holding.
 func (t *Thread) sizedTuple(n int) (*Tuple, error) {
-	if err := t.Reserve(tupleSize + meter.Product(n, ValueSize)); err != nil {
+	if err := t.Reserve(tupleSize + checked.Size(n, ValueSize)); err != nil {
 		return nil, err
 	}
 	return allocTuple(n), nil
@@ -101,7 +103,7 @@ func tupleRepeat(t *Thread, self Value, count int) (Value, error) {
 		return self.Unwrap(), nil
 	}
 	items := self.AsTuple().Items()
-	result, err := t.sizedTuple(meter.Product(count, len(items)))
+	result, err := t.sizedTuple(checked.Size(count, len(items)))
 	if err != nil {
 		return Nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -35,7 +36,7 @@ func words(x *big.Int) int { return len(x.Bits()) }
 
 // reserve charges for a result of n words, and for one pass over it.
 func reserve(m *meter.Meter, n int) error {
-	size := meter.Product(n, wordBytes)
+	size := checked.Size(n, wordBytes)
 	if err := m.Reserve(headerBytes + size); err != nil || size <= MaxBytes {
 		return err
 	}
@@ -129,7 +130,7 @@ func mulCost(a, b int) int {
 	for ; short > karatsubaWords; short /= 2 {
 		perWord -= perWord / 4
 	}
-	return meter.Product(long, perWord)/2 + 1
+	return checked.Size(long, perWord)/2 + 1
 }
 
 // Mul returns x * y.
@@ -145,7 +146,7 @@ func Mul(m *meter.Meter, x, y *big.Int) (*big.Int, error) {
 		return new(big.Int).Mul(x, y), nil
 	}
 	defer m.ReleaseScratch(m.ScratchMark())
-	if err := m.Scratch(meter.Product(size, 3*wordBytes)); err != nil {
+	if err := m.Scratch(checked.Size(size, 3*wordBytes)); err != nil {
 		return nil, err
 	}
 	z, err := mulInSteps(m, Abs(x), Abs(y))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -19,7 +20,7 @@ func QuoRem(m *meter.Meter, x, y *big.Int) (q, r *big.Int, err error) {
 		return divideAtOnce(m, x, y, cost)
 	}
 	defer m.ReleaseScratch(m.ScratchMark())
-	if err := m.Scratch(meter.Product(words(x), 3*wordBytes)); err != nil {
+	if err := m.Scratch(checked.Size(words(x), 3*wordBytes)); err != nil {
 		return nil, nil, err
 	}
 	if q, r, err = divideInSteps(m, Abs(x), Abs(y)); err != nil {

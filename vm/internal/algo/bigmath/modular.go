@@ -3,6 +3,7 @@ package bigmath
 import (
 	"math/big"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -16,7 +17,7 @@ func ModPow(m *meter.Meter, x, n, modulus *big.Int) (*big.Int, error) {
 		return nil, err
 	}
 	size := words(modulus)
-	if cost := meter.Product(n.BitLen()+wordBits, meter.Product(size+4, size+4)); cost <= 4*stepCost {
+	if cost := checked.Size(n.BitLen()+wordBits, checked.Size(size+4, size+4)); cost <= 4*stepCost {
 		if err := m.Tick(cost); err != nil {
 			return nil, err
 		}
@@ -29,7 +30,7 @@ func ModPow(m *meter.Meter, x, n, modulus *big.Int) (*big.Int, error) {
 func modPowInSteps(m *meter.Meter, x, n, modulus *big.Int) (*big.Int, error) {
 	const window = 4
 	defer m.ReleaseScratch(m.ScratchMark())
-	err := m.Scratch(meter.Product(words(modulus), wordBytes<<window))
+	err := m.Scratch(checked.Size(words(modulus), wordBytes<<window))
 	times := func(a, b *big.Int) *big.Int {
 		if err == nil {
 			a, err = Mul(m, a, b)

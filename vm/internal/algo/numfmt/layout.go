@@ -1,6 +1,7 @@
 package numfmt
 
 import (
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
 )
@@ -41,7 +42,7 @@ func (s *Spec) padding(length int) (before, after, size int) {
 		return 0, 0, 0
 	}
 	var encoded [4]byte
-	size = meter.Product(total, len(wtf8.Append(encoded[:0], s.Fill)))
+	size = checked.Size(total, len(wtf8.Append(encoded[:0], s.Fill)))
 	switch s.Align {
 	case '<':
 		return 0, total, size

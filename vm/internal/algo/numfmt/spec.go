@@ -7,11 +7,11 @@ package numfmt
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/capy/capy/internal/ucd"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 )
 
@@ -136,11 +136,11 @@ func parseCount(text string) (int, string, error) {
 		if uint(digit) > 9 {
 			break
 		}
-		count = max(count, 0)
-		if count > (math.MaxInt-digit)/10 {
+		longer, fits := checked.AppendDigit(max(count, 0), digit)
+		if !fits {
 			return 0, "", errorf("Too many decimal digits in format string")
 		}
-		count, text = count*10+digit, text[size:]
+		count, text = longer, text[size:]
 	}
 	return count, text, nil
 }

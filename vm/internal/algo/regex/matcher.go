@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -139,7 +140,7 @@ func (m *Matcher) refuel(height int) error {
 }
 
 func (m *Matcher) growStack(height, size int) error {
-	if err := m.meter.Scratch(meter.Product(size, frameSize)); err != nil {
+	if err := m.meter.Scratch(checked.Size(size, frameSize)); err != nil {
 		return err
 	}
 	grown := make([]frame, size)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/text"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
@@ -25,7 +26,7 @@ type scanner struct {
 }
 
 func newScanner(m *meter.Meter, source string, isBytes bool) (*scanner, error) {
-	if err := m.Scratch(meter.Product(len(source), 4)); err != nil {
+	if err := m.Scratch(checked.Size(len(source), 4)); err != nil {
 		return nil, err
 	}
 	s := &scanner{meter: m, text: make([]rune, 0, len(source)), bytes: isBytes, dangling: -1}

@@ -1,6 +1,10 @@
 package regex
 
-import "math"
+import (
+	"math"
+
+	"github.com/capy/capy/vm/internal/algo/checked"
+)
 
 const (
 	// unbounded is the count of a repeat with no upper limit, and where widths saturate.
@@ -68,16 +72,9 @@ func (n *node) measure() {
 			n.maxWidth = max(n.maxWidth, sub.maxWidth)
 		}
 	case nodeRepeat:
-		n.minWidth = saturatedProduct(n.subs[0].minWidth, n.min)
-		n.maxWidth = saturatedProduct(n.subs[0].maxWidth, n.max)
+		n.minWidth = checked.MulUpTo(n.subs[0].minWidth, n.min, unbounded)
+		n.maxWidth = checked.MulUpTo(n.subs[0].maxWidth, n.max, unbounded)
 	}
-}
-
-func saturatedProduct(a, b int64) int64 {
-	if a != 0 && b > unbounded/a {
-		return unbounded
-	}
-	return a * b
 }
 
 // unwrap returns what stands inside sequences of one item.

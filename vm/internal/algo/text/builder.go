@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
 )
@@ -111,7 +112,7 @@ func (b *Builder) AddRune(r rune) {
 
 // Repeat appends s n times.
 func (b *Builder) Repeat(s string, n int) {
-	size := meter.Product(n, len(s))
+	size := checked.Size(n, len(s))
 	if size == 0 || !b.Grow(size) {
 		return
 	}

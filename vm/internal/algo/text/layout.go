@@ -3,6 +3,7 @@ package text
 import (
 	"unicode/utf8"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
 )
@@ -13,7 +14,7 @@ func Pad(m *meter.Meter, s, fill string, left, right int) (string, error) {
 		return s, nil
 	}
 	b := NewBuilder(m)
-	b.Grow(len(s) + meter.Product(left+right, len(fill)))
+	b.Grow(len(s) + checked.Size(left+right, len(fill)))
 	b.Repeat(fill, left)
 	b.Add(s)
 	b.Repeat(fill, right)
@@ -26,7 +27,7 @@ func ZeroFill(m *meter.Meter, s string, n int) (string, error) {
 		return Pad(m, s, "0", n, 0)
 	}
 	b := NewBuilder(m)
-	b.Grow(len(s) + meter.Product(n, 1))
+	b.Grow(len(s) + checked.Size(n, 1))
 	b.Add(s[:1])
 	b.Repeat("0", n)
 	b.Add(s[1:])

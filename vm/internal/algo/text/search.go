@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -48,7 +49,7 @@ func searchLong(m *meter.Meter, s, sub string, backward bool) (int, error) {
 	if len(sub) > len(s) {
 		return -1, nil
 	}
-	tableSize := meter.Product(len(sub), 8)
+	tableSize := checked.Size(len(sub), 8)
 	if err := m.Scratch(tableSize); err != nil {
 		return -1, err
 	}
@@ -131,7 +132,7 @@ func (k Kind) Replace(m *meter.Meter, s, old, replacement string, limit int) (st
 		return s, err
 	}
 	b := NewBuilder(m)
-	b.Grow(len(s) - n*len(old) + meter.Product(n, len(replacement)))
+	b.Grow(len(s) - n*len(old) + checked.Size(n, len(replacement)))
 	if counted < limit {
 		n = limit
 	}

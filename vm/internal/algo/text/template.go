@@ -1,9 +1,8 @@
 package text
 
 import (
-	"math"
-
 	"github.com/capy/capy/internal/ucd"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
 )
@@ -168,10 +167,11 @@ func parseIndex(m *meter.Meter, s string) (int, error) {
 		if err := m.Tick(1); digit < 0 || err != nil {
 			return -1, err
 		}
-		if n > (math.MaxInt-digit)/10 {
+		longer, fits := checked.AppendDigit(n, digit)
+		if !fits {
 			return -1, ValueError("Too many decimal digits in format string")
 		}
-		n, s = n*10+digit, s[size:]
+		n, s = longer, s[size:]
 	}
 	return n, nil
 }

@@ -4,6 +4,7 @@ package array
 import (
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -54,7 +55,7 @@ func newArray(t *thread, c code, count int) (*array, error) {
 
 // resize sets the length. The caller must set any new items.
 func (x *array) resize(t *thread, count int) error {
-	size := meter.Product(count, x.size)
+	size := checked.Size(count, x.size)
 	if size <= cap(x.data) && (size >= cap(x.data)/4 || cap(x.data) < 256) {
 		x.data = x.data[:size]
 		return nil

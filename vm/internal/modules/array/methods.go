@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unicode"
 
-	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -161,7 +161,7 @@ func fromFile(t *thread, self value, a []value) (value, error) {
 	if n < 0 {
 		return object.Nil, t.ValueErrorf("negative count")
 	}
-	wanted := meter.Product(n, x.size)
+	wanted := checked.Size(n, x.size)
 	read, err := t.CallMethod(a[0], nameRead, object.Int(wanted))
 	if err != nil {
 		return object.Nil, err

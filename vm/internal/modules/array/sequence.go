@@ -1,7 +1,7 @@
 package array
 
 import (
-	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -106,7 +106,7 @@ func concat(t *thread, self, other value) (value, error) {
 
 func repeat(t *thread, self value, count int) (value, error) {
 	x := arrayOf(self)
-	result, err := newArray(t, x.code, meter.Product(count, x.length()))
+	result, err := newArray(t, x.code, checked.Size(count, x.length()))
 	for done := copy(result.data, x.data); err == nil && done < len(result.data); {
 		copied := copy(result.data[done:], result.data[:done])
 		done += copied

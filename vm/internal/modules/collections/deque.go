@@ -1,7 +1,7 @@
 package collections
 
 import (
-	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -56,7 +56,7 @@ func (d *deque) resize(size int) {
 func (d *deque) grow(t *object.Thread) error {
 	size := max(2*len(d.ring), minRing)
 	// The old ring is about to die, so only the difference must fit.
-	if err := t.Reserve(meter.Product(size-len(d.ring), object.ValueSize)); err != nil {
+	if err := t.Reserve(checked.Size(size-len(d.ring), object.ValueSize)); err != nil {
 		return err
 	}
 	t.Charge(len(d.ring) * object.ValueSize)
@@ -238,7 +238,7 @@ func (d *deque) repeat(t *object.Thread, count int) error {
 		count = min(count, d.maxLen/d.size+1)
 	}
 	// What cannot fit is refused at once.
-	size := meter.Product(meter.Product(count-1, d.size), object.ValueSize)
+	size := checked.Size(checked.Size(count-1, d.size), object.ValueSize)
 	if err := t.Reserve(size); err != nil {
 		return err
 	}

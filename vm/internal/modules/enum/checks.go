@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -40,7 +40,7 @@ func defineChecks(b *object.ModuleBuilder) {
 		}
 		if err == nil {
 			width = max(width, n.AsBigInt().BitLen())
-			err = t.Scratch(meter.Product(width, binaryCopies))
+			err = t.Scratch(checked.Size(width, binaryCopies))
 		}
 		if err != nil {
 			return object.Nil, err

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -164,7 +164,7 @@ func composeFlag(t *object.Thread, self object.Value, a []object.Value) (object.
 			return value, nil
 		case keep:
 		default:
-			if err := t.Scratch(meter.Product(width, 2*binaryCopies)); err != nil {
+			if err := t.Scratch(checked.Size(width, 2*binaryCopies)); err != nil {
 				return object.Nil, err
 			}
 			return object.Nil, t.Raisef(object.ValueError, "%r invalid value %r\n    given %s\n  allowed %s",

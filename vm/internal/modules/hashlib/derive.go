@@ -9,7 +9,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -102,8 +102,8 @@ func scrypt(t *object.Thread, _ object.Value, a []object.Value) (object.Value, e
 	case r < 1 || p < 1:
 		return object.Nil, t.ValueErrorf("Invalid parameter combination for n, r, p, maxmem.")
 	}
-	blockSize := meter.Product(r, 128)
-	needed := meter.Product(min(n, math.MaxInt/4)+2+min(p, math.MaxInt/4), blockSize)
+	blockSize := checked.Size(r, 128)
+	needed := checked.Size(min(n, math.MaxInt/4)+2+min(p, math.MaxInt/4), blockSize)
 	if needed > cmp.Or(memory, defaultScryptMemory) || r == 1 && n >= 1<<16 {
 		return object.Nil, t.ValueErrorf("[digital envelope routines] memory limit exceeded")
 	}

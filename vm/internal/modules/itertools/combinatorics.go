@@ -3,7 +3,7 @@ package itertools
 import (
 	"slices"
 
-	"github.com/capy/capy/vm/internal/meter"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -31,7 +31,7 @@ func (c *chooser) allocate(t *object.Thread, count, stride int) error {
 	if c.done {
 		return nil
 	}
-	if err := t.Reserve(meter.Product(count, indexSize)); err != nil {
+	if err := t.Reserve(checked.Size(count, indexSize)); err != nil {
 		return err
 	}
 	c.indices = make([]int, count)

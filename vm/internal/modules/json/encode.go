@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/numfmt"
-	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -232,7 +232,7 @@ func (e *encoder) newline() {
 	if e.indented {
 		e.out.AddByte('\n')
 		e.out.AddRepeated(e.indent, e.level)
-		e.t.Spend(meter.Product(e.level, len(e.indent)) / 16)
+		e.t.Spend(checked.Size(e.level, len(e.indent)) / 16)
 	}
 }
 

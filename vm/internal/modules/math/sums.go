@@ -3,8 +3,8 @@ package math
 import (
 	"math"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/floatmath"
-	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -200,7 +200,7 @@ func sumprod(t *object.Thread, _ object.Value, a []object.Value) (object.Value, 
 // coordinates converts values, into buf if it has room.
 func coordinates(t *object.Thread, buf []float64, values []object.Value) ([]float64, error) {
 	if len(values) > len(buf) {
-		if err := t.Scratch(meter.Product(len(values), 8)); err != nil {
+		if err := t.Scratch(checked.Size(len(values), 8)); err != nil {
 			return nil, err
 		}
 		buf = make([]float64, len(values))

@@ -4,8 +4,8 @@ import (
 	"math"
 	"sort"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/floatmath"
-	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -269,7 +269,7 @@ func (s source) withoutRepeats(n, k int) (func() (int, error), error) {
 		return s.fromPool(n)
 	}
 	const entrySize = 32
-	if err := s.t.Scratch(meter.Product(k, entrySize)); err != nil {
+	if err := s.t.Scratch(checked.Size(k, entrySize)); err != nil {
 		return nil, err
 	}
 	taken := make(map[int]struct{})
@@ -285,7 +285,7 @@ func (s source) withoutRepeats(n, k int) (func() (int, error), error) {
 }
 
 func (s source) fromPool(n int) (func() (int, error), error) {
-	if err := s.t.Scratch(meter.Product(n, 8)); err != nil {
+	if err := s.t.Scratch(checked.Size(n, 8)); err != nil {
 		return nil, err
 	}
 	// Each entry is a position less the entry's own index, so that zero means unmoved.

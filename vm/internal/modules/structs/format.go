@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -68,10 +69,10 @@ func parseFormat(m *meter.Meter, format string) (l layout, err error) {
 	for i := 0; i < len(format) && err == nil; i++ {
 		switch c := format[i]; {
 		case '0' <= c && c <= '9':
-			if count = max(count, 0); count > (math.MaxInt-int(c-'0'))/10 {
+			var fits bool
+			if count, fits = checked.AppendDigit(max(count, 0), int(c-'0')); !fits {
 				return l, errTooLong
 			}
-			count = count*10 + int(c-'0')
 		case count < 0 && (c == ' ' || '\t' <= c && c <= '\r'):
 		default:
 			if count < 0 {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/capy/capy/internal/ucd"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
-	"github.com/capy/capy/vm/internal/meter"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -26,7 +26,7 @@ func isLetter(r rune) bool { return isWord(r) && !ucd.IsDecimal(r) }
 
 // split fills w.chunks.
 func (w *wrapping) split(s *object.Str) error {
-	if err := w.t.Scratch(meter.Product(s.Len(), 4)); err != nil {
+	if err := w.t.Scratch(checked.Size(s.Len(), 4)); err != nil {
 		return err
 	}
 	w.text = make([]rune, 0, s.Len())
