@@ -78,8 +78,3 @@ func Run(ctx context.Context, rt *vm.Runtime, jobs io.Reader, results io.Writer,
 	summary, err := runner.Run(ctx, rt, jobs, results, runner.Options(options), nil)
 	return Summary(summary), err
 }
-
-// Count returns how many results Run would give for jobs, and runs none.
-func Count(ctx context.Context, jobs io.Reader, options Options) (int64, error) {
-	return runner.Count(ctx, jobs, runner.Options(options))
-}

@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/capy/capy/batch"
+	"github.com/capy/capy/internal/input"
 )
 
 func zipped(text string) string {
@@ -68,7 +69,7 @@ func TestFilesAsTheyCome(t *testing.T) {
 					t.Errorf("%q gives\n%s%v", file, got, err)
 				}
 			}
-			if count, err := batch.Count(t.Context(), strings.NewReader(file), options); count != 2 || err != nil {
+			if count, err := input.Count(t.Context(), strings.NewReader(file), input.Format{JSON: true, CSV: true}); count != 2 || err != nil {
 				t.Errorf("%q counts %d, %v", file, count, err)
 			}
 		}

@@ -58,8 +58,14 @@ func TestLargeDisplaysKeepTheStackShallow(t *testing.T) {
 		"f'" + numbered("{a}#", n) + "'",
 	} {
 		program := mustCompile(t, source, compiler.Options{})
-		if _, deepest, _ := new(opcodes.Verifier).Code(program, 0); deepest > 1100 {
-			t.Errorf("%.20q needs a stack of %d", source, deepest)
+		err := opcodes.VerifyEach(program, func(_ int, _ []int32, deepest int) error {
+			if deepest > 1100 {
+				t.Errorf("%.20q needs a stack of %d", source, deepest)
+			}
+			return nil
+		})
+		if err != nil {
+			t.Error(err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package opcodes
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -57,10 +58,14 @@ func TestEveryOperationIsDeclared(t *testing.T) {
 	}
 }
 
-func TestVerifierReturnsDepths(t *testing.T) {
-	depths, deepest, err := new(Verifier).Code(sample(), 0)
-	if err != nil || deepest != 2 || [7]int32(depths) != [7]int32{0, 1, 1, 2, 1, 0, 1} {
-		t.Errorf("got %v, %d, %v", depths, deepest, err)
+func TestVerifyEachGivesDepths(t *testing.T) {
+	var got string
+	err := VerifyEach(sample(), func(index int, depths []int32, deepest int) error {
+		got += fmt.Sprintln(index, depths, deepest)
+		return nil
+	})
+	if err != nil || got != "0 [0 1 1 2 1 0 1] 2\n1 [0 1 2 1] 2\n" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 const (
@@ -18,27 +19,39 @@ const (
 // Verify checks that every operand of p is in range and that the stack has one
 // depth at each instruction, so that running p cannot leave its frame.
 func Verify(p *Program) error {
-	var v Verifier
-	if err := v.Tables(p); err != nil {
-		return err
-	}
-	for i := range p.Codes {
-		if _, _, err := v.Code(p, i); err != nil {
-			return err
-		}
-	}
-	return nil
+	return VerifyEach(p, func(int, []int32, int) error { return nil })
 }
 
-// Verifier is Verify in steps, for a caller that wants the stack depths. The
-// zero value is ready, and reusing one avoids allocation.
-type Verifier struct {
+// VerifyEach is Verify for a caller that goes on to translate the program. As soon as
+// p.Codes[index] has passed, visit receives the stack depth before each of its instructions,
+// and the greatest depth. It must not keep depths. An error from it ends the verification.
+func VerifyEach(p *Program, visit func(index int, depths []int32, deepest int) error) error {
+	v := verifiers.Get().(*verifier)
+	err := v.tables(p)
+	for i := 0; i < len(p.Codes) && err == nil; i++ {
+		var deepest int
+		if deepest, err = v.code(p, i); err == nil {
+			err = visit(i, v.depths, deepest)
+		}
+	}
+	if cap(v.depths) <= maxPooledDepths {
+		verifiers.Put(v)
+	}
+	return err
+}
+
+// verifier is the memory that one verification needs, and the next can reuse.
+type verifier struct {
 	depths  []int32
 	pending []int32
 }
 
-// Tables checks what the codes of p share.
-func (v *Verifier) Tables(p *Program) error {
+const maxPooledDepths = 32 << 10
+
+var verifiers = sync.Pool{New: func() any { return new(verifier) }}
+
+// tables checks what the codes of p share.
+func (v *verifier) tables(p *Program) error {
 	if len(p.Codes) == 0 {
 		return errors.New("invalid bytecode: no code")
 	}
@@ -69,7 +82,7 @@ func validLayout(c *Code) bool {
 		len(c.Instructions) <= MaxArg && (len(c.Spans) == 0 || len(c.Spans) == len(c.Instructions))
 }
 
-func (v *Verifier) constants(consts []Const) error {
+func (v *verifier) constants(consts []Const) error {
 	v.depths = slices.Grow(v.depths[:0], len(consts))[:len(consts)]
 	for i := range consts {
 		c := &consts[i]
@@ -96,9 +109,9 @@ func allBelow(indexes []int32, limit int) bool {
 	return true
 }
 
-// Code checks p.Codes[index], after Tables has accepted p. It returns the stack
-// depth before each instruction, valid until the next call, and the greatest depth.
-func (v *Verifier) Code(p *Program, index int) (depths []int32, deepest int, err error) {
+// code checks p.Codes[index], after tables has accepted p. It leaves the stack depth
+// before each instruction in v.depths, and returns the greatest.
+func (v *verifier) code(p *Program, index int) (deepest int, err error) {
 	c := &p.Codes[index]
 	v.depths = slices.Grow(v.depths[:0], len(c.Instructions))[:len(c.Instructions)]
 	// Most operands need only be below a bound, which takes no branch on their kind.
@@ -108,38 +121,38 @@ func (v *Verifier) Code(p *Program, index int) (depths []int32, deepest int, err
 	}
 	for i, in := range c.Instructions {
 		if op := in.Op(); op >= opCount || in.Arg() >= bounds[table[op].operand] && !validOperand(p, c, in) {
-			return nil, 0, invalid(c, i, "the operand is out of range")
+			return 0, invalid(c, i, "the operand is out of range")
 		}
 		v.depths[i] = Unreachable
 	}
 	v.pending = v.pending[:0]
 	if !v.reach(0, 0) {
-		return nil, 0, invalid(c, 0, "there are no instructions")
+		return 0, invalid(c, 0, "there are no instructions")
 	}
 	end := int32(0)
 	for _, h := range c.Handlers {
 		if h.Start < end || h.End < h.Start || int(h.End) > len(c.Instructions) ||
 			uint32(h.Depth) >= MaxFrame || !v.reach(int(h.Target), int(h.Depth)+1) {
-			return nil, 0, invalid(c, int(h.Start), "the handler is malformed")
+			return 0, invalid(c, int(h.Start), "the handler is malformed")
 		}
 		end = h.End
 	}
 	if deepest, err = v.trace(p, c); err != nil {
-		return nil, 0, err
+		return 0, err
 	}
 	for _, h := range c.Handlers {
 		for i := h.Start; i < h.End; i++ {
 			if depth := v.depths[i]; depth != Unreachable && depth < h.Depth {
-				return nil, 0, invalid(c, int(i), "the stack is below its handler's depth")
+				return 0, invalid(c, int(i), "the stack is below its handler's depth")
 			}
 		}
 	}
-	return v.depths, deepest, nil
+	return deepest, nil
 }
 
 // reach records that the instruction at pc runs with the given depth, and
 // reports whether that agrees with what is known.
-func (v *Verifier) reach(pc, depth int) bool {
+func (v *verifier) reach(pc, depth int) bool {
 	if uint(pc) >= uint(len(v.depths)) {
 		return false
 	}
@@ -150,7 +163,7 @@ func (v *Verifier) reach(pc, depth int) bool {
 	return int(v.depths[pc]) == depth
 }
 
-func (v *Verifier) trace(p *Program, c *Code) (deepest int, err error) {
+func (v *verifier) trace(p *Program, c *Code) (deepest int, err error) {
 	for len(v.pending) > 0 {
 		pc := int(v.pending[len(v.pending)-1])
 		v.pending = v.pending[:len(v.pending)-1]

@@ -95,7 +95,6 @@ func mutate(seed *opcodes.Program, edits []byte) *opcodes.Program {
 	for i := range p.Codes {
 		total += len(p.Codes[i].Instructions)
 	}
-	var verifier opcodes.Verifier
 	for edit := range slices.Chunk(edits[:len(edits)-len(edits)%editSize], editSize) {
 		index, at := 0, int(binary.LittleEndian.Uint16(edit[1:]))%total
 		for ; at >= len(p.Codes[index].Instructions); index++ {
@@ -103,14 +102,7 @@ func mutate(seed *opcodes.Program, edits []byte) *opcodes.Program {
 		}
 		before := p.Codes[index]
 		applyEdit(&p, index, at, edit[0], opcodes.Op(edit[3]&127), int(edit[4]))
-		err := verifier.Tables(&p)
-		if err == nil {
-			_, _, err = verifier.Code(&p, index)
-		}
-		if after := &p.Codes[index]; err == nil && (after.Flags != before.Flags || after.FreeCount != before.FreeCount) {
-			err = opcodes.Verify(&p)
-		}
-		if err != nil {
+		if opcodes.Verify(&p) != nil {
 			p.Codes[index] = before
 		}
 	}
@@ -155,11 +147,10 @@ func applyEdit(p *opcodes.Program, index, at int, kind byte, op opcodes.Op, arg 
 func replaceAlike(p *opcodes.Program, index, at int, op opcodes.Op, arg int) {
 	c := &p.Codes[index]
 	old := c.Instructions[at]
-	var verifier opcodes.Verifier
 	for i := range opcodes.Intrinsic + 1 {
 		for _, operand := range []int{arg, arg % 4, 0} {
 			c.Instructions[at] = opcodes.Make((op+i)%(opcodes.Intrinsic+1), operand)
-			if _, _, err := verifier.Code(p, index); err == nil {
+			if opcodes.Verify(p) == nil {
 				return
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/capy/capy/batch"
+	"github.com/capy/capy/internal/input"
 )
 
 func describeSummary(s *batch.Summary, passAt []int) string {
@@ -102,8 +103,9 @@ type progressBar struct {
 
 // count finds the total by reading a file of jobs a second time, beside the batch.
 func (b *progressBar) count(ctx context.Context, jobs io.Reader, options batch.Options) {
-	if info := statOf(jobs); info != nil {
-		if total, err := batch.Count(ctx, io.NewSectionReader(jobs.(io.ReaderAt), 0, info.Size()), options); err == nil {
+	format, err := input.NewFormat(options.Format, options.Delimiter, options.Program != nil)
+	if info := statOf(jobs); info != nil && err == nil {
+		if total, err := input.Count(ctx, io.NewSectionReader(jobs.(io.ReaderAt), 0, info.Size()), format); err == nil {
 			b.total.Store(total)
 		}
 	}

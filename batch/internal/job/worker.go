@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/capy/capy/batch/internal/input"
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/limitflags"
 	"github.com/capy/capy/internal/report"

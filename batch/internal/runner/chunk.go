@@ -9,9 +9,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/capy/capy/batch/internal/input"
 	"github.com/capy/capy/batch/internal/job"
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/vm"
 )
 

@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/capy/capy/batch/internal/input"
 	"github.com/capy/capy/batch/internal/job"
+	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/internal/jsontext"
 )
 

@@ -4,15 +4,14 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"runtime"
 	"sync"
 	"time"
 
-	"github.com/capy/capy/batch/internal/input"
 	"github.com/capy/capy/batch/internal/job"
+	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/internal/stream"
 	"github.com/capy/capy/vm"
 )
@@ -35,19 +34,6 @@ type Options struct {
 	Progress  func(done int64)
 }
 
-func (o *Options) format() (input.Format, error) {
-	format := input.Format{JSON: o.Format != "csv", CSV: o.Format != "json" && o.Program != nil, Delimiter: o.Delimiter}
-	switch {
-	case o.Workers < 0:
-		return format, fmt.Errorf("there cannot be %d workers", o.Workers)
-	case o.Format != "" && o.Format != "json" && o.Format != "csv":
-		return format, fmt.Errorf("the format must be json or csv, not %q", o.Format)
-	case !format.CSV && (!format.JSON || o.Delimiter != 0):
-		return format, errors.New("CSV is only for the rows of one program")
-	}
-	return format, nil
-}
-
 // run is a batch under way.
 type run struct {
 	Options
@@ -66,7 +52,10 @@ type run struct {
 
 // Run is batch.Run. With a transport, remote workers run the jobs.
 func Run(ctx context.Context, rt *vm.Runtime, jobs io.Reader, results io.Writer, options Options, transport Transport) (Summary, error) {
-	format, err := options.format()
+	if options.Workers < 0 {
+		return Summary{}, fmt.Errorf("there cannot be %d workers", options.Workers)
+	}
+	format, err := input.NewFormat(options.Format, options.Delimiter, options.Program != nil)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -174,17 +163,4 @@ func (r *run) work() {
 			worker, record, stamped = fresh, input.Record{}, nil
 		}
 	}
-}
-
-// Count is batch.Count.
-func Count(ctx context.Context, jobs io.Reader, options Options) (count int64, err error) {
-	format, err := options.format()
-	if err != nil {
-		return 0, err
-	}
-	reader := input.NewReader(stream.NewReader(jobs, stream.Until(ctx)), format)
-	for record := new(input.Record); ctx.Err() == nil && reader.Next(record); {
-		count++
-	}
-	return count, errors.Join(reader.Err(), ctx.Err())
 }

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/capy/capy/batch/internal/input"
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/vm"
 )
 

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/capy/capy/batch/internal/input"
 	"github.com/capy/capy/batch/internal/job"
+	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/report"
 )

@@ -12,8 +12,7 @@ import (
 // It keeps a model of the stack in which a local or a constant is only noted
 // when it is pushed, so that the instruction that pops it can name it directly.
 type translator struct {
-	verifier opcodes.Verifier
-	program  *Program
+	program *Program
 	// clock is the run that waits for the translation, or nil.
 	clock    *object.Thread
 	steps    uint
@@ -71,16 +70,11 @@ const maxDeferred = 64
 
 // translate fills p, whose instructions stay in tr's own buffers unless it is to outlive them.
 func (tr *translator) translate(public *opcodes.Program, p *Program, outlives bool) error {
-	if err := tr.verifier.Tables(public); err != nil {
-		return err
-	}
 	p.public, p.codes = public, resized(p.codes, len(public.Codes))
-	p.hasCheckpoints = tr.expectsFinalizers || needsCheckpoints(public)
 	tr.program, tr.out, tr.operands, tr.starts = p, append(tr.out[:0], instr{}), tr.operands[:0], tr.starts[:0]
-	for i := range public.Codes {
-		depths, deepest, err := tr.verifier.Code(public, i)
-		if err != nil {
-			return err
+	err := opcodes.VerifyEach(public, func(i int, depths []int32, deepest int) error {
+		if i == 0 { // the tables have passed by now
+			p.hasCheckpoints = tr.expectsFinalizers || needsCheckpoints(public)
 		}
 		if err := tr.translateCode(&p.codes[i], &public.Codes[i], depths, deepest); err != nil {
 			return err
@@ -88,6 +82,10 @@ func (tr *translator) translate(public *opcodes.Program, p *Program, outlives bo
 		if len(tr.out) > maxInstructions || len(public.Consts) > opcodes.MaxArg {
 			return fmt.Errorf("invalid bytecode: more than %d instructions or constants", opcodes.MaxArg)
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	// A spare instruction at each end keeps every neighbour inside the array.
 	tr.out, tr.operands = append(tr.out, instr{}), append(tr.operands, 0)

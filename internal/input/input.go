@@ -4,6 +4,7 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -35,6 +36,27 @@ type Format struct {
 	JSON, CSV bool
 	// Delimiter separates CSV cells. If it is zero, the header shows it.
 	Delimiter rune
+}
+
+// NewFormat returns the format of this name, which may be empty. Only rows, and not jobs, can be CSV.
+func NewFormat(name string, delimiter rune, areRows bool) (Format, error) {
+	format := Format{JSON: name != "csv", CSV: name != "json" && areRows, Delimiter: delimiter}
+	switch {
+	case name != "" && name != "json" && name != "csv":
+		return format, fmt.Errorf("the format must be json or csv, not %q", name)
+	case !format.CSV && (!format.JSON || delimiter != 0):
+		return format, errors.New("CSV is only for the rows of one program")
+	}
+	return format, nil
+}
+
+// Count returns how many records a file has.
+func Count(ctx context.Context, file io.Reader, format Format) (count int64, err error) {
+	reader := NewReader(file, format)
+	for record := new(Record); ctx.Err() == nil && reader.Next(record); {
+		count++
+	}
+	return count, errors.Join(reader.Err(), ctx.Err())
 }
 
 // Reader yields records. It is not safe for concurrent use.
