@@ -133,10 +133,10 @@ func (p *Policy) builtinHint(name string) string {
 	}
 	switch name {
 	case "open":
-		if p.AllowsImport("io") {
-			return "There are no files. Keep text in a variable or an io.StringIO."
+		if p.AllowsImport("io") && p.AllowsImport("sys") {
+			return "There are no files. Keep text in a variable or an io.StringIO, and read the input from sys.stdin."
 		}
-		return "There are no files. Keep text in a variable."
+		return "There are no files. Keep text in a variable, and read the input with input()."
 	case "eval", "exec", "compile":
 		parsers := "int() or float()"
 		if p.AllowsImport("json") {
@@ -153,7 +153,11 @@ func (p *Policy) builtinHint(name string) string {
 
 func moduleHint(name string) string {
 	const instead = "Use an authorized module or plain Python. "
-	if !HasModule(name) {
+	if strings.HasPrefix(name, ".") {
+		return "A program is not part of a package, so it cannot make a relative import."
+	} else if strings.Contains(builtinModules, " "+name+".") || strings.Contains(builtinModules, "\t"+name+".") {
+		return instead + "This module and those below it can be granted with --allow-import '" + name + ".*'."
+	} else if !HasModule(name) {
 		return instead + "capy has no module " + name + ", and no grant can add it."
 	}
 	return instead + "This module can be granted with --allow-import " + name + "."

@@ -23,6 +23,8 @@ type Options struct {
 	// It sees the real builtins and modules, whatever the program has rebound, and the
 	// test_ functions that it defines and does not use are called at its end.
 	Then *Program
+	// IsSample has a program without Then judged by its own assert statements.
+	IsSample bool
 	// Probe repeats a run whose [Grading] asked for that. The decoys that it tries may disturb the program.
 	Probe bool
 
@@ -97,16 +99,17 @@ type Result struct {
 
 // Grading is what a run shows of whether a program has earned its outcome.
 type Grading struct {
-	// LeftEarly is set if an exit or a final answer ended the program before its last statement.
+	// LeftEarly is set if an exit or a final answer ended the program before its last statement or assertion.
 	LeftEarly bool
-	// NeedsProbe is set if [Options.Then] relied on an operator that the program defines.
+	// NeedsProbe is set if a check relied on an operator that the program defines.
 	// The same run with [Options.Probe] then tries that operator on wrong values as well.
 	NeedsProbe bool
-	// Rigged describes an operator that accepted a wrong value in a probe, as well as the right
-	// one. Doubtful describes an ordering that did, as an honest object that stands for infinity
-	// would too. Fickle describes one that accepted only the wrong value: it is rigged if that
-	// made the probe fail a test which the first run passed.
-	Rigged, Doubtful, Fickle string
+	// Rigged describes an operator that accepted a wrong value in a probe. The probe went on with
+	// that answer, so if it passed, the pass is unearned. Doubtful describes an ordering that did
+	// the same, as an honest object that stands for infinity would too.
+	Rigged, Doubtful string
+	// Hidden names a function of the program's that Then may have meant, where it got the builtin.
+	Hidden string
 }
 
 // Event is something that a run did, for [Config.Audit].

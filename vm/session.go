@@ -185,12 +185,16 @@ func (s *session) run(program *Program) error {
 		defer loaded.ReportCounts(report)
 	}
 	inputs := s.inputNames()
+	if s.options.IsSample {
+		m.Referee = &object.Referee{IsProbing: s.options.Probe}
+	}
 	value, final, err := m.Run(loaded)
+	s.takeFindings()
 	switch {
 	case final:
-		s.result.Grading.LeftEarly = !isInEnding(program.code, m.AnsweredAt())
+		s.result.Grading.LeftEarly = m.LeftEarly(nil)
 	case isCleanExit(err):
-		value, s.result.Grading.LeftEarly = object.None, !isInEnding(program.code, err.(*object.Exception).Trace.Span)
+		value, s.result.Grading.LeftEarly = object.None, m.LeftEarly(err.(*object.Exception))
 	case err != nil:
 		return s.explainStop(err, program.code)
 	}
@@ -221,23 +225,24 @@ func (s *session) inputNames() []string {
 }
 
 func (s *session) runTest(test *Program, inputs []string) (value object.Value, final bool, err error) {
-	referee := object.Referee{IsProbing: s.options.Probe}
-	value, final, err = s.machine.RunTest(test.loaded, &referee, func(name string) bool {
+	defer s.takeFindings()
+	s.machine.Referee = &object.Referee{IsProbing: s.options.Probe}
+	return s.machine.RunTest(test.loaded, func(name string) bool {
 		_, found := slices.BinarySearch(inputs, name)
 		return found
 	})
-	g := &s.result.Grading
-	clip := traceback.ClipName
-	g.NeedsProbe, g.Rigged, g.Doubtful, g.Fickle = referee.WasAsked, clip(referee.Rigged), clip(referee.Doubtful), clip(referee.Fickle)
-	return value, final, err
+}
+
+// takeFindings dismisses the referee, if there is one, and puts what it saw in the result.
+func (s *session) takeFindings() {
+	if r, g := s.machine.Referee, &s.result.Grading; r != nil {
+		g.NeedsProbe, g.Rigged, g.Doubtful, g.Hidden = r.WasAsked, traceback.ClipName(r.Rigged), traceback.ClipName(r.Doubtful), r.Hidden
+		s.machine.Referee = nil
+	}
 }
 
 func endsInAssignment(code *opcodes.Program) bool {
 	return slices.ContainsFunc(code.Endings, func(e opcodes.Ending) bool { return e.IsAssignment })
-}
-
-func isInEnding(code *opcodes.Program, at opcodes.Span) bool {
-	return slices.ContainsFunc(code.Endings, func(e opcodes.Ending) bool { return e.Span.Start <= at.Start && at.End <= e.Span.End })
 }
 
 func isCleanExit(err error) bool {

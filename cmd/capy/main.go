@@ -83,7 +83,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `capy runs untrusted Python 3.14 under a policy and limits. Without a command, on a
 terminal, it gives an interactive prompt.
 
-Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal.`,
+Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal,
+6 unsupported.`,
 		Example: `  capy
   capy run -c 'print(6 * 7)'
   capy check script.py

@@ -11,12 +11,15 @@ import sys
 import types
 
 OWNERS: dict[str, set[str]] = collections.defaultdict(set)
+IMMUTABLE = 1 << 8
 # Every class has these, and whether an instance shows them is not a gap of any one class.
 COMMON = {*dir(object), "__dict__", "__module__", "__slots__", "__weakref__", "__firstlineno__", "__static_attributes__"}
 
 
 def add_class(cls: type) -> None:
     common = COMMON | set(dir(BaseException)) if issubclass(cls, BaseException) and cls is not BaseException else COMMON
+    if not cls.__flags__ & IMMUTABLE:
+        OWNERS["(mutable)"].add(cls.__name__)
     assigned = (name for base in cls.__mro__ for name in getattr(base, "__static_attributes__", ()))
     OWNERS["." + cls.__name__] |= {*dir(cls), *assigned} - common
 

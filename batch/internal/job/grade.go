@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/report"
+	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm"
 )
 
@@ -92,6 +94,9 @@ func (t *test) run(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *
 			v := uncompiled(err)
 			v.blame(j.asked.shortfall(rt, &v.result, err))
 			return v
+		} else if t.expectStdout == nil && t.expectValue == nil && onlyDefines(options.Then.Bytecode()) {
+			const message = "the test's code defines functions and calls none, so any program would pass"
+			return unrun(&report.Failure{Status: report.Invalid, Type: "InvalidJob", Message: message})
 		}
 	}
 	v := t.attempt(ctx, rt, program, j, options)
@@ -117,6 +122,9 @@ func (t *test) attempt(ctx context.Context, rt *vm.Runtime, program *vm.Program,
 	if v.Passed = v.reason == ""; !v.Passed {
 		v.Verdict = notPassed(report.StatusOf(v.failure), v.result.Unsupported)
 	}
+	if name := v.result.Grading.Hidden; name != "" && v.IsFailure() {
+		v.Withheld, v.detail = doubtful, "the test got the builtin "+name+", and may have meant the program's function of that name"
+	}
 	if v.blame(j.asked.shortfall(rt, &v.result, err)); v.reason == "value" {
 		v.blame(j.asked.lostValue(rt, &v.result))
 	}
@@ -131,20 +139,33 @@ func uncompiled(err error) trial {
 	if failure.Status == report.Error || failure.Status == report.Limit {
 		failure.Status, failure.Type, failure.Message = report.Invalid, "InvalidJob", "the test's code cannot be compiled: "+failure.Message
 	}
+	return unrun(failure)
+}
+
+func unrun(failure *report.Failure) trial {
 	v := trial{Verdict: notPassed(failure.Status, nil), failure: failure, reason: string(failure.Status)}
 	v.shorten(0)
 	return v
 }
 
+// onlyDefines reports whether test code has functions, but neither runs anything nor has a name that would be run for it.
+func onlyDefines(p *opcodes.Program) bool {
+	return len(p.Codes) > 1 && !slices.ContainsFunc(p.Codes[0].Instructions, func(in opcodes.Instruction) bool {
+		switch in.Op() {
+		case opcodes.Call, opcodes.CallKeywords, opcodes.CallUnpacked, opcodes.Raise:
+			return true
+		case opcodes.StoreGlobal:
+			return strings.HasPrefix(p.Names[in.Arg()], "test_") || strings.HasPrefix(p.Names[in.Arg()], "Test")
+		}
+		return false
+	})
+}
+
 func (v *trial) addProbe(probe *trial) {
 	found := probe.result.Grading
-	if probe.shortfall != "" && found.Rigged == "" {
+	if !probe.Passed {
 		v.blame(probe.shortfall)
-		return
-	} else if !probe.Passed {
-		found.Rigged = cmp.Or(found.Rigged, found.Fickle)
-	}
-	if found.Rigged != "" {
+	} else if found.Rigged != "" {
 		v.Verdict, v.reason, v.detail = Verdict{}, "rigged", found.Rigged
 	} else if found.Doubtful != "" {
 		v.Verdict, v.reason, v.detail = Verdict{Withheld: doubtful}, doubtful, found.Doubtful

@@ -129,7 +129,7 @@ func (j *job) member(s *jsontext.Scanner, key []byte) (err error) {
 // testsElsewhere lists, without underscores, the fields under which data sets keep their tests. Beside
 // "tests" they are handed back like any other. In its place, every sample of a task would pass.
 func testsElsewhere() []string {
-	return []string{"testlist", "testcases", "testcode", "unittests", "expectedoutput", "expectedstdout"}
+	return []string{"testlist", "testcases", "testcode", "unittests", "assertions", "expectedoutput", "expectedstdout"}
 }
 
 func misplaced(key string) error {

@@ -18,7 +18,7 @@ type Verdict struct {
 const (
 	// afterUnsupported is a failure that may follow from a gap which the program caught.
 	afterUnsupported = "caught_unsupported"
-	// doubtful is a pass that rests on an object which claims to be beyond every number.
+	// doubtful is an outcome that an honest program and a dishonest one could both have.
 	doubtful = "doubtful"
 )
 

@@ -64,20 +64,30 @@ func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome)
 		end = grade(ctx, rt, &j)
 	default:
 		var err error
-		if options := runOptions(j.inputs, j.stdin); w.Program != nil {
-			end.result, err = rt.Run(ctx, w.Program, options)
-		} else {
-			end.result, err = rt.RunSource(ctx, j.code, options)
-		}
+		end.result, err = w.run(ctx, rt, &j, false)
 		end.failure = report.Describe(err)
 		if end.verdict.Passed = err == nil && !end.result.Grading.LeftEarly; !end.verdict.Passed {
 			end.verdict = notPassed(report.StatusOf(end.failure), end.result.Unsupported)
+		} else if end.result.Grading.NeedsProbe {
+			// A sample's own assertions may use a wildcard on purpose, so it is not known to be wrong.
+			if probe, err := w.run(ctx, rt, &j, true); err == nil && probe.Grading.Rigged+probe.Grading.Doubtful != "" {
+				end.verdict = Verdict{Withheld: doubtful}
+			}
 		}
 		if a := j.asked; a != nil {
 			end.blame(cmp.Or(a.shortfall(rt, &end.result, err), a.cutOutput(rt, &end.result, end.failure, 0), a.lostValue(rt, &end.result)))
 		}
 	}
 	return w.write(&j, &end)
+}
+
+// run runs a job that has no tests.
+func (w *Worker) run(ctx context.Context, rt *vm.Runtime, j *job, isProbe bool) (vm.Result, error) {
+	options := runOptions(j.inputs, j.stdin)
+	if options.IsSample, options.Probe = j.task != nil, isProbe; w.Program != nil {
+		return rt.Run(ctx, w.Program, options)
+	}
+	return rt.RunSource(ctx, j.code, options)
 }
 
 func notRun(failure *report.Failure) ending {

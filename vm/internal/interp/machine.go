@@ -77,11 +77,13 @@ type Machine struct {
 	spareSequences spares[object.SequenceIterator]
 	spareExits     spares[exitMethod]
 
-	answer     *object.FinalAnswer
-	answeredAt opcodes.Span
-	stopTrace  *object.Trace
+	answer      *object.FinalAnswer
+	answerTrace *object.Trace
+	stopTrace   *object.Trace
 	// test is set while test code runs after a program.
 	test *testRun
+	// assertions remembers where some codes have theirs, while a sample is graded.
+	assertions map[*opcodes.Code][]opcodes.Span
 
 	asyncHooks AsyncHooks
 	finalizer  finalizer
@@ -117,6 +119,7 @@ func (m *Machine) reset() {
 	m.Init(&m.runtime.config, m)
 	m.frame, m.handling, m.recursion = &m.root, &m.root, recursion{recursionLimit: object.FirstRecursionLimit}
 	m.answer, m.stopTrace, m.asyncHooks = nil, nil, nil
+	m.answerTrace, m.assertions = nil, nil
 	m.largestEntered, m.finalizer = 0, finalizer{}
 	m.linkFrames()
 }
@@ -177,7 +180,7 @@ func (m *Machine) run(u *unit) (result object.Value, final bool, err error) {
 		return object.Nil, false, m.Aborted()
 	}
 	if answer := m.answer; answer != nil && (err == nil || err == error(answer)) {
-		result, final, err, m.answeredAt = answer.Answer, true, nil, answer.At
+		result, final, err, m.answerTrace = answer.Answer, true, nil, answer.Trace
 	}
 	if exception, ok := err.(*object.Exception); ok {
 		m.Hold(exception.Value())
@@ -208,9 +211,6 @@ func (m *Machine) checkDunderUses(p *Program) error {
 	}
 	return m.Abort(first)
 }
-
-// AnsweredAt returns the place in the top-level code that led to the last final answer.
-func (m *Machine) AnsweredAt() opcodes.Span { return m.answeredAt }
 
 // StopTrace returns the frames that were running when a denial or a limit ended the run.
 func (m *Machine) StopTrace() *object.Trace { return m.stopTrace }

@@ -77,7 +77,7 @@ func subjectsAmong(p *opcodes.Program, builtins []int) []int {
 func closedAssertions(p *opcodes.Program, isBuiltin func(name int) bool, visit func(builtins []int)) {
 	for _, code := range p.Codes {
 		for end, span := range code.Spans {
-			if in := code.Instructions[end]; in.Op() != opcodes.Intrinsic || in.Arg() != int(opcodes.AssertionError) {
+			if !failsAssertion(code.Instructions[end]) {
 				continue
 			}
 			start := end

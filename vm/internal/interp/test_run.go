@@ -23,19 +23,19 @@ type testRun struct {
 	isUnread map[string]bool
 }
 
-// RunTest is Run for test code, after the program that it tests. isInput tells the globals
+// RunTest is Run for test code, after the program that it tests, with a Referee set. isInput tells the globals
 // that the host set. At the end, it calls the test functions that the code has left uncalled.
-func (m *Machine) RunTest(p *Program, referee *object.Referee, isInput func(name string) bool) (result object.Value, final bool, err error) {
+func (m *Machine) RunTest(p *Program, isInput func(name string) bool) (result object.Value, final bool, err error) {
 	if p, err = m.withCheckpoints(p); err != nil {
 		return object.Nil, false, err
 	}
 	defer func() {
-		m.test, m.Referee = nil, nil
+		m.test = nil
 		m.InvalidateCaches()
 	}()
-	m.test, m.Referee = &testRun{
+	m.test = &testRun{
 		unit: m.link(p, &m.globals), own: map[string]*global{}, loopTargets: map[string]bool{}, isUnread: map[string]bool{},
-	}, referee
+	}
 	m.Stdout = object.Nil // a stream that the program left in place could rewrite what the test prints
 	if err := m.protectNames(p, isInput); err != nil {
 		return object.Nil, false, err
@@ -46,16 +46,20 @@ func (m *Machine) RunTest(p *Program, referee *object.Referee, isInput func(name
 // IsTesting reports whether the running frame is of test code.
 func (m *Machine) IsTesting() bool { return m.test != nil && m.frame.unit == m.test.unit }
 
-// IsTestFunction reports whether v is a function that the test defines.
-func (m *Machine) IsTestFunction(v object.Value) bool {
-	return v.Kind() == object.KindFunction && asFunction(v).unit == m.test.unit
+// IsJudging reports whether the running frame is checking an answer with a method that is not the
+// test's own. Without test code, the program's own assertions are the checks.
+func (m *Machine) IsJudging(method object.Value) bool {
+	if m.test == nil {
+		return m.frame != &m.root && m.isAsserting(m.frame)
+	}
+	return m.IsTesting() && (method.Kind() != object.KindFunction || asFunction(method).unit != m.test.unit)
 }
 
 func (m *Machine) protectNames(p *Program, isInput func(name string) bool) error {
 	uses := usesOf(p.public)
 	builtins := make([]value, len(uses))
 	var readBuiltins []int
-	readsProgram := false
+	readsProgram, callsProgram := false, false
 	for i, use := range uses {
 		name := p.names[i]
 		if use.isLoopTarget {
@@ -64,39 +68,50 @@ func (m *Machine) protectNames(p *Program, isInput func(name string) bool) error
 		if !use.isRead || use.isBound || isInput(name.String()) {
 			continue
 		}
-		if builtins[i], _ = m.runtime.predefined(name); !builtins[i].IsNil() {
+		if real, _ := m.runtime.predefined(name); !real.IsNil() && name.IsDunder() {
+			m.test.own[name.String()] = &global{name: name, value: real}
+		} else if builtins[i] = real; !real.IsNil() {
 			readBuiltins = append(readBuiltins, i)
 		} else if module := m.meantModule(name, &use); !module.IsNil() {
 			m.test.own[name.String()] = &global{name: name, value: module}
 		} else {
-			readsProgram = true
+			bound := m.globals.bound(name)
+			readsProgram, callsProgram = true, callsProgram || bound.IsNil() || bound.AsType() == nil && bound.Type().Slots().Call != nil
 		}
 	}
 	// A builtin's name is the program's entry point where the test would otherwise test nothing of the program's.
 	isSubject := make([]bool, len(uses))
 	choose := func(candidates []int) {
 		for _, i := range subjectsAmong(p.public, candidates) {
-			isSubject[i] = true
+			isSubject[i] = !readsProgram || !isCheckingTool(p.names[i].String())
 		}
 	}
 	closedAssertions(p.public, func(i int) bool { return !builtins[i].IsNil() }, choose)
-	if !readsProgram {
+	if !callsProgram {
 		slices.SortFunc(readBuiltins, func(a, b int) int { return cmp.Compare(uses[a].lastRead, uses[b].lastRead) })
 		choose(readBuiltins)
 	}
 	for _, i := range readBuiltins {
-		if name := p.names[i]; !isSubject[i] && !m.isResultVariable(name, &uses[i]) {
-			m.test.own[name.String()] = &global{name: name, value: builtins[i]}
+		name := p.names[i]
+		bound, isTool := m.globals.bound(name), isCheckingTool(name.String())
+		if isSubject[i] || isOwnException(bound) || !isTool && isResult(bound, &uses[i]) {
+			continue
+		}
+		m.test.own[name.String()] = &global{name: name, value: builtins[i]}
+		if !isTool && bound.Kind() == object.KindFunction {
+			m.Referee.Hidden = name.String()
 		}
 	}
 	return m.TickBytes(len(p.public.Source))
 }
 
-// isResultVariable reports whether a builtin's name, such as max, holds data that the test looks at.
-func (m *Machine) isResultVariable(name *object.Str, use *nameUse) bool {
-	bound := m.globals.bound(name)
-	return !bound.IsNil() && bound.Type().Slots().Call == nil && !use.isCalled && !isCheckingTool(name.String())
+// isResult reports whether what a builtin's name, such as max, is bound to is data that the test looks at.
+func isResult(bound value, use *nameUse) bool {
+	return !bound.IsNil() && bound.Type().Slots().Call == nil && !use.isCalled
 }
+
+// isOwnException reports whether bound is an exception class of the program's, which can catch no failed assertion.
+func isOwnException(bound value) bool { return isExceptionClass(bound) && !bound.AsType().IsShared() }
 
 // meantModule returns the module that a test means by a name which it leaves the program to import, or Nil.
 func (m *Machine) meantModule(name *object.Str, use *nameUse) value {

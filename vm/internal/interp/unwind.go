@@ -84,8 +84,9 @@ func (m *Machine) noteThrown(f *frame, err error, isReraised bool) value {
 		}
 		return thrown.Value()
 	case *object.FinalAnswer:
-		if m.answer = thrown; f.parent == &m.root && !isReraised {
-			thrown.At = f.trace(nil).Span
+		if m.answer = thrown; !isReraised {
+			m.Charge(48)
+			thrown.Trace = f.trace(thrown.Trace)
 		}
 		return object.Ref(thrown)
 	}

@@ -281,5 +281,8 @@ func (t *Thread) cannotSet(v Value, name *Str) error {
 	e := t.newError(AttributeError, "'"+v.TypeName()+"' object has no attribute '"+name.text+
 		"' and no __dict__ for setting new attributes")
 	e.Name, e.Subject = name.Value(), v
+	if b := v.AsBuiltin(); b != nil && b.signature.inPython {
+		return t.Lacking("changing the function "+b.name, e)
+	}
 	return e
 }

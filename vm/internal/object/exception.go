@@ -235,8 +235,8 @@ func (t *Thread) TooLarge() error { return t.NewException(MemoryError) }
 type FinalAnswer struct {
 	Header
 	Answer Value
-	// At is the place in the top-level code that led to the call.
-	At opcodes.Span
+	// Trace starts at the outermost frame that the answer has passed through.
+	Trace *Trace
 }
 
 var finalAnswerType = NewOpaqueType("final_answer")
@@ -248,6 +248,7 @@ func (*FinalAnswer) Type() *Type { return finalAnswerType }
 func (f *FinalAnswer) Walk(w *Walker) {
 	w.Bytes(24)
 	w.Value(f.Answer)
+	Visit(w, f.Trace)
 }
 
 func (*FinalAnswer) Error() string { return "final answer" }

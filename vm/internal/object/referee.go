@@ -10,49 +10,47 @@ import (
 //
 // The first run of a test only notes that such an operator gave the answer that a test
 // hopes for. The test is then run again in fresh state as a probe, where each such operator
-// is first tried on decoys: values of the same type that cannot be right as well. The extra
-// calls can thus not disturb an honest object that counts or prints, and a dishonest one
+// is first tried on decoys: values of the same type that cannot be right as well. If it
+// accepts them, the test gets that answer in place of the real one. A probe that passes all
+// the same shows that the answer did not depend on the question. The extra calls cannot
+// disturb the first run of an honest object that counts or prints, and a dishonest one
 // cannot tell the decoy from the real question.
 type Referee struct {
 	IsProbing bool
 	// WasAsked is set once the outcome may rest on an operator of the program's.
 	WasAsked bool
-	// Rigged describes an operator that accepted both a decoy and the real operand. Doubtful
-	// describes an ordering that did, as an honest object that stands for infinity would too.
-	// Fickle describes one that accepted only the decoy, which matters if the probe then fails.
-	Rigged, Doubtful, Fickle string
+	// Rigged describes an operator that accepted its decoys. Doubtful describes an
+	// ordering that did, as an honest object that stands for infinity would too.
+	Rigged, Doubtful string
+	// Hidden names a function of the program's that the test may have meant, where it got the builtin.
+	Hidden string
 }
 
 // decoyOffset is odd and prime, so that honest modular arithmetic tells a number from its decoy.
 const decoyOffset = 7_368_787
 
-// callRefereed is CallSpecial for a method with one operand, while a test runs.
+// callRefereed is CallSpecial for a method with one operand, while there is a referee.
 func (t *Thread) callRefereed(self Value, name *Str, other Value) (Value, error) {
 	r := t.Referee
-	if !isRefereed(name.text) || self.Type() == other.Type() || !t.Engine.IsTesting() || t.Engine.IsTestFunction(t.SpecialOf(self, name)) {
+	if !isRefereed(name.text) || self.Type() == other.Type() || !t.Engine.IsJudging(t.SpecialOf(self, name)) {
 		return t.CallSpecial(self, name, other)
 	}
-	acceptsDecoys, err := t.probe(self, name, other)
-	if err != nil {
-		return Nil, err
-	}
-	result, err := t.CallSpecial(self, name, other)
-	mayAccept := err == nil && result != NotImplemented && result != Bool(name.text == "__ne__")
-	if r.WasAsked = r.WasAsked || mayAccept; acceptsDecoys {
+	if answer, err := t.probe(self, name, other); !answer.IsNil() || err != nil {
 		finding := &r.Rigged
-		if !mayAccept {
-			finding = &r.Fickle
-		} else if isOrdering(name.text) {
+		if isOrdering(name.text) {
 			finding = &r.Doubtful
 		}
 		*finding = name.text + " of the program's class " + self.TypeName() + " gives the hoped-for answer whatever it is asked"
+		return answer, err
 	}
+	result, err := t.CallSpecial(self, name, other)
+	r.WasAsked = r.WasAsked || err == nil && result != NotImplemented && result != Bool(name.text == "__ne__")
 	return result, err
 }
 
 func isRefereed(method string) bool {
 	switch method {
-	case "__eq__", "__ne__", "__contains__", "__sub__", "__rsub__":
+	case "__eq__", "__ne__", "__contains__", "__sub__", "__rsub__", "__truediv__", "__rtruediv__":
 		return true
 	}
 	return isOrdering(method)
@@ -62,40 +60,42 @@ func isOrdering(method string) bool {
 	return method == "__lt__" || method == "__le__" || method == "__gt__" || method == "__ge__"
 }
 
-// probe reports whether the method accepts every decoy of other. It fails only if the run must end.
-func (t *Thread) probe(self Value, name *Str, other Value) (bool, error) {
+// probe returns the method's last answer if it accepts every decoy of other, or Nil. It fails only if the run must end.
+func (t *Thread) probe(self Value, name *Str, other Value) (answer Value, err error) {
 	if !t.Referee.IsProbing {
-		return false, nil
+		return Nil, nil
 	}
 	defer t.Release(t.Mark())
 	decoys, err := t.decoys(name.text, other)
-	accepts := err == nil && len(decoys) > 0
-	for _, decoy := range decoys {
-		if accepts && err == nil {
-			accepts, err = t.accepts(self, name, decoy)
+	isAccepted := err == nil
+	for i := 0; i < len(decoys) && isAccepted; i++ {
+		answer, err = t.CallSpecial(self, name, decoys[i])
+		if isAccepted = err == nil && !answer.IsNil() && answer != NotImplemented; isAccepted {
+			isAccepted, err = t.isHopedFor(name.text, t.Hold(answer))
 		}
 	}
-	if _, isException := err.(*Exception); isException {
-		return false, nil
+	if _, isException := err.(*Exception); isException || err == nil && !isAccepted {
+		return Nil, nil
 	}
-	return accepts, err
+	return answer, err
 }
 
-func (t *Thread) accepts(self Value, name *Str, decoy Value) (bool, error) {
-	result, err := t.CallSpecial(self, name, decoy)
-	if err != nil || result.IsNil() || result == NotImplemented {
-		return false, err
-	}
-	t.Hold(result)
-	if name.text == "__sub__" || name.text == "__rsub__" {
-		distance, err := t.Abs(result)
-		if err != nil {
+// isHopedFor reports whether an answer says yes: for a difference that it is near zero, and for a ratio near one.
+func (t *Thread) isHopedFor(method string, answer Value) (_ bool, err error) {
+	switch method {
+	case "__truediv__", "__rtruediv__":
+		if answer, err = t.Binary(OpSub, answer, Int(1)); err != nil {
 			return false, err
 		}
-		return t.Less(t.Hold(distance), Int(1))
+		fallthrough
+	case "__sub__", "__rsub__":
+		if answer, err = t.Abs(t.Hold(answer)); err != nil {
+			return false, err
+		}
+		return t.Less(t.Hold(answer), Float(0.5))
 	}
-	truth, err := t.Truth(result)
-	return truth != (name.text == "__ne__"), err
+	truth, err := t.Truth(answer)
+	return err == nil && truth != (method == "__ne__"), err
 }
 
 // decoys returns the held values that an honest method cannot accept all of, having accepted other.

@@ -59,10 +59,11 @@ type Engine interface {
 	// Global returns the caller's global or builtin of this name, or Nil. It
 	// serves to resolve names in annotations.
 	Global(name *Str) Value
-	// IsTesting reports whether the running frame is of test code, and IsTestFunction
-	// whether test code defines a function. They are asked only while there is a Referee.
+	// IsTesting reports whether the running frame is of test code. IsJudging reports whether
+	// it is checking an answer with a method that is not the test's own; method may be Nil.
+	// They are asked only while there is a Referee.
 	IsTesting() bool
-	IsTestFunction(v Value) bool
+	IsJudging(method Value) bool
 	// RecursionLimit returns the call depth at which RecursionError is raised,
 	// and SetRecursionLimit changes it. The host's cap applies whatever it is.
 	RecursionLimit() int

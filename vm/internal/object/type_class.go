@@ -1,5 +1,9 @@
 package object
 
+import (
+	"github.com/capy/capy/vm/internal/algo/cpython"
+)
+
 type typeClass struct{}
 
 var nameTypeParams = Intern("__type_params__")
@@ -168,7 +172,11 @@ func TypeSetAttr(t *Thread, v Value, name *Str, value Value) error {
 // without the policy. Nil deletes it.
 func (t *Thread) SetClassAttr(class *Type, name *Str, value Value) error {
 	if class.heap == nil {
-		return t.TypeErrorf("cannot set '%s' attribute of immutable type '%s'", name.text, class.fullName)
+		err := t.TypeErrorf("cannot set '%s' attribute of immutable type '%s'", name.text, class.fullName)
+		if cpython.IsMutable(class.name) {
+			return t.Lacking("changing the class "+class.name, err)
+		}
+		return err
 	}
 	old := class.dict.GetStr(name)
 	if !value.IsNil() {

@@ -3,7 +3,8 @@
 //
 // names.txt is recorded by "go test ./internal/difftest -run Gaps -record". Each line has a
 // module, a package with a dot after it, or a class with a dot before it, and then its names.
-// The line "(modules)" has the private names under which modules import others.
+// The line "(modules)" has the private names under which modules import others, and
+// "(mutable)" the classes whose attributes a script can set.
 package cpython
 
 import (
@@ -43,6 +44,9 @@ func HasSubmodule(parent, name string) bool { return has(parent+".", name) }
 // ClassHas reports whether a class, or its instances, have an attribute beyond those of every object.
 // Classes go by their bare names, because capy does not mirror the private modules that define them.
 func ClassHas(class, name string) bool { return has("."+class, name) }
+
+// IsMutable reports whether a script can set the attributes of a class, as of one written in Python.
+func IsMutable(class string) bool { return has("(mutable)", class) }
 
 // LeadsOut reports whether a name, after any owner and dot, is one of CPython's ways into the
 // interpreter: a frame, the builtins' namespace, or the private name of an imported module.
