@@ -37,10 +37,8 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	// tune is told how much memory the runs may hold at once, or zero for no limit.
-	tune func(liveBytes int64)
-	// listen, if set, installs the handler for interrupts.
-	listen func()
-	flags  *settings.Flags
+	tune  func(liveBytes int64)
+	flags *settings.Flags
 	// config reads the flags once, since the policy file may be a pipe.
 	config func() (capy.Config, error)
 	// tools are those of --tools.
@@ -50,9 +48,8 @@ type app struct {
 }
 
 func main() {
-	ctx, listen := onInterrupt()
-	a := app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, tune: tuneCollector, listen: listen}
-	os.Exit(int(a.main(withPacer(withHugePages(ctx)), os.Args[1:])))
+	a := app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, tune: tuneCollector}
+	os.Exit(int(a.main(withPacer(onInterrupt()), os.Args[1:])))
 }
 
 func (a *app) main(ctx context.Context, args []string) exitStatus {
@@ -91,11 +88,6 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
   capy batch jobs.jsonl > results.jsonl`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRun: func(command *cobra.Command, _ []string) {
-			if command.Name() != "run" || command.Flags().Changed("tools") {
-				a.catchInterrupts()
-			}
-		},
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
@@ -107,12 +99,6 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
 	addVersion(root)
 	addCompletion(root)
 	return root
-}
-
-func (a *app) catchInterrupts() {
-	if a.listen != nil {
-		a.listen()
-	}
 }
 
 // newRuntime returns the runtime that the flags describe, for this many runs at once.

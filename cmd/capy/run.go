@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -60,31 +59,13 @@ func (a *app) runToJSON(ctx context.Context, runtime *capy.Runtime, src source) 
 }
 
 func (a *app) runStreaming(ctx context.Context, runtime *capy.Runtime, src source) error {
-	var hasEnded atomic.Bool
-	beforeShowing := func() {
-		if !hasEnded.Load() {
-			a.catchInterrupts()
-		}
-	}
-	stdout := stream.NewWriter(heralded{a.stdout, beforeShowing})
-	others := afterFlush{stdout, a.stdin, heralded{a.stderr, beforeShowing}}
+	stdout := stream.NewWriter(a.stdout)
+	others := afterFlush{stdout, a.stdin, a.stderr}
 	_, err := run(ctx, runtime, src, capy.Options{Stdin: others, Stdout: stdout, Stderr: others, Value: capy.NoValue, PrintFinal: true})
-	hasEnded.Store(true)
 	if flushErr := stdout.Flush(); flushErr != nil && err == nil {
 		return fmt.Errorf("writing the output: %w", flushErr)
 	}
 	return a.fail(err)
-}
-
-// heralded calls a function before each write.
-type heralded struct {
-	destination io.Writer
-	before      func()
-}
-
-func (h heralded) Write(p []byte) (int, error) {
-	h.before()
-	return h.destination.Write(p)
 }
 
 // afterFlush is stdin and stderr. It shows a prompt before the program waits for

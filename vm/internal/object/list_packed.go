@@ -3,7 +3,6 @@ package object
 import (
 	"math/bits"
 
-	"github.com/capy/capy/internal/bigarray"
 	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
@@ -74,9 +73,6 @@ func wordsFor(count uint64, widthLog uint32) int { return int((count<<widthLog +
 // withRoom returns p's fields with new words, all zero.
 func (p *PackedList) withRoom(room uint64, widthLog uint32) PackedList {
 	words := make([]uint64, wordsFor(room, widthLog))
-	if room == p.length { // an array with spare room is likely to be replaced before huge pages have paid
-		bigarray.Announce(p.owner.Context(), words)
-	}
 	return PackedList{
 		List: p.List, tag: p.tag, length: p.length, owner: p.owner,
 		first: &words[0], room: room, widthLog: widthLog, lacks: 64 - 1<<widthLog,
