@@ -1,5 +1,9 @@
 // Package capability holds what a program may do (Policy), how much of it
 // (Limits), and the wording of each refusal.
+//
+// The compiler and the VM both ask this package, so a rule or a denial's message is written once,
+// here. It imports nothing else of capy's. A [Policy] never changes once it is made, and any
+// number of runs may share it.
 package capability
 
 import (

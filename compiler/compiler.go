@@ -1,6 +1,11 @@
 // Package compiler turns Python 3.14 source into capy's bytecode, and refuses
 // what the source shows to be against a policy. Its functions are safe for
 // concurrent use.
+//
+// The passes are packages under internal: syntax parses, scope decides where each name lives,
+// codegen emits instructions, check applies the policy, and pipeline runs them in turn. The source
+// is untrusted, so no pass may take time, memory or stack without a bound. The VM checks the
+// policy again as it runs, and does not rely on the compiler to have done so.
 package compiler
 
 import (

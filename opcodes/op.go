@@ -3,6 +3,11 @@
 //
 // The machine is a stack machine. Each comment below shows the top of the stack
 // before and after, with the top on the right. The set only grows.
+//
+// This package is the contract between the compiler and the VM, which do not import each other.
+// The VM runs nothing that the verifier has not passed, and then trusts its operands without
+// checking them again. So whatever the VM assumes of an instruction must be checked here. Fused
+// and specialised instructions are private to the VM and do not belong here.
 package opcodes
 
 // Op is an operation code.

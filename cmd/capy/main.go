@@ -1,4 +1,8 @@
 // Command capy runs untrusted Python under a policy and limits.
+//
+// This package holds the subcommands, their exit statuses, and what affects the whole process,
+// such as signals and the tuning of Go's collector. The library must leave those to its host. The
+// prompt, the protocols and the settings are packages under internal.
 package main
 
 import (

@@ -1,4 +1,8 @@
 // Package input splits a file, as it comes, into the JSON texts of its jobs or rows.
+//
+// Everything about the form of a file belongs here: compression, encodings, JSON Lines, arrays and
+// CSV. What a job's fields mean does not. A reader holds a bounded amount of text, and reads no
+// further ahead than it must, because the writer of a pipe may be waiting for a result.
 package input
 
 import (

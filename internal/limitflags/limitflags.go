@@ -1,4 +1,7 @@
 // Package limitflags reads limits as the command's flags, policy files and jobs all write them.
+//
+// The syntax of durations, counts and sizes such as 64MiB is defined here alone, so that the three
+// cannot disagree.
 package limitflags
 
 import (

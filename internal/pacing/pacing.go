@@ -1,5 +1,10 @@
 // Package pacing lets the command hold its runs still while Go collects. A
 // library must not do that to its host, so a run does it only if its context asks.
+//
+// With one core, a collection that runs beside the program is slow, and all that the program makes
+// meanwhile survives it. So the meter asks the context's [Pacer] as a run allocates, and waits if
+// a collection is due. This package is only the link between the two: the command decides when to
+// collect.
 package pacing
 
 import "context"

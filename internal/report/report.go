@@ -1,5 +1,8 @@
 // Package report presents the outcome of a run: its status, and the result
 // object that the command and the batch runner write.
+//
+// The fields of a result are a public format, which docs/command.md describes. A script controls
+// much of their text, so each must be bounded in size.
 package report
 
 import (

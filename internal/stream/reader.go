@@ -1,4 +1,7 @@
 // Package stream adapts readers that may block and writers that are slow.
+//
+// A [Reader] lets a run end while it waits for input, and loses none of that input. A [Writer]
+// gathers small writes, but holds none back for long.
 package stream
 
 import (

@@ -1,4 +1,8 @@
 // Package job turns the text of a job into the line of its result.
+//
+// It reads the job's fields, runs the code and grades the tests. A job that is malformed gets a
+// result that says so, and does not stop the batch. Local and remote workers both use this
+// package, so their results agree.
 package job
 
 import (

@@ -1,5 +1,9 @@
 // Package runner is the pipeline of a batch: it reads jobs, has them run here or
 // by remote workers, and writes and counts their results.
+//
+// Each job gets exactly one result, in the order of the jobs unless the options say otherwise.
+// Jobs are read only as fast as they run, so memory does not grow with their number. Remote
+// workers are reached through [Transport], so this package does not link NATS.
 package runner
 
 import (

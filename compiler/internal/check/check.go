@@ -1,4 +1,7 @@
 // Package check applies a policy to what a program's source shows.
+//
+// It works from the names and attributes that package scope listed, and takes each rule and its
+// wording from package capability. A name that is computed at run time is the VM's to check.
 package check
 
 import (

@@ -1,5 +1,8 @@
 // Package codegen turns a syntax tree and its scopes into bytecode, in one pass.
 // Constants are folded and unreachable code is dropped as instructions are emitted.
+//
+// What it emits must pass the verifier in package opcodes. In particular, the stack must have the
+// same depth at an instruction however that is reached.
 package codegen
 
 import (

@@ -1,5 +1,8 @@
 // Package job holds what the passes of one compilation share: the source, the
 // first error, and the bounds on time and memory.
+//
+// A pass calls [Job.Step] as it works, and [Job.Charge] before it builds anything that can far
+// outgrow the source. Once the job has an error, both tell the pass to stop.
 package job
 
 import (

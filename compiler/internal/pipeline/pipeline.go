@@ -1,5 +1,8 @@
 // Package pipeline takes a syntax tree through scopes, code generation and the
 // static checks. Every front end goes through it.
+//
+// It also keeps the memory of a finished compilation for the next one to reuse, so nothing that it
+// returns may point into that memory.
 package pipeline
 
 import (

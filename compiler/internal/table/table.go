@@ -1,4 +1,7 @@
 // Package table numbers distinct keys in the order they arrive.
+//
+// A small table is searched key by key, and only a large one builds a map. Most programs are
+// short, so most tables never need one.
 package table
 
 // searchLimit is the size up to which a linear search beats building a map.

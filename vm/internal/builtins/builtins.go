@@ -1,6 +1,9 @@
 // Package builtins is the namespace that every script sees: the builtin
 // functions, classes and constants. The functions that need the compiler or the
 // running frame, such as eval and globals, belong to the interpreter.
+//
+// The namespace is shared by all runs and never changes. Whether a script may use one of its names
+// is for the policy to say when the name is looked up or called.
 package builtins
 
 import "github.com/capy/capy/vm/internal/object"

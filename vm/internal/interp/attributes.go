@@ -2,6 +2,11 @@ package interp
 
 import "github.com/capy/capy/vm/internal/object"
 
+// Each attribute instruction has an inline cache: a short list of the shapes that it has met, with
+// a plan for reaching the attribute in each. The name passes the policy's gate before a plan is
+// stored, so using a plan needs no check. The caches belong to the machine, not to the program,
+// and are all emptied when a change to a class could make a plan wrong.
+
 // cacheEntry is the plan for one shape at one instruction.
 type cacheEntry struct {
 	shape *object.Shape

@@ -23,8 +23,11 @@ const comparisonTruths uint = 0b001<<(3*opcodes.Less) | 0b011<<(3*opcodes.LessEq
 // It must also stay under 5,000 syntax nodes, past which Go inlines almost nothing
 // into it. CI checks that.
 //
-// Operations are charged by position. A taken jump pays for the distance back,
-// or is refunded the distance forward, and leaving a frame pays for its offset.
+// Operations are charged by position, so code that does not jump pays nothing as it goes. Leaving
+// a frame pays for every public instruction from the start of the code to that point, as if each
+// had run once. Jumps correct that sum: a jump back pays for the instructions that will be
+// repeated, and a jump forward is refunded those that it skips. Every loop has a jump back, so
+// none can run without paying.
 //
 //nolint:gocyclo,funlen,maintidx // one function, so that dispatch is a jump table
 func (m *Machine) execute(in *instr) (value, error) {

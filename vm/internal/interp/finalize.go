@@ -10,8 +10,13 @@ import (
 	"github.com/capy/capy/vm/internal/traceback"
 )
 
-// A search for unreachable objects walks the whole heap, so searches are rationed,
-// in steps of a walk. All of it is counted, never timed, so that a run repeats.
+// There are no reference counts, so nothing says when an object dies. The run lists the objects
+// that have code to run then, and a search walks the heap without that list: a listed object that
+// it does not reach is finalised.
+//
+// A search walks the whole heap, so searches are rationed, in steps of a walk. The program earns
+// steps by running, and has a reserve for the searches that are likeliest to find something. All
+// of it is counted, never timed, so that a run repeats.
 const (
 	// opsPerStep is how many operations of the program earn one step.
 	opsPerStep = 16

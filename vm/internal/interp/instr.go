@@ -5,6 +5,11 @@
 // instructions with the loads that feed them and the store or jump that follows:
 // LOAD_FAST a, LOAD_FAST b, BINARY +, STORE_FAST c becomes one private
 // instruction that names three slots.
+//
+// What needs a frame or an instruction belongs here: calls, generators, exception handlers,
+// globals, imports and eval. What an operation means for a value belongs in package object, and a
+// fast case here must give the same result. A loaded program may be shared by many runs, so caches
+// and all else that changes belong to the [Machine].
 package interp
 
 import (

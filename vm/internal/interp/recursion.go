@@ -8,6 +8,11 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
+// A call from Python to Python takes no Go stack, but a call through a builtin does, as in
+// max(f(x) for x in xs). Overflowing a Go stack would kill the process. So once a script has
+// raised its recursion limit, such calls move to a fresh stack after every levelsPerStack levels,
+// and the stacks that wait are charged as memory.
+
 // recursion is how deep a run may go, and how deep it has gone in Go.
 type recursion struct {
 	recursionLimit int

@@ -4,6 +4,12 @@
 // One operation is about one instruction's worth of work: a few nanoseconds.
 // The clock and the context are only looked at when operations are charged, so
 // every loop whose length a script controls must call [Meter.Tick].
+//
+// Memory is charged as it is allocated, and is not refunded when an object dies. When the charges
+// pass the limit, the meter asks its [Heap] what is really live, and ends the run only if that is
+// too much. The error that ends a run sticks, so code that drops it by mistake cannot keep the run
+// going. The package knows no Python object, which lets the algorithms on plain Go values use it
+// too.
 package meter
 
 import (

@@ -1,4 +1,9 @@
 // Package modules lists the built-in modules, each of which is a package below it.
+//
+// A module that is written in Go gets a package of its own and a case in [Find]. Every run shares
+// its definition, so whatever it changes must be kept in the run. It must charge the meter for its
+// work, and pass each name or callable that a script supplies through the policy. The comment of
+// package object shows how. Algorithms that need no Python object belong under algo.
 package modules
 
 import (

@@ -5,13 +5,15 @@ import (
 	"unsafe"
 )
 
-// A leaf is an object that points only into itself and at static tags: a short
-// str, a big int, a tuple of machine numbers. The collector is told that it has
-// no pointers, and a busy run cuts many leaves from one block, which costs far
-// less than an allocation for each.
+// A leaf is an object that points only into itself and at static tags: a short str, a big int, or
+// a tuple of machine numbers. Go's collector need not scan a leaf, so a busy run allocates a block
+// of plain words and cuts many leaves from it, which costs far less than an allocation for each. A
+// leaf must never be given a pointer to another object, because the collector would not see it.
 //
-// One live leaf keeps its whole block. So a walk counts blocks, one is asked for
-// after every few of them, and a run that keeps much gets no more.
+// Go cannot free a block while any leaf in it is alive, so a few small strings could keep much
+// memory. Three rules bound that. A walk counts the whole block of each live leaf. Making many
+// blocks brings on the next walk. And when a walk finds that the run keeps much memory, its leaves
+// are allocated singly.
 
 const (
 	// blockSize is one that Go cuts from spans of two pages: it pays more by the span than by the block.

@@ -10,8 +10,10 @@ type Instance struct {
 	capacity int32
 }
 
-// Shape is the names of an instance's attributes, in order. Instances that were
-// given the same attributes in the same order share one, so a cache can key on it.
+// Shape is the names of an instance's attributes, in order. The shapes of a class form a tree, and
+// giving an instance a new attribute moves it to a child of its shape. Instances that were given
+// the same attributes in the same order thus share one shape, and have each attribute in the same
+// slot. So a cache can compare the shape and read the slot, without looking up the name.
 type Shape struct {
 	class  *Type
 	parent *Shape

@@ -7,11 +7,14 @@ import (
 	"github.com/capy/capy/vm/internal/meter"
 )
 
-// PackedList is a long list of machine ints, of floats or of bools, made as
-// [0] * n is or by appending. It keeps only as many bits of each as the largest
-// needs, where the collector does not scan. It stays so while it is read,
-// appended to and given values of the same type. Its Items is empty meanwhile:
-// [Value.ExactList], [Value.AsList] and [Value.ExactItems] unpack it for good.
+// PackedList is a long list whose items are all machine ints, all floats or all bools. It is made
+// by [0] * n and the like, or by appending to a private list. In place of a 16-byte Value for each
+// item, it keeps only as many bits as the largest item needs, in words that the collector does not
+// scan. Storing a larger int widens every item.
+//
+// The list stays packed while it is read, appended to and given values of the same type. Its Items
+// is empty meanwhile, so Go code must get at the items through [Value.ExactList], [Value.AsList]
+// or [Value.ExactItems], which unpack it for good.
 //
 // It is charged a word for each item, as in CPython, so that whether a program
 // fits does not depend on its numbers.

@@ -78,6 +78,12 @@ func (h *Header) header() *Header { return h }
 // InitKind is for the kinds that the dispatch loop defines.
 func (h *Header) InitKind(kind Kind) { h.kind = kind }
 
+// An object is private while only the dispatch loop has seen it. There are no reference counts, so
+// flagPrivate is how the loop knows that nothing else could notice a change. A private iterator is
+// used again once its loop ends, a private str grows in place, and a private list may be packed as
+// it grows. The flag must be cleared before a str is read for anything else, and before Go code
+// gets a list's items.
+
 // MarkPrivate notes that only one loop refers to an iterator.
 func (h *Header) MarkPrivate() { h.flags |= flagPrivate }
 

@@ -6,6 +6,13 @@ import (
 	"github.com/capy/capy/vm/internal/meter"
 )
 
+// A walk finds how much memory a run really holds, which Go's collector cannot say. It starts from
+// the run's roots, and each object's Walk method reports its own bytes and the values that it
+// refers to. An object is marked with the number of the walk, so it is counted once and no marks
+// need clearing. Objects that all runs share are skipped. A reference that a Walk method leaves
+// out is memory that escapes the limit, and may let an object be finalised while it is still in
+// use.
+
 // Walker visits each object that is reachable from some roots once, and adds up their sizes.
 type Walker struct {
 	bytes int64

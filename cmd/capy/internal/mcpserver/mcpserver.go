@@ -1,4 +1,8 @@
 // Package mcpserver offers an executor as the MCP tool run_python.
+//
+// Calls run one at a time, in the order in which they came, because each sees the variables that
+// the last one left. A line that cannot be decoded must not end the connection, or those variables
+// would be lost.
 package mcpserver
 
 import (

@@ -1,4 +1,8 @@
 // Package mcptools starts MCP servers and turns their tools into a script's functions.
+//
+// Each tool's JSON Schema becomes a Python signature, and a call is bound to it as Python would
+// bind it. A server may be slow, stuck or wrong: its replies are bounded in size, and one that
+// cannot be read fails only the call that it answers.
 package mcptools
 
 import (

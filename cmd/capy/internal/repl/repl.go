@@ -1,4 +1,8 @@
 // Package repl is the interactive prompt.
+//
+// It edits lines, decides when a statement is complete, and runs each statement as a step of one
+// executor. Completion offers only what the policy allows. The keyboard and screen are behind
+// [Terminal], so tests need no real one.
 package repl
 
 import (

@@ -1,4 +1,8 @@
 // Package rpcline reads JSON-RPC that comes a message a line, in bounded memory.
+//
+// The MCP server, the MCP client and capy serve all read through it. A line that is too long is
+// dropped, but its [Envelope] is still found, so that the request it belongs to can fail and not
+// wait for ever.
 package rpcline
 
 import (

@@ -1,5 +1,9 @@
 // Package serve offers one executor over JSON-RPC 2.0, a message a line.
 // docs/protocol.md is its specification.
+//
+// Requests run one at a time and in order. Reading goes on meanwhile, so that a cancellation, or
+// the reply to a tool call, reaches the request that is running. A value that JSON lacks crosses
+// as a tagged object.
 package serve
 
 import (

@@ -1,4 +1,8 @@
 // Package settings turns the command's flags and policy files into a policy and limits.
+//
+// Every subcommand gets them from here, so a flag means the same in each. A flag wins over a
+// policy file. An unknown or repeated field of a file is an error, so that a typing mistake cannot
+// quietly change the policy.
 package settings
 
 import (

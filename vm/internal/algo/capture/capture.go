@@ -1,4 +1,7 @@
 // Package capture keeps the head and the tail of a long text in bounded memory.
+//
+// It is how a run's output is capped without ending the run. Its limit counts characters, not
+// bytes, and a cut never splits a character.
 package capture
 
 import (

@@ -1,4 +1,6 @@
 // Package suggest finds the name that a misspelt one was meant to be.
+//
+// It compares names by edit distance, and suggests nothing unless a candidate is close.
 package suggest
 
 const (
