@@ -12,8 +12,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/batch/internal/runner"
-	"github.com/capy/capy/vm"
 )
 
 // Options configures a batch. Every field is optional.
@@ -24,7 +24,7 @@ type Options struct {
 	Unordered bool
 
 	// Program makes the input rows instead of jobs: it runs once with each as its inputs.
-	Program *vm.Program
+	Program *capy.Program
 	// Format is that of the rows: "json", for JSON Lines or an array, or "csv". If
 	// it is empty, their first character decides.
 	Format string
@@ -74,7 +74,7 @@ type Summary struct {
 // that reading or writing failed or that ctx ended; unless they are unordered, the
 // results that were written are then those of the first jobs, with none left out.
 // A Read of jobs that blocks at that moment is left to return by itself.
-func Run(ctx context.Context, rt *vm.Runtime, jobs io.Reader, results io.Writer, options Options) (Summary, error) {
+func Run(ctx context.Context, rt *capy.Runtime, jobs io.Reader, results io.Writer, options Options) (Summary, error) {
 	summary, err := runner.Run(ctx, rt, jobs, results, runner.Options(options), nil)
 	return Summary(summary), err
 }

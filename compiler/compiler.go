@@ -12,21 +12,11 @@ import (
 	"fmt"
 
 	"github.com/capy/capy/capability"
-	"github.com/capy/capy/compiler/internal/pipeline"
+	"github.com/capy/capy/compiler/internal/check"
+	"github.com/capy/capy/compiler/internal/job"
+	"github.com/capy/capy/compiler/internal/syntax"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/opcodes"
-)
-
-// Mode says what a source is, and where its top-level names live.
-type Mode uint8
-
-// The modes of compilation.
-const (
-	// Module is a program. Its names are globals, and it returns the value of its last statement.
-	Module Mode = iota
-	// Exec is statements, for exec. The code takes the mapping of its local names, and returns None.
-	Exec
-	// Eval is one expression, for eval. The code takes the mapping of its local names.
-	Eval
 )
 
 // Options configures a compilation. The zero value compiles a module and refuses nothing.
@@ -41,20 +31,11 @@ type Options struct {
 	// than about this many bytes to compile and load. 16 MiB are always allowed,
 	// and zero allows any amount.
 	MaxMemory int64
-	Mode      Mode
+	// Mode says whether the source is a module, or is for exec or eval.
+	Mode opcodes.Mode
 	// Poll, if set, is called now and then during a long compilation. An error
 	// from it ends the compilation, and is returned as it is.
 	Poll func() error
-	// Spare, if set, is a program that Compile returned and that nothing uses any
-	// more. Its memory may be overwritten, to hold the result.
-	Spare *opcodes.Program
-}
-
-func (o Options) internal() pipeline.Options {
-	return pipeline.Options{
-		Filename: o.Filename, Policy: o.Policy, MaxSource: o.MaxSource, MaxMemory: o.MaxMemory,
-		Mode: pipeline.Mode(o.Mode), Poll: o.Poll, Spare: o.Spare,
-	}
 }
 
 // Compile compiles source. An error is a [*SyntaxError], a
@@ -62,8 +43,26 @@ func (o Options) internal() pipeline.Options {
 // dunder attribute or binding of a static tool that the policy refuses, with
 // the rest in Others.
 func Compile(source string, options Options) (*opcodes.Program, error) {
-	program, err := pipeline.Compile(source, options.internal(), nil)
-	return program, public(err)
+	return CompileWith(source, options, nil, nil)
+}
+
+// CompileWith is Compile for capy's own packages, which alone can supply the last two
+// arguments: another parser, and memory for the result. Other callers have no use for it.
+func CompileWith(source string, options Options, parse syntax.FrontEnd, memory *bridge.Memory) (*opcodes.Program, error) {
+	w := workspaces.Get().(*workspace)
+	defer w.release()
+	program := w.generate(source, options, parse, memory, false)
+	if program != nil && options.Policy != nil {
+		if denials := check.Static(&w.job, &w.scopes, options.Policy); len(denials) > 0 {
+			denials[0].Others = denials[1:]
+			return nil, denials[0]
+		}
+	}
+	if w.job.Err != nil {
+		return nil, describe(&w.job, options.Filename)
+	}
+	program.Filename, program.DunderUses = options.Filename, check.DunderUses(&w.job, &w.scopes)
+	return program, nil
 }
 
 // Check lists, in source order, all that the source shows the policy would
@@ -71,15 +70,23 @@ func Compile(source string, options Options) (*opcodes.Program, error) {
 // imports that would be refused if a run reached them. An error is a
 // [*SyntaxError] or a [*capability.LimitError].
 func Check(source string, options Options) ([]*capability.Denial, error) {
-	denials, err := pipeline.Check(source, options.internal(), nil)
-	return denials, public(err)
+	w := workspaces.Get().(*workspace)
+	defer w.release()
+	var denials []*capability.Denial
+	if w.generate(source, options, nil, nil, true) != nil && options.Policy != nil {
+		denials = check.All(&w.job, &w.scopes, options.Policy)
+	}
+	return denials, describe(&w.job, options.Filename)
 }
 
 // Decode returns the text of a source file, which is UTF-8 unless a byte order
 // mark or a coding line says otherwise. An error is a [*SyntaxError].
 func Decode(file []byte) (string, error) {
-	text, err := pipeline.Decode(file)
-	return text, public(err)
+	text, err := syntax.Decode(file)
+	if err != nil {
+		return "", describe(&job.Job{Source: text, Err: err}, "")
+	}
+	return text, nil
 }
 
 // SyntaxError is a fault in the source.
@@ -97,11 +104,4 @@ func (e *SyntaxError) Error() string {
 		return fmt.Sprintf("%s: %s (line %d)", e.Type, e.Message, e.Line)
 	}
 	return fmt.Sprintf("%s: %s (%s, line %d)", e.Type, e.Message, e.Filename, e.Line)
-}
-
-func public(err error) error {
-	if e, ok := err.(*pipeline.SyntaxError); ok {
-		return (*SyntaxError)(e)
-	}
-	return err
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/compiler"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/opcodes"
 )
 
@@ -75,7 +76,7 @@ func sourcesBelow(t testing.TB, root string) map[string]string {
 func TestLanguageProgramsVerify(t *testing.T) {
 	for path, source := range sourcesBelow(t, "../testdata/language") {
 		mustCompile(t, source, compiler.Options{Filename: path})
-		mustCompile(t, source, compiler.Options{Filename: path, Mode: compiler.Exec})
+		mustCompile(t, source, compiler.Options{Filename: path, Mode: opcodes.Exec})
 	}
 }
 
@@ -164,7 +165,7 @@ func FuzzWhatCompilesVerifies(f *testing.F) {
 	}
 	policy := defaultPolicy()
 	f.Fuzz(func(t *testing.T, source string) {
-		for _, mode := range []compiler.Mode{compiler.Module, compiler.Exec, compiler.Eval} {
+		for _, mode := range []opcodes.Mode{opcodes.Module, opcodes.Exec, opcodes.Eval} {
 			program, err := compiler.Compile(source, compiler.Options{Mode: mode})
 			if _, checkErr := compiler.Check(source, compiler.Options{Mode: mode, Policy: policy}); (err == nil) != (checkErr == nil) {
 				t.Fatalf("Compile says %v, and Check %v", err, checkErr)
@@ -212,7 +213,7 @@ func TestSpareProgramGivesTheSameResult(t *testing.T) {
 	for _, path := range paths {
 		for _, source := range []string{readFile(t, path), "1"} {
 			want := fmt.Sprint(*mustCompile(t, source, compiler.Options{}))
-			if spare = mustCompile(t, source, compiler.Options{Spare: spare}); fmt.Sprint(*spare) != want {
+			if spare, err = compiler.CompileWith(source, compiler.Options{}, nil, (*bridge.Memory)(spare)); err != nil || fmt.Sprint(*spare) != want {
 				t.Errorf("%s differs in the memory of another program", path)
 			}
 		}

@@ -41,10 +41,10 @@ func TestShapes(t *testing.T) {
 }
 
 func TestTopLevelByMode(t *testing.T) {
-	for mode, want := range map[compiler.Mode]string{
-		compiler.Module: "LOAD_GLOBAL RETURN",
-		compiler.Eval:   "LOAD_FAST LOOKUP_NAME JUMP_IF_FOUND LOAD_GLOBAL RETURN",
-		compiler.Exec:   "LOAD_FAST LOOKUP_NAME JUMP_IF_FOUND LOAD_GLOBAL POP LOAD_CONST RETURN",
+	for mode, want := range map[opcodes.Mode]string{
+		opcodes.Module: "LOAD_GLOBAL RETURN",
+		opcodes.Eval:   "LOAD_FAST LOOKUP_NAME JUMP_IF_FOUND LOAD_GLOBAL RETURN",
+		opcodes.Exec:   "LOAD_FAST LOOKUP_NAME JUMP_IF_FOUND LOAD_GLOBAL POP LOAD_CONST RETURN",
 	} {
 		if got := operations(mustCompile(t, "x", compiler.Options{Mode: mode}).Codes[0]); got != want {
 			t.Errorf("mode %d: got %s", mode, got)

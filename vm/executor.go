@@ -8,30 +8,24 @@ import (
 	"sync"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// Executor keeps variables, functions, classes and imports from step to step.
-// Each step has the whole limit of time and operations, and the limit of memory
-// covers all that is kept, code and constants too. After an error, a denial or a
-// limit it stays usable, with what the step had assigned. A step that does not fit
-// in memory is not run, but for the del statements that it starts with.
-//
-// It does one thing at a time: a call made during another returns [ErrBusy].
-// It holds no goroutine, so it needs no closing.
+// Executor is the inside of a capy.Executor, which documents it. It does one thing at a time.
 type Executor struct {
-	runtime *Runtime
+	runtime *Engine
 	busy    sync.Mutex
 	session *session // nil before the first step
 }
 
 // NewExecutor returns an executor with no variables.
-func (r *Runtime) NewExecutor() *Executor { return &Executor{runtime: r} }
+func (r *Engine) NewExecutor() *Executor { return &Executor{runtime: r} }
 
 func (e *Executor) step(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
 	if !e.busy.TryLock() {
-		return Result{}, ErrBusy
+		return Result{}, bridge.ErrBusy
 	}
 	defer e.busy.Unlock()
 	if e.session == nil || e.session.machine == nil {
@@ -42,8 +36,8 @@ func (e *Executor) step(ctx context.Context, options *Options, work func(*sessio
 
 // Run runs a program as the next step. With an error, the result still has what
 // was printed, the operations and the duration.
-func (e *Executor) Run(ctx context.Context, program *Program, options Options) (Result, error) {
-	return e.step(ctx, &options, func(s *session) error {
+func (e *Executor) Run(ctx context.Context, program *Program, options *Options) (Result, error) {
+	return e.step(ctx, options, func(s *session) error {
 		own, err := s.adopt(program)
 		if err != nil {
 			return err
@@ -53,8 +47,8 @@ func (e *Executor) Run(ctx context.Context, program *Program, options Options) (
 }
 
 // RunSource compiles source and runs it as the next step, within one budget.
-func (e *Executor) RunSource(ctx context.Context, source string, options Options) (Result, error) {
-	return e.step(ctx, &options, func(s *session) error {
+func (e *Executor) RunSource(ctx context.Context, source string, options *Options) (Result, error) {
+	return e.step(ctx, options, func(s *session) error {
 		program, err := s.compile(source, nil, (*interp.Machine).LoadPrivate)
 		if err != nil {
 			return err
@@ -78,7 +72,7 @@ func (s *session) adopt(program *Program) (*Program, error) {
 	}
 	loaded, err := s.machine.LoadPrivate(program.code)
 	if err != nil {
-		return nil, cmp.Or(s.machine.Aborted(), error(&InternalError{Message: err.Error()}))
+		return nil, cmp.Or(s.machine.Aborted(), internalError(err))
 	}
 	return &Program{program.code, loaded}, nil
 }
@@ -90,13 +84,13 @@ func (e *Executor) Set(ctx context.Context, name string, value any) error {
 	return err
 }
 
-// Get returns a copy of a global variable, as [Result.Value] has it, or [ErrUndefined].
+// Get returns a copy of a global variable, as [Result.Value] has it, or ErrUndefined.
 func (e *Executor) Get(ctx context.Context, name string) (any, error) {
 	result, err := e.withVariable(ctx, name, (*session).handOver)
 	return result.Value, err
 }
 
-// ID returns id(name), or [ErrUndefined]. It stays the same while the steps
+// ID returns id(name), or ErrUndefined. It stays the same while the steps
 // change the variable's object in place, and changes when they bind another.
 func (e *Executor) ID(ctx context.Context, name string) (id int64, err error) {
 	_, err = e.withVariable(ctx, name, func(s *session, value object.Value) error {
@@ -110,7 +104,7 @@ func (e *Executor) withVariable(ctx context.Context, name string, work func(*ses
 	return e.step(ctx, &Options{}, func(s *session) error {
 		m := s.machine
 		if !slices.Contains(m.GlobalNames(), name) { // Global would find a builtin
-			return ErrUndefined
+			return bridge.ErrUndefined
 		}
 		return work(s, m.Hold(m.Global(object.Intern(name))))
 	})
@@ -126,9 +120,9 @@ func (e *Executor) Names() (names []string, err error) {
 }
 
 // AddTools offers the later steps more tools. Each replaces any tool or variable of its name.
-func (e *Executor) AddTools(tools ...Tool) error {
+func (e *Executor) AddTools(tools []bridge.Tool) error {
 	if !e.busy.TryLock() {
-		return ErrBusy
+		return bridge.ErrBusy
 	}
 	defer e.busy.Unlock()
 	runtime, err := e.runtime.withTools(tools)
@@ -147,7 +141,7 @@ func (e *Executor) AddTools(tools ...Tool) error {
 // is kept from step to step, and must be those of the runtime.
 func (e *Executor) SetLimits(limits capability.Limits) error {
 	if !e.busy.TryLock() {
-		return ErrBusy
+		return bridge.ErrBusy
 	}
 	defer e.busy.Unlock()
 	runtime, err := e.runtime.With(e.runtime.policy, limits)
@@ -161,7 +155,7 @@ func (e *Executor) SetLimits(limits capability.Limits) error {
 	return nil
 }
 
-func (e *Executor) moveTo(runtime *Runtime, newTools []string) {
+func (e *Executor) moveTo(runtime *Engine, newTools []string) {
 	e.runtime = runtime
 	if s := e.session; s != nil && s.machine != nil {
 		s.runtime = runtime
@@ -172,7 +166,7 @@ func (e *Executor) moveTo(runtime *Runtime, newTools []string) {
 // Reset forgets all that the steps have left. The tools stay.
 func (e *Executor) Reset() error {
 	if !e.busy.TryLock() {
-		return ErrBusy
+		return bridge.ErrBusy
 	}
 	defer e.busy.Unlock()
 	if e.session != nil {

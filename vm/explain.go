@@ -1,10 +1,10 @@
 package vm
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/algo/capture"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
@@ -27,11 +27,13 @@ func (s *session) explain(err error) error {
 		}
 		if e.Gap != nil {
 			exception.Hint = "This is a gap of capy's, not a mistake in the program: capy lacks " + *e.Gap + ". Do without it."
-			return &UnsupportedError{Name: *e.Gap, Exception: exception}
+			exception.Kind, exception.Name = bridge.UnsupportedError, *e.Gap
 		}
-		return exception
+		return s.explain(exception)
+	case *bridge.Fault:
+		return s.runtime.kit.Error(e)
 	case *object.FinalAnswer:
-		return &Exception{Type: "RuntimeError", Message: "final_answer was called after the run had ended"}
+		return s.explain(&bridge.Fault{Kind: bridge.Exception, Type: "RuntimeError", Message: "final_answer was called after the run had ended"})
 	case *capability.Denial:
 		describeDenial(e, nil)
 		s.auditDenial(e)
@@ -44,15 +46,20 @@ func (s *session) explain(err error) error {
 	return err
 }
 
-func (s *session) describeException(e *object.Exception) *Exception {
+func (s *session) describeException(e *object.Exception) *bridge.Fault {
 	t := &s.machine.Thread
 	t.Hold(e.Value())
-	described := &Exception{Type: traceback.ClipName(e.Type().Name()), Cause: s.calls.Cause(e)}
+	described := &bridge.Fault{Kind: bridge.Exception, Type: traceback.ClipName(e.Type().Name()), Cause: s.calls.Cause(e)}
 	described.Line, described.Column = position(e.Trace)
 	described.Message, _ = capture.Cut(t.Message(e), t.Limits().MaxOutput)
 	described.Hint = traceback.ClipName(traceback.Hint(t, e))
 	described.Traceback = traceback.Format(t, e)
 	return described
+}
+
+// internalError reports that bytecode which should be valid did not load.
+func internalError(err error) error {
+	return &bridge.Fault{Kind: bridge.InternalError, Message: err.Error()}
 }
 
 // explainStop adds to a denial or a limit the frames that it stopped.
@@ -70,11 +77,10 @@ func (s *session) explainStop(err error, code *opcodes.Program) error {
 	return err
 }
 
-func (s *session) explainCompile(err error, source Source) error {
-	if fault, ok := errors.AsType[*SyntaxError](err); ok {
-		fault.Traceback = traceback.Format(&s.machine.Thread, fault.exception(&s.machine.Thread))
-	}
+func (s *session) explainCompile(err error, source bridge.Source) error {
 	switch e := err.(type) {
+	case *bridge.Fault:
+		e.Traceback = traceback.Format(&s.machine.Thread, syntaxException(&s.machine.Thread, e))
 	case *capability.Denial:
 		describeDenial(e, traceAt(source.Filename, source.Text, e))
 	case *capability.LimitError:
@@ -137,8 +143,8 @@ func traceAt(filename, source string, d *capability.Denial) *object.Trace {
 	}
 }
 
-// exception returns the fault as a script would catch it.
-func (e *SyntaxError) exception(t *object.Thread) *object.Exception {
+// syntaxException returns a fault in source as a script would catch it.
+func syntaxException(t *object.Thread, e *bridge.Fault) *object.Exception {
 	class := object.SyntaxError
 	switch e.Type {
 	case "IndentationError":

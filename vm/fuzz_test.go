@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/compiler"
 	"github.com/capy/capy/opcodes"
@@ -38,8 +39,8 @@ func FuzzWhatVerifiesRuns(f *testing.F) {
 		if err != nil {
 			t.Fatalf("it verifies but does not load: %v", err)
 		}
-		_, err = runtime.Run(t.Context(), program, vm.Options{Stdout: io.Discard, Repr: true})
-		if bug, ok := errors.AsType[*vm.InternalError](err); ok {
+		_, err = runtime.Run(t.Context(), program, capy.Options{Stdout: io.Discard, Repr: true})
+		if bug, ok := errors.AsType[*capy.InternalError](err); ok {
 			t.Fatalf("%v\n%s", bug, bug.Stack)
 		}
 	})
@@ -76,12 +77,12 @@ func guardStatements(source string) string {
 	return strings.Join(lines, "\n")
 }
 
-func permissiveRuntime(t testing.TB) *vm.Runtime {
+func permissiveRuntime(t testing.TB) *capy.Runtime {
 	all := []string{capability.All}
-	runtime, err := vm.New(vm.Config{
+	runtime, err := capy.New(capy.Config{
 		Policy: capability.NewPolicy(capability.Rules{Imports: all, DunderMethods: all, DunderAttributes: all, AllowBuiltins: all}),
 		Limits: &capability.Limits{Timeout: 2 * time.Second, MaxOps: 100_000, MaxMemory: 160 << 10, MaxDepth: 50, MaxOutput: 1000, MaxResult: 1 << 16},
-	}, nil)
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

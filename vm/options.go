@@ -5,50 +5,23 @@ import (
 	"io"
 	"time"
 
-	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
 )
 
-// Options are what the host supplies to one run or step. Every field is optional.
+// Options converts to and from capy.Options, which documents the fields.
 type Options struct {
-	// Filename names source in tracebacks. The default is "<string>".
-	Filename string
-	// Inputs become global variables, by copy.
-	Inputs map[string]any
-	// InputsJSON is an object whose members become global variables, before Inputs.
-	InputsJSON json.RawMessage
-	// Then is test code. It runs after the program, in its state and budget, and gives
-	// the run's value. It runs even if the program ended by final_answer or a clean exit.
-	// An exit during Then is an exception, so that a check cannot be skipped unnoticed.
-	// It sees the real builtins and modules, whatever the program has rebound, and the
-	// test_ functions that it defines and does not use are called at its end.
-	Then *Program
-	// IsSample has a program without Then judged by its own assert statements.
-	IsSample bool
-	// Probe repeats a run whose [Grading] asked for that. The decoys that it tries may disturb the program.
-	Probe bool
-
-	// Stdin is what input() reads. Without it, there is nothing to read. If the run
-	// ends while a Read blocks, that Read is left to return by itself.
-	Stdin io.Reader
-	// Stdout and Stderr receive what is printed, uncut, instead of the result. The
-	// run waits for each Write.
-	Stdout, Stderr io.Writer
-	// Now is the clock that the script sees. The limits use the real one.
-	Now func() time.Time
-	// Seed starts each random generator that the script does not seed.
-	Seed *int64
-
-	// Value chooses the form in which the run's value is handed over.
-	Value ValueForm
-	// Repr asks for the repr of the run's value.
-	Repr bool
-	// PrintFinal prints a final answer, as print would.
-	PrintFinal bool
-
-	// Profile, if set, is told at the end how often each instruction of the program
-	// ran, with its line. Counting slows the run several times over.
-	Profile func(op opcodes.Op, line int, count int64)
+	Filename         string
+	Inputs           map[string]any
+	InputsJSON       json.RawMessage
+	Stdin            io.Reader
+	Stdout, Stderr   io.Writer
+	Now              func() time.Time
+	Seed             *int64
+	Value            ValueForm
+	Repr, PrintFinal bool
+	Profile          func(op opcodes.Op, line int, count int64)
+	Then             *Program
+	IsSample, Probe  bool
 }
 
 // ValueForm is a form of a run's value.
@@ -64,37 +37,18 @@ const (
 	NoValue
 )
 
-// Result is the outcome of a run or step.
+// Result converts to and from capy.Result, which documents the fields.
 type Result struct {
-	// Value is a copy of the run's value. It is nil, a bool, int64, *big.Int,
-	// float64, complex128, string, []byte, []any, [Tuple], [Set], [FrozenSet],
-	// [Dict], time.Time, [NaiveTime], [Date], [TimeOfDay], time.Duration, [Decimal],
-	// [*Object] or [Opaque]. [Decode] stores it in a typed variable.
-	Value any
-	// JSON is the value as JSON. It is nil if that would lose anything: a set,
-	// bytes, a NaN, a key that is not a string, a cycle.
-	JSON json.RawMessage
-	// Repr is the value's repr, cut like output. It is empty for None, and if __repr__ raises.
-	Repr string
-	// ValueOmitted is set if the last statement assigned a value too large to hand over.
-	ValueOmitted bool
-	// Final is set if the value came from final_answer.
-	Final bool
-
-	// Stdout and Stderr hold what was printed and not streamed.
-	Stdout, Stderr string
-	// Truncated is set if the middle of Stdout, Stderr or Repr was cut out.
-	Truncated bool
-
-	// Unsupported lists, up to 20, what the run asked for that CPython has and capy
-	// lacks, and the imports that were refused, even if the script caught the error.
-	Unsupported []string
-	// Grading has what a grader needs besides.
-	Grading Grading
-
-	// Ops counts the operations used.
-	Ops      int64
-	Duration time.Duration
+	Value               any
+	JSON                json.RawMessage
+	Repr                string
+	ValueOmitted, Final bool
+	Stdout, Stderr      string
+	Truncated           bool
+	Unsupported         []string
+	Ops                 int64
+	Duration            time.Duration
+	Grading             Grading
 }
 
 // Grading is what a run shows of whether a program has earned its outcome.
@@ -111,25 +65,3 @@ type Grading struct {
 	// Hidden names a function of the program's that Then may have meant, where it got the builtin.
 	Hidden string
 }
-
-// Event is something that a run did, for [Config.Audit].
-type Event struct {
-	Kind EventKind
-	// Name is the tool, the module, or what was refused.
-	Name string
-	// Arguments are those of a tool call, and must not be changed. Each that a
-	// parameter takes is in Keywords, under its name.
-	Arguments Arguments
-	// Denial is set for Denied. A refused import is reported even if the script catches it.
-	Denial *capability.Denial
-}
-
-// EventKind is the kind of an [Event].
-type EventKind string
-
-// The kinds of event.
-const (
-	ToolCalled EventKind = "tool"
-	Imported   EventKind = "import"
-	Denied     EventKind = "denial"
-)

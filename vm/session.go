@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/internal/stream"
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/algo/capture"
@@ -28,7 +29,7 @@ import (
 
 // session is a machine and its ties to the host, for one run or for all of an executor's steps.
 type session struct {
-	runtime *Runtime
+	runtime *Engine
 	machine *interp.Machine // nil after a panic
 
 	options        Options
@@ -42,13 +43,13 @@ type session struct {
 }
 
 var sessions = sync.Pool{New: func() any {
-	s := &session{calls: tool.Calls{Classify: classifyToolError}}
+	s := new(session)
 	s.stdout.session, s.stderr.session = s, s
 	s.checkClock = func() error { return s.machine.CheckClock() }
 	return s
 }}
 
-func (r *Runtime) openSession() *session {
+func (r *Engine) openSession() *session {
 	s := sessions.Get().(*session)
 	s.runtime, s.machine = r, r.machines.NewMachine()
 	return s
@@ -69,7 +70,7 @@ func (s *session) step(ctx context.Context, options *Options, work func(*session
 	var gaps []string
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.machine, err = nil, &InternalError{Message: fmt.Sprint(cause), Stack: string(debug.Stack())}
+			s.machine, err = nil, s.explain(&bridge.Fault{Kind: bridge.InternalError, Message: fmt.Sprint(cause), Text: string(debug.Stack())})
 		}
 		result = s.finish(err == nil)
 		result.Ops, result.Duration, result.Unsupported = m.Ops(), time.Since(began), gaps
@@ -106,15 +107,15 @@ func (s *session) finish(succeeded bool) (result Result) {
 // connect gives the machine the step's streams, clock, seed and audit.
 func (s *session) connect() {
 	o, m := &s.options, s.machine
-	host := object.Host{Stdout: s.stdout.unless(o.Stdout), Stderr: s.stderr.unless(o.Stderr), Now: o.Now, ToolCalls: &s.calls}
+	host := object.Host{Stdout: s.stdout.unless(o.Stdout), Stderr: s.stderr.unless(o.Stderr), Now: o.Now, ToolCalls: &s.calls, Kit: s.runtime.kit}
 	if o.Seed != nil {
 		host.Seed, host.HasSeed = *o.Seed, true
 	}
 	if s.runtime.audit != nil {
-		s.calls.OnCall = func(name string, arguments Arguments) {
-			s.audit(Event{Kind: ToolCalled, Name: name, Arguments: arguments})
+		s.calls.OnCall = func(name string, arguments bridge.Arguments) {
+			s.audit(bridge.Event{Kind: bridge.ToolCalled, Name: name, Arguments: arguments})
 		}
-		host.OnImport = func(module string) { s.audit(Event{Kind: Imported, Name: module}) }
+		host.OnImport = func(module string) { s.audit(bridge.Event{Kind: bridge.Imported, Name: module}) }
 		host.OnImportDenied = s.auditDenial
 	}
 	if s.stdin != nil && reflect.ValueOf(s.stdin).Comparable() && s.stdin == o.Stdin {
@@ -136,29 +137,30 @@ func interruptible(m *interp.Machine, source io.Reader) io.Reader {
 	return stream.NewReader(source, func(done <-chan struct{}) error { return m.Wait(-1, done) })
 }
 
-func (s *session) audit(event Event) {
+func (s *session) audit(event bridge.Event) {
 	if s.runtime.audit != nil {
 		s.runtime.audit(s.machine.Context(), event)
 	}
 }
 
 func (s *session) auditDenial(denial *capability.Denial) {
-	s.audit(Event{Kind: Denied, Name: denial.Name, Denial: denial})
+	s.audit(bridge.Event{Kind: bridge.Denied, Name: denial.Name, Denial: denial})
 }
 
 // loader is a way for a machine to load bytecode.
 type loader func(*interp.Machine, *opcodes.Program) (*interp.Program, error)
 
-func (s *session) compile(text string, spare *opcodes.Program, load loader) (Program, error) {
-	r := s.runtime
-	if r.compiler == nil {
-		return Program{}, errNoCompiler
-	}
-	source := Source{
+// source returns the request to compile text as the step's program.
+func (s *session) source(text string, memory *bridge.Memory) bridge.Source {
+	return bridge.Source{
 		Filename: cmp.Or(s.options.Filename, "<string>"), Text: text,
-		Policy: s.machine.Config.Policy, MaxSize: r.limits.MaxSource, MaxMemory: r.limits.MaxMemory, Poll: s.checkClock, Spare: spare,
+		Policy: s.machine.Config.Policy, Limits: &s.runtime.limits, Poll: s.checkClock, Memory: memory,
 	}
-	code, err := r.compiler(source)
+}
+
+func (s *session) compile(text string, memory *bridge.Memory, load loader) (Program, error) {
+	source := s.source(text, memory)
+	code, err := s.runtime.kit.Compile(source)
 	if err != nil {
 		return Program{}, s.explainCompile(err, source)
 	}
@@ -167,7 +169,7 @@ func (s *session) compile(text string, spare *opcodes.Program, load loader) (Pro
 		return Program{}, s.explainCompile(stop, source)
 	}
 	if err != nil {
-		return Program{}, &InternalError{Message: err.Error()}
+		return Program{}, internalError(err)
 	}
 	return Program{code, loaded}, nil
 }
@@ -180,7 +182,7 @@ func (s *session) run(program *Program) error {
 	if report := s.options.Profile; report != nil {
 		var err error
 		if loaded, err = m.LoadCounting(program.code); err != nil {
-			return &InternalError{Message: err.Error()}
+			return internalError(err)
 		}
 		defer loaded.ReportCounts(report)
 	}
@@ -295,7 +297,7 @@ func (s *session) setJSONInputs() error {
 	case inputs.IsNone():
 		return nil
 	case inputs.ExactDict() == nil:
-		return &InputError{Message: "not a JSON object"}
+		return &bridge.Fault{Kind: bridge.InputError, Message: "not a JSON object"}
 	}
 	for name, value := range inputs.ExactDict().All() {
 		if err := m.SetGlobal(name.ExactStr().String(), value); err != nil {
@@ -310,7 +312,7 @@ func (s *session) setJSONInputs() error {
 
 func (s *session) inputError(name string, err error) error {
 	if e, ok := err.(*object.Exception); ok {
-		return &InputError{Name: name, Message: s.machine.Message(e)}
+		return &bridge.Fault{Kind: bridge.InputError, Name: name, Message: s.machine.Message(e)}
 	}
 	return err
 }

@@ -1,60 +1,19 @@
 package vm
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/internal/ucd"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
+	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/object"
 )
-
-// Tool is a Go function that scripts can call. It runs on a goroutine of its
-// own, and many runs may call it at once.
-type Tool struct {
-	Name string
-	// Func may take a context.Context first, which ends with the run, and may
-	// return a value, an error or both. An error or a panic is a RuntimeError to
-	// the script, unless the error is or wraps an [*Exception], whose Type says what it is.
-	//
-	// Its other parameters are one of:
-	//   - typed parameters, which Params names; a variadic one takes the rest
-	//   - one struct, whose fields are the parameters, by their json tags; a
-	//     pointer and a field with omitempty are optional
-	//   - one [Arguments], which takes any call as it was made
-	Func any
-	// Params names the parameters, so that they can be passed by keyword. "limit="
-	// is optional, and "limit=10" has a default, written in JSON.
-	Params []string
-	// Custom lets a script rebind the name. Otherwise the tool is static.
-	Custom bool
-	// Async makes a call return an awaitable. Such calls overlap under asyncio.gather.
-	Async bool
-	// Final ends the run, with what Func returns as the final answer. It is
-	// implied for a tool named final_answer.
-	Final bool
-	// Patient makes a run wait for a call past its time limit, though not past its context.
-	// A run that gets a late answer has one more second, and can call only a final tool in it.
-	Patient bool
-}
-
-// Arguments are those of one call: struct{ Positional []any; Keywords Dict }.
-type Arguments = tool.Arguments
-
-func (t Tool) build() (object.Value, error) {
-	if !isIdentifier(t.Name) {
-		return object.Nil, fmt.Errorf("tool %q: the name is not a Python identifier", t.Name)
-	}
-	callable, err := tool.New(tool.Spec{
-		Name: t.Name, Func: t.Func, Params: t.Params, Async: t.Async, Patient: t.Patient,
-		Final: t.Final || t.Name == capability.FinalAnswer,
-	})
-	if err != nil {
-		return object.Nil, fmt.Errorf("tool %s: %w", t.Name, err)
-	}
-	return callable, nil
-}
 
 func isIdentifier(name string) bool {
 	for i, r := range name {
@@ -65,25 +24,43 @@ func isIdentifier(name string) bool {
 	return name != ""
 }
 
-func buildTools(tools []Tool) (map[string]object.Value, error) {
-	callables := make(map[string]object.Value, len(tools))
+func buildTools(kit bridge.Kit, tools []bridge.Tool) (callables map[string]object.Value, err error) {
+	callables = make(map[string]object.Value, len(tools))
 	for _, t := range tools {
 		if _, taken := callables[t.Name]; taken {
 			return nil, fmt.Errorf("two tools are named %s", t.Name)
 		}
-		callable, err := t.build()
-		if err != nil {
-			return nil, err
+		if !isIdentifier(t.Name) {
+			return nil, fmt.Errorf("tool %q: the name is not a Python identifier", t.Name)
 		}
-		callables[t.Name] = callable
+		t.Final = t.Final || t.Name == capability.FinalAnswer
+		if callables[t.Name], err = tool.New(kit, t); err != nil {
+			return nil, fmt.Errorf("tool %s: %w", t.Name, err)
+		}
 	}
 	return callables, nil
 }
 
-// classifyToolError returns the Python class that a tool's error asks for, and its message.
-func classifyToolError(err error) (class, message string) {
-	if e, ok := errors.AsType[*Exception](err); ok && e != nil {
-		return e.Type, e.Message
+// NewObject returns the inside of a capy.Object, which is object with these methods, or with answer.
+func NewObject(kit bridge.Kit, object bridge.HostObject, methods []bridge.Tool, answer func(context.Context, string, any) (any, error)) (bridge.HostObject, error) {
+	callables, err := buildTools(kit, methods)
+	if err != nil {
+		return object, err
 	}
-	return "", fmt.Sprint(err) // fmt survives an Error method that panics
+	members := make(map[string]any, len(object.Members)+len(methods))
+	maps.Copy(members, object.Members)
+	for _, method := range methods {
+		if _, taken := members[method.Name]; taken {
+			return object, fmt.Errorf("%s is both a field and a method", method.Name)
+		}
+		members[method.Name] = hostvalue.Method{Callable: callables[method.Name]}
+	}
+	if answer != nil {
+		if len(members) > 0 {
+			return object, errors.New("an object with Answer can have no fields or methods")
+		}
+		object.Asker = tool.NewAsker(object.Class, answer)
+	}
+	object.Class, object.Repr, object.Members = wtf8.Repair(object.Class), wtf8.Repair(object.Repr), members
+	return object, nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm"
@@ -18,9 +19,9 @@ func assemble(name string, instructions ...opcodes.Instruction) *opcodes.Program
 	}
 }
 
-func run(t *testing.T, code *opcodes.Program) (vm.Result, error) {
+func run(t *testing.T, code *opcodes.Program) (capy.Result, error) {
 	t.Helper()
-	runtime, err := vm.New(vm.Config{}, nil)
+	runtime, err := capy.New(capy.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +29,7 @@ func run(t *testing.T, code *opcodes.Program) (vm.Result, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return runtime.Run(t.Context(), program, vm.Options{})
+	return runtime.Run(t.Context(), program, capy.Options{})
 }
 
 func TestHandBuiltBytecodeObeysThePolicy(t *testing.T) {
@@ -59,15 +60,5 @@ func TestHandBuiltBytecodeObeysThePolicy(t *testing.T) {
 func TestLoadVerifies(t *testing.T) {
 	if _, err := vm.Load(assemble("x", opcodes.Make(opcodes.Pop, 0))); err == nil {
 		t.Error("a program that pops an empty stack was loaded")
-	}
-}
-
-func TestSourceNeedsACompiler(t *testing.T) {
-	runtime, err := vm.New(vm.Config{}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, err := runtime.RunSource(t.Context(), "1", vm.Options{}); err == nil {
-		t.Error("source ran without a compiler")
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/batch/internal/runner"
-	"github.com/capy/capy/vm"
 )
 
 // How many deliveries may end with no reply before a chunk is split into its
@@ -31,7 +31,7 @@ func maxTries(isSuspect bool) uint64 {
 // Serve runs the queue's jobs, this many at once, or with zero one for each
 // processor. rt's policy and limits are a ceiling that no submitter can raise.
 // When ctx ends, it hands back its unfinished jobs and returns nil.
-func (q Queue) Serve(ctx context.Context, rt *vm.Runtime, workers int) error {
+func (q Queue) Serve(ctx context.Context, rt *capy.Runtime, workers int) error {
 	if workers < 0 {
 		return fmt.Errorf("there cannot be %d workers", workers)
 	} else if workers == 0 {
@@ -114,7 +114,7 @@ func (l *link) keepAlive(message jetstream.Msg) (release func()) {
 }
 
 // answer acknowledges a chunk only once the server has stored its reply, or has refused to.
-func (l *link) answer(ctx context.Context, rt *vm.Runtime, chunk jetstream.Msg) {
+func (l *link) answer(ctx context.Context, rt *capy.Runtime, chunk jetstream.Msg) {
 	key, reply := l.keyOf("jobs", chunk.Subject()), l.reply(ctx, rt, chunk)
 	// A worker that is stopping still sends what it has, for a little while.
 	sending, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -139,7 +139,7 @@ func (l *link) answer(ctx context.Context, rt *vm.Runtime, chunk jetstream.Msg) 
 	}
 }
 
-func (l *link) reply(ctx context.Context, rt *vm.Runtime, chunk jetstream.Msg) message {
+func (l *link) reply(ctx context.Context, rt *capy.Runtime, chunk jetstream.Msg) message {
 	if deliveries(chunk) > maxTries(isSuspect(chunk)) {
 		return message{header: nats.Header{headerOutcome: {outcomeLost}}}
 	}

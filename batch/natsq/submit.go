@@ -10,9 +10,9 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/batch"
 	"github.com/capy/capy/batch/internal/runner"
-	"github.com/capy/capy/vm"
 )
 
 // submission is one batch's use of the queue.
@@ -31,7 +31,7 @@ type submission struct {
 // rt gives the policy and limits, which each worker lowers to its own; the tools
 // are the worker's. options.Workers is how many chunks of jobs may be in flight,
 // by default 128, and should be twice the number of jobs that the workers run at once.
-func (q Queue) Run(ctx context.Context, rt *vm.Runtime, jobs io.Reader, results io.Writer, options batch.Options) (batch.Summary, error) {
+func (q Queue) Run(ctx context.Context, rt *capy.Runtime, jobs io.Reader, results io.Writer, options batch.Options) (batch.Summary, error) {
 	ctx = undated{ctx}
 	l, err := q.open(ctx)
 	if err != nil {

@@ -32,14 +32,17 @@ type converter struct {
 	poll   func() error
 	err    error
 
+	// affordable is the most nodes that the limit of memory has room for.
+	affordable int
+
 	// originals maps a string as gpython reads it to those of the source that it can be.
 	originals     map[string][]string
 	hasSurrogates bool
 }
 
 // convert returns our tree for one that was parsed from source, which is normalised.
-func convert(tree ast.Ast, source string, mode syntax.Mode, poll func() error) (*syntax.Module, error) {
-	c := converter{source: source, starts: []int32{0}, poll: poll}
+func convert(tree ast.Ast, source string, mode syntax.Mode, affordable int, poll func() error) (*syntax.Module, error) {
+	c := converter{source: source, starts: []int32{0}, affordable: affordable, poll: poll}
 	for i := range len(c.source) {
 		if c.source[i] == '\n' {
 			c.starts = append(c.starts, int32(i+1))
@@ -99,6 +102,8 @@ func (c *converter) enter(node ast.Ast) bool {
 		c.malformed("a node is missing")
 	case c.depth > syntax.MaxDepth || c.nodes > maxNodes:
 		c.fail("syntax tree too complex to compile")
+	case c.nodes > c.affordable && c.err == nil:
+		c.err = syntax.ErrTooManyTokens
 	case c.nodes%pollInterval == 0 && c.poll != nil && c.err == nil:
 		c.err = c.poll()
 	}

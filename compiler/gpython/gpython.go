@@ -4,31 +4,21 @@
 package gpython
 
 import (
-	"errors"
-
 	"github.com/go-python/gpython/ast"
 
 	"github.com/capy/capy/compiler"
-	"github.com/capy/capy/compiler/internal/pipeline"
 	"github.com/capy/capy/compiler/internal/syntax"
 	"github.com/capy/capy/opcodes"
 )
 
 // Compile compiles a tree that gpython parsed from source, which errors and
 // tracebacks quote. The tree may have been edited or built by hand: one that no
-// source could give is a [*compiler.SyntaxError]. [compiler.Eval] takes an
+// source could give is a [*compiler.SyntaxError]. [opcodes.Eval] takes an
 // [*ast.Expression]. Options and errors are otherwise those of [compiler.Compile],
 // but columns are approximate, since gpython records no ends and only rough starts.
 func Compile(tree ast.Ast, source string, options compiler.Options) (*opcodes.Program, error) {
-	frontEnd := func(source string, mode syntax.Mode) (*syntax.Module, error) {
-		return convert(tree, source, mode, options.Poll)
+	frontEnd := func(source string, mode syntax.Mode, affordable int) (*syntax.Module, error) {
+		return convert(tree, source, mode, affordable, options.Poll)
 	}
-	program, err := pipeline.Compile(source, pipeline.Options{
-		Filename: options.Filename, Policy: options.Policy, MaxSource: options.MaxSource, MaxMemory: options.MaxMemory,
-		Mode: pipeline.Mode(options.Mode), Poll: options.Poll, Spare: options.Spare,
-	}, frontEnd)
-	if fault, ok := errors.AsType[*pipeline.SyntaxError](err); ok {
-		return nil, (*compiler.SyntaxError)(fault)
-	}
-	return program, err
+	return compiler.CompileWith(source, options, frontEnd, nil)
 }

@@ -92,14 +92,14 @@ func TestAmbiguousSurrogatesAreRefused(t *testing.T) {
 
 func TestModes(t *testing.T) {
 	const source = "[x for x in a if b]\n"
-	for mode, theirs := range map[compiler.Mode]py.CompileMode{
-		compiler.Module: py.SingleMode, compiler.Exec: py.ExecMode, compiler.Eval: py.EvalMode,
+	for mode, theirs := range map[opcodes.Mode]py.CompileMode{
+		opcodes.Module: py.SingleMode, opcodes.Exec: py.ExecMode, opcodes.Eval: py.EvalMode,
 	} {
 		if err := compare(t, parse(t, source, theirs), source, compiler.Options{Mode: mode}); err != nil {
 			t.Error(err)
 		}
 	}
-	if _, err := gpython.Compile(parse(t, source, py.ExecMode), source, compiler.Options{Mode: compiler.Eval}); err == nil {
+	if _, err := gpython.Compile(parse(t, source, py.ExecMode), source, compiler.Options{Mode: opcodes.Eval}); err == nil {
 		t.Error("a Module was compiled for eval")
 	}
 }
@@ -188,4 +188,16 @@ func ExampleCompile() {
 		fmt.Println(denial.Line, denial.Message)
 	}
 	// Output: 2 Forbidden access to dunder attribute: __class__
+}
+
+func TestMaxMemoryBoundsATree(t *testing.T) {
+	source := strings.Repeat("x = [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]\n", 8000)
+	tree := parse(t, source, py.ExecMode)
+	if _, err := gpython.Compile(tree, source, compiler.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	_, err := gpython.Compile(tree, source, compiler.Options{MaxMemory: 1 << 20})
+	if limit, ok := errors.AsType[*capability.LimitError](err); !ok || limit.Kind != capability.Memory {
+		t.Errorf("got %v, want the limit of memory", err)
+	}
 }

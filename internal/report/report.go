@@ -9,9 +9,9 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/jsontext"
-	"github.com/capy/capy/vm"
 )
 
 // Status is how a job ended.
@@ -53,23 +53,23 @@ func Describe(err error) *Failure {
 	switch e := err.(type) {
 	case nil:
 		return nil
-	case *vm.Exception:
+	case *capy.Exception:
 		return &Failure{Error, e.Type, e.Message, capability.StageRun, e.Line, e.Column, e.Hint, e.Traceback, nil}
-	case *vm.UnsupportedError:
+	case *capy.UnsupportedError:
 		failure := Describe(e.Exception)
 		failure.Status = Unsupported
 		return failure
-	case *vm.SyntaxError:
+	case *capy.SyntaxError:
 		return &Failure{Error, e.Type, e.Message, capability.StageCompile, e.Line, e.Column, "", e.Traceback, nil}
 	case *capability.Denial:
 		return &Failure{Denied, string(e.Kind), e.Message, e.Stage, e.Line, e.Column, e.Hint, e.Traceback, e.Others}
 	case *capability.LimitError:
 		return &Failure{Limit, string(e.Kind), e.Message, e.Stage, e.Line, e.Column, e.Hint, e.Traceback, nil}
-	case *vm.InputError:
+	case *capy.InputError:
 		return &Failure{Status: Invalid, Type: "InvalidJob", Message: Excerpt(e.Error(), maxMessage)}
 	}
 	failure := &Failure{Status: Internal, Type: "InternalError", Message: Excerpt(err.Error(), maxMessage)}
-	if e, ok := errors.AsType[*vm.InternalError](err); ok {
+	if e, ok := errors.AsType[*capy.InternalError](err); ok {
 		failure.Traceback = failure.Message + "\n" + e.Stack
 	}
 	return failure
@@ -84,7 +84,7 @@ func StatusOf(failure *Failure) Status {
 }
 
 // AppendMembers appends the members of a result object, without its braces.
-func AppendMembers(dst []byte, result *vm.Result, failure *Failure) []byte {
+func AppendMembers(dst []byte, result *capy.Result, failure *Failure) []byte {
 	dst = append(append(append(dst, `"status":"`...), StatusOf(failure)...), '"')
 	if result.JSON != nil {
 		dst = append(append(dst, `,"value":`...), result.JSON...)

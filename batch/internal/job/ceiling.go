@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
-	"github.com/capy/capy/vm"
 )
 
 // Within returns a worker that allows only what both ceiling and the wanted rules and limits allow.
 // It gives no verdict on a job whose result the ceiling has changed, and says why.
-func Within(ceiling *vm.Runtime, rules capability.Rules, limits capability.Limits) (Worker, error) {
+func Within(ceiling *capy.Runtime, rules capability.Rules, limits capability.Limits) (Worker, error) {
 	wanted := capability.NewPolicy(rules)
 	policy := lowerPolicy(ceiling.Policy(), wanted)
 	rt, err := ceiling.With(policy, lowerLimits(ceiling.Limits(), limits))

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/report"
 	"github.com/capy/capy/opcodes"
-	"github.com/capy/capy/vm"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 // trial is how a test ended.
 type trial struct {
 	Verdict
-	result  vm.Result
+	result  capy.Result
 	failure *report.Failure
 	// reason is empty for a pass.
 	reason, detail string
@@ -43,7 +43,7 @@ func (v *trial) blame(shortfall string) {
 // grade compiles a job's program, and runs each of its tests. One test that the program
 // surely fails decides the job, even if others have no verdict. The job's failure is that of
 // the first such test that has one, or failing any such test, of the first without a verdict.
-func grade(ctx context.Context, rt *vm.Runtime, j *job) (end ending) {
+func grade(ctx context.Context, rt *capy.Runtime, j *job) (end ending) {
 	began := time.Now()
 	program, err := rt.Compile(ctx, "<string>", j.code)
 	end.verdict.Passed, end.tests = true, []byte("[")
@@ -86,8 +86,8 @@ func (end *ending) add(v *trial) {
 }
 
 // run gives a test its verdict. A pass that rests on the program's own operators is probed by a second run.
-func (t *test) run(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *job) trial {
-	options := vm.Options{}
+func (t *test) run(ctx context.Context, rt *capy.Runtime, program *capy.Program, j *job) trial {
+	options := capy.Options{}
 	if t.code != "" {
 		var err error
 		if options.Then, err = rt.Compile(ctx, "<test>", t.code); err != nil {
@@ -108,12 +108,12 @@ func (t *test) run(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *
 	return v
 }
 
-func (t *test) attempt(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *job, test vm.Options) (v trial) {
+func (t *test) attempt(ctx context.Context, rt *capy.Runtime, program *capy.Program, j *job, test capy.Options) (v trial) {
 	stdout := newComparer(t.expectStdout, *cmp.Or(t.exactStdout, new(j.exactStdout)))
 	options := runOptions(mergeObjects(j.inputs, t.inputs), *cmp.Or(t.stdin, new(j.stdin)))
 	options.Then, options.Probe, options.Stdout, options.Repr = test.Then, test.Probe, stdout, t.expectValue != nil
 	if t.expectValue == nil {
-		options.Value = vm.NoValue
+		options.Value = capy.NoValue
 	}
 	var err error
 	v.result, err = rt.Run(ctx, program, options)

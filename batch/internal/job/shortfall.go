@@ -5,9 +5,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/report"
-	"github.com/capy/capy/vm"
 )
 
 // byCeiling is the cause of a verdict that is withheld because the worker allows less than the submitter asked for.
@@ -24,7 +24,7 @@ type asked struct {
 
 // shortfall says how rt, by allowing less than was asked, changed a run or a compilation
 // that ended so. It is empty if the outcome is the submitter's own.
-func (a *asked) shortfall(rt *vm.Runtime, result *vm.Result, err error) string {
+func (a *asked) shortfall(rt *capy.Runtime, result *capy.Result, err error) string {
 	if a == nil {
 		return ""
 	}
@@ -33,7 +33,7 @@ func (a *asked) shortfall(rt *vm.Runtime, result *vm.Result, err error) string {
 		if text := a.lowerLimit(rt, err.Kind); text != "" {
 			return text
 		}
-	case *vm.Exception:
+	case *capy.Exception:
 		if name, _, _ := strings.Cut(strings.TrimPrefix(err.Message, "name '"), "'"); err.Type == "NameError" && a.policy.IsStaticTool(name) {
 			return "the worker lacks the batch's tool " + name
 		}
@@ -72,7 +72,7 @@ func (a *asked) allows(denial *capability.Denial) bool {
 }
 
 // lowerLimit describes the limit of this kind, if rt's is lower than was asked.
-func (a *asked) lowerLimit(rt *vm.Runtime, kind capability.LimitKind) string {
+func (a *asked) lowerLimit(rt *capy.Runtime, kind capability.LimitKind) string {
 	switch given := rt.Limits(); kind {
 	case capability.Timeout:
 		return describeLower("timeout", given.Timeout, a.limits.Timeout)
@@ -91,7 +91,7 @@ func (a *asked) lowerLimit(rt *vm.Runtime, kind capability.LimitKind) string {
 }
 
 // cutOutput is shortfall for the texts that a result shows. most, unless it is zero, is what they are cut to in any case.
-func (a *asked) cutOutput(rt *vm.Runtime, result *vm.Result, failure *report.Failure, most int) string {
+func (a *asked) cutOutput(rt *capy.Runtime, result *capy.Result, failure *report.Failure, most int) string {
 	given := rt.Limits().MaxOutput
 	if a == nil || given == 0 || most > 0 && given >= most {
 		return ""
@@ -104,7 +104,7 @@ func (a *asked) cutOutput(rt *vm.Runtime, result *vm.Result, failure *report.Fai
 }
 
 // lostValue is shortfall for a last assignment's value, which is left out when handing it over meets any limit.
-func (a *asked) lostValue(rt *vm.Runtime, result *vm.Result) string {
+func (a *asked) lostValue(rt *capy.Runtime, result *capy.Result) string {
 	if a == nil || !result.ValueOmitted {
 		return ""
 	}

@@ -11,32 +11,32 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/limitflags"
 	"github.com/capy/capy/internal/report"
-	"github.com/capy/capy/vm"
 )
 
 // Worker runs one job at a time, reusing its buffers.
 type Worker struct {
-	Runtime *vm.Runtime
+	Runtime *capy.Runtime
 	// Program, if set, makes each record a row of its inputs.
-	Program *vm.Program
+	Program *capy.Program
 
 	asked   *asked
 	scanner jsontext.Scanner
 	text    []byte
 	// lowered is the runtime for the last limits that a job gave, as the next is likely to give the same.
-	lowered       *vm.Runtime
+	lowered       *capy.Runtime
 	loweredAsked  *asked
 	loweredLimits string
 }
 
 // ending is how a job ended.
 type ending struct {
-	result  vm.Result
+	result  capy.Result
 	failure *report.Failure
 	verdict Verdict
 	// tests is the JSON list of the tests' results.
@@ -86,7 +86,7 @@ func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome)
 }
 
 // run runs a job that has no tests.
-func (w *Worker) run(ctx context.Context, rt *vm.Runtime, j *job, isProbe bool) (vm.Result, error) {
+func (w *Worker) run(ctx context.Context, rt *capy.Runtime, j *job, isProbe bool) (capy.Result, error) {
 	options := runOptions(j.inputs, j.stdin)
 	if options.IsSample, options.Probe = j.task != nil, isProbe; w.Program != nil {
 		return rt.Run(ctx, w.Program, options)
@@ -118,8 +118,8 @@ func (w *Worker) parse(j *job, record *input.Record) error {
 	return err
 }
 
-func runOptions(inputs []byte, stdin string) vm.Options {
-	options := vm.Options{InputsJSON: inputs, Value: vm.JSONValue, Repr: true}
+func runOptions(inputs []byte, stdin string) capy.Options {
+	options := capy.Options{InputsJSON: inputs, Value: capy.JSONValue, Repr: true}
 	if stdin != "" {
 		options.Stdin = strings.NewReader(stdin)
 	}

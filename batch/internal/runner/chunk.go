@@ -9,10 +9,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/batch/internal/job"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/input"
-	"github.com/capy/capy/vm"
 )
 
 // A request is a line of JSON with the terms, and then for each job its line
@@ -38,7 +38,7 @@ type terms struct {
 	Source []byte
 }
 
-func termsOf(rt *vm.Runtime, program *vm.Program) terms {
+func termsOf(rt *capy.Runtime, program *capy.Program) terms {
 	t := terms{Version: wireVersion, Rules: rt.Policy().Rules(), Limits: rt.Limits()}
 	if program != nil {
 		t.Filename, t.Source = program.Bytecode().Filename, append([]byte{}, program.Bytecode().Source...)
@@ -87,7 +87,7 @@ func decodeRecord(data *bytes.Buffer) (record input.Record, _ error) {
 
 // Answer runs a request's jobs under its terms, as far as ceiling allows them.
 // When ctx ends, it returns the results that are complete, which may be none.
-func Answer(ctx context.Context, ceiling *vm.Runtime, request []byte) (reply []byte, err error) {
+func Answer(ctx context.Context, ceiling *capy.Runtime, request []byte) (reply []byte, err error) {
 	header, jobs, _ := bytes.Cut(request, []byte("\n"))
 	worker, err := workerFor(ctx, ceiling, header)
 	if ctx.Err() != nil {
@@ -112,7 +112,7 @@ func Answer(ctx context.Context, ceiling *vm.Runtime, request []byte) (reply []b
 	return reply, nil
 }
 
-func workerFor(ctx context.Context, ceiling *vm.Runtime, header []byte) (worker job.Worker, err error) {
+func workerFor(ctx context.Context, ceiling *capy.Runtime, header []byte) (worker job.Worker, err error) {
 	var t terms
 	if json.Unmarshal(header, &t) != nil {
 		return worker, errMalformed

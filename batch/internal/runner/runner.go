@@ -14,10 +14,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/batch/internal/job"
 	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/internal/stream"
-	"github.com/capy/capy/vm"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 type Options struct {
 	Workers   int
 	Unordered bool
-	Program   *vm.Program
+	Program   *capy.Program
 	Format    string
 	Delimiter rune
 	Resumable bool
@@ -42,7 +42,7 @@ type Options struct {
 type run struct {
 	Options
 	ctx     context.Context
-	runtime *vm.Runtime
+	runtime *capy.Runtime
 	sink    *sink
 	stamper stamper
 	// onIdle, if set, is called when the input has been silent for a moment.
@@ -55,7 +55,7 @@ type run struct {
 }
 
 // Run is batch.Run. With a transport, remote workers run the jobs.
-func Run(ctx context.Context, rt *vm.Runtime, jobs io.Reader, results io.Writer, options Options, transport Transport) (Summary, error) {
+func Run(ctx context.Context, rt *capy.Runtime, jobs io.Reader, results io.Writer, options Options, transport Transport) (Summary, error) {
 	if options.Workers < 0 {
 		return Summary{}, fmt.Errorf("there cannot be %d workers", options.Workers)
 	}

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/input"
-	"github.com/capy/capy/vm"
 )
 
 // digestSize is how many bytes of a SHA-256 tie a result to its job.
@@ -28,7 +28,7 @@ type stamper struct {
 	firstTerms []hash
 }
 
-func newStamper(rt *vm.Runtime, options *Options) stamper {
+func newStamper(rt *capy.Runtime, options *Options) stamper {
 	s := stamper{addsDigest: options.Resumable || options.Resume != nil}
 	if s.addsIndex = s.addsDigest || options.Unordered; s.addsDigest {
 		t := termsOf(rt, options.Program)

@@ -50,7 +50,7 @@ type Options struct {
 	Mapping bool
 	// Value makes it return the value of its last statement.
 	Value bool
-	// Spare is compiler.Options.Spare.
+	// Spare, if set, is a program that nothing uses any more. The result overwrites it.
 	Spare *opcodes.Program
 }
 

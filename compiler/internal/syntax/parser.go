@@ -10,6 +10,11 @@ import (
 	"github.com/capy/capy/internal/ucd"
 )
 
+// FrontEnd stands in for this package's parser. It receives normalised source, and
+// reports a fault in it as an *Error. Its tree must be no deeper than MaxDepth.
+// For a tree of more than maxNodes, which bounds its memory, it returns ErrTooManyTokens.
+type FrontEnd func(source string, mode Mode, maxNodes int) (*Module, error)
+
 // Mode says what a source must be.
 type Mode uint8
 

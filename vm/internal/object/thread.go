@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -36,6 +37,8 @@ type Host struct {
 	OnImportDenied func(*capability.Denial)
 	// ToolCalls is what the host's tools, which all runs share, keep about this step.
 	ToolCalls any
+	// Kit makes and reads the values that cross to the host.
+	Kit bridge.Kit
 }
 
 // Engine is the dispatch loop, as the object model sees it.

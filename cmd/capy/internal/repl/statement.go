@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/capy/capy/compiler"
+	"github.com/capy/capy/opcodes"
 )
 
 // syntaxFault returns the message of the source's syntax error, or "".
-func syntaxFault(source string, mode compiler.Mode) string {
+func syntaxFault(source string, mode opcodes.Mode) string {
 	_, err := compiler.Compile(source, compiler.Options{Mode: mode})
 	if fault, ok := errors.AsType[*compiler.SyntaxError](err); ok {
 		return fault.Message
@@ -20,7 +21,7 @@ func syntaxFault(source string, mode compiler.Mode) string {
 // isComplete reports whether lines should be run now, rather than continued. As
 // in Python, a compound statement goes on until a blank line.
 func isComplete(source string) bool {
-	fault := syntaxFault(source, compiler.Module)
+	fault := syntaxFault(source, opcodes.Module)
 	mentions := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(fault, part) })
 	}
@@ -40,7 +41,7 @@ func isComplete(source string) bool {
 }
 
 func isStatement(line string) bool {
-	return !strings.HasPrefix(line, "#") && line == strings.TrimLeft(line, " \t") && syntaxFault(line, compiler.Module) == ""
+	return !strings.HasPrefix(line, "#") && line == strings.TrimLeft(line, " \t") && syntaxFault(line, opcodes.Module) == ""
 }
 
 // isCompound reports whether valid source starts with a statement that has a block.
@@ -52,7 +53,7 @@ func isCompound(source string) bool {
 	word := source[:len(source)-len(strings.TrimLeftFunc(source, isNamePart))]
 	if word == "match" { // unless it is a variable
 		first, _, _ := strings.Cut(source, "\n")
-		return strings.Contains(syntaxFault(first, compiler.Module), "indented block")
+		return strings.Contains(syntaxFault(first, opcodes.Module), "indented block")
 	}
 	return strings.HasPrefix(source, "@") || slices.Contains(strings.Fields("if for while try with def class async"), word)
 }
@@ -67,7 +68,7 @@ func endsInExpression(source string) bool {
 		if start >= 0 && source[start] == ';' {
 			tail = strings.TrimLeft(tail, " ")
 		}
-		if !strings.HasPrefix(tail, " ") && syntaxFault(tail, compiler.Eval) == "" && syntaxFault(head, compiler.Module) == "" {
+		if !strings.HasPrefix(tail, " ") && syntaxFault(tail, opcodes.Eval) == "" && syntaxFault(head, opcodes.Module) == "" {
 			return true
 		}
 	}

@@ -8,9 +8,9 @@ package settings
 import (
 	"slices"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/limitflags"
-	"github.com/capy/capy/vm"
 	"github.com/spf13/pflag"
 )
 
@@ -46,13 +46,13 @@ func (f *Flags) PolicyFile() string {
 }
 
 // Config returns the policy and limits, once the flags are parsed. A flag wins over a policy file.
-func (f *Flags) Config() (vm.Config, error) {
+func (f *Flags) Config() (capy.Config, error) {
 	rules, limits, err := load(f.policy)
 	if err != nil {
-		return vm.Config{}, err
+		return capy.Config{}, err
 	}
 	if err := checkNames(f.grants); err != nil {
-		return vm.Config{}, err
+		return capy.Config{}, err
 	}
 	rules.DenyBuiltins = slices.DeleteFunc(rules.DenyBuiltins, func(name string) bool {
 		return slices.Contains(f.grants.AllowBuiltins, name)
@@ -61,11 +61,11 @@ func (f *Flags) Config() (vm.Config, error) {
 	for _, l := range limitflags.Of(&limits) {
 		if flag := f.set.Lookup(l.Name); flag.Changed {
 			if err := l.Value.Set(flag.Value.String()); err != nil {
-				return vm.Config{}, err
+				return capy.Config{}, err
 			}
 		}
 	}
-	return vm.Config{Policy: capability.NewPolicy(rules), Limits: &limits}, nil
+	return capy.Config{Policy: capability.NewPolicy(rules), Limits: &limits}, nil
 }
 
 func extend(rules *capability.Rules, more capability.Rules) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -54,6 +55,8 @@ func (e *Exporter) Export(v object.Value) (any, error) {
 	return e.other(v)
 }
 
+func (e *Exporter) make(v bridge.Value) any { return e.Thread.Host.Kit.Make(v) }
+
 // count charges for one value with n bytes of content.
 func (e *Exporter) count(n int) error {
 	e.size += int64(itemSize + n)
@@ -74,16 +77,17 @@ func (e *Exporter) container(v object.Value) (any, error) {
 	defer func() { e.depth-- }()
 	e.Thread.Spend(16)
 	if dict := v.ExactDict(); dict != nil {
-		return e.dict(dict)
+		pairs, err := e.pairs(dict)
+		return e.make(bridge.Value{Kind: bridge.Dict, Pairs: pairs}), err
 	}
 	items, err := e.items(v)
 	switch v.Type() {
 	case object.TupleType:
-		return Tuple(items), err
+		return e.make(bridge.Value{Kind: bridge.Tuple, Items: items}), err
 	case object.SetType:
-		return Set(items), err
+		return e.make(bridge.Value{Kind: bridge.Set, Items: items}), err
 	case object.FrozenSetType:
-		return FrozenSet(items), err
+		return e.make(bridge.Value{Kind: bridge.FrozenSet, Items: items}), err
 	}
 	return items, err
 }
@@ -109,10 +113,10 @@ func (e *Exporter) items(v object.Value) ([]any, error) {
 	return items, err
 }
 
-func (e *Exporter) dict(dict *object.Dict) (Dict, error) {
-	items := make(Dict, 0, min(dict.Len(), maxPresized))
+func (e *Exporter) pairs(dict *object.Dict) (bridge.Pairs, error) {
+	items := make(bridge.Pairs, 0, min(dict.Len(), maxPresized))
 	for key, value := range dict.All() {
-		var item Item
+		var item bridge.Pair
 		var err error
 		if item.Key, err = e.Export(key); err != nil {
 			return nil, err
@@ -128,7 +132,7 @@ func (e *Exporter) dict(dict *object.Dict) (Dict, error) {
 func (e *Exporter) other(v object.Value) (any, error) {
 	switch o := v.Unwrap().Object().(type) {
 	case *proxy:
-		return o.target, e.count(0)
+		return o.original, e.count(0)
 	case *object.Complex:
 		return o.Number, e.count(itemSize)
 	case *object.Bytes, *object.ByteArray:
@@ -173,7 +177,7 @@ func (e *Exporter) collection(v object.Value) (any, error) {
 
 func (e *Exporter) opaque(v object.Value) (any, error) {
 	t := e.Thread
-	opaque := Opaque{Type: v.Type().Name(), Repr: t.Describe(v)}
+	opaque := bridge.OpaqueText{Type: v.Type().Name(), Repr: t.Describe(v)}
 	if v.Type().Lookup(nameStr) != object.ObjectType.Lookup(nameStr) {
 		if text, err := t.ToStr(v); err == nil && text.String() != opaque.Repr {
 			opaque.Str, opaque.HasStr = text.String(), true
@@ -182,7 +186,7 @@ func (e *Exporter) opaque(v object.Value) (any, error) {
 	if err := t.Aborted(); err != nil {
 		return nil, err
 	}
-	return opaque, e.count(len(opaque.Type) + len(opaque.Repr) + len(opaque.Str))
+	return e.make(bridge.Value{Kind: bridge.Opaque, Opaque: opaque}), e.count(len(opaque.Type) + len(opaque.Repr) + len(opaque.Str))
 }
 
 var nameStr = object.Intern("__str__")
@@ -197,13 +201,13 @@ func (e *Exporter) fromModule(v object.Value) (any, error) {
 			if err := e.count(2 * itemSize); err != nil {
 				return nil, err
 			}
-			return exportTime(e.Thread, v, class.Name())
+			return e.time(v, class.Name())
 		case class.ModuleName() == "decimal" && class.Name() == "Decimal":
 			text, err := class.Slots().Str(e.Thread, v)
 			if err != nil {
 				return nil, err
 			}
-			return Decimal(text.AsStr().String()), e.count(text.AsStr().Len())
+			return e.make(bridge.Value{Kind: bridge.Decimal, Text: text.AsStr().String()}), e.count(text.AsStr().Len())
 		}
 	}
 	return nil, nil

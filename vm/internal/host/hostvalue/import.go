@@ -1,3 +1,6 @@
+// Package hostvalue copies values between a host's Go and the VM. [Import] takes almost
+// any Go value, and an [Exporter] gives one of a few general types. Those that package capy
+// declares are made and read through the run's [bridge.Kit].
 package hostvalue
 
 import (
@@ -11,6 +14,7 @@ import (
 	"time"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/host/hostjson"
 	"github.com/capy/capy/vm/internal/object"
@@ -25,7 +29,7 @@ type importer struct {
 	t     *object.Thread
 	depth int
 	// fields is nil outside any container.
-	fields fieldCache
+	fields bridge.FieldCache
 }
 
 func (in importer) value(v any) (object.Value, error) {
@@ -72,34 +76,51 @@ func (in importer) composite(v any) (object.Value, error) {
 	if r.Kind() == reflect.Pointer && r.IsNil() {
 		return object.None, nil
 	}
+	kit := in.t.Host.Kit
+	switch read := kit.Read(v); read.Kind {
+	case bridge.Tuple:
+		return in.collection(object.TupleType, r)
+	case bridge.Set:
+		return in.collection(object.SetType, r)
+	case bridge.FrozenSet:
+		return in.collection(object.FrozenSetType, r)
+	case bridge.Dict:
+		return in.dict(read.Pairs)
+	case bridge.Object:
+		if read.Object != nil {
+			return newProxy(in.t, v, read.Object)
+		}
+	case bridge.Opaque:
+		return object.Nil, in.t.TypeErrorf("a script's %s object cannot be passed back to it", read.Opaque.Type)
+	case bridge.Decimal:
+		return construct(in.t, "decimal", "Decimal", in.str(read.Text))
+	case bridge.NaiveTime:
+		return construct(in.t, "datetime", "datetime", append(dateParts(read.Time), clockParts(read.Time)...)...)
+	case bridge.Date:
+		return construct(in.t, "datetime", "date", dateParts(read.Time)...)
+	case bridge.TimeOfDay:
+		if read.Aware {
+			return withZone(in.t, "time", read.Time, clockParts(read.Time))
+		}
+		return construct(in.t, "datetime", "time", clockParts(read.Time)...)
+	}
 	switch v := v.(type) {
 	case *big.Int:
 		return in.t.NewBigInt(new(big.Int).Set(v)), nil
 	case big.Int:
 		return in.composite(&v)
-	case Tuple:
-		return in.collection(object.TupleType, r)
-	case Set:
-		return in.collection(object.SetType, r)
-	case FrozenSet:
-		return in.collection(object.FrozenSetType, r)
-	case Dict:
-		return in.dict(v)
-	case *Object:
-		return newProxy(in.t, v)
 	case Method:
 		return v.Callable, nil
-	case Opaque:
-		return object.Nil, in.t.TypeErrorf("a script's %s object cannot be passed back to it", v.Type)
-	case Decimal:
-		return construct(in.t, "decimal", "Decimal", in.str(string(v)))
-	case time.Time, NaiveTime, Date, TimeOfDay, time.Duration:
-		return importTime(in.t, v)
-	case *time.Time, *NaiveTime, *Date, *TimeOfDay, *Dict:
-		return in.pointee(r)
+	case time.Time:
+		return withZone(in.t, "datetime", v, append(dateParts(v), clockParts(v)...))
+	case time.Duration:
+		return importDuration(in.t, v)
 	case json.Number:
 		return hostjson.Decode(in.t, []byte(v))
 	case json.Marshaler:
+		if r.Kind() == reflect.Pointer && bridge.SpecialName(kit, r.Type().Elem()) != "" {
+			return in.pointee(r) // a time or a Dict has a better form than its JSON
+		}
 		return in.marshalled(v.MarshalJSON, hostjson.Decode)
 	case encoding.TextMarshaler:
 		return in.marshalled(v.MarshalText, func(_ *object.Thread, text []byte) (object.Value, error) {
@@ -128,7 +149,7 @@ func (in importer) byKind(r reflect.Value) (object.Value, error) {
 		return object.Float(r.Float()), nil
 	case r.CanComplex():
 		return in.t.NewComplex(r.Complex()), nil
-	case isBytes(r.Type()):
+	case bridge.IsBytes(r.Type()):
 		return in.text(object.ViewString(r.Bytes()), in.t.NewBytes)
 	}
 	switch r.Kind() {
@@ -143,7 +164,7 @@ func (in importer) byKind(r reflect.Value) (object.Value, error) {
 	case reflect.Map:
 		return in.dict(mapItems(r))
 	case reflect.Struct:
-		return in.dict(structItems(r, in.fields.of(r.Type())))
+		return in.dict(in.fields.Pairs(in.t.Host.Kit, r))
 	}
 	return object.Nil, in.t.TypeErrorf("a Go %s has no Python form", r.Type())
 }
@@ -162,7 +183,7 @@ func (in importer) inside() (importer, error) {
 		return in, in.t.ValueErrorf("the value is cyclic, or nested deeper than %d levels", in.depth)
 	}
 	if in.depth++; in.fields == nil {
-		in.fields = fieldCache{}
+		in.fields = bridge.FieldCache{}
 	}
 	return in, nil
 }
@@ -192,7 +213,7 @@ func (in importer) collection(class *object.Type, r reflect.Value) (object.Value
 	return in.t.Construct(class, []object.Value{items}, nil)
 }
 
-func (in importer) dict(items Dict) (object.Value, error) {
+func (in importer) dict(items bridge.Pairs) (object.Value, error) {
 	in, err := in.inside()
 	if err != nil {
 		return object.Nil, err
@@ -217,12 +238,12 @@ func (in importer) dict(items Dict) (object.Value, error) {
 }
 
 // mapItems sorts a map by key, since Go's own order differs from run to run.
-func mapItems(r reflect.Value) Dict {
-	items := make(Dict, 0, r.Len())
+func mapItems(r reflect.Value) bridge.Pairs {
+	items := make(bridge.Pairs, 0, r.Len())
 	for key, value := range r.Seq2() {
-		items = append(items, Item{key.Interface(), value.Interface()})
+		items = append(items, bridge.Pair{Key: key.Interface(), Value: value.Interface()})
 	}
-	slices.SortFunc(items, func(a, b Item) int { return compareKeys(reflect.ValueOf(a.Key), reflect.ValueOf(b.Key)) })
+	slices.SortFunc(items, func(a, b bridge.Pair) int { return compareKeys(reflect.ValueOf(a.Key), reflect.ValueOf(b.Key)) })
 	return items
 }
 

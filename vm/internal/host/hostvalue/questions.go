@@ -4,10 +4,11 @@ import (
 	"errors"
 	"math"
 
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// Asker puts a question about an object to its host. Package vm lists the questions.
+// Asker puts a question about an object to its host. capy.ObjectConfig lists the questions.
 type Asker func(t *object.Thread, question string, operand any) (object.Value, error)
 
 // askingClass is that of an object whose host answers for it. The object can change
@@ -19,13 +20,13 @@ func (askingClass) Define(b *object.TypeBuilder) {
 	b.BareName()
 	b.Traits(object.StandsIn)
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
-		return targetOf(self).ask(t, "repr", nil)
+		return proxyOf(self).ask(t, "repr", nil)
 	}
 	b.Str = func(t *object.Thread, self object.Value) (object.Value, error) {
-		return targetOf(self).ask(t, "str", nil)
+		return proxyOf(self).ask(t, "str", nil)
 	}
 	b.Bool = func(t *object.Thread, self object.Value) (bool, error) {
-		return targetOf(self).askWhether(t, "bool", nil)
+		return proxyOf(self).askWhether(t, "bool", nil)
 	}
 	b.Len, b.Hash, b.Compare, b.GetMissing = askLen, askHash, askComparison, askForAttribute
 	b.SetAttr = func(t *object.Thread, self object.Value, _ *object.Str, _ object.Value) error {
@@ -39,11 +40,11 @@ func (askingClass) Define(b *object.TypeBuilder) {
 
 // IsA makes a proxy an [object.StandIn].
 func (p *proxy) IsA(t *object.Thread, class string) (bool, error) {
-	return p.target.askWhether(t, "isinstance", class)
+	return p.askWhether(t, "isinstance", class)
 }
 
-func (o *Object) askWhether(t *object.Thread, question string, operand any) (bool, error) {
-	answer, err := o.ask(t, question, operand)
+func (p *proxy) askWhether(t *object.Thread, question string, operand any) (bool, error) {
+	answer, err := p.ask(t, question, operand)
 	if err == nil && !answer.IsBool() {
 		err = t.TypeErrorf("the host's answer to %s must be bool, not %s", question, answer.TypeName())
 	}
@@ -51,7 +52,7 @@ func (o *Object) askWhether(t *object.Thread, question string, operand any) (boo
 }
 
 func askLen(t *object.Thread, self object.Value) (int, error) {
-	answer, err := targetOf(self).ask(t, "len", nil)
+	answer, err := proxyOf(self).ask(t, "len", nil)
 	if err != nil {
 		return 0, err
 	}
@@ -62,7 +63,7 @@ func askLen(t *object.Thread, self object.Value) (int, error) {
 }
 
 func askHash(t *object.Thread, self object.Value) (int64, error) {
-	answer, err := targetOf(self).ask(t, "hash", nil)
+	answer, err := proxyOf(self).ask(t, "hash", nil)
 	switch {
 	case err != nil:
 		return 0, err
@@ -76,11 +77,11 @@ func askComparison(t *object.Thread, self, other object.Value, op object.Compare
 	e := Exporter{Thread: t}
 	operand, err := e.operand(other)
 	if errors.Is(err, ErrTooLarge) {
-		operand = Opaque{Type: other.Type().Name()}
+		operand = e.onlyType(other)
 	} else if err != nil {
 		return object.Nil, err
 	}
-	answer, err := targetOf(self).ask(t, op.String(), operand)
+	answer, err := proxyOf(self).ask(t, op.String(), operand)
 	if err == nil && answer.IsNone() {
 		return object.NotImplemented, nil
 	}
@@ -101,12 +102,16 @@ func (e *Exporter) operand(v object.Value) (any, error) {
 			return made, err
 		}
 	}
-	return Opaque{Type: v.Type().Name()}, nil
+	return e.onlyType(v), nil
+}
+
+func (e *Exporter) onlyType(v object.Value) any {
+	return e.make(bridge.Value{Kind: bridge.Opaque, Opaque: bridge.OpaqueText{Type: v.Type().Name()}})
 }
 
 // askForAttribute raises AttributeError only for what the object really lacks, so that hasattr cannot be wrong.
 func askForAttribute(t *object.Thread, self object.Value, name *object.Str) (object.Value, error) {
-	has, err := targetOf(self).askWhether(t, "hasattr", name.String())
+	has, err := proxyOf(self).askWhether(t, "hasattr", name.String())
 	if has {
 		err = outOfReach(t, self)
 	}

@@ -4,25 +4,13 @@ import (
 	"math"
 	"time"
 
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// importTime converts any of the Go types for times. Python keeps microseconds.
-func importTime(t *object.Thread, v any) (object.Value, error) {
-	switch v := v.(type) {
-	case time.Time:
-		return withZone(t, "datetime", v, append(dateParts(v), clockParts(v)...))
-	case NaiveTime:
-		return construct(t, "datetime", "datetime", append(dateParts(v.Time), clockParts(v.Time)...)...)
-	case Date:
-		return construct(t, "datetime", "date", dateParts(v.Time)...)
-	case TimeOfDay:
-		if v.Aware {
-			return withZone(t, "time", v.Time, clockParts(v.Time))
-		}
-		return construct(t, "datetime", "time", clockParts(v.Time)...)
-	}
-	return construct(t, "datetime", "timedelta", object.Int(0), object.Int(0), object.Int64(v.(time.Duration).Microseconds()))
+// importDuration makes a timedelta. Here and in the other types for times, Python keeps microseconds.
+func importDuration(t *object.Thread, v time.Duration) (object.Value, error) {
+	return construct(t, "datetime", "timedelta", object.Int(0), object.Int(0), object.Int64(v.Microseconds()))
 }
 
 func dateParts(v time.Time) []object.Value {
@@ -36,7 +24,7 @@ func clockParts(v time.Time) []object.Value {
 // withZone makes a datetime or a time with the fixed offset that v has.
 func withZone(t *object.Thread, class string, v time.Time, parts []object.Value) (object.Value, error) {
 	_, seconds := v.Zone()
-	offset, err := importTime(t, time.Duration(seconds)*time.Second)
+	offset, err := importDuration(t, time.Duration(seconds)*time.Second)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -98,21 +86,21 @@ func (r *timeReader) duration() (time.Duration, bool) {
 	return days*day + rest, days.Abs() < math.MaxInt64/day
 }
 
-// exportTime converts an instance of a class of module datetime, or returns nil.
-func exportTime(t *object.Thread, v object.Value, class string) (made any, err error) {
-	r := timeReader{t: t, v: v}
+// time converts an instance of a class of module datetime, or returns nil.
+func (e *Exporter) time(v object.Value, class string) (made any, err error) {
+	r := timeReader{t: e.Thread, v: v}
 	switch class {
 	case "datetime":
 		moment, aware := r.clock(r.date())
 		if made = moment; !aware {
-			made = NaiveTime{moment}
+			made = e.make(bridge.Value{Kind: bridge.NaiveTime, Time: moment})
 		}
 	case "date":
 		year, month, day := r.date()
-		made = Date{time.Date(year, month, day, 0, 0, 0, 0, time.UTC)}
+		made = e.make(bridge.Value{Kind: bridge.Date, Time: time.Date(year, month, day, 0, 0, 0, 0, time.UTC)})
 	case "time":
 		moment, aware := r.clock(1, time.January, 1)
-		made = TimeOfDay{moment, aware}
+		made = e.make(bridge.Value{Kind: bridge.TimeOfDay, Time: moment, Aware: aware})
 	case "timedelta":
 		if span, fits := r.duration(); fits {
 			made = span

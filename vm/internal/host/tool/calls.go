@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -12,9 +13,7 @@ import (
 // Calls is what the tool calls of one step share. It goes in the Host's ToolCalls.
 type Calls struct {
 	// OnCall, if set, is told of each call before it is made.
-	OnCall func(name string, arguments Arguments)
-	// Classify returns the Python class that an error asks for, or "", and its message.
-	Classify func(err error) (class, message string)
+	OnCall func(name string, arguments bridge.Arguments)
 
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -55,7 +54,7 @@ func (c *Calls) Cause(e *object.Exception) error {
 }
 
 func (c *Calls) raise(t *object.Thread, failure error) error {
-	name, message := c.Classify(failure)
+	name, message := t.Host.Kit.Classify(failure)
 	class, err := exceptionClass(t, name)
 	if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/capy/capy/vm/internal/host/hostvalue"
+	"github.com/capy/capy/internal/bridge"
 )
 
 // maxParameters is what the argument binder can take.
@@ -25,7 +25,7 @@ const (
 )
 
 type parameter struct {
-	hostvalue.Field
+	bridge.Field
 	optional bool
 	fallback string // JSON, or empty for the zero value
 }
@@ -41,7 +41,7 @@ type shape struct {
 	hasValue, hasFailure bool
 }
 
-func inspect(fn reflect.Type, names []string) (s shape, err error) {
+func inspect(kit bridge.Kit, fn reflect.Type, names []string) (s shape, err error) {
 	inputs := slices.Collect(fn.Ins())
 	if s.takesContext = len(inputs) > 0 && inputs[0] == reflect.TypeFor[context.Context](); s.takesContext {
 		inputs = inputs[1:]
@@ -51,19 +51,19 @@ func inspect(fn reflect.Type, names []string) (s shape, err error) {
 	}
 	isSole := len(inputs) == 1 && len(names) == 0 && s.rest == nil
 	switch {
-	case isSole && inputs[0] == reflect.TypeFor[Arguments]():
+	case isSole && inputs[0] == reflect.TypeOf(kit.Arguments(bridge.Arguments{})):
 		s.style = unbound
-	case isSole && hostvalue.IsRecord(inputs[0]):
-		s.useFields(inputs[0])
+	case isSole && bridge.IsRecord(kit, inputs[0]):
+		s.useFields(kit, inputs[0])
 	default:
 		err = s.useNames(inputs, names)
 	}
 	return s, errors.Join(err, s.checkParameters(), s.useResults(fn))
 }
 
-func (s *shape) useFields(record reflect.Type) {
+func (s *shape) useFields(kit bridge.Kit, record reflect.Type) {
 	s.style, s.record = inStruct, record
-	for _, f := range hostvalue.Fields(record) {
+	for _, f := range bridge.Fields(kit, record) {
 		s.parameters = append(s.parameters, parameter{Field: f, optional: f.IsOptional()})
 	}
 }
@@ -78,7 +78,7 @@ func (s *shape) useNames(inputs []reflect.Type, names []string) error {
 		return fmt.Errorf("the function has %d parameters to name, but Params has %d", len(inputs), len(names))
 	}
 	for i, text := range names {
-		p := parameter{Field: hostvalue.Field{Type: inputs[i]}}
+		p := parameter{Field: bridge.Field{Type: inputs[i]}}
 		p.Name, p.fallback, p.optional = strings.Cut(text, "=")
 		s.parameters = append(s.parameters, p)
 	}

@@ -10,34 +10,21 @@ import (
 	"reflect"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/modules/asyncio"
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// Spec describes a tool. Package vm documents the fields.
-type Spec struct {
-	Name                  string
-	Func                  any
-	Params                []string
-	Async, Final, Patient bool
-}
-
-// Arguments are those of one call.
-type Arguments struct {
-	Positional []any
-	Keywords   hostvalue.Dict
-}
-
 type tool struct {
-	Spec
+	bridge.Tool
 	shape
 	fn reflect.Value
 }
 
 // New returns the callable for a tool, or says what is wrong with it.
-func New(spec Spec) (object.Value, error) {
-	tl := &tool{Spec: spec, fn: reflect.ValueOf(spec.Func)}
+func New(kit bridge.Kit, spec bridge.Tool) (object.Value, error) {
+	tl := &tool{Tool: spec, fn: reflect.ValueOf(spec.Func)}
 	if tl.fn.Kind() != reflect.Func || tl.fn.IsNil() {
 		return object.Nil, errors.New("field Func must hold a function")
 	}
@@ -45,7 +32,7 @@ func New(spec Spec) (object.Value, error) {
 		return object.Nil, errors.New("a tool cannot be both async and patient")
 	}
 	var err error
-	if tl.shape, err = inspect(tl.fn.Type(), spec.Params); err != nil {
+	if tl.shape, err = inspect(kit, tl.fn.Type(), spec.Params); err != nil {
 		return object.Nil, err
 	}
 	if tl.style == unbound {
@@ -60,7 +47,7 @@ func (tl *tool) callUnbound(t *object.Thread, _ object.Value, args []object.Valu
 	if err != nil {
 		return object.Nil, err
 	}
-	return tl.call(t, arguments, []reflect.Value{reflect.ValueOf(arguments)})
+	return tl.call(t, arguments, []reflect.Value{reflect.ValueOf(t.Host.Kit.Arguments(arguments))})
 }
 
 func (tl *tool) callBound(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
@@ -77,7 +64,7 @@ func (tl *tool) callBound(t *object.Thread, _ object.Value, a []object.Value) (o
 }
 
 // export copies a call's arguments to Go. A named one that is Nil was left out.
-func export(t *object.Thread, positional, named []object.Value, nameOf func(int) string) (arguments Arguments, err error) {
+func export(t *object.Thread, positional, named []object.Value, nameOf func(int) string) (arguments bridge.Arguments, err error) {
 	e := hostvalue.Exporter{Thread: t, Collects: true}
 	// A __repr__ may run meanwhile, and move the stack that the arguments are on.
 	all := append(t.NewList(positional...).Items, t.NewList(named...).Items...)
@@ -95,14 +82,14 @@ func export(t *object.Thread, positional, named []object.Value, nameOf func(int)
 		case i < len(positional):
 			arguments.Positional = append(arguments.Positional, copied)
 		default:
-			arguments.Keywords = append(arguments.Keywords, hostvalue.Item{Key: nameOf(i - len(positional)), Value: copied})
+			arguments.Keywords = append(arguments.Keywords, bridge.Pair{Key: nameOf(i - len(positional)), Value: copied})
 		}
 	}
 	return arguments, nil
 }
 
 // inputs returns the Go function's arguments, but for the context.
-func (tl *tool) inputs(t *object.Thread, arguments Arguments) (inputs []reflect.Value, err error) {
+func (tl *tool) inputs(t *object.Thread, arguments bridge.Arguments) (inputs []reflect.Value, err error) {
 	if tl.style == inStruct {
 		inputs = append(inputs, reflect.New(tl.record).Elem())
 	}
@@ -131,7 +118,7 @@ func (tl *tool) inputs(t *object.Thread, arguments Arguments) (inputs []reflect.
 }
 
 func (tl *tool) assign(t *object.Thread, dst reflect.Value, what string, given any) error {
-	mismatch := hostvalue.AssignArgument(&t.Meter, dst, given)
+	mismatch := bridge.Assign(t.Host.Kit, &t.Meter, dst, given)
 	if mismatch == nil || t.Aborted() != nil {
 		return t.Aborted()
 	}
@@ -145,7 +132,7 @@ func (tl *tool) assign(t *object.Thread, dst reflect.Value, what string, given a
 // callCost is the operations charged for handing a call to a goroutine.
 const callCost = 200
 
-func (tl *tool) call(t *object.Thread, arguments Arguments, inputs []reflect.Value) (object.Value, error) {
+func (tl *tool) call(t *object.Thread, arguments bridge.Arguments, inputs []reflect.Value) (object.Value, error) {
 	if err := t.Tick(callCost); err != nil {
 		return object.Nil, err
 	}

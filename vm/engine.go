@@ -1,5 +1,8 @@
-// Package vm runs capy's bytecode under a policy and limits. Most hosts import
-// package capy instead, which adds the compiler and has the same types.
+// Package vm runs capy's bytecode under a policy and limits.
+//
+// A host needs it only for [Load], which turns bytecode from any source into a [Program] that
+// a capy.Runtime runs. The rest is the engine that package capy drives and documents. Only that
+// package can make an [Engine], since it supplies the compiler and the types that a host sees.
 package vm
 
 import (
@@ -10,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/builtins"
 	"github.com/capy/capy/vm/internal/interp"
@@ -17,38 +21,25 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// Config describes a [Runtime]. The zero value has the default policy and limits.
-type Config struct {
-	// Policy says what programs may do. Nil means [capability.DefaultRules].
-	Policy *capability.Policy
-	// Limits bounds each run and each step. Nil means [capability.DefaultLimits].
-	Limits *capability.Limits
-	Tools  []Tool
-	// Audit, if set, receives each tool call, import and denial. It is called on
-	// the goroutine of the run, with the run's context, and the run waits for it.
-	Audit func(ctx context.Context, event Event)
-}
-
-// Runtime is an immutable policy, limits and tools. Any number of goroutines may share it.
-type Runtime struct {
+// Engine is the inside of a capy.Runtime: an immutable policy, limits and tools.
+// Any number of goroutines may share it.
+type Engine struct {
 	policy   *capability.Policy
 	limits   capability.Limits
-	compiler Compiler
-	audit    func(context.Context, Event)
+	kit      bridge.Kit
+	audit    func(context.Context, bridge.Event)
 	tools    map[string]object.Value
 	machines *interp.Runtime
 	// spares holds the bytecode of RunSource calls that have ended.
 	spares *sync.Pool
 }
 
-// New returns a runtime. Without a compiler, it runs only the programs that [Load] gives.
-func New(config Config, compiler Compiler) (*Runtime, error) {
-	return newRuntime(config, compiler, nil)
-}
+// NewEngine returns an engine, or says what is wrong with a tool or a limit.
+func NewEngine(config bridge.Config) (*Engine, error) { return newEngine(config, nil) }
 
-// With returns a runtime with r's tools, compiler and audit, and this policy
+// With returns an engine with r's tools and audit, and this policy
 // and these limits. The tools that are static in r stay so.
-func (r *Runtime) With(policy *capability.Policy, limits capability.Limits) (*Runtime, error) {
+func (r *Engine) With(policy *capability.Policy, limits capability.Limits) (*Engine, error) {
 	rules := capability.DefaultRules()
 	if policy != nil {
 		rules = policy.Rules()
@@ -58,11 +49,11 @@ func (r *Runtime) With(policy *capability.Policy, limits capability.Limits) (*Ru
 			rules.StaticTools = append(rules.StaticTools, name)
 		}
 	}
-	return newRuntime(Config{Policy: capability.NewPolicy(rules), Limits: &limits, Audit: r.audit}, r.compiler, r.tools)
+	return newEngine(bridge.Config{Kit: r.kit, Policy: capability.NewPolicy(rules), Limits: &limits, Audit: r.audit}, r.tools)
 }
 
-func newRuntime(config Config, compiler Compiler, tools map[string]object.Value) (*Runtime, error) {
-	r := &Runtime{policy: config.Policy, limits: capability.DefaultLimits(), compiler: compiler, audit: config.Audit, tools: tools, spares: new(sync.Pool)}
+func newEngine(config bridge.Config, tools map[string]object.Value) (*Engine, error) {
+	r := &Engine{policy: config.Policy, limits: capability.DefaultLimits(), kit: config.Kit, audit: config.Audit, tools: tools, spares: new(sync.Pool)}
 	if config.Limits != nil {
 		r.limits = *config.Limits
 	}
@@ -80,8 +71,8 @@ func newRuntime(config Config, compiler Compiler, tools map[string]object.Value)
 }
 
 // withTools returns a runtime that has tools as well, in place of any of the same names.
-func (r *Runtime) withTools(tools []Tool) (*Runtime, error) {
-	added, err := buildTools(tools)
+func (r *Engine) withTools(tools []bridge.Tool) (*Engine, error) {
+	added, err := buildTools(r.kit, tools)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +87,7 @@ func (r *Runtime) withTools(tools []Tool) (*Runtime, error) {
 	return &next, nil
 }
 
-func policyWithTools(rules capability.Rules, tools []Tool) *capability.Policy {
+func policyWithTools(rules capability.Rules, tools []bridge.Tool) *capability.Policy {
 	for _, t := range tools {
 		rules.StaticTools = slices.DeleteFunc(rules.StaticTools, func(name string) bool { return name == t.Name })
 		if !t.Custom {
@@ -107,10 +98,10 @@ func policyWithTools(rules capability.Rules, tools []Tool) *capability.Policy {
 }
 
 // Policy returns the policy in force, which lists the static tools.
-func (r *Runtime) Policy() *capability.Policy { return r.policy }
+func (r *Engine) Policy() *capability.Policy { return r.policy }
 
 // Limits returns the limits in force.
-func (r *Runtime) Limits() capability.Limits { return r.limits }
+func (r *Engine) Limits() capability.Limits { return r.limits }
 
 // Program is verified bytecode. It is immutable: any number of runs, of any
 // runtimes, may use it at once. It obeys the policy that it runs under.
@@ -132,7 +123,7 @@ func Load(code *opcodes.Program) (*Program, error) {
 func (p *Program) Bytecode() *opcodes.Program { return p.code }
 
 // Compile compiles source for many runs. filename names it in tracebacks.
-func (r *Runtime) Compile(ctx context.Context, filename, source string) (program *Program, err error) {
+func (r *Engine) Compile(ctx context.Context, filename, source string) (program *Program, err error) {
 	_, err = r.once(ctx, &Options{Filename: filename}, func(s *session) error {
 		compiled, err := s.compile(source, nil, (*interp.Machine).LoadShared)
 		if err == nil {
@@ -143,20 +134,29 @@ func (r *Runtime) Compile(ctx context.Context, filename, source string) (program
 	return program, err
 }
 
+// Examine has examine look at source, under the limits and with the errors of Compile.
+func (r *Engine) Examine(ctx context.Context, filename, text string, examine func(bridge.Source) error) error {
+	_, err := r.once(ctx, &Options{Filename: filename}, func(s *session) error {
+		source := s.source(text, nil)
+		return s.explainCompile(examine(source), source)
+	})
+	return err
+}
+
 // Run runs a program with fresh state. With an error, the result still has
 // what was printed, the operations and the duration.
-func (r *Runtime) Run(ctx context.Context, program *Program, options Options) (Result, error) {
-	return r.once(ctx, &options, func(s *session) error { return s.run(program) })
+func (r *Engine) Run(ctx context.Context, program *Program, options *Options) (Result, error) {
+	return r.once(ctx, options, func(s *session) error { return s.run(program) })
 }
 
 // RunSource is Compile and Run, within one budget.
-func (r *Runtime) RunSource(ctx context.Context, source string, options Options) (Result, error) {
+func (r *Engine) RunSource(ctx context.Context, source string, options *Options) (Result, error) {
 	const maxSpareSource = 4 << 10
 	var program Program
-	result, err := r.once(ctx, &options, func(s *session) (err error) {
-		var spare *opcodes.Program
+	result, err := r.once(ctx, options, func(s *session) (err error) {
+		var spare *bridge.Memory
 		if len(source) <= maxSpareSource {
-			spare, _ = r.spares.Get().(*opcodes.Program)
+			spare, _ = r.spares.Get().(*bridge.Memory)
 		}
 		if program, err = s.compile(source, spare, (*interp.Machine).LoadOnce); err != nil {
 			return err
@@ -164,12 +164,12 @@ func (r *Runtime) RunSource(ctx context.Context, source string, options Options)
 		return s.run(&program)
 	})
 	if program.code != nil && len(source) <= maxSpareSource {
-		r.spares.Put(program.code)
+		r.spares.Put((*bridge.Memory)(program.code))
 	}
 	return result, err
 }
 
-func (r *Runtime) once(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
+func (r *Engine) once(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
 	s := r.openSession()
 	s.machine.UseOnce()
 	result, err := s.step(ctx, options, work)
@@ -178,26 +178,20 @@ func (r *Runtime) once(ctx context.Context, options *Options, work func(*session
 }
 
 // compileForScript serves eval, exec and compile.
-func (r *Runtime) compileForScript(t *object.Thread, text, filename string, isExpression bool) (*opcodes.Program, error) {
+func (r *Engine) compileForScript(t *object.Thread, text, filename string, isExpression bool) (*opcodes.Program, error) {
 	const setupOps, opsPerByte, memoryPerByte = 500, 16, 16
-	if r.compiler == nil {
-		return nil, t.Unsupported("compiling on a runtime without a compiler")
-	}
-	source := Source{
-		Filename: filename, Text: text, Mode: Exec,
-		Policy: t.Config.Policy, MaxSize: r.limits.MaxSource, MaxMemory: r.limits.MaxMemory, Poll: t.CheckClock,
-	}
+	source := bridge.Source{Filename: filename, Text: text, Mode: opcodes.Exec, Policy: t.Config.Policy, Limits: &r.limits, Poll: t.CheckClock}
 	if isExpression {
-		source.Mode = Eval
+		source.Mode = opcodes.Eval
 	}
-	code, err := r.compiler(source)
+	code, err := r.kit.Compile(source)
 	if err == nil {
 		t.Charge(memoryPerByte * len(text))
 		return code, t.Tick(setupOps + opsPerByte*len(text))
 	}
-	if fault, ok := errors.AsType[*SyntaxError](err); ok {
+	if fault, ok := err.(*bridge.Fault); ok {
 		t.Spend(setupOps + opsPerByte*len(text))
-		return nil, fault.exception(t)
+		return nil, syntaxException(t, fault)
 	}
 	// The script is running, and the place that matters is that of its call.
 	switch err := err.(type) {
@@ -208,33 +202,3 @@ func (r *Runtime) compileForScript(t *object.Thread, text, filename string, isEx
 	}
 	return nil, t.Abort(err)
 }
-
-// Compiler turns source into bytecode. Its error is a [*SyntaxError], a
-// [*capability.Denial], a [*capability.LimitError], or what Poll returned.
-type Compiler func(source Source) (*opcodes.Program, error)
-
-// Source is a request to a [Compiler].
-type Source struct {
-	Filename, Text string
-	Mode           Mode
-	Policy         *capability.Policy
-	// MaxSize is the largest Text in bytes, or zero.
-	MaxSize int
-	// MaxMemory is about the most bytes that compiling may take, or zero.
-	MaxMemory int64
-	// Poll must be called now and then in a long compilation, which ends if it fails.
-	Poll func() error
-	// Spare, if set, is a program that this Compiler returned, and that the runtime
-	// has finished with. A Compiler that has not kept it either may reuse its memory.
-	Spare *opcodes.Program
-}
-
-// Mode says what a [Source] is for.
-type Mode uint8
-
-// The modes, as package compiler defines them.
-const (
-	Module Mode = iota
-	Exec
-	Eval
-)

@@ -1,4 +1,4 @@
-package hostvalue
+package bridge
 
 import (
 	"cmp"
@@ -23,8 +23,8 @@ func (f Field) IsOptional() bool {
 
 // Fields lists the exported fields of a struct and of the structs that it embeds.
 // Of two with one name, the outer or earlier wins.
-func Fields(t reflect.Type) []Field {
-	all := collectFields(nil, t, nil, nil)
+func Fields(kit Kit, t reflect.Type) []Field {
+	all := collectFields(kit, nil, t, nil, nil)
 	return slices.DeleteFunc(slices.Clone(all), func(f Field) bool {
 		return slices.ContainsFunc(all, func(rival Field) bool {
 			return rival.Name == f.Name && cmp.Or(len(rival.Index)-len(f.Index), slices.Compare(rival.Index, f.Index)) < 0
@@ -32,7 +32,7 @@ func Fields(t reflect.Type) []Field {
 	})
 }
 
-func collectFields(fields []Field, t reflect.Type, prefix []int, enclosing []reflect.Type) []Field {
+func collectFields(kit Kit, fields []Field, t reflect.Type, prefix []int, enclosing []reflect.Type) []Field {
 	if slices.Contains(enclosing, t) {
 		return fields
 	}
@@ -47,8 +47,8 @@ func collectFields(fields []Field, t reflect.Type, prefix []int, enclosing []ref
 		}
 		switch {
 		case tag == "-":
-		case f.Anonymous && options[0] == "" && IsRecord(inner):
-			fields = collectFields(fields, inner, index, append(enclosing, t))
+		case f.Anonymous && options[0] == "" && IsRecord(kit, inner):
+			fields = collectFields(kit, fields, inner, index, append(enclosing, t))
 		case f.IsExported():
 			fields = append(fields, Field{
 				Name: cmp.Or(options[0], f.Name), Index: index, Type: f.Type,
@@ -60,8 +60,8 @@ func collectFields(fields []Field, t reflect.Type, prefix []int, enclosing []ref
 }
 
 // IsRecord reports whether t is a struct that crosses as its fields.
-func IsRecord(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && specialName(reflect.Zero(t).Interface()) == ""
+func IsRecord(kit Kit, t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && SpecialName(kit, t) == ""
 }
 
 // In returns the field of a settable struct, making the embedded structs on the way.
@@ -83,25 +83,27 @@ func allocate(pointer reflect.Value) reflect.Value {
 	return pointer.Elem()
 }
 
-// fieldCache remembers Fields for the length of one conversion. A nil one remembers nothing.
-type fieldCache map[reflect.Type][]Field
+// FieldCache remembers Fields for the length of one conversion. A nil one remembers nothing.
+type FieldCache map[reflect.Type][]Field
 
-func (c fieldCache) of(t reflect.Type) []Field {
+func (c FieldCache) of(kit Kit, t reflect.Type) []Field {
 	fields, known := c[t]
 	if !known {
-		if fields = Fields(t); c != nil {
+		if fields = Fields(kit, t); c != nil {
 			c[t] = fields
 		}
 	}
 	return fields
 }
 
-func structItems(record reflect.Value, fields []Field) Dict {
-	items := make(Dict, 0, len(fields))
+// Pairs returns the names and values of a struct, but for the fields that their tags omit.
+func (c FieldCache) Pairs(kit Kit, record reflect.Value) Pairs {
+	fields := c.of(kit, record.Type())
+	items := make(Pairs, 0, len(fields))
 	for _, f := range fields {
 		value, err := record.FieldByIndexErr(f.Index)
 		if err == nil && !f.omits(value) {
-			items = append(items, Item{f.Name, value.Interface()})
+			items = append(items, Pair{f.Name, value.Interface()})
 		}
 	}
 	return items

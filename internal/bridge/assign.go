@@ -1,4 +1,4 @@
-package hostvalue
+package bridge
 
 import (
 	"encoding"
@@ -9,8 +9,6 @@ import (
 	"reflect"
 	"slices"
 	"time"
-
-	"github.com/capy/capy/vm/internal/meter"
 )
 
 // Mismatch says why a value does not suit a Go variable.
@@ -24,8 +22,8 @@ type Mismatch struct {
 
 func (m *Mismatch) Error() string { return "value" + m.Path + " " + m.Problem }
 
-func wrongType(dst reflect.Value, src any) *Mismatch {
-	return &Mismatch{Problem: "must be " + describeType(dst.Type()) + ", not " + typeName(src)}
+func (a assigner) wrongType(dst reflect.Value, src any) *Mismatch {
+	return &Mismatch{Problem: "must be " + describeType(a.kit, dst.Type()) + ", not " + TypeName(a.kit, src)}
 }
 
 func wrongValue(format string, args ...any) *Mismatch {
@@ -44,20 +42,20 @@ func (m *Mismatch) at(key any) *Mismatch {
 	return m
 }
 
-// Assign stores an exported value in dst, which must be settable, or says why not.
-func Assign(dst reflect.Value, src any) *Mismatch {
-	return assigner{fields: fieldCache{}}.assign(dst, src)
+// Assign stores a value that came from a script in dst, which must be settable, or says why not.
+// A tool's argument comes with the run's meter. It then needs all the required fields of each
+// struct, and Assign gives up if the meter ends the run. Otherwise meter is nil.
+func Assign(kit Kit, meter Meter, dst reflect.Value, src any) *Mismatch {
+	return assigner{kit, meter, FieldCache{}}.assign(dst, src)
 }
 
-// AssignArgument is Assign that needs all the required fields of each struct. It gives up if m ends the run.
-func AssignArgument(m *meter.Meter, dst reflect.Value, src any) *Mismatch {
-	return assigner{meter: m, fields: fieldCache{}, needsFields: true}.assign(dst, src)
-}
+// Meter charges a run for operations.
+type Meter interface{ Tick(ops int) error }
 
 type assigner struct {
-	meter       *meter.Meter
-	fields      fieldCache
-	needsFields bool
+	kit    Kit
+	meter  Meter
+	fields FieldCache
 }
 
 // assignCost is the operations that reflection takes for one value.
@@ -71,25 +69,35 @@ func (a assigner) assign(dst reflect.Value, src any) *Mismatch {
 	case src == nil && (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map):
 		dst.SetZero()
 		return nil
-	case setDirectly(dst, src) || setDirectly(dst, underlying(src)):
+	case setDirectly(dst, src):
+		return nil
+	}
+	read := a.kit.Read(src)
+	switch {
+	case read.Object != nil && setDirectly(dst, read.Object.Value),
+		(read.Kind == NaiveTime || read.Kind == Date) && setDirectly(dst, read.Time):
 		return nil
 	case kind == reflect.Pointer:
 		return a.assign(allocate(dst), src)
+	case kind == reflect.Slice && SpecialName(a.kit, dst.Type()) == string(Dict):
+		return a.wrongType(dst, src)
 	}
-	if handled, mismatch := assignSpecial(dst, src); handled {
+	if handled, mismatch := a.assignSpecial(dst, src); handled {
 		return mismatch
 	}
-	items, isCollection := itemsOf(src)
-	dict, isDict := src.(Dict)
+	items, isCollection := src.([]any)
+	if read.Kind == Tuple || read.Kind == Set || read.Kind == FrozenSet {
+		items, isCollection = read.Items, true
+	}
 	switch {
 	case isCollection && (kind == reflect.Slice || kind == reflect.Array):
 		return a.sequence(dst, items)
-	case isDict && kind == reflect.Map:
-		return a.mapping(dst, dict)
-	case isDict && IsRecord(dst.Type()):
-		return a.record(dst, dict)
+	case read.Kind == Dict && kind == reflect.Map:
+		return a.mapping(dst, read.Pairs)
+	case read.Kind == Dict && IsRecord(a.kit, dst.Type()):
+		return a.record(dst, read.Pairs)
 	}
-	return assignScalar(dst, src)
+	return a.assignScalar(dst, src)
 }
 
 func setDirectly(dst reflect.Value, src any) bool {
@@ -100,32 +108,19 @@ func setDirectly(dst reflect.Value, src any) bool {
 	return suits
 }
 
-// underlying returns the plain Go value inside one of ours, or nil.
-func underlying(src any) any {
-	switch src := src.(type) {
-	case *Object:
-		return src.value
-	case NaiveTime:
-		return src.Time
-	case Date:
-		return src.Time
-	}
-	return nil
-}
-
 // assignSpecial handles the types whose kind does not say what they hold.
-func assignSpecial(dst reflect.Value, src any) (handled bool, mismatch *Mismatch) {
+func (a assigner) assignSpecial(dst reflect.Value, src any) (handled bool, mismatch *Mismatch) {
 	var err error
 	text, isText := src.(string)
 	switch target := dst.Addr().Interface().(type) {
 	case *big.Int:
 		n := integerOf(src)
 		if n == nil {
-			return true, wrongType(dst, src)
+			return true, a.wrongType(dst, src)
 		}
 		target.Set(n)
-	case *time.Duration, *Dict:
-		return true, wrongType(dst, src)
+	case *time.Duration:
+		return true, a.wrongType(dst, src)
 	case encoding.TextUnmarshaler:
 		if !isText {
 			return false, nil
@@ -145,20 +140,6 @@ func assignSpecial(dst reflect.Value, src any) (handled bool, mismatch *Mismatch
 	return true, nil
 }
 
-func itemsOf(src any) ([]any, bool) {
-	switch src := src.(type) {
-	case []any:
-		return src, true
-	case Tuple:
-		return src, true
-	case Set:
-		return src, true
-	case FrozenSet:
-		return src, true
-	}
-	return nil, false
-}
-
 func integerOf(src any) *big.Int {
 	if n, ok := src.(int64); ok {
 		return big.NewInt(n)
@@ -176,9 +157,9 @@ func floatOf(src any) (float64, bool) {
 	return f, ok
 }
 
-func assignScalar(dst reflect.Value, src any) *Mismatch {
+func (a assigner) assignScalar(dst reflect.Value, src any) *Mismatch {
 	if dst.CanInt() || dst.CanUint() {
-		return assignInteger(dst, src)
+		return a.assignInteger(dst, src)
 	}
 	f, isReal := floatOf(src)
 	switch from := reflect.ValueOf(src); {
@@ -190,15 +171,15 @@ func assignScalar(dst reflect.Value, src any) *Mismatch {
 		from.Kind() == dst.Kind() && (from.Kind() == reflect.Bool || from.Kind() == reflect.String):
 		dst.Set(from.Convert(dst.Type()))
 	default:
-		return wrongType(dst, src)
+		return a.wrongType(dst, src)
 	}
 	return nil
 }
 
-func assignInteger(dst reflect.Value, src any) *Mismatch {
+func (a assigner) assignInteger(dst reflect.Value, src any) *Mismatch {
 	switch n := integerOf(src); {
 	case n == nil:
-		return wrongType(dst, src)
+		return a.wrongType(dst, src)
 	case dst.CanInt() && n.IsInt64() && !dst.OverflowInt(n.Int64()):
 		dst.SetInt(n.Int64())
 	case dst.CanUint() && n.IsUint64() && !dst.OverflowUint(n.Uint64()):
@@ -223,12 +204,12 @@ func (a assigner) sequence(dst reflect.Value, items []any) *Mismatch {
 	return nil
 }
 
-func (a assigner) mapping(dst reflect.Value, dict Dict) *Mismatch {
+func (a assigner) mapping(dst reflect.Value, dict Pairs) *Mismatch {
 	dst.Set(reflect.MakeMapWithSize(dst.Type(), len(dict)))
 	for _, item := range dict {
 		key, value := reflect.New(dst.Type().Key()).Elem(), reflect.New(dst.Type().Elem()).Elem()
 		if a.assign(key, item.Key) != nil || !key.Comparable() {
-			return &Mismatch{Problem: "cannot have this key of type " + typeName(item.Key)}
+			return &Mismatch{Problem: "cannot have this key of type " + TypeName(a.kit, item.Key)}
 		}
 		if mismatch := a.assign(value, item.Value); mismatch != nil {
 			return mismatch.at(item.Key)
@@ -238,8 +219,8 @@ func (a assigner) mapping(dst reflect.Value, dict Dict) *Mismatch {
 	return nil
 }
 
-func (a assigner) record(dst reflect.Value, dict Dict) *Mismatch {
-	fields := a.fields.of(dst.Type())
+func (a assigner) record(dst reflect.Value, dict Pairs) *Mismatch {
+	fields := a.fields.of(a.kit, dst.Type())
 	for _, item := range dict {
 		i := slices.IndexFunc(fields, func(f Field) bool { return item.Key == f.Name })
 		if i < 0 {
@@ -250,7 +231,7 @@ func (a assigner) record(dst reflect.Value, dict Dict) *Mismatch {
 		}
 	}
 	for _, f := range fields {
-		if _, isGiven := dict.Get(f.Name); a.needsFields && !isGiven && !f.IsOptional() {
+		if _, isGiven := dict.Get(f.Name); a.meter != nil && !isGiven && !f.IsOptional() {
 			return &Mismatch{Problem: "is missing the required key '" + f.Name + "'"}
 		}
 	}

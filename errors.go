@@ -1,8 +1,10 @@
-package vm
+package capy
 
 import (
-	"errors"
 	"fmt"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 )
 
 // Exception is a Python exception that no script caught. A tool returns one, with
@@ -84,11 +86,17 @@ type InternalError struct {
 
 func (e *InternalError) Error() string { return "internal error: " + e.Message }
 
+// Denial reports that the policy refused something. Its Hint says what to write instead.
+// [capability.Denial] documents the fields.
+type Denial = capability.Denial
+
+// LimitError reports that a limit, or the context, ended a run.
+// [capability.LimitError] documents the fields.
+type LimitError = capability.LimitError
+
 var (
 	// ErrBusy is returned by an [Executor] that is in the middle of another call.
-	ErrBusy = errors.New("the executor is busy")
-	// ErrUndefined is returned by [Executor.Get] for a name that has no value.
-	ErrUndefined = errors.New("the name is not defined")
-
-	errNoCompiler = errors.New("the runtime has no compiler")
+	ErrBusy = bridge.ErrBusy
+	// ErrUndefined is returned by [Executor.Get] and [Executor.ID] for a name that has no value.
+	ErrUndefined = bridge.ErrUndefined
 )

@@ -1,0 +1,26 @@
+package capy
+
+import "github.com/capy/capy/internal/bridge"
+
+// Event is something that a run did, for [Config.Audit].
+type Event struct {
+	// Kind says what happened.
+	Kind EventKind
+	// Name is the tool, the module, or what was refused.
+	Name string
+	// Arguments are those of a tool call, and must not be changed. Each that a
+	// parameter takes is in Keywords, under its name.
+	Arguments Arguments
+	// Denial is set for Denied. A refused import is reported even if the script catches it.
+	Denial *Denial
+}
+
+// EventKind is the kind of an [Event].
+type EventKind string
+
+// The kinds of event.
+const (
+	ToolCalled EventKind = bridge.ToolCalled // a script is about to call a tool
+	Imported   EventKind = bridge.Imported   // an import was granted
+	Denied     EventKind = bridge.Denied     // the policy refused something
+)

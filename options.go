@@ -1,0 +1,106 @@
+package capy
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm"
+)
+
+// Options are what the host supplies to one run or step. Every field is optional.
+type Options struct {
+	// Filename names source in tracebacks. The default is "<string>".
+	Filename string
+	// Inputs become global variables, by copy.
+	Inputs map[string]any
+	// InputsJSON is an object whose members become global variables, before Inputs.
+	InputsJSON json.RawMessage
+
+	// Stdin is what input() reads. Without it, there is nothing to read. If the run
+	// ends while a Read blocks, that Read is left to return by itself.
+	Stdin io.Reader
+	// Stdout and Stderr receive what is printed, uncut, instead of the result. The
+	// run waits for each Write.
+	Stdout, Stderr io.Writer
+	// Now is the clock that the script sees. The limits use the real one.
+	Now func() time.Time
+	// Seed starts each random generator that the script does not seed.
+	Seed *int64
+
+	// Value chooses the form in which the run's value is handed over.
+	Value ValueForm
+	// Repr asks for the repr of the run's value.
+	Repr bool
+	// PrintFinal prints a final answer, as print would.
+	PrintFinal bool
+
+	// Profile, if set, is told at the end how often each instruction of the program
+	// ran, with its line. Counting slows the run several times over.
+	Profile func(op opcodes.Op, line int, count int64)
+
+	// The fields below are for graders, such as package batch. Other hosts leave them unset.
+
+	// Then is test code. It runs after the program, in its state and budget, and gives
+	// the run's value. It runs even if the program ended by final_answer or a clean exit.
+	// An exit during Then is an exception, so that a check cannot be skipped unnoticed.
+	// It sees the real builtins and modules, whatever the program has rebound, and the
+	// test_ functions that it defines and does not use are called at its end.
+	Then *Program
+	// IsSample has a program without Then judged by its own assert statements.
+	IsSample bool
+	// Probe repeats a run whose [Grading] asked for that. The decoys that it tries may disturb the program.
+	Probe bool
+}
+
+// ValueForm chooses the form in which a run's value is handed over.
+type ValueForm = vm.ValueForm
+
+// The forms of a run's value.
+const (
+	// GoValue sets [Result.Value] to a copy of the value. It is the default.
+	GoValue = vm.GoValue
+	// JSONValue sets [Result.JSON], if JSON can hold the value whole.
+	JSONValue = vm.JSONValue
+	// NoValue converts nothing, so no value is too large.
+	NoValue = vm.NoValue
+)
+
+// Result is the outcome of a run or step.
+type Result struct {
+	// Value is a copy of the run's value. It is nil, a bool, int64, *big.Int,
+	// float64, complex128, string, []byte, []any, [Tuple], [Set], [FrozenSet],
+	// [Dict], time.Time, [NaiveTime], [Date], [TimeOfDay], time.Duration, [Decimal],
+	// [*Object] or [Opaque]. [Decode] stores it in a typed variable.
+	Value any
+	// JSON is the value as JSON. It is nil if that would lose anything: a set,
+	// bytes, a NaN, a key that is not a string, a cycle.
+	JSON json.RawMessage
+	// Repr is the value's repr, cut like output. It is empty for None, and if __repr__ raises.
+	Repr string
+	// ValueOmitted is set if the last statement assigned a value too large to hand over.
+	ValueOmitted bool
+	// Final is set if the value came from final_answer.
+	Final bool
+
+	// Stdout and Stderr hold what was printed and not streamed.
+	Stdout, Stderr string
+	// Truncated is set if the middle of Stdout, Stderr or Repr was cut out.
+	Truncated bool
+
+	// Unsupported lists, up to 20, what the run asked for that CPython has and capy
+	// lacks, and the imports that were refused, even if the script caught the error.
+	Unsupported []string
+
+	// Ops counts the operations used.
+	Ops int64
+	// Duration is the time that the run took, with any compiling and converting.
+	Duration time.Duration
+
+	// Grading is for graders, such as package batch. Other hosts can ignore it.
+	Grading Grading
+}
+
+// Grading is what a run shows of whether a program has earned its outcome. Only graders need it.
+type Grading = vm.Grading

@@ -1,0 +1,91 @@
+package capy
+
+import (
+	"context"
+
+	"github.com/capy/capy/compiler"
+	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/vm"
+)
+
+// Config describes a [Runtime]. The zero value has the default policy and limits.
+type Config struct {
+	// Policy says what programs may do. Nil means [DefaultRules].
+	Policy *Policy
+	// Limits bounds each run and each step. Nil means [DefaultLimits].
+	Limits *Limits
+	// Tools are the Go functions that scripts can call.
+	Tools []Tool
+	// Audit, if set, receives each tool call, import and denial. It is called on
+	// the goroutine of the run, with the run's context, and the run waits for it.
+	Audit func(ctx context.Context, event Event)
+}
+
+// Runtime compiles and runs programs under one policy, with one set of limits and tools.
+// It is immutable, and its runs share nothing, so any number of goroutines may use it at once.
+// It holds no goroutine or file, so it needs no closing.
+type Runtime struct{ engine *vm.Engine }
+
+// New returns a runtime, or says what is wrong with a tool or a limit.
+func New(config Config) (*Runtime, error) {
+	terms := bridge.Config{Kit: kit{}, Policy: config.Policy, Limits: config.Limits, Tools: toolsOf(config.Tools)}
+	if audit := config.Audit; audit != nil {
+		terms.Audit = func(ctx context.Context, e bridge.Event) {
+			audit(ctx, Event{Kind: EventKind(e.Kind), Name: e.Name, Arguments: argumentsOf(e.Arguments), Denial: e.Denial})
+		}
+	}
+	return runtimeOf(vm.NewEngine(terms))
+}
+
+func runtimeOf(engine *vm.Engine, err error) (*Runtime, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Runtime{engine}, nil
+}
+
+// With returns a runtime that has r's tools and audit function, under another policy and
+// other limits. A nil policy is the default one. The tools that are static in r stay so.
+func (r *Runtime) With(policy *Policy, limits Limits) (*Runtime, error) {
+	return runtimeOf(r.engine.With(policy, limits))
+}
+
+// Policy returns the policy in force, which lists the static tools.
+func (r *Runtime) Policy() *Policy { return r.engine.Policy() }
+
+// Limits returns the limits in force.
+func (r *Runtime) Limits() Limits { return r.engine.Limits() }
+
+// Program is compiled code, which [Runtime.Compile] or [vm.Load] gives. It is immutable: any
+// number of runs, of any runtimes, may use it at once. It obeys the policy that it runs under.
+type Program = vm.Program
+
+// Compile compiles source for many runs. filename names it in tracebacks. An error is
+// a [*SyntaxError], a [*LimitError], or a [*Denial] of what the source shows by itself.
+func (r *Runtime) Compile(ctx context.Context, filename, source string) (*Program, error) {
+	return r.engine.Compile(ctx, filename, source)
+}
+
+// Run runs a program with fresh state, until it ends, passes a limit or ctx is done.
+// With an error, the result still has what was printed, the operations and the duration.
+func (r *Runtime) Run(ctx context.Context, program *Program, options Options) (Result, error) {
+	return resultOf(r.engine.Run(ctx, program, (*vm.Options)(&options)))
+}
+
+// RunSource compiles source and runs it as [Runtime.Run] does. The two share one limit of time.
+func (r *Runtime) RunSource(ctx context.Context, source string, options Options) (Result, error) {
+	return resultOf(r.engine.RunSource(ctx, source, (*vm.Options)(&options)))
+}
+
+func resultOf(result vm.Result, err error) (Result, error) { return Result(result), err }
+
+// Check lists, in source order and without running anything, all that the source
+// shows the runtime's policy would refuse, and each import of a module that capy lacks.
+// An error is a [*SyntaxError] or a [*LimitError].
+func Check(ctx context.Context, runtime *Runtime, filename, source string) (denials []*Denial, err error) {
+	err = runtime.engine.Examine(ctx, filename, source, func(source bridge.Source) (err error) {
+		denials, err = compiler.Check(source.Text, compilerOptions(&source))
+		return faultOf(err)
+	})
+	return denials, err
+}
