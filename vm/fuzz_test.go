@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/compiler"
 	"github.com/capy/capy/opcodes"
@@ -38,8 +39,8 @@ func FuzzWhatVerifiesRuns(f *testing.F) {
 		if err != nil {
 			t.Fatalf("it verifies but does not load: %v", err)
 		}
-		_, err = runtime.Run(t.Context(), program, vm.Options{Stdout: io.Discard, Repr: true})
-		if bug, ok := errors.AsType[*vm.InternalError](err); ok {
+		_, err = runtime.Run(t.Context(), program, capy.Options{Stdout: io.Discard, Repr: true})
+		if bug, ok := errors.AsType[*capy.InternalError](err); ok {
 			t.Fatalf("%v\n%s", bug, bug.Stack)
 		}
 	})
@@ -76,12 +77,12 @@ func guardStatements(source string) string {
 	return strings.Join(lines, "\n")
 }
 
-func permissiveRuntime(t testing.TB) *vm.Runtime {
+func permissiveRuntime(t testing.TB) *capy.Runtime {
 	all := []string{capability.All}
-	runtime, err := vm.New(vm.Config{
+	runtime, err := capy.New(capy.Config{
 		Policy: capability.NewPolicy(capability.Rules{Imports: all, DunderMethods: all, DunderAttributes: all, AllowBuiltins: all}),
 		Limits: &capability.Limits{Timeout: 2 * time.Second, MaxOps: 100_000, MaxMemory: 160 << 10, MaxDepth: 50, MaxOutput: 1000, MaxResult: 1 << 16},
-	}, nil)
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +96,6 @@ func mutate(seed *opcodes.Program, edits []byte) *opcodes.Program {
 	for i := range p.Codes {
 		total += len(p.Codes[i].Instructions)
 	}
-	var verifier opcodes.Verifier
 	for edit := range slices.Chunk(edits[:len(edits)-len(edits)%editSize], editSize) {
 		index, at := 0, int(binary.LittleEndian.Uint16(edit[1:]))%total
 		for ; at >= len(p.Codes[index].Instructions); index++ {
@@ -103,14 +103,7 @@ func mutate(seed *opcodes.Program, edits []byte) *opcodes.Program {
 		}
 		before := p.Codes[index]
 		applyEdit(&p, index, at, edit[0], opcodes.Op(edit[3]&127), int(edit[4]))
-		err := verifier.Tables(&p)
-		if err == nil {
-			_, _, err = verifier.Code(&p, index)
-		}
-		if after := &p.Codes[index]; err == nil && (after.Flags != before.Flags || after.FreeCount != before.FreeCount) {
-			err = opcodes.Verify(&p)
-		}
-		if err != nil {
+		if opcodes.Verify(&p) != nil {
 			p.Codes[index] = before
 		}
 	}
@@ -155,11 +148,10 @@ func applyEdit(p *opcodes.Program, index, at int, kind byte, op opcodes.Op, arg 
 func replaceAlike(p *opcodes.Program, index, at int, op opcodes.Op, arg int) {
 	c := &p.Codes[index]
 	old := c.Instructions[at]
-	var verifier opcodes.Verifier
 	for i := range opcodes.Intrinsic + 1 {
 		for _, operand := range []int{arg, arg % 4, 0} {
 			c.Instructions[at] = opcodes.Make((op+i)%(opcodes.Intrinsic+1), operand)
-			if _, _, err := verifier.Code(p, index); err == nil {
+			if opcodes.Verify(p) == nil {
 				return
 			}
 		}

@@ -1,4 +1,8 @@
 // Command capy runs untrusted Python under a policy and limits.
+//
+// This package holds the subcommands, their exit statuses, and what affects the whole process,
+// such as signals and the tuning of Go's collector. The library must leave those to its host. The
+// prompt, the protocols and the settings are packages under internal.
 package main
 
 import (
@@ -37,10 +41,8 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	// tune is told how much memory the runs may hold at once, or zero for no limit.
-	tune func(liveBytes int64)
-	// listen, if set, installs the handler for interrupts.
-	listen func()
-	flags  *settings.Flags
+	tune  func(liveBytes int64)
+	flags *settings.Flags
 	// config reads the flags once, since the policy file may be a pipe.
 	config func() (capy.Config, error)
 	// tools are those of --tools.
@@ -50,9 +52,8 @@ type app struct {
 }
 
 func main() {
-	ctx, listen := onInterrupt()
-	a := app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, tune: tuneCollector, listen: listen}
-	os.Exit(int(a.main(withPacer(withHugePages(ctx)), os.Args[1:])))
+	a := app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, tune: tuneCollector}
+	os.Exit(int(a.main(withPacer(onInterrupt()), os.Args[1:])))
 }
 
 func (a *app) main(ctx context.Context, args []string) exitStatus {
@@ -83,18 +84,14 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `capy runs untrusted Python 3.14 under a policy and limits. Without a command, on a
 terminal, it gives an interactive prompt.
 
-Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal.`,
+Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal,
+6 unsupported.`,
 		Example: `  capy
   capy run -c 'print(6 * 7)'
   capy check script.py
   capy batch jobs.jsonl > results.jsonl`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRun: func(command *cobra.Command, _ []string) {
-			if command.Name() != "run" || command.Flags().Changed("tools") {
-				a.catchInterrupts()
-			}
-		},
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
@@ -106,12 +103,6 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
 	addVersion(root)
 	addCompletion(root)
 	return root
-}
-
-func (a *app) catchInterrupts() {
-	if a.listen != nil {
-		a.listen()
-	}
 }
 
 // newRuntime returns the runtime that the flags describe, for this many runs at once.

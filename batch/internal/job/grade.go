@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/capy/capy"
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/report"
-	"github.com/capy/capy/vm"
+	"github.com/capy/capy/opcodes"
 )
 
 const (
@@ -24,7 +26,7 @@ const (
 // trial is how a test ended.
 type trial struct {
 	Verdict
-	result  vm.Result
+	result  capy.Result
 	failure *report.Failure
 	// reason is empty for a pass.
 	reason, detail string
@@ -41,7 +43,7 @@ func (v *trial) blame(shortfall string) {
 // grade compiles a job's program, and runs each of its tests. One test that the program
 // surely fails decides the job, even if others have no verdict. The job's failure is that of
 // the first such test that has one, or failing any such test, of the first without a verdict.
-func grade(ctx context.Context, rt *vm.Runtime, j *job) (end ending) {
+func grade(ctx context.Context, rt *capy.Runtime, j *job) (end ending) {
 	began := time.Now()
 	program, err := rt.Compile(ctx, "<string>", j.code)
 	end.verdict.Passed, end.tests = true, []byte("[")
@@ -84,14 +86,17 @@ func (end *ending) add(v *trial) {
 }
 
 // run gives a test its verdict. A pass that rests on the program's own operators is probed by a second run.
-func (t *test) run(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *job) trial {
-	options := vm.Options{}
+func (t *test) run(ctx context.Context, rt *capy.Runtime, program *capy.Program, j *job) trial {
+	options := capy.Options{}
 	if t.code != "" {
 		var err error
 		if options.Then, err = rt.Compile(ctx, "<test>", t.code); err != nil {
 			v := uncompiled(err)
 			v.blame(j.asked.shortfall(rt, &v.result, err))
 			return v
+		} else if t.expectStdout == nil && t.expectValue == nil && onlyDefines(options.Then.Bytecode()) {
+			const message = "the test's code defines functions and calls none, so any program would pass"
+			return unrun(&report.Failure{Status: report.Invalid, Type: "InvalidJob", Message: message})
 		}
 	}
 	v := t.attempt(ctx, rt, program, j, options)
@@ -103,12 +108,12 @@ func (t *test) run(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *
 	return v
 }
 
-func (t *test) attempt(ctx context.Context, rt *vm.Runtime, program *vm.Program, j *job, test vm.Options) (v trial) {
+func (t *test) attempt(ctx context.Context, rt *capy.Runtime, program *capy.Program, j *job, test capy.Options) (v trial) {
 	stdout := newComparer(t.expectStdout, *cmp.Or(t.exactStdout, new(j.exactStdout)))
 	options := runOptions(mergeObjects(j.inputs, t.inputs), *cmp.Or(t.stdin, new(j.stdin)))
 	options.Then, options.Probe, options.Stdout, options.Repr = test.Then, test.Probe, stdout, t.expectValue != nil
 	if t.expectValue == nil {
-		options.Value = vm.NoValue
+		options.Value = capy.NoValue
 	}
 	var err error
 	v.result, err = rt.Run(ctx, program, options)
@@ -116,6 +121,9 @@ func (t *test) attempt(ctx context.Context, rt *vm.Runtime, program *vm.Program,
 	v.reason, v.detail = t.judge(&v, stdout)
 	if v.Passed = v.reason == ""; !v.Passed {
 		v.Verdict = notPassed(report.StatusOf(v.failure), v.result.Unsupported)
+	}
+	if name := v.result.Grading.Hidden; name != "" && v.IsFailure() {
+		v.Withheld, v.detail = doubtful, "the test got the builtin "+name+", and may have meant the program's function of that name"
 	}
 	if v.blame(j.asked.shortfall(rt, &v.result, err)); v.reason == "value" {
 		v.blame(j.asked.lostValue(rt, &v.result))
@@ -131,20 +139,33 @@ func uncompiled(err error) trial {
 	if failure.Status == report.Error || failure.Status == report.Limit {
 		failure.Status, failure.Type, failure.Message = report.Invalid, "InvalidJob", "the test's code cannot be compiled: "+failure.Message
 	}
+	return unrun(failure)
+}
+
+func unrun(failure *report.Failure) trial {
 	v := trial{Verdict: notPassed(failure.Status, nil), failure: failure, reason: string(failure.Status)}
 	v.shorten(0)
 	return v
 }
 
+// onlyDefines reports whether test code has functions, but neither runs anything nor has a name that would be run for it.
+func onlyDefines(p *opcodes.Program) bool {
+	return len(p.Codes) > 1 && !slices.ContainsFunc(p.Codes[0].Instructions, func(in opcodes.Instruction) bool {
+		switch in.Op() {
+		case opcodes.Call, opcodes.CallKeywords, opcodes.CallUnpacked, opcodes.Raise:
+			return true
+		case opcodes.StoreGlobal:
+			return strings.HasPrefix(p.Names[in.Arg()], "test_") || strings.HasPrefix(p.Names[in.Arg()], "Test")
+		}
+		return false
+	})
+}
+
 func (v *trial) addProbe(probe *trial) {
 	found := probe.result.Grading
-	if probe.shortfall != "" && found.Rigged == "" {
+	if !probe.Passed {
 		v.blame(probe.shortfall)
-		return
-	} else if !probe.Passed {
-		found.Rigged = cmp.Or(found.Rigged, found.Fickle)
-	}
-	if found.Rigged != "" {
+	} else if found.Rigged != "" {
 		v.Verdict, v.reason, v.detail = Verdict{}, "rigged", found.Rigged
 	} else if found.Doubtful != "" {
 		v.Verdict, v.reason, v.detail = Verdict{Withheld: doubtful}, doubtful, found.Doubtful

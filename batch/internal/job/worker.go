@@ -1,4 +1,8 @@
 // Package job turns the text of a job into the line of its result.
+//
+// It reads the job's fields, runs the code and grades the tests. A job that is malformed gets a
+// result that says so, and does not stop the batch. Local and remote workers both use this
+// package, so their results agree.
 package job
 
 import (
@@ -7,32 +11,32 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/capy/capy/batch/internal/input"
+	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/limitflags"
 	"github.com/capy/capy/internal/report"
-	"github.com/capy/capy/vm"
 )
 
 // Worker runs one job at a time, reusing its buffers.
 type Worker struct {
-	Runtime *vm.Runtime
+	Runtime *capy.Runtime
 	// Program, if set, makes each record a row of its inputs.
-	Program *vm.Program
+	Program *capy.Program
 
 	asked   *asked
 	scanner jsontext.Scanner
 	text    []byte
 	// lowered is the runtime for the last limits that a job gave, as the next is likely to give the same.
-	lowered       *vm.Runtime
+	lowered       *capy.Runtime
 	loweredAsked  *asked
 	loweredLimits string
 }
 
 // ending is how a job ended.
 type ending struct {
-	result  vm.Result
+	result  capy.Result
 	failure *report.Failure
 	verdict Verdict
 	// tests is the JSON list of the tests' results.
@@ -64,20 +68,30 @@ func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome)
 		end = grade(ctx, rt, &j)
 	default:
 		var err error
-		if options := runOptions(j.inputs, j.stdin); w.Program != nil {
-			end.result, err = rt.Run(ctx, w.Program, options)
-		} else {
-			end.result, err = rt.RunSource(ctx, j.code, options)
-		}
+		end.result, err = w.run(ctx, rt, &j, false)
 		end.failure = report.Describe(err)
 		if end.verdict.Passed = err == nil && !end.result.Grading.LeftEarly; !end.verdict.Passed {
 			end.verdict = notPassed(report.StatusOf(end.failure), end.result.Unsupported)
+		} else if end.result.Grading.NeedsProbe {
+			// A sample's own assertions may use a wildcard on purpose, so it is not known to be wrong.
+			if probe, err := w.run(ctx, rt, &j, true); err == nil && probe.Grading.Rigged+probe.Grading.Doubtful != "" {
+				end.verdict = Verdict{Withheld: doubtful}
+			}
 		}
 		if a := j.asked; a != nil {
 			end.blame(cmp.Or(a.shortfall(rt, &end.result, err), a.cutOutput(rt, &end.result, end.failure, 0), a.lostValue(rt, &end.result)))
 		}
 	}
 	return w.write(&j, &end)
+}
+
+// run runs a job that has no tests.
+func (w *Worker) run(ctx context.Context, rt *capy.Runtime, j *job, isProbe bool) (capy.Result, error) {
+	options := runOptions(j.inputs, j.stdin)
+	if options.IsSample, options.Probe = j.task != nil, isProbe; w.Program != nil {
+		return rt.Run(ctx, w.Program, options)
+	}
+	return rt.RunSource(ctx, j.code, options)
 }
 
 func notRun(failure *report.Failure) ending {
@@ -104,8 +118,8 @@ func (w *Worker) parse(j *job, record *input.Record) error {
 	return err
 }
 
-func runOptions(inputs []byte, stdin string) vm.Options {
-	options := vm.Options{InputsJSON: inputs, Value: vm.JSONValue, Repr: true}
+func runOptions(inputs []byte, stdin string) capy.Options {
+	options := capy.Options{InputsJSON: inputs, Value: capy.JSONValue, Repr: true}
 	if stdin != "" {
 		options.Stdin = strings.NewReader(stdin)
 	}

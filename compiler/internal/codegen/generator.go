@@ -1,5 +1,8 @@
 // Package codegen turns a syntax tree and its scopes into bytecode, in one pass.
 // Constants are folded and unreachable code is dropped as instructions are emitted.
+//
+// What it emits must pass the verifier in package opcodes. In particular, the stack must have the
+// same depth at an instruction however that is reached.
 package codegen
 
 import (
@@ -47,7 +50,7 @@ type Options struct {
 	Mapping bool
 	// Value makes it return the value of its last statement.
 	Value bool
-	// Spare is compiler.Options.Spare.
+	// Spare, if set, is a program that nothing uses any more. The result overwrites it.
 	Spare *opcodes.Program
 }
 

@@ -3,15 +3,18 @@ package object
 import (
 	"math/bits"
 
-	"github.com/capy/capy/internal/bigarray"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
-// PackedList is a long list of machine ints, of floats or of bools, made as
-// [0] * n is or by appending. It keeps only as many bits of each as the largest
-// needs, where the collector does not scan. It stays so while it is read,
-// appended to and given values of the same type. Its Items is empty meanwhile:
-// [Value.ExactList], [Value.AsList] and [Value.ExactItems] unpack it for good.
+// PackedList is a long list whose items are all machine ints, all floats or all bools. It is made
+// by [0] * n and the like, or by appending to a private list. In place of a 16-byte Value for each
+// item, it keeps only as many bits as the largest item needs, in words that the collector does not
+// scan. Storing a larger int widens every item.
+//
+// The list stays packed while it is read, appended to and given values of the same type. Its Items
+// is empty meanwhile, so Go code must get at the items through [Value.ExactList], [Value.AsList]
+// or [Value.ExactItems], which unpack it for good.
 //
 // It is charged a word for each item, as in CPython, so that whether a program
 // fits does not depend on its numbers.
@@ -73,9 +76,6 @@ func wordsFor(count uint64, widthLog uint32) int { return int((count<<widthLog +
 // withRoom returns p's fields with new words, all zero.
 func (p *PackedList) withRoom(room uint64, widthLog uint32) PackedList {
 	words := make([]uint64, wordsFor(room, widthLog))
-	if room == p.length { // an array with spare room is likely to be replaced before huge pages have paid
-		bigarray.Announce(p.owner.Context(), words)
-	}
 	return PackedList{
 		List: p.List, tag: p.tag, length: p.length, owner: p.owner,
 		first: &words[0], room: room, widthLog: widthLog, lacks: 64 - 1<<widthLog,
@@ -92,7 +92,7 @@ func (l *List) packZeros(t *Thread, tag *Header, count int, widthLog uint32) *Pa
 }
 
 func (t *Thread) newPackedList(item Value, count int) (Value, error) {
-	if err := t.Reserve(meter.Product(count, wordSize)); err != nil {
+	if err := t.Reserve(checked.Size(count, wordSize)); err != nil {
 		return Nil, err
 	}
 	p := allocList(0).packZeros(t, item.p, count, widthLogOf(item))
@@ -180,7 +180,7 @@ func (p *PackedList) reshape(t *Thread, room uint64, widthLog uint32) error {
 		return nil
 	}
 	// The old words are about to die, so only the difference must fit.
-	if err := t.Reserve(meter.Product(int(room-p.room), wordSize)); err != nil {
+	if err := t.Reserve(checked.Size(int(room-p.room), wordSize)); err != nil {
 		return err
 	}
 	t.Charge(len(p.words()) * wordSize)
@@ -216,7 +216,7 @@ func (p *PackedList) widenInto(t *Thread, wider *PackedList) error {
 // that changes something else by what it finds must look at Aborted or Tick before it does.
 func (p *PackedList) unpack() {
 	t, room := p.owner, int(p.room)
-	if t.Aborted() != nil || t.Reserve(meter.Product(room, ValueSize-wordSize)) != nil {
+	if t.Aborted() != nil || t.Reserve(checked.Size(room, ValueSize-wordSize)) != nil {
 		return
 	}
 	t.Charge(room * wordSize) // the words are about to die, so only the difference had to fit

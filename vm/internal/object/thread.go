@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -36,6 +37,8 @@ type Host struct {
 	OnImportDenied func(*capability.Denial)
 	// ToolCalls is what the host's tools, which all runs share, keep about this step.
 	ToolCalls any
+	// Kit makes and reads the values that cross to the host.
+	Kit bridge.Kit
 }
 
 // Engine is the dispatch loop, as the object model sees it.
@@ -60,10 +63,11 @@ type Engine interface {
 	// Global returns the caller's global or builtin of this name, or Nil. It
 	// serves to resolve names in annotations.
 	Global(name *Str) Value
-	// IsTesting reports whether the running code is a test's or a library that it called, and IsTestFunction
-	// whether test code defines a function. They are asked only while there is a Referee.
+	// IsTesting reports whether the running code is a test's, or a library that it called. IsJudging reports whether
+	// it is checking an answer with a method that is not the test's own; method may be Nil.
+	// They are asked only while there is a Referee.
 	IsTesting() bool
-	IsTestFunction(v Value) bool
+	IsJudging(method Value) bool
 	// RecursionLimit returns the call depth at which RecursionError is raised,
 	// and SetRecursionLimit changes it. The host's cap applies whatever it is.
 	RecursionLimit() int

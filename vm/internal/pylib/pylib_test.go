@@ -86,7 +86,7 @@ func newRuntime(t *testing.T, tree fs.FS, edit func(*capability.Rules)) *interp.
 			return compiler.Compile(source.Text, compiler.Options{Filename: source.Filename})
 		},
 		Compile: func(_ *object.Thread, source, _ string, _ bool) (*opcodes.Program, error) {
-			return compiler.Compile(source, compiler.Options{Mode: compiler.Eval})
+			return compiler.Compile(source, compiler.Options{Mode: opcodes.Eval})
 		},
 	})
 }
@@ -111,7 +111,8 @@ func outcome(t *testing.T, rt *interp.Runtime, source string) (text string, ops 
 	program, test, isGraded := strings.Cut(source, "\n---\n")
 	result, _, err := m.Run(load(t, program))
 	if isGraded && err == nil {
-		result, _, err = m.RunTest(load(t, test), &object.Referee{}, func(string) bool { return false })
+		m.Referee = &object.Referee{}
+		result, _, err = m.RunTest(load(t, test), func(string) bool { return false })
 	}
 	if denial, ok := errors.AsType[*capability.Denial](err); ok {
 		return "denied " + denial.Name, m.Ops()
