@@ -2,7 +2,10 @@ package capy
 
 import (
 	"context"
+	"io/fs"
+	"slices"
 
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/compiler"
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm"
@@ -16,6 +19,9 @@ type Config struct {
 	Limits *Limits
 	// Tools are the Go functions that scripts can call.
 	Tools []Tool
+	// PythonPath holds trees of pure-Python packages, which scripts may import under any policy.
+	// New reads them once. Their source is trusted to name dunders and to import any module.
+	PythonPath []fs.FS
 	// Audit, if set, receives each tool call, import and denial. It is called on
 	// the goroutine of the run, with the run's context, and the run waits for it.
 	Audit func(ctx context.Context, event Event)
@@ -28,7 +34,7 @@ type Runtime struct{ engine *vm.Engine }
 
 // New returns a runtime, or says what is wrong with a tool or a limit.
 func New(config Config) (*Runtime, error) {
-	terms := bridge.Config{Kit: kit{}, Policy: config.Policy, Limits: config.Limits, Tools: toolsOf(config.Tools)}
+	terms := bridge.Config{Kit: kit{}, Policy: config.Policy, Limits: config.Limits, Tools: toolsOf(config.Tools), PythonPath: config.PythonPath}
 	if audit := config.Audit; audit != nil {
 		terms.Audit = func(ctx context.Context, e bridge.Event) {
 			audit(ctx, Event{Kind: EventKind(e.Kind), Name: e.Name, Arguments: argumentsOf(e.Arguments), Denial: e.Denial})
@@ -44,7 +50,7 @@ func runtimeOf(engine *vm.Engine, err error) (*Runtime, error) {
 	return &Runtime{engine}, nil
 }
 
-// With returns a runtime that has r's tools and audit function, under another policy and
+// With returns a runtime that has r's tools, packages and audit function, under another policy and
 // other limits. A nil policy is the default one. The tools that are static in r stay so.
 func (r *Runtime) With(policy *Policy, limits Limits) (*Runtime, error) {
 	return runtimeOf(r.engine.With(policy, limits))
@@ -55,6 +61,14 @@ func (r *Runtime) Policy() *Policy { return r.engine.Policy() }
 
 // Limits returns the limits in force.
 func (r *Runtime) Limits() Limits { return r.engine.Limits() }
+
+// HasModule reports whether capy or the runtime's packages have a module of this dotted name.
+func (r *Runtime) HasModule(name string) bool {
+	return HasModule(name) || r.engine.SuppliesModule(name)
+}
+
+// PackageDigest returns a hash of the packages that [Config.PythonPath] supplied, or "" if there are none.
+func (r *Runtime) PackageDigest() string { return r.engine.PackageDigest() }
 
 // Program is compiled code, which [Runtime.Compile] or [vm.Load] gives. It is immutable: any
 // number of runs, of any runtimes, may use it at once. It obeys the policy that it runs under.
@@ -87,5 +101,5 @@ func Check(ctx context.Context, runtime *Runtime, filename, source string) (deni
 		denials, err = compiler.Check(source.Text, compilerOptions(&source))
 		return faultOf(err)
 	})
-	return denials, err
+	return slices.DeleteFunc(denials, func(d *Denial) bool { return d.Kind == capability.AbsentModule && runtime.HasModule(d.Name) }), err
 }

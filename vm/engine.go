@@ -8,6 +8,7 @@ package vm
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -30,13 +31,20 @@ type Engine struct {
 	kit      bridge.Kit
 	audit    func(context.Context, bridge.Event)
 	tools    map[string]object.Value
+	packages *pylib.Packages
 	machines *interp.Runtime
 	// spares holds the bytecode of RunSource calls that have ended.
 	spares *sync.Pool
 }
 
 // NewEngine returns an engine, or says what is wrong with a tool or a limit.
-func NewEngine(config bridge.Config) (*Engine, error) { return newEngine(config, nil) }
+func NewEngine(config bridge.Config) (*Engine, error) {
+	packages, err := pylib.ReadPackages(config.PythonPath...)
+	if err != nil {
+		return nil, fmt.Errorf("reading the Python path: %w", err)
+	}
+	return newEngine(config, nil, packages)
+}
 
 // With returns an engine with r's tools and audit, and this policy
 // and these limits. The tools that are static in r stay so.
@@ -50,10 +58,10 @@ func (r *Engine) With(policy *capability.Policy, limits capability.Limits) (*Eng
 			rules.StaticTools = append(rules.StaticTools, name)
 		}
 	}
-	return newEngine(bridge.Config{Kit: r.kit, Policy: capability.NewPolicy(rules), Limits: &limits, Audit: r.audit}, r.tools)
+	return newEngine(bridge.Config{Kit: r.kit, Policy: capability.NewPolicy(rules), Limits: &limits, Audit: r.audit}, r.tools, r.packages)
 }
 
-func newEngine(config bridge.Config, tools map[string]object.Value) (*Engine, error) {
+func newEngine(config bridge.Config, tools map[string]object.Value, packages *pylib.Packages) (*Engine, error) {
 	r := &Engine{policy: config.Policy, limits: capability.DefaultLimits(), kit: config.Kit, audit: config.Audit, tools: tools, spares: new(sync.Pool)}
 	if config.Limits != nil {
 		r.limits = *config.Limits
@@ -68,6 +76,7 @@ func newEngine(config bridge.Config, tools map[string]object.Value) (*Engine, er
 	if r.policy == nil {
 		r.policy = capability.NewPolicy(capability.DefaultRules())
 	}
+	r.usePackages(packages)
 	return r.withTools(config.Tools)
 }
 
@@ -84,7 +93,7 @@ func (r *Engine) withTools(tools []bridge.Tool) (*Engine, error) {
 	next.machines = interp.NewRuntime(interp.Options{
 		Policy: next.policy, Limits: next.limits, Tools: next.tools,
 		Compile: next.compileForScript, FindModule: modules.Find, Builtins: builtins.Module,
-		FindSource: pylib.Find, CompileSource: next.compileLibrary,
+		FindSource: next.packages.Find, CompileSource: next.compileLibrary,
 	})
 	return &next, nil
 }

@@ -12,6 +12,7 @@ package bridge
 import (
 	"context"
 	"errors"
+	"io/fs"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
@@ -35,11 +36,12 @@ type Kit interface {
 
 // Config is capy.Config, with the kit.
 type Config struct {
-	Kit    Kit
-	Policy *capability.Policy
-	Limits *capability.Limits
-	Tools  []Tool
-	Audit  func(context.Context, Event)
+	Kit        Kit
+	Policy     *capability.Policy
+	Limits     *capability.Limits
+	Tools      []Tool
+	Audit      func(context.Context, Event)
+	PythonPath []fs.FS
 }
 
 // Tool converts from capy.Tool, which documents the fields.

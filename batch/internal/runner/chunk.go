@@ -36,10 +36,12 @@ type terms struct {
 	Filename string
 	// Source is the program of which the jobs are rows, or nil.
 	Source []byte
+	// Packages is the digest of the Python path.
+	Packages string `json:",omitempty"`
 }
 
 func termsOf(rt *capy.Runtime, program *capy.Program) terms {
-	t := terms{Version: wireVersion, Rules: rt.Policy().Rules(), Limits: rt.Limits()}
+	t := terms{Version: wireVersion, Rules: rt.Policy().Rules(), Limits: rt.Limits(), Packages: rt.PackageDigest()}
 	if program != nil {
 		t.Filename, t.Source = program.Bytecode().Filename, append([]byte{}, program.Bytecode().Source...)
 	}
@@ -118,6 +120,8 @@ func workerFor(ctx context.Context, ceiling *capy.Runtime, header []byte) (worke
 		return worker, errMalformed
 	} else if t.Version != wireVersion {
 		return worker, fmt.Errorf("it speaks version %d of the protocol, and the submitter version %d", wireVersion, t.Version)
+	} else if t.Packages != ceiling.PackageDigest() {
+		return worker, errors.New("its --python-path has other packages than the submitter's")
 	}
 	if worker, err = job.Within(ceiling, t.Rules, t.Limits); err == nil && t.Source != nil {
 		worker.Program, err = worker.Runtime.Compile(ctx, t.Filename, string(t.Source))

@@ -32,21 +32,21 @@ func newStamper(rt *capy.Runtime, options *Options) stamper {
 	s := stamper{addsDigest: options.Resumable || options.Resume != nil}
 	if s.addsIndex = s.addsDigest || options.Unordered; s.addsDigest {
 		t := termsOf(rt, options.Program)
-		s.terms, s.firstTerms = hashTerms(t.Rules, t.Limits, t.Source, []string{"(default)"}), firstHashes(t)
+		s.terms, s.firstTerms = hashTerms(t, t.Limits, []string{"(default)"}), firstHashes(t)
 	}
 	return s
 }
 
 // hashTerms hashes the modules of the default preset as preset instead, if all of them are authorised.
 // The same flags thus give the same digest in a release that has more modules.
-func hashTerms(rules capability.Rules, limits capability.Limits, source []byte, preset []string) hash {
-	defaults := capability.DefaultRules().Imports
+func hashTerms(t terms, limits capability.Limits, preset []string) hash {
+	rules, defaults := t.Rules, capability.DefaultRules().Imports
 	others := slices.DeleteFunc(slices.Clone(rules.Imports), func(name string) bool { return slices.Contains(defaults, name) })
 	if len(rules.Imports)-len(others) == len(defaults) {
 		rules.Imports = slices.Sorted(slices.Values(slices.Concat(others, preset)))
 	}
 	// The file name is left out, since a program may be moved, and the version is that of the results' format.
-	return sha256.Sum256(terms{Version: 1, Rules: rules, Limits: limits, Source: source}.encode())
+	return sha256.Sum256(terms{Version: 1, Rules: rules, Limits: limits, Source: t.Source, Packages: t.Packages}.encode())
 }
 
 // The first release hashed its defaults in full. Since then sys has joined the preset, and the default depth has grown.
@@ -66,7 +66,7 @@ func firstHashes(t terms) (hashes []hash) {
 	}
 	for _, limits := range limits {
 		for _, preset := range []string{firstPreset, firstPreset + " sys"} {
-			hashes = append(hashes, hashTerms(t.Rules, limits, t.Source, strings.Fields(preset)))
+			hashes = append(hashes, hashTerms(t, limits, strings.Fields(preset)))
 		}
 	}
 	return hashes

@@ -63,7 +63,12 @@ func (m *Machine) IsJudging(method object.Value) bool {
 	if m.test == nil {
 		return m.frame != &m.root && m.isAsserting(m.frame)
 	}
-	return m.IsTesting() && (method.Kind() != object.KindFunction || asFunction(method).unit != m.test.unit)
+	if !m.IsTesting() || method.Kind() != object.KindFunction {
+		return m.IsTesting()
+	}
+	// A test that names mock.ANY means a library's object to equal everything.
+	unit := asFunction(method).unit
+	return unit != m.test.unit && (unit.namespace.library == nil || !names(m.test.unit.program.public, "ANY"))
 }
 
 func (m *Machine) protectNames(p *Program, isInput func(name string) bool) error {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/internal/interp"
@@ -14,7 +15,10 @@ import (
 
 // Packages is the pure-Python packages of a host. They are read once, so no run touches
 // the host's files, and all runs see the same. Nil has none.
-type Packages struct{ sources sources }
+type Packages struct {
+	sources sources
+	digest  func() string
+}
 
 // ReadPackages reads the .py files of some trees. Of two packages of one name, the earlier
 // tree's is used, and neither is if capy has a module of that name.
@@ -31,7 +35,10 @@ func ReadPackages(trees ...fs.FS) (*Packages, error) {
 		})
 		maps.Copy(all, found)
 	}
-	return &Packages{all}, nil
+	if len(all) == 0 {
+		return nil, nil
+	}
+	return &Packages{all, sync.OnceValue(all.digest)}, nil
 }
 
 // Find returns the embedded module or the host's of a dotted name, or nil.
@@ -55,9 +62,13 @@ func (p *Packages) Digest() string {
 	if p == nil {
 		return ""
 	}
+	return p.digest()
+}
+
+func (found sources) digest() string {
 	hash := sha256.New()
-	for _, name := range slices.Sorted(maps.Keys(p.sources)) {
-		source := p.sources[name]
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		source := found[name]
 		_, _ = fmt.Fprintf(hash, "%q %q %d\n%s", name, source.Filename, len(source.Text), source.Text) // a hash never fails
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))

@@ -15,8 +15,8 @@ func describe(runtime *capy.Runtime, tools []mcptools.Tool) string {
 	var b strings.Builder
 	b.WriteString("Run Python 3.14 in a sandbox. Returns what it prints and the value of its last statement. " +
 		"Variables, functions and imports are kept between calls, also after an error; reset=true clears them. " +
-		"There are no files, network, processes or third-party packages (no numpy or pandas).\n\n")
-	fmt.Fprintf(&b, "Modules: %s.\n\nRules:\n", listed(modules(runtime.Policy())))
+		"There are no files, network, processes or modules other than those below (no numpy or pandas).\n\n")
+	fmt.Fprintf(&b, "Modules: %s.\n\nRules:\n", listed(modules(runtime)))
 	for _, rule := range append(rules(runtime.Policy()), limits(runtime.Limits())...) {
 		b.WriteString("- " + rule + ".\n")
 	}
@@ -38,10 +38,14 @@ func listed(names []string) string {
 }
 
 // modules lists those that are both authorised and there.
-func modules(policy *capy.Policy) []string {
+func modules(runtime *capy.Runtime) []string {
+	policy := runtime.Policy()
 	names := slices.Concat(capy.DefaultRules().Imports, policy.Rules().Imports, []string{"sys"})
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, ".*")
+	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !capy.HasModule(name) || !policy.AllowsImport(name) })
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !runtime.HasModule(name) || !policy.AllowsImport(name) })
 }
 
 func rules(policy *capy.Policy) (lines []string) {

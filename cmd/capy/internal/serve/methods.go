@@ -73,7 +73,7 @@ func (s *server) initialize(r *request) (any, error) {
 	}
 	imports := s.runtime.Policy().Rules().Imports
 	missing := slices.DeleteFunc(slices.Clone(imports), func(name string) bool {
-		return name == capability.All || capy.HasModule(strings.TrimSuffix(name, ".*"))
+		return name == capability.All || s.runtime.HasModule(strings.TrimSuffix(name, ".*"))
 	})
 	return object("protocol", int64(Protocol), "version", s.version, "imports", listOf(imports), "missing_imports", listOf(missing)), nil
 }

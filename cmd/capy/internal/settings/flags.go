@@ -6,6 +6,9 @@
 package settings
 
 import (
+	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/capy/capy"
@@ -16,10 +19,11 @@ import (
 
 // Flags holds the flags that every command takes.
 type Flags struct {
-	set    *pflag.FlagSet
-	policy string
-	grants capability.Rules
-	limits capability.Limits
+	set        *pflag.FlagSet
+	policy     string
+	pythonPath []string
+	grants     capability.Rules
+	limits     capability.Limits
 }
 
 // AddFlags declares the flags in set.
@@ -31,6 +35,7 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	set.StringSliceVar(&f.grants.DunderAttributes, "allow-dunder-attr", nil, "let the dunder attribute `name` be read and written; * is all")
 	set.StringSliceVar(&f.grants.AllowBuiltins, "allow-builtin", nil, "grant the withheld builtin `name`; * is all")
 	set.StringSliceVar(&f.grants.DenyBuiltins, "deny-builtin", nil, "withhold the builtin `name`; * is all")
+	set.StringArrayVar(&f.pythonPath, "python-path", nil, "let scripts import the pure-Python packages in this `directory`")
 	for _, l := range limitflags.Of(&f.limits) {
 		set.Var(l.Value, l.Name, l.Usage)
 	}
@@ -65,7 +70,14 @@ func (f *Flags) Config() (capy.Config, error) {
 			}
 		}
 	}
-	return capy.Config{Policy: capability.NewPolicy(rules), Limits: &limits}, nil
+	var trees []fs.FS
+	for _, directory := range f.pythonPath {
+		if info, err := os.Stat(directory); err != nil || !info.IsDir() {
+			return capy.Config{}, fmt.Errorf("--python-path: %q is not a directory", directory)
+		}
+		trees = append(trees, os.DirFS(directory))
+	}
+	return capy.Config{Policy: capability.NewPolicy(rules), Limits: &limits, PythonPath: trees}, nil
 }
 
 func extend(rules *capability.Rules, more capability.Rules) {
