@@ -17,7 +17,7 @@ import (
 // findAccumulators returns a bit for each accumulator among the first locals.
 func findAccumulators(program *opcodes.Program, instructions []opcodes.Instruction) uint64 {
 	var startsAsStr, isAddedTo uint64
-	for i := 1; i < len(instructions); i++ {
+	for i := 1; object.FastPaths && i < len(instructions); i++ {
 		if store := instructions[i]; store.Op() == opcodes.StoreFast {
 			switch source := instructions[i-1]; {
 			case source.Op() == opcodes.LoadConst && program.Consts[source.Arg()].Kind == opcodes.ConstStr:

@@ -40,7 +40,7 @@ func (f *frame) cached(in *instr, shape *object.Shape) (entry *cacheEntry, hasRo
 	for entry = f.unit.sites[in.d]; entry != nil && entry.shape != shape; entry = entry.next {
 		count++
 	}
-	return entry, count < maxShapesPerSite
+	return entry, object.FastPaths && count < maxShapesPerSite
 }
 
 func (m *Machine) remember(f *frame, in *instr, shape *object.Shape, plan object.Plan) *cacheEntry {

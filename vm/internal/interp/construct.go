@@ -22,12 +22,12 @@ func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []
 		made := m.NewException(class, m.gather(f, operands, len(operands))...)
 		return m.enterWith(f, in, asFunction(initializer), made.Value(), operands, exitToConstructor)
 	}
-	if in.sub&subLoopSource != 0 && class == object.RangeType {
+	if object.FastPaths && in.sub&subLoopSource != 0 && class == object.RangeType {
 		if iterator := m.loopRange(f, operands); !iterator.IsNil() {
 			return f.finish(in, iterator, nil)
 		}
 	}
-	if class == object.TypeType && len(operands) == 1 {
+	if object.FastPaths && class == object.TypeType && len(operands) == 1 {
 		return f.finish(in, f.operand(operands[0]).Type().Value(), nil)
 	}
 	fn, width := class.PlainConstructor(len(operands))

@@ -9,7 +9,7 @@ func (m *Machine) buildTuple(f *frame, in *instr) (*instr, error) {
 	operands := f.operands(in)
 	var few [fewValues]value
 	switch {
-	case len(operands) == 2:
+	case object.FastPaths && len(operands) == 2:
 		first, second := *f.operand(operands[0]), *f.operand(operands[1])
 		if next := m.lookUpPair(f, in, first, second); next != nil {
 			return next, nil
@@ -45,7 +45,7 @@ func (m *Machine) buildClasses(f *frame, in *instr) (*instr, error) {
 }
 
 func (m *Machine) buildList(f *frame, in *instr) (*instr, error) {
-	if in.e == 0 {
+	if object.FastPaths && in.e == 0 {
 		return f.finish(in, m.NewOwnList().Value(), nil)
 	}
 	list := m.AllocList(int(in.e + in.d))
@@ -152,7 +152,7 @@ func (m *Machine) format(f *frame, in *instr) (*instr, error) {
 			return nil, m.malformed("the format spec is not a str")
 		}
 	}
-	if in.sub == 0 && v.IsInt() {
+	if object.FastPaths && in.sub == 0 && v.IsInt() {
 		return f.finish(in, m.IntText(v.Int64()), nil)
 	}
 	var text *object.Str

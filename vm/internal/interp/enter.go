@@ -4,7 +4,7 @@ import "github.com/capy/capy/vm/internal/object"
 
 // takesDirectly reports whether count arguments and the defaults fill the parameters in order.
 func (function *Function) takesDirectly(count int) bool {
-	return uint(int(function.code.direct)-count) <= uint(len(function.defaults))
+	return object.FastPaths && uint(int(function.code.direct)-count) <= uint(len(function.defaults))
 }
 
 // fillRest gives defaults to the parameters from n on, and unbinds the other locals.

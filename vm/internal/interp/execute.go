@@ -1,17 +1,23 @@
 package interp
 
 import (
-	"math"
-	"math/bits"
-
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// comparisonTruths has three bits for each rich comparison: its result when the
-// left operand is less, equal and greater.
-const comparisonTruths uint = 0b001<<(3*opcodes.Less) | 0b011<<(3*opcodes.LessEqual) | 0b010<<(3*opcodes.Equal) |
-	0b101<<(3*opcodes.NotEqual) | 0b100<<(3*opcodes.Greater) | 0b110<<(3*opcodes.GreaterEqual)
+// needsLoop reports whether the dispatch loop has the only code for in. Its other
+// cases are fast paths, which the twin leaves to their handlers.
+func needsLoop(f *frame, in *instr) bool {
+	switch in.op {
+	case opMove, opConst, opSwap, opCheck, opUnbind, opCheckpoint, opLoadClosure, opLoadCell, opStoreCell,
+		opJump, opJumpNone, opJumpIs, opJumpFound, opYield, opReturn:
+		return true
+	case opForLoop, opSend:
+		return f.slots.b(in).BoundKind() == object.KindGenerator // a handler would resume it on the Go stack
+	}
+	return false
+}
 
 // execute runs m.frame from in until the frame that Go code entered returns or
 // yields.
@@ -20,8 +26,8 @@ const comparisonTruths uint = 0b001<<(3*opcodes.Less) | 0b011<<(3*opcodes.LessEq
 // without one, or falls out to its handler, after which settle loads everything
 // afresh: no variable is live across a call, and the common cases spill nothing.
 // What it calls is marked noinline, or profile-guided inlining would undo that.
-// It must also stay under 5,000 syntax nodes, past which Go inlines almost nothing
-// into it. CI checks that.
+// Go inlines almost nothing into a function of 5,000 syntax nodes, so a longer case
+// goes in inlined.go, where its nodes do not count.
 //
 // Operations are charged by position, so code that does not jump pays nothing as it goes. Leaving
 // a frame pays for every public instruction from the start of the code to that point, as if each
@@ -41,6 +47,9 @@ func (m *Machine) execute(in *instr) (value, error) {
 	// At the top of the loop, in is the instruction before the one to run.
 	for in = in.previous(); ; {
 		in = in.next()
+		if !object.FastPaths && !needsLoop(f, in) {
+			goto slow
+		}
 		switch in.op {
 		case opMove:
 			r.setA(in, r.b(in))
@@ -63,9 +72,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opLoadClosure:
-			for i, cell := range f.function.closure {
-				*r.at(in.a + int32(i)*slotSize) = cell
-			}
+			r.copyFrom(in.a, f.function.closure)
 			continue
 		case opLoadGlobal:
 			if g := f.unit.global(in); g != nil && !g.value.IsNil() {
@@ -115,9 +122,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opMultiply:
 			x, y := r.b(in), r.c(in)
 			if x.IsInt() && y.IsInt() {
-				a, b := x.Int64(), y.Int64()
-				if high, low := bits.Mul64(uint64(a), uint64(b)); int64(high)-a>>63&b-b>>63&a == int64(low)>>63 {
-					r.setA(in, object.Int64(int64(low)))
+				if product, fits := checked.Mul(x.Int64(), y.Int64()); fits {
+					r.setA(in, object.Int64(product))
 					continue
 				}
 			} else if x.IsFloat() && y.IsFloat() {
@@ -131,14 +137,12 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 		case opFloorDivide:
 			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() && y.Int64() > 0 {
-				sign := x.Int64() >> 63
-				r.setA(in, object.Int64(int64(uint64(x.Int64()^sign)/uint64(y.Int64()))^sign))
+				r.setA(in, floorDivide(x.Int64(), y.Int64()))
 				continue
 			}
 		case opModulo:
 			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() && y.Int64() > 0 {
-				remainder := x.Int64() % y.Int64()
-				r.setA(in, object.Int64(remainder+remainder>>63&y.Int64()))
+				r.setA(in, modulo(x.Int64(), y.Int64()))
 				continue
 			}
 		case opAnd:
@@ -169,8 +173,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opAppendStr:
-			if x, y := r.b(in), r.c(in); x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr &&
-				len(asStr(y).String()) == 1 && asStr(x).ExtendByASCII(asStr(y).String()[0]) {
+			if appendCharCase()(r.b(in), r.c(in)) {
 				continue
 			}
 		case opShare:
@@ -188,9 +191,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 		case opMultiplyInt:
 			if x := r.b(in); x.IsInt() {
-				a, b := x.Int64(), int64(in.c)
-				if high, low := bits.Mul64(uint64(a), uint64(b)); int64(high)-a>>63&b-b>>63&a == int64(low)>>63 {
-					r.setA(in, object.Int64(int64(low)))
+				if product, fits := checked.Mul(x.Int64(), int64(in.c)); fits {
+					r.setA(in, object.Int64(product))
 					continue
 				}
 			} else if x.IsFloat() {
@@ -199,14 +201,12 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 		case opFloorDivideInt:
 			if x := r.b(in); x.IsInt() {
-				sign := x.Int64() >> 63
-				r.setA(in, object.Int64(int64(uint64(x.Int64()^sign)/uint64(in.c))^sign))
+				r.setA(in, floorDivide(x.Int64(), int64(in.c)))
 				continue
 			}
 		case opModuloInt:
 			if x := r.b(in); x.IsInt() {
-				remainder := x.Int64() % int64(in.c)
-				r.setA(in, object.Int64(remainder+remainder>>63&int64(in.c)))
+				r.setA(in, modulo(x.Int64(), int64(in.c)))
 				continue
 			}
 		case opAndInt:
@@ -220,24 +220,12 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opUnary:
-			if x := r.b(in); opcodes.UnaryOp(in.sub) == opcodes.Negative {
-				if x.IsInt() && x.Int64() != math.MinInt64 {
-					r.setA(in, object.Int64(-x.Int64()))
-					continue
-				} else if x.IsFloat() {
-					r.setA(in, object.Float(-x.Float()))
-					continue
-				}
+			if opcodes.UnaryOp(in.sub) == opcodes.Negative && negateCase()(r, in, r.b(in)) {
+				continue
 			}
 		case opCompare:
 			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() && opcodes.CompareOp(in.sub) < opcodes.Is {
-				order := 1
-				if x.Int64() < y.Int64() {
-					order = 0
-				} else if x.Int64() > y.Int64() {
-					order = 2
-				}
-				r.setA(in, object.Bool(comparisonTruths>>(3*uint(in.sub)+uint(order))&1 != 0))
+				r.setA(in, object.Bool(compareInts(in.sub, x.Int64(), y.Int64())))
 				continue
 			}
 
@@ -425,12 +413,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 			}
 		case opYield:
-			g, yielded := f.generator, r.b(in)
-			m.Fuel -= int64(in.e)
-			g.pc, g.state = in, suspended
-			if f.handled != nil {
-				g.handled, f.handled = f.handled, nil
-			}
+			yielded := r.b(in)
+			m.suspend(f, in)
 			exit := f.exit
 			if exit == exitToGo {
 				return yielded, nil
@@ -444,12 +428,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			continue
 		case opEndFor:
 			x := r.b(in)
-			if x.BoundKind() == object.KindRangeIterator && asRange(x).TakePrivate() {
-				m.spareRanges.put(asRange(x))
-			} else if x.BoundKind() == object.KindSequenceIterator && asSequenceIterator(x).TakePrivate() {
-				m.spareSequences.put(asSequenceIterator(x))
-			}
-			if x.BoundKind() != object.KindGenerator {
+			if keepSpare()(m, x); x.BoundKind() != object.KindGenerator {
 				continue
 			}
 
@@ -461,30 +440,15 @@ func (m *Machine) execute(in *instr) (value, error) {
 					goto item
 				}
 			}
-			switch x := r.b(in); x.BoundKind() {
-			case object.KindList:
-				items := asList(x).Items
-				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
+			x := r.b(in)
+			if x.BoundKind() == object.KindList {
+				if items := asList(x).Items; uint64(i) < uint64(len(items)) {
 					r.setA(in, items[i])
 					continue
-				} else if packed := x.AsPacked(); packed != nil {
-					if at, exists := packed.Position(i); exists {
-						r.setA(in, packed.At(at))
-						continue
-					}
 				}
-			case object.KindTuple:
-				tuple := asTuple(x)
-				if i += i >> 63 & int64(tuple.Len()); uint64(i) < uint64(tuple.Len()) {
-					r.setA(in, tuple.At(int(i)))
-					continue
-				}
-			case object.KindStr:
-				text := asStr(x).String()
-				if i += i >> 63 & int64(len(text)); uint64(i) < uint64(len(text)) && asStr(x).IsASCII() {
-					r.setA(in, object.ASCIIChar(text[i]))
-					continue
-				}
+			}
+			if loadItemCase()(r, in, x, i) {
+				continue
 			}
 			goto item
 		case opLoadKey:
@@ -500,11 +464,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
 					items[i] = *r.at(in.a)
 					continue
-				} else if packed := x.AsPacked(); packed != nil {
-					if at, exists := packed.Position(i); exists && packed.Fits(*r.at(in.a)) {
-						packed.Set(at, *r.at(in.a))
-						continue
-					}
+				} else if storePackedCase()(x, i, r.at(in.a)) {
+					continue
 				}
 			}
 
@@ -563,28 +524,15 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opUnpack:
-			var items []value
-			if x := r.b(in); x.BoundKind() == object.KindTuple {
-				items = asTuple(x).Items()
-			} else if x.BoundKind() == object.KindList {
-				items = asList(x).Items
-			}
-			if len(items) == int(in.e) && in.e > 0 {
-				for i, to := range f.unit.operandsOf(in)[:len(items)] {
-					*r.at(to) = items[i]
-				}
+			if unpackCase()(f, r, in) {
 				continue
 			}
 		case opListAppend:
-			if x := r.c(in); x.BoundKind() == object.KindList {
-				if list := asList(x); len(list.Items) < cap(list.Items) {
-					list.Items = list.Items[:len(list.Items)+1]
-					list.Items[len(list.Items)-1] = r.b(in)
-					continue
-				} else if packed := x.AsPacked(); packed != nil && packed.Fits(r.b(in)) && packed.HasRoom() {
-					packed.Push(r.b(in))
-					continue
-				}
+			if x := r.c(in); hasRoom(x) {
+				push(asList(x), r.b(in))
+				continue
+			} else if appendPackedCase()(x, r.at(in.b)) {
+				continue
 			}
 
 		case opCall:
@@ -630,19 +578,9 @@ func (m *Machine) execute(in *instr) (value, error) {
 		goto poll
 
 	resume:
-		{
-			g, child := asGenerator(r.b(in)), f.child
-			m.Fuel += int64(g.pc.e)
-			g.state, child.room = running, f.room
-			f.pc, child.generator, child.function, child.unit = in, g, g.function, g.function.unit
-			child.slots, child.top = g.slots, f.top
-			if g.handled != nil {
-				m.setHandled(child, g.handled)
-				g.handled = nil
-			}
-			f, in, r = child, g.pc, g.slots
-			continue
-		}
+		f.pc = in
+		f, in, r = resumeGenerator()(m, f, asGenerator(r.b(in)))
+		continue
 
 	item:
 		f.pc, m.frame = in, f
@@ -674,28 +612,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			if callee.BoundKind() == object.KindFunction {
 				function := asFunction(callee)
-				c, child, to := function.code, f.child, f.top
+				c, child := function.code, f.child
 				if uint(int(c.direct)-len(operands)) > uint(len(function.defaults)) || child == nil || c.frameBytes > f.room {
 					goto slow
 				}
-				child.exit, child.room = exitToCall, f.room-c.frameBytes
-				f.pc, child.function, child.unit, child.slots, child.top = in, function, function.unit, to, to.skip(c.frameBytes)
-				// From here on the frames are read again, which leaves registers for the loops.
-				offset := int32(0)
-				for _, operand := range operands {
-					*to.at(offset) = *f.operand(operand)
-					offset += slotSize
-				}
-				f = f.child
-				r, c = f.slots, f.function.code
-				for ; offset < c.localBytes; offset += slotSize {
-					var initial value
-					if absent := c.direct - offset/slotSize; absent > 0 {
-						initial = f.function.defaults[len(f.function.defaults)-int(absent)]
-					}
-					*r.at(offset) = initial
-				}
-				in = c.entry.previous()
+				f, in, r = enterFunction()(f, in, function, c, child, operands)
 				continue
 			}
 			if callee.BoundKind() == object.KindType {
@@ -711,54 +632,33 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			switch x := *f.operand(operands[0]); asBuiltin(callee).Shortcut {
 			case object.ShortcutLen:
-				if len(operands) == 1 && x.BoundKind() == object.KindList {
-					r.setA(in, object.Int(asList(x).Len()))
-					continue
-				} else if len(operands) == 1 && x.BoundKind() == object.KindStr {
-					r.setA(in, object.Int(asStr(x).Len()))
-					continue
-				} else if len(operands) == 1 && x.BoundKind() == object.KindTuple {
-					r.setA(in, object.Int(asTuple(x).Len()))
+				if n := object.LenCase()(x); n >= 0 && len(operands) == 1 {
+					r.setA(in, object.Int(n))
 					continue
 				}
 			case object.ShortcutAbs:
-				if len(operands) == 1 && x.IsInt() && x.Int64() != math.MinInt64 {
-					r.setA(in, object.Int64(max(x.Int64(), -x.Int64())))
-					continue
-				} else if len(operands) == 1 && x.IsFloat() {
-					r.setA(in, object.Float(math.Abs(x.Float())))
+				if len(operands) == 1 && absCase()(r, in, x) {
 					continue
 				}
 			case object.ShortcutMin, object.ShortcutMax:
-				least, most := x.Int64(), x.Int64()
-				for _, operand := range operands {
-					if x = *f.operand(operand); !x.IsInt() || len(operands) == 1 {
-						goto builtin
-					}
-					least, most = min(least, x.Int64()), max(most, x.Int64())
+				if len(operands) > 1 && extremeCase()(f, in, operands, asBuiltin(callee).Shortcut) {
+					continue
 				}
-				if asBuiltin(callee).Shortcut == object.ShortcutMax {
-					least = most
-				}
-				r.setA(in, object.Int64(least))
-				continue
 			case object.ShortcutOrd:
 				if len(operands) == 1 && x.BoundKind() == object.KindStr && len(asStr(x).String()) == 1 {
 					r.setA(in, object.Int(int(asStr(x).String()[0])))
 					continue
 				}
 			case object.ShortcutListAppend:
-				if len(operands) == 2 && x.BoundKind() == object.KindList {
-					if list := asList(x); len(list.Items) < cap(list.Items) {
-						list.Items = list.Items[:len(list.Items)+1]
-						list.Items[len(list.Items)-1] = *f.operand(operands[1])
-						r.setA(in, object.None)
-						continue
-					} else if packed, item := x.AsPacked(), *f.operand(operands[1]); packed != nil && packed.Fits(item) && packed.HasRoom() {
-						packed.Push(item)
-						r.setA(in, object.None)
-						continue
-					}
+				if len(operands) != 2 {
+					break
+				} else if hasRoom(x) {
+					push(asList(x), *f.operand(operands[1]))
+					r.setA(in, object.None)
+					continue
+				} else if appendPackedCase()(x, f.operand(operands[1])) {
+					r.setA(in, object.None)
+					continue
 				}
 			}
 		}

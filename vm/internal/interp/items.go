@@ -14,25 +14,26 @@ func (m *Machine) loadItem(f *frame, in *instr) (*instr, error) {
 	if in.op != opLoadItemInt {
 		key = *f.operand(in.c)
 	}
-	switch container.BoundKind() {
-	case object.KindDict:
+	switch kind := container.BoundKind(); {
+	case !object.FastPaths:
+	case kind == object.KindDict:
 		item, err := asDict(container).Get(&m.Thread, key)
 		if item.IsNil() && err == nil {
 			err = m.MissingKey(container, key)
 		}
 		return f.finish(in, item, err)
-	case object.KindStr:
+	case kind == object.KindStr:
 		if i, ok := object.FitIndex(int(key.Int64()), asStr(container).Len()); ok && key.IsInt() {
 			return f.finish(in, m.CharAt(asStr(container), i), nil)
 		}
-	case object.KindInstance:
+	case kind == object.KindInstance:
 		if place := container.PeekItem(key); place != nil {
 			return f.finish(in, *place, nil)
 		}
 		if method := m.ItemOverload(container); canOverload(method) {
 			return m.enterOverload(method, container, key, exitToCall)
 		}
-	case object.KindOther:
+	case kind == object.KindOther:
 		if data, ok := container.ExactBuffer(); ok && key.IsInt() && uint64(key.Int64()) < uint64(len(data)) {
 			return f.finish(in, object.Int(int(data[key.Int64()])), nil)
 		}
@@ -63,14 +64,14 @@ func (m *Machine) loadKey(f *frame, in *instr) (*instr, error) {
 
 func (m *Machine) storeItem(f *frame, in *instr) (*instr, error) {
 	container, key, item := *f.slots.at(in.b), *f.slots.at(in.c), *f.slots.at(in.a)
-	if container.BoundKind() == object.KindDict {
+	if object.FastPaths && container.BoundKind() == object.KindDict {
 		return in.next(), asDict(container).Set(&m.Thread, key, item)
 	}
 	if place := container.PeekItem(key); place != nil {
 		*place = item
 		return in.next(), nil
 	}
-	if array, ok := container.Object().(*object.ByteArray); ok && key.IsInt() && item.IsInt() &&
+	if array, ok := container.Object().(*object.ByteArray); object.FastPaths && ok && key.IsInt() && item.IsInt() &&
 		uint64(key.Int64()) < uint64(len(array.Content)) && uint64(item.Int64()) <= math.MaxUint8 {
 		array.Content[key.Int64()] = byte(item.Int64())
 		return in.next(), nil
@@ -81,7 +82,7 @@ func (m *Machine) storeItem(f *frame, in *instr) (*instr, error) {
 func (m *Machine) loadSlice(f *frame, in *instr) (*instr, error) {
 	operands := f.operands(in)
 	sequence, start, stop, step := *f.operand(operands[0]), *f.operand(operands[1]), *f.operand(operands[2]), *f.operand(operands[3])
-	if sequence.BoundKind() == object.KindStr {
+	if object.FastPaths && sequence.BoundKind() == object.KindStr {
 		if part := m.QuickSlice(asStr(sequence), start, stop, step); !part.IsNil() {
 			return f.finish(in, part, nil)
 		}

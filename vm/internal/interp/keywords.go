@@ -62,7 +62,7 @@ func (entry *cacheEntry) planKeywords(c *code, given int, keywords []*object.Str
 // false for a call that is wrong or unusual, which bind must then see.
 func (m *Machine) enterAsPlanned(f *frame, function *Function, self value, operands []int32, keywords []*object.Str, places *[fewValues]int8, exit exit) bool {
 	c, public := function.code, function.code.public
-	if c.isResumable || !self.IsNil() && public.Positional == 0 {
+	if !object.FastPaths || c.isResumable || !self.IsNil() && public.Positional == 0 {
 		return false
 	}
 	child := f.push(function, exit)

@@ -33,7 +33,7 @@ func (m *Machine) dropSpares() {
 
 func (m *Machine) getIter(f *frame, in *instr) (*instr, error) {
 	source := *f.slots.at(in.b)
-	if kind := source.BoundKind(); in.sub == subLoopOwned && (kind == object.KindList || kind == object.KindTuple) {
+	if kind := source.BoundKind(); object.FastPaths && in.sub == subLoopOwned && (kind == object.KindList || kind == object.KindTuple) {
 		it := m.spareSequences.take(m)
 		*f.slots.at(in.a) = it.Start(source)
 		it.MarkPrivate()
@@ -79,7 +79,7 @@ func (m *Machine) loopRange(f *frame, operands []int32) value {
 
 // unpacksPair reports whether a loop's item is only unpacked in two, so that a source of pairs need make no tuple.
 func unpacksPair(step, body *instr, localBytes int32) bool {
-	return body.op == opUnpack && body.e == 2 && body.b == step.c && step.c >= localBytes
+	return object.FastPaths && body.op == opUnpack && body.e == 2 && body.b == step.c && step.c >= localBytes
 }
 
 // forLoop runs the steps that the dispatch loop does not.
@@ -105,7 +105,7 @@ func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
 	}
 	var item value
 	var err error
-	if iterator.BoundKind() == object.KindStrIterator {
+	if object.FastPaths && iterator.BoundKind() == object.KindStrIterator {
 		item, err = (*object.StrIterator)(iterator.Pointer()).Next(&m.Thread)
 	} else {
 		item, err = m.Next(iterator)

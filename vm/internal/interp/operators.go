@@ -12,6 +12,7 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 	x, y := f.arithmeticOperands(in)
 	operator := opcodes.BinaryOp(in.sub) &^ opcodes.InPlace
 	switch kindX, kindY := x.BoundKind(), y.BoundKind(); {
+	case !object.FastPaths:
 	case kindX == object.KindStr && kindY == object.KindStr && operator == opcodes.Add:
 		result, err := m.ConcatStr(asStr(x), asStr(y))
 		return f.finish(in, result, err)
@@ -144,7 +145,7 @@ func (m *Machine) compare(f *frame, in *instr) (*instr, error) {
 	if method := m.compareOverload(operator, x, y); canOverload(method) {
 		return m.enterOverload(method, x, y, exitToOperator)
 	}
-	if operator < opcodes.Is && !givesBool(operator, x.BoundKind(), y.BoundKind()) {
+	if operator < opcodes.Is && (!object.FastPaths || !givesBool(operator, x.BoundKind(), y.BoundKind())) {
 		result, err := m.Compare(operator, x, y)
 		return f.finish(in, result, err)
 	}
@@ -169,7 +170,7 @@ func (m *Machine) holds(operator opcodes.CompareOp, x, y value) (bool, error) {
 		found, err := m.contains(y, x)
 		return found == (operator == opcodes.In), err
 	}
-	if x.IsFloat() != y.IsFloat() {
+	if object.FastPaths && x.IsFloat() != y.IsFloat() {
 		a, isExactA := x.ExactFloat()
 		if b, isExactB := y.ExactFloat(); isExactA && isExactB {
 			x, y = object.Float(a), object.Float(b)
@@ -179,7 +180,7 @@ func (m *Machine) holds(operator opcodes.CompareOp, x, y value) (bool, error) {
 }
 
 func (m *Machine) contains(container, item value) (bool, error) {
-	if container.BoundKind() == object.KindDict {
+	if object.FastPaths && container.BoundKind() == object.KindDict {
 		found, err := asDict(container).Get(&m.Thread, item)
 		return !found.IsNil(), err
 	}
@@ -214,7 +215,7 @@ func (m *Machine) branch(f *frame, in *instr) (*instr, error) {
 		return m.decide(in, truth, err)
 	}
 	x, y := f.comparisonOperands(in)
-	if in.op == opJumpEqual && x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr {
+	if object.FastPaths && in.op == opJumpEqual && x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr {
 		m.Spend(len(asStr(x).String()) >> 5)
 		return m.decide(in, asStr(x).Equal(asStr(y)) == (opcodes.CompareOp(in.sub) == opcodes.Equal), nil)
 	}

@@ -143,7 +143,7 @@ func (tr *translator) unbind(local int32) {
 
 // smallInt returns the top-but-n entry if it is an int constant that fits an instruction.
 func (tr *translator) smallInt(n int) (int32, bool) {
-	if operand := tr.stack[len(tr.stack)-1-n]; operand < 0 {
+	if operand := tr.stack[len(tr.stack)-1-n]; object.FastPaths && operand < 0 {
 		c := &tr.program.public.Consts[^operand/slotSize]
 		return int32(c.Int), c.Kind == opcodes.ConstInt && math.MinInt32 < c.Int && c.Int <= math.MaxInt32
 	}
@@ -325,7 +325,7 @@ func (tr *translator) build(public opcodes.Instruction) bool {
 	}
 	switch public.Op() {
 	case opcodes.BuildTuple:
-		if 0 < arg && arg <= object.MaxCopied && tr.feedsLoop() {
+		if object.FastPaths && 0 < arg && arg <= object.MaxCopied && tr.feedsLoop() {
 			gather(opLoopOver, arg)
 			tr.pc++
 		} else if gather(opBuildTuple, arg); tr.listsClasses() {
@@ -364,7 +364,7 @@ func (tr *translator) build(public opcodes.Instruction) bool {
 func (tr *translator) listsClasses() bool {
 	_, isCaught := tr.peek(1, opcodes.MatchError)
 	count, isPassed := tr.peek(1, opcodes.Call)
-	return (isCaught || isPassed && count == 2<<1) && tr.pc > 0 && tr.code.Instructions[tr.pc-1].Op() == opcodes.LoadGlobal
+	return object.FastPaths && (isCaught || isPassed && count == 2<<1) && tr.pc > 0 && tr.code.Instructions[tr.pc-1].Op() == opcodes.LoadGlobal
 }
 
 // roomToGrow is for the items that a display is about to get.
@@ -376,7 +376,7 @@ func (tr *translator) buildDict(count int) {
 		tr.produce(instr{op: opPendingDict})
 		return
 	}
-	if tr.hasNewKeys(tr.stack[len(tr.stack)-2*count:]) {
+	if object.FastPaths && tr.hasNewKeys(tr.stack[len(tr.stack)-2*count:]) {
 		in.sub = subNewKeys
 	}
 	if isMergedInto || count == 0 {
@@ -400,7 +400,7 @@ func (tr *translator) loadsVariableFor(use opcodes.Op) bool {
 	_, isGlobal := tr.peek(1, opcodes.LoadGlobal)
 	_, isCell := tr.peek(1, opcodes.LoadCell)
 	_, uses := tr.peek(2, use)
-	return (isLocal || isGlobal || isCell) && uses
+	return object.FastPaths && (isLocal || isGlobal || isCell) && uses
 }
 
 // hasNewKeys reports whether the keys among pairs are all different string constants.

@@ -1,6 +1,9 @@
 package interp
 
-import "github.com/capy/capy/opcodes"
+import (
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
 
 // control translates jumps, loops, calls and yields.
 func (tr *translator) control(public opcodes.Instruction) bool {
@@ -95,7 +98,7 @@ func (tr *translator) openLoop(exit int) {
 // so that an iteration takes one jump rather than two.
 func (tr *translator) closeLoop(head int) bool {
 	first := tr.code.Instructions[head]
-	if head > tr.pc || first.Op() != opcodes.ForIter || tr.counting {
+	if !object.FastPaths || head > tr.pc || first.Op() != opcodes.ForIter || tr.counting {
 		return false
 	}
 	at := tr.labels[head].at

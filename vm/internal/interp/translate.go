@@ -144,7 +144,7 @@ func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int3
 		in := &tr.out[at]
 		in.flag = unpacksPair(in, &tr.out[at+in.a/instrSize], tr.base)
 	}
-	c.ownsLoops, c.onlyStores = tr.ownsLoops, onlyStores(c, tr.out[start:], tr.program.public.Consts)
+	c.ownsLoops, c.onlyStores = tr.ownsLoops, object.FastPaths && onlyStores(c, tr.out[start:], tr.program.public.Consts)
 	tr.starts = append(tr.starts, int32(start))
 	for _, h := range public.Handlers {
 		tr.starts = append(tr.starts, tr.labels[h.Target].at)

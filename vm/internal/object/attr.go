@@ -150,7 +150,7 @@ func (t *Thread) NoAttribute(v Value, name *Str) error {
 // lookup is Type.Lookup, charged by the length of the MRO. A script's class
 // remembers the special methods that were asked for.
 func (t *Thread) lookup(class *Type, name *Str) Value {
-	if class.heap == nil || name.flags&(flagShared|flagDunder) != flagShared|flagDunder {
+	if !FastPaths || class.heap == nil || name.flags&(flagShared|flagDunder) != flagShared|flagDunder {
 		t.Spend(len(class.mro))
 		return class.Lookup(name)
 	}

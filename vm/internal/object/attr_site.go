@@ -17,7 +17,7 @@ func (site *AttrSite) Walk(w *Walker) {
 }
 
 func (site *AttrSite) suits(t *Thread, in *Instance) bool {
-	return in != nil && in.shape == site.from && site.changes == t.classChanges
+	return FastPaths && in != nil && in.shape == site.from && site.changes == t.classChanges
 }
 
 // Load returns v.name.

@@ -55,7 +55,7 @@ func (b *leafBlocks) cut(size uintptr) unsafe.Pointer {
 
 func (t *Thread) allocLeafSlowly(size uintptr) unsafe.Pointer {
 	b := &t.leaves
-	if b.stopped || size > maxBlockLeaf || t.Charged() < blocksFrom {
+	if !FastPaths || b.stopped || size > maxBlockLeaf || t.Charged() < blocksFrom {
 		return allocLoneLeaf(size)
 	}
 	if b.made += blockSize; b.made > max(b.budget, t.largestBlockBudget()/8) {

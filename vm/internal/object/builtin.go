@@ -178,7 +178,7 @@ func (b *Builtin) pythonName() string {
 // Plain returns the Go function and the length of its a, if count positional
 // arguments need no more binding than padding with Nil.
 func (b *Builtin) Plain(count int) (fn Func, width int) {
-	if s := &b.signature; s.isPlain && count >= s.required && count <= s.positional {
+	if s := &b.signature; FastPaths && s.isPlain && count >= s.required && count <= s.positional {
 		return b.fn, s.width
 	}
 	return nil, 0
@@ -190,7 +190,7 @@ func (b *Builtin) Apply(t *Thread, self Value, args []Value, keywords []*Str) (V
 		return b.raw(t, self, args, keywords)
 	}
 	s := &b.signature
-	isLaidOut := len(keywords) == 0 && s.width == s.positional && (len(args) == s.width || s.varArgs && len(args) > s.width)
+	isLaidOut := FastPaths && len(keywords) == 0 && s.width == s.positional && (len(args) == s.width || s.varArgs && len(args) > s.width)
 	if !isLaidOut {
 		var err error
 		if args, err = b.bind(t, args, keywords); err != nil {

@@ -118,7 +118,7 @@ func (t *Thread) Spread(args []Value, keywords *Dict) ([]Value, []*Str, error) {
 // SpreadInto copies d's keys and values, and returns how many. It returns zero
 // if they do not fit, or a key is not exactly a str.
 func (d *Dict) SpreadInto(names []*Str, values []Value) int {
-	if len(d.entries) > len(names) {
+	if !FastPaths || len(d.entries) > len(names) {
 		return 0
 	}
 	for i := range d.entries {
@@ -300,7 +300,7 @@ func (t *Thread) Construct(class *Type, args []Value, keywords []*Str) (made Val
 	if len(keywords) == 0 && class.IsPlainException() {
 		return t.NewException(class, args...).Value(), nil
 	}
-	if class == DictType && len(args) <= len(keywords)+1 {
+	if FastPaths && class == DictType && len(args) <= len(keywords)+1 {
 		return t.constructDict(args, keywords)
 	}
 	if class.heap != nil && class.heap.generatedInit != nil {
@@ -330,7 +330,7 @@ func (t *Thread) Construct(class *Type, args []Value, keywords []*Str) (made Val
 // PlainConstructor is [Builtin.Plain] for a builtin class that its __new__ alone constructs.
 func (class *Type) PlainConstructor(count int) (fn Func, width int) {
 	slots := class.Slots()
-	if class.shortcut != nil && count <= 1 {
+	if FastPaths && class.shortcut != nil && count <= 1 {
 		return class.shortcut, 1
 	}
 	if class.native != class || class.meta != nil || class == TypeType || !isObjects(slots.initializer) {

@@ -40,7 +40,7 @@ func (t *Thread) Compare(op CompareOp, a, b Value) (Value, error) {
 
 // compareFully is Compare for a caller that has tried orderPlainTuples.
 func (t *Thread) compareFully(op CompareOp, a, b Value) (Value, error) {
-	if (a.p.kind == KindBigInt || a.IsInt()) && (b.p.kind == KindBigInt || b.IsInt()) {
+	if FastPaths && (a.p.kind == KindBigInt || a.IsInt()) && (b.p.kind == KindBigInt || b.IsInt()) {
 		return Ordered(op, t.orderInts(a, b)), t.Tick(2)
 	}
 	if err := t.descend(); err != nil {
@@ -76,7 +76,7 @@ func (t *Thread) tryCompare(op CompareOp, a, b Value) (Value, error) {
 
 // CompareBool returns bool(a op b).
 func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
-	if a.p.kind == b.p.kind {
+	if FastPaths && a.p.kind == b.p.kind {
 		switch a.p.kind {
 		case KindInt:
 			return holds(op, cmp.Compare(a.Int64(), b.Int64())), nil
@@ -95,7 +95,7 @@ func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
 				return holds(op, order), nil
 			}
 		}
-	} else if (op == OpEq || op == OpNe) && areNeverEqual(a.p.kind, b.p.kind) {
+	} else if FastPaths && (op == OpEq || op == OpNe) && areNeverEqual(a.p.kind, b.p.kind) {
 		return op == OpNe, nil
 	}
 	result, err := t.compareFully(op, a, b)
@@ -117,7 +117,7 @@ func areNeverEqual(a, b Kind) bool {
 // one more level of tuples decide it, which covers most dict keys and heap entries.
 func (t *Thread) orderPlainTuples(a, b *Tuple, isInner bool) (order int, ok bool) {
 	n := min(a.Len(), b.Len())
-	if n > maxPlainItems {
+	if !FastPaths || n > maxPlainItems {
 		return 0, false
 	}
 	t.Spend(2)
@@ -162,10 +162,10 @@ func (t *Thread) Equal(a, b Value) (bool, error) {
 
 // Less returns bool(a < b).
 func (t *Thread) Less(a, b Value) (bool, error) {
-	if a.IsInt() && b.IsInt() {
+	if FastPaths && a.IsInt() && b.IsInt() {
 		return a.Int64() < b.Int64(), nil
 	}
-	if x, y := a.ExactStr(), b.ExactStr(); x != nil && y != nil && x.length > 0 && y.length > 0 && x.text[0] != y.text[0] {
+	if x, y := a.ExactStr(), b.ExactStr(); FastPaths && x != nil && y != nil && x.length > 0 && y.length > 0 && x.text[0] != y.text[0] {
 		return x.text[0] < y.text[0], nil
 	}
 	return t.CompareBool(OpLt, a, b)

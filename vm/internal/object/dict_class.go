@@ -161,7 +161,7 @@ func (d *Dict) Update(t *Thread, source Value) error {
 	if other := source.ExactDict(); other != nil {
 		return d.Merge(t, other)
 	}
-	if pairs, ok := source.Object().(PairIterator); ok {
+	if pairs, ok := source.Object().(PairIterator); FastPaths && ok {
 		if done, err := d.updateFromPairs(t, pairs); done {
 			return err
 		}

@@ -42,7 +42,7 @@ func exceptionNew(t *Thread, class Value, args []Value, keywords []*Str) (Value,
 // IsPlainException reports whether calling class does no more than NewException.
 func (class *Type) IsPlainException() bool {
 	own := class.Slots()
-	if class.native != BaseException || class.meta != nil {
+	if !FastPaths || class.native != BaseException || class.meta != nil {
 		return false
 	}
 	base := BaseException.Slots()

@@ -24,7 +24,9 @@ func (t *Thread) realOperand(v Value) (f float64, ok bool, err error) {
 }
 
 // isPlainReal reports whether v is exactly an int or a float.
-func isPlainReal(v Value) bool { return v.IsInt() || v.IsFloat() || v.p.kind == KindBigInt }
+func isPlainReal(v Value) bool {
+	return FastPaths && (v.IsInt() || v.IsFloat() || v.p.kind == KindBigInt)
+}
 
 // realBinary spares plain reals the search for their operator's slot.
 func (t *Thread) realBinary(op BinaryOp, a, b Value) (Value, error) {

@@ -72,7 +72,7 @@ func isDivision(op BinaryOp) bool {
 // IntBinary returns a op b as int defines it, or NotImplemented unless both are integers.
 func (t *Thread) IntBinary(op BinaryOp, a, b Value) (Value, error) {
 	a, b = plainInt(a), plainInt(b)
-	if a.IsInt() && b.IsInt() {
+	if FastPaths && a.IsInt() && b.IsInt() {
 		if result := smallBinary(op, a.Int64(), b.Int64()); !result.IsNil() {
 			return result, nil
 		}
@@ -106,9 +106,9 @@ func (t *Thread) IntBinary(op BinaryOp, a, b Value) (Value, error) {
 		return t.intShift(op, x, y)
 	case op == OpTrueDiv:
 		return t.intTrueDiv(x, y)
-	case len(x.Bits()) <= shortWords && len(y.Bits()) <= shortWords:
+	case FastPaths && len(x.Bits()) <= shortWords && len(y.Bits()) <= shortWords:
 		return t.shortBinary(op, x, y), t.Tick(8)
-	case isLinear(op, x, y):
+	case FastPaths && isLinear(op, x, y):
 		return t.shortBinary(op, x, y), t.Tick(8 + len(x.Bits()) + len(y.Bits()))
 	}
 	return t.longBinary(op, x, y)
@@ -250,7 +250,7 @@ func (t *Thread) intShift(op BinaryOp, x, count *big.Int) (Value, error) {
 		return Nil, t.ValueErrorf("negative shift count")
 	}
 	n, z := saturated(count), &t.numbers.z
-	short := len(x.Bits()) <= shortWords && n <= shortWords*bits.UintSize
+	short := FastPaths && len(x.Bits()) <= shortWords && n <= shortWords*bits.UintSize
 	switch {
 	case op == OpRShift && short:
 		return t.copyInt(z.Rsh(x, uint(n))), t.Tick(4)
@@ -271,7 +271,7 @@ func intPowMod(t *Thread, base, exponent, modulus Value) (Value, error) {
 		return NotImplemented, nil
 	case modulus == Int(0):
 		return Nil, t.ValueErrorf("pow() 3rd argument cannot be 0")
-	case base.IsInt() && exponent.IsInt() && modulus.IsInt() && exponent.Int64() >= 0 && modulus.Int64() > 0:
+	case FastPaths && base.IsInt() && exponent.IsInt() && modulus.IsInt() && exponent.Int64() >= 0 && modulus.Int64() > 0:
 		_, x, _ := checked.DivMod(base.Int64(), modulus.Int64())
 		n := uint64(exponent.Int64())
 		return Int64(int64(smallPowMod(uint64(x), n, uint64(modulus.Int64())))), t.Tick(4 * bits.Len64(n))

@@ -83,7 +83,7 @@ func wordsOf(v Value, room *[1]big.Word) (isNegative bool, words []big.Word) {
 
 // WordBinary returns a op b for two exact ints, or Nil if it takes more than a pass over short ones.
 func (t *Thread) WordBinary(op BinaryOp, a, b Value) Value {
-	if bits.UintSize != 64 {
+	if !FastPaths || bits.UintSize != 64 {
 		return Nil
 	}
 	if x, fits := asDouble(a); fits {

@@ -178,7 +178,7 @@ func (l *List) drain(t *Thread, iterator Value) error {
 	if err := l.Grow(t, Remaining(iterator)); err != nil {
 		return err
 	}
-	if bulk, ok := iterator.Object().(bulkIterator); ok {
+	if bulk, ok := iterator.Object().(bulkIterator); FastPaths && ok {
 		if err := l.fillRoom(t, bulk); err != nil {
 			return err
 		}

@@ -353,7 +353,7 @@ func listRepeat(t *Thread, self Value, count int) (Value, error) {
 		return p.gather(t, count, p.whole())
 	}
 	items := self.AsList().Items
-	if len(items) == 1 && count >= minPacked && isPackable(items[0]) {
+	if FastPaths && len(items) == 1 && count >= minPacked && isPackable(items[0]) {
 		return t.newPackedList(items[0], count)
 	}
 	result, err := t.sizedList(checked.Size(count, len(items)))

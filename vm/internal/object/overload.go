@@ -5,7 +5,7 @@ package object
 // when nothing else has precedence over it, and do the rest if it declines.
 
 func (t *Thread) overload(v Value, name *Str) Value {
-	if t.Referee != nil && isRefereed(name.text) && t.Engine.IsJudging(Nil) {
+	if !FastPaths || t.Referee != nil && isRefereed(name.text) && t.Engine.IsJudging(Nil) {
 		return Nil // the referee sees only the general path
 	}
 	if class := v.AsInstance().shape.class; class.heap != nil {

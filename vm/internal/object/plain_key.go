@@ -40,6 +40,9 @@ func (v Value) isPairOf(first, second Value) bool {
 }
 
 func plainHash(key Value) (hash int64, ok bool) {
+	if !FastPaths {
+		return 0, false
+	}
 	switch key.p.kind {
 	case KindInt:
 		return HashInt(key.Int64()), true
@@ -133,6 +136,8 @@ func (d *Dict) PlaceAt(at int32, key Value) *Value {
 
 func (d *Dict) peek(key Value) (entry *dictEntry, hash int64, sure bool) {
 	switch kind := key.p.kind; {
+	case !FastPaths:
+		return nil, 0, false
 	case kind == KindStr && key.p.aux != 0 && len((*Str)(key.Pointer()).text) <= longKey:
 		hash = int64(key.p.aux)
 	case kind == KindInt:

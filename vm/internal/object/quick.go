@@ -14,10 +14,10 @@ type QuickCallable interface {
 // callQuickly tries the QuickFunc behind fn, which has passed the policy, on one or two arguments.
 func (t *Thread) callQuickly(fn Value, args []Value) Value {
 	var second Value
-	if len(args) == 2 {
-		second = args[1]
-	} else if len(args) != 1 {
+	if !FastPaths || len(args) == 0 || len(args) > 2 {
 		return Nil
+	} else if len(args) == 2 {
+		second = args[1]
 	}
 	switch fn.p.kind {
 	case KindBuiltin:
@@ -36,20 +36,29 @@ func (t *Thread) callQuickly(fn Value, args []Value) Value {
 	return Nil
 }
 
+// LenCase gives len(x) for the exact builtin containers, or -1. It is a function
+// literal so that the dispatch loop can inline it.
+func LenCase() func(x Value) int {
+	return func(x Value) int {
+		if kind := x.p.kind; kind == KindList {
+			return (*List)(x.Pointer()).Len()
+		} else if kind == KindStr {
+			return (*Str)(x.Pointer()).length
+		} else if kind == KindTuple {
+			return (*Tuple)(x.Pointer()).Len()
+		} else if kind == KindDict {
+			return (*Dict)(x.Pointer()).Len()
+		} else if kind == KindSet {
+			return (*Set)(x.Pointer()).Len()
+		}
+		return -1
+	}
+}
+
 // QuickLen is the QuickFunc of len.
 func QuickLen(_ *Thread, x, y, _ Value) Value {
-	switch {
-	case !y.IsNil():
-	case x.p.kind == KindStr:
-		return Int(x.ExactStr().length)
-	case x.p.kind == KindTuple:
-		return Int(x.ExactTuple().Len())
-	case x.p.kind == KindList:
-		return Int((*List)(x.Pointer()).Len())
-	case x.p.kind == KindDict:
-		return Int(x.ExactDict().Len())
-	case x.p.kind == KindSet:
-		return Int((*Set)(x.Pointer()).Len())
+	if n := LenCase()(x); n >= 0 && y.IsNil() {
+		return Int(n)
 	}
 	return Nil
 }

@@ -119,7 +119,7 @@ func sequenceFind(t *Thread, items *[]Value, wanted Value, start, stop int) (int
 
 // skipUnequal counts the leading items that plainly differ from wanted.
 func skipUnequal(items []Value, wanted Value) int {
-	if wanted.IsInt() {
+	if FastPaths && wanted.IsInt() {
 		for i, item := range items {
 			if !item.IsInt() || item == wanted {
 				return i
@@ -128,7 +128,7 @@ func skipUnequal(items []Value, wanted Value) int {
 		return len(items)
 	}
 	s := wanted.ExactStr()
-	if s == nil || len(s.text) > longKey {
+	if !FastPaths || s == nil || len(s.text) > longKey {
 		return 0
 	}
 	for i, item := range items {
@@ -274,7 +274,7 @@ func (t *Thread) SliceOf(sequence, start, stop, step Value) (Value, bool, error)
 	if kind != KindList && kind != KindTuple && kind != KindStr {
 		return Nil, false, nil
 	}
-	if kind == KindList && step.IsAbsent() && !sequence.IsPackedList() {
+	if FastPaths && kind == KindList && step.IsAbsent() && !sequence.IsPackedList() {
 		items := sequence.ExactList().Items
 		if from, to, ok := plainRange(start, stop, len(items)); ok && to-from <= maxPresized {
 			return t.NewList(items[from:to]...).Value(), true, nil

@@ -98,7 +98,7 @@ func (s *mergeSorter) sort() error {
 	if end == n || s.err != nil {
 		return s.err
 	}
-	if n >= minRadixSort && end < n-n/8 {
+	if FastPaths && n >= minRadixSort && end < n-n/8 {
 		if done, err := s.t.radixSort(s.keys, s.values); done || err != nil {
 			return err
 		}

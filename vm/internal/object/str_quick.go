@@ -188,12 +188,12 @@ func QuickOrd(_ *Thread, x, y, _ Value) Value {
 // PeekContains returns item in container for a short str, and for an int or a
 // short str among a few items of the same type.
 func (t *Thread) PeekContains(container, item Value) (found, sure bool) {
-	if s, part := container.shortStr(), item.shortStr(); s != nil && part != nil {
+	if s, part := container.shortStr(), item.shortStr(); FastPaths && s != nil && part != nil {
 		t.Spend(2 + len(s.text)>>4)
 		return strings.Contains(s.text, part.text), true
 	}
 	items, isSequence := container.UnpackedItems()
-	if !isSequence || len(items) > 2*maxPlainItems {
+	if !FastPaths || !isSequence || len(items) > 2*maxPlainItems {
 		return false, false
 	}
 	t.Spend(len(items) >> 1)

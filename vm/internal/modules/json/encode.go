@@ -364,7 +364,7 @@ func (e *encoder) splitItem(item object.Value) (key, value object.Value, err err
 
 // quickMembers returns the sorted members of a small dict with short str keys, or else nil.
 func quickMembers(d *object.Dict, members []member) []member {
-	if d == nil || d.Len() > maxQuickSort {
+	if !object.FastPaths || d == nil || d.Len() > maxQuickSort {
 		return nil
 	}
 	for at := d.NextAt(0); at >= 0; at = d.NextAt(at + 1) {

@@ -1,0 +1,242 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// These are parts of the dispatch loop, which Go must inline into it.
+//
+// Go inlines a function up to a cost of 80, but a function literal that is called
+// once up to 800, and the body of neither counts in the size of the caller. So a
+// longer part is a literal that a function returns, called as part()(r, in). It must
+// make no call that is not inlined in turn. CI checks the calls that execute is left with.
+//
+// A part that is named a case reports whether it did the instruction's work, and has
+// changed nothing if it did not. Testing that takes three machine instructions, so
+// the very commonest cases stay in execute.
+
+// comparisonTruths has three bits for each rich comparison: its result when the
+// left operand is less, equal and greater.
+const comparisonTruths uint = 0b001<<(3*opcodes.Less) | 0b011<<(3*opcodes.LessEqual) | 0b010<<(3*opcodes.Equal) |
+	0b101<<(3*opcodes.NotEqual) | 0b100<<(3*opcodes.Greater) | 0b110<<(3*opcodes.GreaterEqual)
+
+func compareInts(operator uint8, x, y int64) bool {
+	order := uint(1)
+	if x < y {
+		order = 0
+	} else if x > y {
+		order = 2
+	}
+	return comparisonTruths>>(3*uint(operator)+order)&1 != 0
+}
+
+// floorDivide and modulo need a positive y.
+func floorDivide(x, y int64) value { return object.Int64(int64(uint64(x^x>>63)/uint64(y)) ^ x>>63) }
+
+func modulo(x, y int64) value {
+	remainder := x % y
+	return object.Int64(remainder + remainder>>63&y)
+}
+
+func negateCase() func(r slots, in *instr, x value) bool {
+	return func(r slots, in *instr, x value) bool {
+		if x.IsInt() && x.Int64() != math.MinInt64 {
+			r.setA(in, object.Int64(-x.Int64()))
+			return true
+		} else if x.IsFloat() {
+			r.setA(in, object.Float(-x.Float()))
+			return true
+		}
+		return false
+	}
+}
+
+func appendCharCase() func(x, y value) bool {
+	return func(x, y value) bool {
+		return x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr &&
+			len(asStr(y).String()) == 1 && asStr(x).ExtendByASCII(asStr(y).String()[0])
+	}
+}
+
+func storePackedCase() func(list value, i int64, item *value) bool {
+	return func(list value, i int64, item *value) bool {
+		if packed := list.AsPacked(); packed != nil {
+			if at, exists := packed.Position(i); exists && packed.Fits(*item) {
+				packed.Set(at, *item)
+				return true
+			}
+		}
+		return false
+	}
+}
+
+func loadItemCase() func(r slots, in *instr, x value, i int64) bool {
+	return func(r slots, in *instr, x value, i int64) bool {
+		switch x.BoundKind() {
+		case object.KindList:
+			items := asList(x).Items
+			if i += i >> 63 & int64(len(items)); uint64(i) < uint64(len(items)) {
+				r.setA(in, items[i])
+				return true
+			} else if packed := x.AsPacked(); packed != nil {
+				if at, exists := packed.Position(i); exists {
+					r.setA(in, packed.At(at))
+					return true
+				}
+			}
+		case object.KindTuple:
+			tuple := asTuple(x)
+			if i += i >> 63 & int64(tuple.Len()); uint64(i) < uint64(tuple.Len()) {
+				r.setA(in, tuple.At(int(i)))
+				return true
+			}
+		case object.KindStr:
+			text := asStr(x).String()
+			if i += i >> 63 & int64(len(text)); uint64(i) < uint64(len(text)) && asStr(x).IsASCII() {
+				r.setA(in, object.ASCIIChar(text[i]))
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// hasRoom reports whether x is a list that push can add to.
+func hasRoom(x value) bool {
+	return x.BoundKind() == object.KindList && len(asList(x).Items) < cap(asList(x).Items)
+}
+
+func push(list *object.List, item value) {
+	list.Items = list.Items[:len(list.Items)+1]
+	list.Items[len(list.Items)-1] = item
+}
+
+func appendPackedCase() func(x value, item *value) bool {
+	return func(x value, item *value) bool {
+		if packed := x.AsPacked(); x.BoundKind() == object.KindList && packed != nil && packed.Fits(*item) && packed.HasRoom() {
+			packed.Push(*item)
+			return true
+		}
+		return false
+	}
+}
+
+func unpackCase() func(f *frame, r slots, in *instr) bool {
+	return func(f *frame, r slots, in *instr) bool {
+		if x := r.b(in); x.BoundKind() == object.KindTuple && asTuple(x).Len() == int(in.e) {
+			for i, to := range f.unit.operandsOf(in) {
+				*r.at(to) = asTuple(x).At(i)
+			}
+			return true
+		} else if x.BoundKind() == object.KindList && len(asList(x).Items) == int(in.e) && in.e > 0 { // a packed list seems empty
+			for i, to := range f.unit.operandsOf(in) {
+				*r.at(to) = asList(x).Items[i]
+			}
+			return true
+		}
+		return false
+	}
+}
+
+func absCase() func(r slots, in *instr, x value) bool {
+	return func(r slots, in *instr, x value) bool {
+		if x.IsInt() && x.Int64() != math.MinInt64 {
+			r.setA(in, object.Int64(max(x.Int64(), -x.Int64())))
+			return true
+		} else if x.IsFloat() {
+			r.setA(in, object.Float(math.Abs(x.Float())))
+			return true
+		}
+		return false
+	}
+}
+
+// extremeCase is min or max of ints.
+func extremeCase() func(f *frame, in *instr, operands []int32, which object.Shortcut) bool {
+	return func(f *frame, in *instr, operands []int32, which object.Shortcut) bool {
+		least, most := int64(math.MaxInt64), int64(math.MinInt64)
+		for _, operand := range operands {
+			x := *f.operand(operand)
+			if !x.IsInt() {
+				return false
+			}
+			least, most = min(least, x.Int64()), max(most, x.Int64())
+		}
+		if which == object.ShortcutMax {
+			least = most
+		}
+		f.slots.setA(in, object.Int64(least))
+		return true
+	}
+}
+
+// keepSpare keeps the iterator of a loop that is left early, if nothing else saw it.
+func keepSpare() func(m *Machine, x value) {
+	return func(m *Machine, x value) {
+		if x.BoundKind() == object.KindRangeIterator && asRange(x).TakePrivate() {
+			m.spareRanges.put(asRange(x))
+		} else if x.BoundKind() == object.KindSequenceIterator && asSequenceIterator(x).TakePrivate() {
+			m.spareSequences.put(asSequenceIterator(x))
+		}
+	}
+}
+
+// enterFunction starts a call in child, which must have room. It returns the instruction before the first.
+func enterFunction() func(f *frame, in *instr, function *Function, c *code, child *frame, operands []int32) (*frame, *instr, slots) {
+	return func(f *frame, in *instr, function *Function, c *code, child *frame, operands []int32) (*frame, *instr, slots) {
+		to := f.top
+		child.exit, child.room = exitToCall, f.room-c.frameBytes
+		f.pc, child.function, child.unit, child.slots, child.top = in, function, function.unit, to, to.skip(c.frameBytes)
+		// From here on the frames are read again, which leaves registers for the loops.
+		offset := int32(0)
+		for _, operand := range operands {
+			*to.at(offset) = *f.operand(operand)
+			offset += slotSize
+		}
+		f = f.child
+		r, c := f.slots, f.function.code
+		for ; offset < c.localBytes; offset += slotSize {
+			var initial value
+			if absent := c.direct - offset/slotSize; absent > 0 {
+				initial = f.function.defaults[len(f.function.defaults)-int(absent)]
+			}
+			*r.at(offset) = initial
+		}
+		return f, c.entry.previous(), r
+	}
+}
+
+// resumeGenerator puts g in f's child, which must exist, and returns where it goes on.
+func resumeGenerator() func(m *Machine, f *frame, g *Generator) (*frame, *instr, slots) {
+	return func(m *Machine, f *frame, g *Generator) (*frame, *instr, slots) {
+		child := f.child
+		m.Fuel += int64(g.pc.e)
+		g.state, child.room = running, f.room
+		child.generator, child.function, child.unit = g, g.function, g.function.unit
+		child.slots, child.top = g.slots, f.top
+		if g.handled != nil {
+			m.setHandled(child, g.handled)
+			g.handled = nil
+		}
+		return child, g.pc, g.slots
+	}
+}
+
+// suspend leaves f's generator at in, a yield.
+func (m *Machine) suspend(f *frame, in *instr) {
+	g := f.generator
+	m.Fuel -= int64(in.e)
+	g.pc, g.state = in, suspended
+	if f.handled != nil {
+		g.handled, f.handled = f.handled, nil
+	}
+}
+
+func (r slots) copyFrom(offset int32, values []value) {
+	for i, v := range values {
+		*r.at(offset + int32(i)*slotSize) = v
+	}
+}
