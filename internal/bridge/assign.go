@@ -46,7 +46,7 @@ func (m *Mismatch) at(key any) *Mismatch {
 // A tool's argument comes with the run's meter. It then needs all the required fields of each
 // struct, and Assign gives up if the meter ends the run. Otherwise meter is nil.
 func Assign(kit Kit, meter Meter, dst reflect.Value, src any) *Mismatch {
-	return assigner{kit, meter, FieldCache{}}.assign(dst, src)
+	return assigner{kit: kit, meter: meter}.assign(dst, src)
 }
 
 // Meter charges a run for operations.
@@ -88,6 +88,9 @@ func (a assigner) assign(dst reflect.Value, src any) *Mismatch {
 	items, isCollection := src.([]any)
 	if read.Kind == Tuple || read.Kind == Set || read.Kind == FrozenSet {
 		items, isCollection = read.Items, true
+	}
+	if a.fields == nil && (isCollection || read.Kind == Dict) { // made late, since most arguments are scalars
+		a.fields = FieldCache{}
 	}
 	switch {
 	case isCollection && (kind == reflect.Slice || kind == reflect.Array):
