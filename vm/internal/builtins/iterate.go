@@ -38,12 +38,6 @@ type callableIterator struct {
 
 func (*callableIterator) Type() *object.Type { return callableIteratorType }
 
-func (it *callableIterator) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(it.fn)
-	w.Value(it.sentinel)
-}
-
 func (it *callableIterator) Next(t *object.Thread) (object.Value, error) {
 	if it.fn.IsNil() {
 		return object.Nil, nil
@@ -100,11 +94,6 @@ func (defaultedAwaitClass) Define(b *object.TypeBuilder) {
 }
 
 func (*defaultedAwait) Type() *object.Type { return defaultedAwaitType }
-
-func (d *defaultedAwait) Walk(w *object.Walker) {
-	w.Bytes(64)
-	w.Values([]object.Value{d.awaitable, d.iterator, d.fallback})
-}
 
 func (d *defaultedAwait) Send(t *object.Thread, value object.Value) (object.Value, bool, error) {
 	if err := d.start(t); err != nil {

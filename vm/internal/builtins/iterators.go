@@ -28,12 +28,6 @@ func (filterClass) Define(b *object.TypeBuilder) {
 
 func (*filter) Type() *object.Type { return filterType }
 
-func (f *filter) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(f.test)
-	w.Value(f.source)
-}
-
 func (f *filter) Next(t *object.Thread) (object.Value, error) {
 	return NextWhere(t, f.source, f.test, true)
 }
@@ -92,11 +86,6 @@ func reversed(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func (*reverser) Type() *object.Type { return reversedType }
-
-func (r *reverser) Walk(w *object.Walker) {
-	w.Bytes(32)
-	w.Value(r.sequence)
-}
 
 // Remaining trusts only the lengths that no script reports.
 func (r *reverser) Remaining() int {

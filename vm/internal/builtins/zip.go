@@ -42,7 +42,7 @@ func newLockstep(t *object.Thread, iterables []object.Value, strict object.Value
 }
 
 func (l *lockstep) walk(w *object.Walker) {
-	w.Bytes(80 + len(l.sources)*object.ValueSize)
+	w.Bytes(len(l.sources) * object.ValueSize)
 	w.Values(l.sources)
 }
 

@@ -63,13 +63,6 @@ func (s *asyncStep) Type() *object.Type {
 	return asyncSendType
 }
 
-func (s *asyncStep) Walk(w *object.Walker) {
-	w.Bytes(48)
-	object.Visit(w, s.generator)
-	object.Visit(w, s.thrown)
-	w.Value(s.sent)
-}
-
 func (s *asyncStep) Send(t *object.Thread, sent value) (value, bool, error) {
 	if s.started || s.thrown == nil && !sent.IsNone() {
 		return s.advance(t, sent, nil)

@@ -19,11 +19,6 @@ type functionCode struct {
 
 func (*functionCode) Type() *object.Type { return CodeType }
 
-func (c *functionCode) Walk(w *object.Walker) {
-	w.Bytes(24)
-	object.Visit(w, c.function)
-}
-
 type codeClass struct{}
 
 func (codeClass) Define(b *object.TypeBuilder) {
@@ -74,11 +69,6 @@ type cellView struct {
 var cellViewType = object.NewType("cell", cellViewClass{})
 
 func (*cellView) Type() *object.Type { return cellViewType }
-
-func (c *cellView) Walk(w *object.Walker) {
-	w.Bytes(24)
-	w.Value(c.cell)
-}
 
 type cellViewClass struct{}
 

@@ -290,7 +290,7 @@ type keptLocals struct {
 func (*keptLocals) Type() *object.Type { return object.ObjectType }
 
 func (k *keptLocals) Walk(w *object.Walker) {
-	w.Bytes(48 + len(k.values)*object.ValueSize)
+	w.Bytes(len(k.values) * object.ValueSize)
 	w.Backward(k.values)
 	w.Value(k.owner)
 }

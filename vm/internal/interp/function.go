@@ -37,7 +37,7 @@ func (*Function) Type() *object.Type { return FunctionType }
 
 // Walk visits all that the function keeps.
 func (function *Function) Walk(w *object.Walker) {
-	w.Bytes(104 + object.ValueSize*(len(function.defaults)+len(function.closure)))
+	w.Bytes(object.ValueSize * (len(function.defaults) + len(function.closure)))
 	object.Visit(w, function.unit)
 	w.Values(function.defaults)
 	w.Values(function.closure)

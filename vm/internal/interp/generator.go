@@ -88,7 +88,6 @@ func (g *Generator) Type() *object.Type {
 
 // Walk visits the suspended frame. A running one is walked with the others.
 func (g *Generator) Walk(w *object.Walker) {
-	w.Bytes(48)
 	object.Visit(w, g.function)
 	object.Visit(w, g.handled)
 	if g.inlineSlots > 0 {
@@ -401,11 +400,6 @@ func (awaitableClass) Define(b *object.TypeBuilder) {
 var coroutineWrapperType = object.NewType("coroutine_wrapper", awaitableClass{})
 
 func (*coroutineWrapper) Type() *object.Type { return coroutineWrapperType }
-
-func (c *coroutineWrapper) Walk(w *object.Walker) {
-	w.Bytes(16)
-	object.Visit(w, c.coroutine)
-}
 
 func (c *coroutineWrapper) Send(t *object.Thread, sent value) (value, bool, error) {
 	return c.coroutine.Send(t, sent)

@@ -53,12 +53,6 @@ type exitMethod struct {
 
 func (*exitMethod) Type() *object.Type { return missing.Type() }
 
-func (e *exitMethod) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(e.method)
-	w.Value(e.manager)
-}
-
 func (m *Machine) exitContext(f *frame, in *instr) (*instr, error) {
 	s := f.stack(in)
 	pending, ok := s[0].Object().(*exitMethod)

@@ -27,7 +27,7 @@ var annotationListType = NewOpaqueType("annotations")
 func (*annotationList) Type() *Type { return annotationListType }
 
 func (l *annotationList) Walk(w *Walker) {
-	w.Bytes(48 + 48*len(l.entries))
+	w.Bytes(48 * len(l.entries))
 	Visit(w, l.places)
 	for _, entry := range l.entries {
 		w.Value(entry.Thunk)

@@ -107,7 +107,7 @@ func (t *Thread) allocNumberTuple(n int) *Tuple {
 }
 
 // inlineStrSize returns the size of the leaf for a str with room for so many bytes.
-func inlineStrSize(room int) uintptr { return strSize + wholeWords(max(room, 1)) }
+func inlineStrSize(room int) uintptr { return uintptr(strSize) + wholeWords(max(room, 1)) }
 
 // strInLeaf makes a str of a new leaf, and returns its bytes to fill. It must
 // never get a store: see fitsInline.
@@ -132,7 +132,7 @@ const smallPrivateRoom = 24
 // privateBuffer returns all the room of a private str that has no store, or nil if it is no leaf.
 func (s *Str) privateBuffer() []byte {
 	first := unsafe.StringData(s.text)
-	if uintptr(unsafe.Pointer(first)) != uintptr(unsafe.Pointer(s))+strSize {
+	if uintptr(unsafe.Pointer(first)) != uintptr(unsafe.Pointer(s))+uintptr(strSize) {
 		return nil
 	}
 	return unsafe.Slice(first, privateRoom(len(s.text)))
@@ -142,7 +142,7 @@ func (s *Str) privateBuffer() []byte {
 func (s *Str) ExtendByASCII(c byte) bool {
 	size := len(s.text)
 	first := unsafe.Pointer(unsafe.StringData(s.text))
-	if s.flags&flagPrivate == 0 || uintptr(first) != uintptr(unsafe.Pointer(s))+strSize || size >= 2*crumbStride || size == smallPrivateRoom {
+	if s.flags&flagPrivate == 0 || uintptr(first) != uintptr(unsafe.Pointer(s))+uintptr(strSize) || size >= 2*crumbStride || size == smallPrivateRoom {
 		return false
 	}
 	*(*byte)(unsafe.Add(first, size)) = c

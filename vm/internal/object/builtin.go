@@ -116,7 +116,8 @@ func (t *Thread) newClosure(b *Builtin, captured []Value) Value {
 	return t.Hold(b.Value())
 }
 
-const builtinSize = 320
+// builtinSize includes closureSize, an allowance for what the Go function has captured.
+const builtinSize, closureSize = 320, 112
 
 // Type returns the class of functions or that of method descriptors.
 func (b *Builtin) Type() *Type {
@@ -128,7 +129,7 @@ func (b *Builtin) Type() *Type {
 
 // Walk visits what the function captured.
 func (b *Builtin) Walk(w *Walker) {
-	w.Bytes(builtinSize + len(b.captured)*ValueSize)
+	w.Bytes(closureSize + len(b.captured)*ValueSize)
 	w.Values(b.captured)
 	Visit(w, b.owner)
 	b.WalkAttrs(w)
@@ -265,7 +266,6 @@ func (m *Method) Type() *Type {
 
 // Walk visits the function and its receiver.
 func (m *Method) Walk(w *Walker) {
-	w.Bytes(48)
 	w.Value(m.Func)
 	w.Value(m.Self)
 }

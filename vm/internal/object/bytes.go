@@ -16,7 +16,7 @@ type Bytes struct {
 func (*Bytes) Type() *Type { return BytesType }
 
 // Walk counts the data.
-func (b *Bytes) Walk(w *Walker) { w.Bytes(bytesSize(len(b.data))) }
+func (b *Bytes) Walk(w *Walker) { w.Bytes(max(len(b.data), maxInlineBytes)) }
 
 // Data returns the content.
 func (b *Bytes) Data() string { return b.data }
@@ -81,7 +81,7 @@ type ByteArray struct {
 func (*ByteArray) Type() *Type { return ByteArrayType }
 
 // Walk counts the content.
-func (b *ByteArray) Walk(w *Walker) { w.Bytes(48 + b.dropped + cap(b.Content)) }
+func (b *ByteArray) Walk(w *Walker) { w.Bytes(b.dropped + cap(b.Content)) }
 
 // Data returns a view of the content.
 func (b *ByteArray) Data() string { return ViewString(b.Content) }

@@ -284,7 +284,6 @@ func (it *bytesIterator) Type() *Type {
 }
 
 func (it *bytesIterator) Walk(w *Walker) {
-	w.Bytes(48)
 	w.Value(ref(it.source))
 }
 

@@ -15,7 +15,7 @@ type GetSet struct {
 func (*GetSet) Type() *Type { return GetSetType }
 
 // Walk counts the descriptor.
-func (*GetSet) Walk(w *Walker) { w.Bytes(48) }
+func (*GetSet) Walk(w *Walker) {}
 
 type getSetClass struct{}
 
@@ -74,7 +74,6 @@ func (*Member) Type() *Type { return MemberType }
 
 // Walk visits the name and the class.
 func (m *Member) Walk(w *Walker) {
-	w.Bytes(32)
 	Visit(w, m.name)
 	Visit(w, m.owner)
 }
@@ -147,12 +146,6 @@ func (t *Thread) NewStaticMethod(fn Value) Value {
 }
 
 func (d *decorated) Type() *Type { return d.class }
-
-func (d *decorated) Walk(w *Walker) {
-	w.Bytes(48)
-	w.Value(d.fn)
-	d.WalkAttrs(w)
-}
 
 var nameIsAbstract = Intern("__isabstractmethod__")
 

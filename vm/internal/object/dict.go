@@ -28,7 +28,6 @@ type dictEntry struct {
 }
 
 const (
-	dictSize      = 80
 	dictEntrySize = 40
 	maxScanned    = 8
 	deletedSlot   = -1
@@ -140,9 +139,6 @@ func (d *Dict) GetStr(key *Str) Value {
 	at := d.findStr(nil, key)
 	return d.valueAt(at)
 }
-
-// GetText is GetStr for a Go string.
-func (d *Dict) GetText(key string) Value { return d.GetHashedText(key, HashText(key)) }
 
 // GetHashedText is GetText for a caller that has HashText(key).
 func (d *Dict) GetHashedText(key string, hash uint32) Value {

@@ -45,7 +45,6 @@ func (v *DictView) Type() *Type { return dictViewTypes[v.Part] }
 
 // Walk visits the dict.
 func (v *DictView) Walk(w *Walker) {
-	w.Bytes(32)
 	w.Value(v.Owner)
 }
 
@@ -247,7 +246,6 @@ func (it *DictIterator) Type() *Type {
 
 // Walk visits the dict.
 func (it *DictIterator) Walk(w *Walker) {
-	w.Bytes(48)
 	Visit(w, it.dict)
 }
 

@@ -4,7 +4,7 @@
 //
 // # Writing a class
 //
-// An object is a struct that starts with [Header] and has Type and Walk. Its
+// An object is a struct that starts with [Header] and has a Type method. Its
 // class is a package-level variable with a [Definition]:
 //
 //	var boxType = object.NewType("boxes.Box", boxClass{})
@@ -14,8 +14,7 @@
 //		item object.Value
 //	}
 //
-//	func (*box) Type() *object.Type      { return boxType }
-//	func (b *box) Walk(w *object.Walker) { w.Bytes(24); w.Value(b.item) }
+//	func (*box) Type() *object.Type { return boxType }
 //
 //	type boxClass struct{}
 //
@@ -33,6 +32,10 @@
 // object of its own (a mixin, a subclass of dict) leaves New out. [Func]
 // describes signatures, [Slots] the operators, and [TypeBuilder] the rest.
 //
+// The memory walk reads an object's size and references from its Go type. An object
+// that has a slice, a map or a pointer to anything but an object must also have a
+// Walk method, which calls [Walker.Fields] and reports what those hold.
+//
 // # Writing a module
 //
 // A module is a package below vm/internal/modules that exports
@@ -47,7 +50,8 @@
 //
 // An [*Exception] is a Python exception; test for one with [Catch]. Any other
 // error is a denial, a limit or a final answer, and is passed on untouched.
-// [Nil] means absence and must never reach a script.
+// [Nil] means absence and must never reach a script. [Steps] keeps the first error
+// of a series of operations.
 //
 // # The policy
 //

@@ -34,7 +34,6 @@ func (*Enumerator) Type() *Type { return EnumerateType }
 
 // Walk visits the source and the count.
 func (e *Enumerator) Walk(w *Walker) {
-	w.Bytes(48)
 	w.Value(e.source)
 	w.Value(e.count)
 }

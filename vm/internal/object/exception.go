@@ -69,7 +69,6 @@ func (*Trace) Type() *Type { return TracebackType }
 
 // Walk visits the next frame.
 func (trace *Trace) Walk(w *Walker) {
-	w.Bytes(64)
 	w.Value(trace.Owner)
 	Visit(w, trace.Next)
 }
@@ -79,7 +78,7 @@ func (e *Exception) Type() *Type { return e.class }
 
 // Walk visits all that the exception carries.
 func (e *Exception) Walk(w *Walker) {
-	w.Bytes(exceptionSize + len(e.Fields)*ValueSize)
+	w.Bytes(len(e.Fields) * ValueSize)
 	e.WalkAttrs(w)
 	Visit(w, e.class)
 	Visit(w, e.Args)
@@ -246,7 +245,6 @@ func (*FinalAnswer) Type() *Type { return finalAnswerType }
 
 // Walk visits the answer.
 func (f *FinalAnswer) Walk(w *Walker) {
-	w.Bytes(24)
 	w.Value(f.Answer)
 	Visit(w, f.Trace)
 }

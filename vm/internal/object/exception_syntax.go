@@ -2,8 +2,6 @@ package object
 
 import (
 	"strings"
-
-	"github.com/capy/capy/opcodes"
 )
 
 // The Fields of a SyntaxError.
@@ -31,22 +29,6 @@ func (syntaxErrorClass) Define(b *TypeBuilder) {
 
 // SyntaxMessage returns the msg of a SyntaxError.
 func (e *Exception) SyntaxMessage() Value { return e.Field(SyntaxMessage).Or(e.arg(0)).Or(None) }
-
-// NewSyntaxError returns a SyntaxError, or one of a subclass, for a span of source.
-func (t *Thread) NewSyntaxError(class *Type, message, filename, source string, span opcodes.Span) *Exception {
-	program := opcodes.Program{Source: source}
-	line, column := program.Position(span.Start)
-	endLine, endColumn := program.Position(span.End)
-	text := source[strings.LastIndexByte(source[:min(max(int(span.Start), 0), len(source))], '\n')+1:]
-	if end := strings.IndexByte(text, '\n'); end >= 0 {
-		text = text[:end+1]
-	}
-	t.Spend(len(source) >> 4)
-	fields := []Value{t.NewStr(message), t.NewStr(filename), Int(line), Int(column), t.NewStr(text), Int(endLine), Int(endColumn)}
-	e := t.NewException(class, fields[0], t.NewTuple(fields[1:]...))
-	e.Fields = fields
-	return e
-}
 
 func syntaxErrorParse(t *Thread, e *Exception) error {
 	e.SetField(t, SyntaxMessage, e.arg(0).Or(None))

@@ -11,19 +11,6 @@ const (
 	unicodeErrorReason
 )
 
-// NewUnicodeError returns a UnicodeEncodeError for a str, or a
-// UnicodeDecodeError for a bytes. start and end index that subject.
-func (t *Thread) NewUnicodeError(encoding string, subject Value, start, end int, reason string) *Exception {
-	class := UnicodeDecodeError
-	if subject.AsStr() != nil {
-		class = UnicodeEncodeError
-	}
-	fields := []Value{t.NewStr(encoding), subject, Int(start), Int(end), t.NewStr(reason)}
-	e := t.NewException(class, fields...)
-	e.Fields = fields
-	return e
-}
-
 // unicodeErrorClass defines the error of "encode", "decode" or "translate".
 type unicodeErrorClass struct{ verb string }
 

@@ -28,7 +28,6 @@ func (*GenericAlias) Type() *Type { return GenericAliasType }
 
 // Walk visits the origin and the arguments.
 func (alias *GenericAlias) Walk(w *Walker) {
-	w.Bytes(48)
 	w.Value(alias.Origin)
 	Visit(w, alias.Args)
 }

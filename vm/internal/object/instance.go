@@ -25,7 +25,6 @@ type Shape struct {
 }
 
 const (
-	instanceSize      = 32
 	maxShapeDepth     = 48
 	maxShapesPerClass = 256
 )

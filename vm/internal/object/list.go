@@ -14,7 +14,6 @@ type List struct {
 }
 
 const (
-	listSize       = 32
 	maxInlineItems = 8
 	// firstItems is the room that an empty list gets.
 	firstItems = 4

@@ -373,11 +373,6 @@ type listReverseIterator struct {
 
 func (*listReverseIterator) Type() *Type { return listReverseIteratorType }
 
-func (it *listReverseIterator) Walk(w *Walker) {
-	w.Bytes(32)
-	Visit(w, it.list)
-}
-
 func (it *listReverseIterator) Remaining() int {
 	if it.left > it.list.Len() {
 		return 0

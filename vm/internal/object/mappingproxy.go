@@ -9,11 +9,6 @@ type mappingProxy struct {
 
 func (*mappingProxy) Type() *Type { return MappingProxyType }
 
-func (p *mappingProxy) Walk(w *Walker) {
-	w.Bytes(24)
-	w.Value(p.mapping)
-}
-
 // NewMappingProxy returns a read-only view of mapping. It is not held.
 func (t *Thread) NewMappingProxy(mapping Value) Value {
 	t.Charge(24)

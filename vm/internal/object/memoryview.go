@@ -28,11 +28,6 @@ type memoryView struct {
 
 func (*memoryView) Type() *Type { return MemoryViewType }
 
-func (v *memoryView) Walk(w *Walker) {
-	w.Bytes(64)
-	w.Value(v.source)
-}
-
 func (v *memoryView) whole() string { return Self[Buffer](v.source).Data() }
 
 func (v *memoryView) byteSize() int { return v.count * v.format.size() }

@@ -109,11 +109,6 @@ var memoryIteratorType = NewIteratorType("memory_iterator")
 
 func (*memoryIterator) Type() *Type { return memoryIteratorType }
 
-func (it *memoryIterator) Walk(w *Walker) {
-	w.Bytes(24)
-	Visit(w, it.view)
-}
-
 func (it *memoryIterator) Next(t *Thread) (Value, error) {
 	if it.index == it.view.count {
 		return Nil, nil

@@ -137,8 +137,6 @@ type moduleVariable struct {
 
 func (*moduleVariable) Type() *Type { return ObjectType }
 
-func (*moduleVariable) Walk(*Walker) {}
-
 // Module is a module as one run sees it.
 type Module struct {
 	Header
@@ -173,7 +171,6 @@ func (*Module) Type() *Type { return ModuleType }
 
 // Walk visits what the run has put in the module.
 func (m *Module) Walk(w *Walker) {
-	w.Bytes(96)
 	Visit(w, m.changes)
 	Visit(w, m.trusted)
 }

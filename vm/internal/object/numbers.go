@@ -15,7 +15,7 @@ type BigInt struct {
 func (*BigInt) Type() *Type { return IntType }
 
 // Walk counts the digits.
-func (b *BigInt) Walk(w *Walker) { w.Bytes(48 + 8*cap(b.value.Bits())) }
+func (b *BigInt) Walk(w *Walker) { w.Bytes(8 * cap(b.value.Bits())) }
 
 // NewBigInt returns n as an int, and takes n over. It charges after the fact.
 func (t *Thread) NewBigInt(n *big.Int) Value {
@@ -82,7 +82,7 @@ type Complex struct {
 func (*Complex) Type() *Type { return ComplexType }
 
 // Walk counts the number.
-func (*Complex) Walk(w *Walker) { w.Bytes(24) }
+func (*Complex) Walk(w *Walker) {}
 
 // NewComplex returns c as a complex.
 func (t *Thread) NewComplex(c complex128) Value {

@@ -18,19 +18,7 @@ var (
 	nameOwnName   = Intern("__name__")
 )
 
-// NewProperty returns property(get, set); set may be Nil.
-func (t *Thread) NewProperty(get, set Value) Value {
-	return t.New(&property{accessors: [3]Value{get, set}})
-}
-
 func (*property) Type() *Type { return PropertyType }
-
-func (p *property) Walk(w *Walker) {
-	w.Bytes(96)
-	w.Values(p.accessors[:])
-	w.Value(p.doc)
-	w.Value(p.name)
-}
 
 // findName returns the name that a class body gave the property, or else its getter's, or Nil.
 func (p *property) findName(t *Thread) (Value, error) {

@@ -18,7 +18,6 @@ func (*Range) Type() *Type { return RangeType }
 
 // Walk visits the numbers.
 func (r *Range) Walk(w *Walker) {
-	w.Bytes(rangeSize)
 	w.Values([]Value{r.start, r.stop, r.step, r.length})
 }
 
@@ -279,11 +278,6 @@ type longRangeIterator struct {
 }
 
 func (*longRangeIterator) Type() *Type { return longRangeIteratorType }
-
-func (it *longRangeIterator) Walk(w *Walker) {
-	w.Bytes(64)
-	w.Values([]Value{it.current, it.step, it.left})
-}
 
 func (it *longRangeIterator) Remaining() int {
 	if it.left.IsInt() {

@@ -63,7 +63,6 @@ func (it *SequenceIterator) Type() *Type {
 
 // Walk visits the sequence.
 func (it *SequenceIterator) Walk(w *Walker) {
-	w.Bytes(SequenceIteratorSize)
 	w.Value(it.source)
 	// What earlier loops left in room is dead.
 	if it.room != nil && it.source == EmptyTuple {
@@ -161,7 +160,7 @@ func (it *RangeIterator) Start(start, step int64, count uint64) Value {
 func (*RangeIterator) Type() *Type { return rangeIteratorType }
 
 // Walk counts the iterator.
-func (*RangeIterator) Walk(w *Walker) { w.Bytes(32) }
+func (*RangeIterator) Walk(w *Walker) {}
 
 // Next returns the next integer.
 func (it *RangeIterator) Next(*Thread) (Value, error) {
@@ -195,11 +194,6 @@ type indexIterator struct {
 }
 
 func (*indexIterator) Type() *Type { return indexIteratorType }
-
-func (it *indexIterator) Walk(w *Walker) {
-	w.Bytes(32)
-	w.Value(it.sequence)
-}
 
 func (it *indexIterator) Next(t *Thread) (Value, error) {
 	if it.sequence.IsNil() {

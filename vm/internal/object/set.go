@@ -30,7 +30,6 @@ type setEntry struct {
 }
 
 const (
-	setSize      = 80
 	setEntrySize = 24
 	minSetTable  = 8
 	setTombstone = -1

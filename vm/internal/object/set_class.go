@@ -198,11 +198,6 @@ type setIterator struct {
 
 func (*setIterator) Type() *Type { return setIteratorType }
 
-func (it *setIterator) Walk(w *Walker) {
-	w.Bytes(48)
-	Visit(w, it.set)
-}
-
 func (it *setIterator) Remaining() int {
 	if it.set == nil || it.set.live != it.size {
 		return 0

@@ -19,8 +19,6 @@ func NewSingleton(class *Type) Value {
 
 func (s *singleton) Type() *Type { return s.class }
 
-func (*singleton) Walk(w *Walker) { w.Bytes(16) }
-
 func defineSingleton(b *TypeBuilder, repr string, instance Value) {
 	text := Intern(repr).Value()
 	b.Traits(Final)
@@ -68,6 +66,5 @@ func (*Cell) Type() *Type { return CellType }
 
 // Walk visits the content.
 func (c *Cell) Walk(w *Walker) {
-	w.Bytes(24)
 	w.Value(c.Content)
 }

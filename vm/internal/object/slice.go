@@ -13,7 +13,6 @@ func (*Slice) Type() *Type { return SliceType }
 
 // Walk visits the three parts.
 func (s *Slice) Walk(w *Walker) {
-	w.Bytes(64)
 	w.Values([]Value{s.Start, s.Stop, s.Step})
 }
 

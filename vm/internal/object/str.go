@@ -24,7 +24,6 @@ type strStore struct {
 }
 
 const (
-	strSize     = 40
 	crumbStride = 32
 	// minAppendable is the size from which concatenation leaves room for more.
 	minAppendable = 192
@@ -47,7 +46,7 @@ func (s *Str) Walk(w *Walker) {
 
 func (*strStore) Type() *Type { return ObjectType }
 
-func (s *strStore) Walk(w *Walker) { w.Bytes(64 + cap(s.buffer) + 8*cap(s.crumbs)) }
+func (s *strStore) Walk(w *Walker) { w.Bytes(cap(s.buffer) + 8*cap(s.crumbs)) }
 
 // Value returns s as a Value.
 func (s *Str) Value() Value { return ref(s) }

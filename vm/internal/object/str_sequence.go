@@ -184,7 +184,6 @@ func (it *StrIterator) Type() *Type {
 
 // Walk visits the string.
 func (it *StrIterator) Walk(w *Walker) {
-	w.Bytes(32)
 	Visit(w, it.source)
 }
 

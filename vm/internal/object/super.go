@@ -30,12 +30,6 @@ func (t *Thread) NewSuper(class, self Value) (Value, error) {
 
 func (*super) Type() *Type { return SuperType }
 
-func (s *super) Walk(w *Walker) {
-	w.Bytes(48)
-	Visit(w, s.class)
-	w.Value(s.self)
-}
-
 type superClass struct{}
 
 func (superClass) Define(b *TypeBuilder) {

@@ -10,8 +10,6 @@ type Tuple struct {
 	first  *Value
 }
 
-const tupleSize = 16
-
 // EmptyTuple is ().
 var EmptyTuple = (&Tuple{Header: Header{kind: KindTuple, flags: flagShared}}).Value()
 

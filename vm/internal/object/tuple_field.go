@@ -20,11 +20,6 @@ func (t *Thread) NewTupleField(index int) Value {
 
 func (*tupleField) Type() *Type { return tupleFieldType }
 
-func (f *tupleField) Walk(w *Walker) {
-	w.Bytes(32)
-	f.WalkAttrs(w)
-}
-
 func (f *tupleField) get(t *Thread, instance Value) (Value, error) {
 	tuple := instance.AsTuple()
 	switch {

@@ -185,8 +185,8 @@ func (class *Type) Type() *Type {
 
 // Walk visits a script's class.
 func (class *Type) Walk(w *Walker) {
-	const typeSize, shapeSize = 1200, 96
-	w.Bytes(typeSize + len(class.name) + len(class.qualifiedName) + 8*len(class.mro))
+	const slotsSize, shapeSize = 880, 96
+	w.Bytes(slotsSize + len(class.name) + len(class.qualifiedName) + 8*len(class.mro))
 	heap := class.heap
 	if heap == nil {
 		return

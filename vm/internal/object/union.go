@@ -13,7 +13,6 @@ func (*Union) Type() *Type { return UnionType }
 
 // Walk visits the members.
 func (u *Union) Walk(w *Walker) {
-	w.Bytes(16)
 	Visit(w, u.Args)
 }
 

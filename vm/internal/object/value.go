@@ -17,6 +17,16 @@ type Value struct {
 // ValueSize is the size of a Value in bytes.
 const ValueSize = int(unsafe.Sizeof(Value{}))
 
+// The sizes of the commonest objects, without their items.
+const (
+	strSize      = int(unsafe.Sizeof(Str{}))
+	tupleSize    = int(unsafe.Sizeof(Tuple{}))
+	listSize     = int(unsafe.Sizeof(List{}))
+	dictSize     = int(unsafe.Sizeof(Dict{}))
+	instanceSize = int(unsafe.Sizeof(Instance{}))
+	setSize      = (int(unsafe.Sizeof(Set{})) + 15) &^ 15 // as Go's allocator rounds it
+)
+
 // Kind identifies the exact types that have fast paths.
 type Kind uint8
 
@@ -103,7 +113,8 @@ type Object interface {
 	header() *Header
 	// Type returns the object's Python class.
 	Type() *Type
-	// Walk reports the bytes that the object owns and every value it refers to.
+	// Walk reports every value that the object refers to, and the bytes that it owns
+	// outside its struct. Most objects leave it to their Header.
 	Walk(w *Walker)
 }
 
@@ -339,4 +350,13 @@ func ViewString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len
 
 func (d *Dict) positionOfEntry(entry *dictEntry) int {
 	return int((uintptr(unsafe.Pointer(entry)) - uintptr(unsafe.Pointer(unsafe.SliceData(d.entries)))) / unsafe.Sizeof(*entry))
+}
+
+// in reads the field from the object that starts at h.
+func (f field) in(h *Header) Value {
+	at := unsafe.Add(unsafe.Pointer(h), f.offset)
+	if f.methods == 0 {
+		return *(*Value)(at)
+	}
+	return Value{*(**Header)(at), f.methods}
 }

@@ -39,6 +39,11 @@ type Walker struct {
 	shallow bool
 	clock   *meter.Meter // nil outside a run
 	checked int          // steps at the last look at the clock
+	// current is the object being walked, and layout that of its type.
+	current *Header
+	layout  *structLayout
+	// layouts has those of the types met lately.
+	layouts [16]*structLayout
 }
 
 const (
@@ -53,7 +58,7 @@ const (
 // IsSearch reports whether the walk is for what to finalise, and so leaves out weak references.
 func (w *Walker) IsSearch() bool { return w.isSearch }
 
-// Bytes counts n bytes that the object being walked owns, its own struct included.
+// Bytes counts n bytes that the object being walked owns outside its own struct.
 func (w *Walker) Bytes(n int) { w.bytes += int64(n) }
 
 // Value visits v, which may be Nil.
@@ -125,7 +130,7 @@ func (w *Walker) visit(v Value) {
 		w.depth--
 	case w.depth < maxWalkDepth:
 		w.depth++
-		v.object().Walk(w)
+		w.enter(v)
 		w.depth--
 	default:
 		w.pending = append(w.pending, v)
@@ -149,7 +154,7 @@ func (w *Walker) list(v Value) {
 	if !w.proceed(4) {
 		return
 	}
-	if v.object().Walk(w); isSequence(v) && !w.shallow {
+	if w.enter(v); isSequence(v) && !w.shallow {
 		slices.Reverse(w.pending[start:])
 	}
 }
@@ -207,7 +212,7 @@ func (w *Walker) finish() {
 		if w.batched > 0 {
 			w.visitBatch()
 		} else {
-			w.pop().object().Walk(w)
+			w.enter(w.pop())
 		}
 	}
 }
@@ -258,12 +263,11 @@ func (t *Thread) walkRoots(w *Walker) {
 
 // SizeOf returns the bytes that v owns, not counting what it refers to.
 func SizeOf(v Value) int {
-	o := v.Object()
-	if o == nil {
+	if v.Object() == nil {
 		return ValueSize
 	}
 	w := &Walker{shallow: true}
-	o.Walk(w)
+	w.enter(v)
 	return int(w.bytes)
 }
 

@@ -71,22 +71,6 @@ func (k Kind) Len(m *meter.Meter, s string) (int, error) {
 	return n, nil
 }
 
-// Prefix returns the first n characters of s, or all of a shorter one.
-func (k Kind) Prefix(m *meter.Meter, s string, n int) (string, error) {
-	if k != Unicode || n >= len(s) {
-		return s[:min(n, len(s))], nil
-	}
-	end := 0
-	for ; n > 0 && end < len(s); n-- {
-		if err := m.Tick(1); err != nil {
-			return "", err
-		}
-		_, size := wtf8.Decode(s[end:])
-		end += size
-	}
-	return s[:end], nil
-}
-
 // KindOf returns ASCII or Unicode for the text of a str.
 func KindOf(m *meter.Meter, s string) (Kind, error) {
 	for s != "" {

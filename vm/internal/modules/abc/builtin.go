@@ -23,8 +23,6 @@ var builtinDataType = object.NewOpaqueType("_abc._abc_data")
 
 func (*builtinData) Type() *object.Type { return builtinDataType }
 
-func (*builtinData) Walk(*object.Walker) {}
-
 func isBuiltinMember(class, base *object.Type) bool {
 	data, ok := object.As[*builtinData](base.Own(nameData))
 	return ok && base.IsShared() && slices.ContainsFunc(class.MRO(), func(ancestor *object.Type) bool {

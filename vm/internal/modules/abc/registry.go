@@ -31,7 +31,7 @@ func registryOf(t *object.Thread) *registry {
 func (*registry) Type() *object.Type { return object.ObjectType }
 
 func (r *registry) Walk(w *object.Walker) {
-	w.Bytes(64 + 16*cap(r.entries) + 32*len(r.verdicts))
+	w.Bytes(16*cap(r.entries) + 32*len(r.verdicts))
 	visit := func(k kinship) {
 		object.Visit(w, k.class)
 		object.Visit(w, k.base)

@@ -34,7 +34,7 @@ type array struct {
 }
 
 func (*array) Type() *object.Type      { return Type }
-func (x *array) Walk(w *object.Walker) { w.Bytes(48 + cap(x.data)) }
+func (x *array) Walk(w *object.Walker) { w.Bytes(cap(x.data)) }
 func (x *array) Data() string          { return object.ViewString(x.data) }
 func (x *array) WritableData() []byte  { return x.data }
 func (x *array) ItemFormat() byte      { return byte(x.code) }
@@ -175,11 +175,6 @@ type iterator struct {
 }
 
 func (*iterator) Type() *object.Type { return iteratorType }
-
-func (it *iterator) Walk(w *object.Walker) {
-	w.Bytes(24)
-	object.Visit(w, it.source)
-}
 
 func (it *iterator) Next(t *thread) (value, error) {
 	x := it.source

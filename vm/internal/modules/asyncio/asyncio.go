@@ -87,9 +87,7 @@ func stateOf(t *thread) *state { return object.State(t, func() *state { return &
 func (*state) Type() *object.Type { return object.ObjectType }
 
 func (s *state) Walk(w *object.Walker) {
-	w.Bytes(128)
-	object.Visit(w, s.running)
-	object.Visit(w, s.current)
+	w.Fields()
 	s.offloads.walk(w)
 }
 

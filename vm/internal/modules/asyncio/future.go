@@ -68,7 +68,7 @@ func (f *future) Type() *object.Type {
 }
 
 func (f *future) Walk(w *object.Walker) {
-	w.Bytes(futureSize + len(f.callbacks)*callbackSize)
+	w.Bytes(len(f.callbacks) * callbackSize)
 	f.WalkAttrs(w)
 	w.Value(f.self)
 	w.Value(f.result)
@@ -347,11 +347,6 @@ type futureWait struct {
 }
 
 func (*futureWait) Type() *object.Type { return futureWaitType }
-
-func (w *futureWait) Walk(walker *object.Walker) {
-	walker.Bytes(24)
-	object.Visit(walker, w.future)
-}
 
 func (w *futureWait) Send(t *thread, _ value) (value, bool, error) {
 	switch {

@@ -27,7 +27,6 @@ type group struct {
 func (*group) Type() *object.Type { return groupType }
 
 func (g *group) Walk(w *object.Walker) {
-	w.Bytes(64)
 	g.WalkAttrs(w)
 	object.Visit(w, g.parent)
 	object.Visit(w, g.tasks)

@@ -29,7 +29,8 @@ type handle struct {
 	serial, index int
 }
 
-const handleSize = 160
+// handleSize includes closureSize, an allowance for the callback.
+const handleSize, closureSize = 160, 48
 
 func (l *loop) newHandle(t *thread, owner value, run func(t *thread) error) *handle {
 	t.Charge(handleSize)
@@ -51,9 +52,8 @@ func (h *handle) Type() *object.Type {
 }
 
 func (h *handle) Walk(w *object.Walker) {
-	w.Bytes(handleSize)
-	object.Visit(w, h.loop)
-	w.Value(h.owner)
+	w.Bytes(closureSize)
+	w.Fields()
 }
 
 func (h *handle) callback() callback { return callback{object.Ref(h), runHandle} }

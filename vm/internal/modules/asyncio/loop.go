@@ -53,7 +53,7 @@ func newLoop(t *thread) *loop {
 func (*loop) Type() *object.Type { return loopType }
 
 func (l *loop) Walk(w *object.Walker) {
-	w.Bytes(256 + len(l.ready)*jobSize + 16*len(l.generators))
+	w.Bytes(64 + len(l.ready)*jobSize + 16*len(l.generators))
 	l.WalkAttrs(w)
 	object.Visit(w, l.tasks)
 	w.Value(l.handler)

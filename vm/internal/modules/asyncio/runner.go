@@ -15,14 +15,6 @@ type runner struct {
 
 func (*runner) Type() *object.Type { return runnerType }
 
-func (r *runner) Walk(w *object.Walker) {
-	w.Bytes(72)
-	r.WalkAttrs(w)
-	object.Visit(w, r.loop)
-	w.Value(r.debug)
-	w.Value(r.factory)
-}
-
 func run(t *thread, _ value, a []value) (value, error) {
 	if stateOf(t).running != nil {
 		return object.Nil, runtimeError(t, "asyncio.run() cannot be called from a running event loop")

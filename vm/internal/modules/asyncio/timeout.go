@@ -41,7 +41,6 @@ func newTimeout(t *thread, when value) *timeout {
 func (*timeout) Type() *object.Type { return timeoutType }
 
 func (o *timeout) Walk(w *object.Walker) {
-	w.Bytes(80)
 	o.WalkAttrs(w)
 	w.Value(o.when)
 	object.Visit(w, o.owner)

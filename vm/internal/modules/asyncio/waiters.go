@@ -87,7 +87,6 @@ type primitive struct {
 func (p *primitive) Type() *object.Type { return p.class }
 
 func (p *primitive) Walk(w *object.Walker) {
-	w.Bytes(128)
 	p.WalkAttrs(w)
 	p.waiters.walk(w)
 }

@@ -123,11 +123,6 @@ type runState struct {
 
 func (*runState) Type() *object.Type { return object.ObjectType }
 
-func (s *runState) Walk(w *object.Walker) {
-	w.Value(s.calendar)
-	w.Value(s.cssClasses)
-}
-
 func stateOf(t *thread) *runState {
 	return object.State(t, func() *runState { return &runState{calendar: t.NewInstance(textCalendarType).Value()} })
 }

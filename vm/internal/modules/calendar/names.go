@@ -112,8 +112,7 @@ var (
 	monthNamesType = object.NewType("calendar._localized_month", namesClass{})
 )
 
-func (n *names) Type() *object.Type    { return n.class }
-func (n *names) Walk(w *object.Walker) { w.Value(n.items) }
+func (n *names) Type() *object.Type { return n.class }
 
 func newNames(class *object.Type, abbreviated bool) value {
 	s, items := days, []value(nil)

@@ -197,12 +197,6 @@ func counterElements(t *object.Thread, self object.Value, _ []object.Value) (obj
 
 func (*elements) Type() *object.Type { return elementsType }
 
-func (e *elements) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(e.items)
-	w.Value(e.key)
-}
-
 func (e *elements) Next(t *object.Thread) (object.Value, error) {
 	for e.left <= 0 {
 		item, err := t.Next(e.items)

@@ -23,7 +23,7 @@ const (
 func (*deque) Type() *object.Type { return DequeType }
 
 func (d *deque) Walk(w *object.Walker) {
-	w.Bytes(64 + len(d.ring)*object.ValueSize)
+	w.Bytes(len(d.ring) * object.ValueSize)
 	w.Values(d.ring)
 }
 
@@ -272,11 +272,6 @@ func (it *dequeIterator) Type() *object.Type {
 		return dequeReverseIteratorType
 	}
 	return dequeIteratorType
-}
-
-func (it *dequeIterator) Walk(w *object.Walker) {
-	w.Bytes(32)
-	object.Visit(w, it.deque)
 }
 
 func (it *dequeIterator) Remaining() int { return it.left }

@@ -125,12 +125,6 @@ type layout struct {
 
 func (*layout) Type() *object.Type { return object.ObjectType }
 
-func (l *layout) Walk(w *object.Walker) {
-	w.Bytes(64)
-	object.Visit(w, l.class)
-	w.Values([]object.Value{l.fields, l.positions.Value(), l.constructor})
-}
-
 func (l *layout) names() []object.Value { return l.fields.ExactTuple().Items() }
 
 func newNamedTuple(t *object.Thread, name *object.Str, fields, defaults []object.Value, renamed bool) (*object.Type, error) {

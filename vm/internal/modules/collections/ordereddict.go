@@ -256,12 +256,6 @@ type orderedIterator struct {
 
 func (*orderedIterator) Type() *object.Type { return orderedIteratorType }
 
-func (it *orderedIterator) Walk(w *object.Walker) {
-	w.Bytes(48)
-	object.Visit(w, it.inner)
-	object.Visit(w, it.dict)
-}
-
 func (it *orderedIterator) Next(t *object.Thread) (object.Value, error) {
 	if it.left == 0 {
 		return object.Nil, nil

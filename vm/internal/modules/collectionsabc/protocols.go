@@ -143,12 +143,6 @@ func (closingClass) Define(b *object.TypeBuilder) {
 
 func (*closing) Type() *object.Type { return closingType }
 
-func (c *closing) Walk(w *object.Walker) {
-	w.Bytes(40)
-	w.Value(c.generator)
-	w.Value(c.awaited)
-}
-
 func (c *closing) Send(t *object.Thread, value object.Value) (object.Value, bool, error) {
 	if c.awaited.IsNil() {
 		thrown, err := t.CallMethod(c.generator, nameAthrow, object.GeneratorExit.Value())

@@ -176,7 +176,7 @@ type redirection struct {
 func (r *redirection) Type() *object.Type { return r.class }
 
 func (r *redirection) Walk(w *object.Walker) {
-	w.Bytes(72 + cap(r.replaced)*object.ValueSize)
+	w.Bytes(cap(r.replaced) * object.ValueSize)
 	r.WalkAttrs(w)
 	w.Value(r.target)
 	w.Values(r.replaced)

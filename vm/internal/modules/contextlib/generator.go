@@ -31,15 +31,6 @@ type generatorManager struct {
 
 func (m *generatorManager) Type() *object.Type { return m.class }
 
-func (m *generatorManager) Walk(w *object.Walker) {
-	w.Bytes(80)
-	w.Value(m.generator)
-	w.Value(m.fn)
-	object.Visit(w, m.args)
-	object.Visit(w, m.keywords)
-	m.WalkAttrs(w)
-}
-
 func managerFactory(class *object.Type) object.Func {
 	return func(t *thread, _ value, a []value) (value, error) {
 		fn := a[0]

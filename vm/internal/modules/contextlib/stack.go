@@ -32,7 +32,7 @@ type exitStack struct {
 func (s *exitStack) Type() *object.Type { return s.class }
 
 func (s *exitStack) Walk(w *object.Walker) {
-	w.Bytes(56 + cap(s.exits)*exitSize)
+	w.Bytes(cap(s.exits) * exitSize)
 	s.WalkAttrs(w)
 	for _, e := range s.exits {
 		w.Value(e.manager)

@@ -61,8 +61,6 @@ func stateOf(t *object.Thread) *state {
 
 func (*state) Type() *object.Type { return object.ObjectType }
 
-func (s *state) Walk(w *object.Walker) { object.Visit(w, s.dialects) }
-
 func (s *state) registry(t *object.Thread) *object.Dict {
 	if s.dialects == nil {
 		tab, unix := excelDialect(), excelDialect()

@@ -39,11 +39,6 @@ func excelDialect() *dialect {
 
 func (*dialect) Type() *object.Type { return dialectType }
 
-func (d *dialect) Walk(w *object.Walker) {
-	w.Bytes(48)
-	object.Visit(w, d.terminator)
-}
-
 // option is one attribute of a dialect.
 type option struct {
 	name *object.Str

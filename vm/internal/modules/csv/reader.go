@@ -32,12 +32,6 @@ func newReader(t *object.Thread, iterable, base, keywords object.Value) (object.
 
 func (*reader) Type() *object.Type { return readerType }
 
-func (r *reader) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(r.lines)
-	object.Visit(w, r.dialect)
-}
-
 type readerClass struct{}
 
 func (readerClass) Define(b *object.TypeBuilder) {

@@ -37,12 +37,6 @@ func newWriter(t *object.Thread, file, base, keywords object.Value) (object.Valu
 
 func (*writer) Type() *object.Type { return writerType }
 
-func (w *writer) Walk(walker *object.Walker) {
-	walker.Bytes(32)
-	walker.Value(w.write)
-	object.Visit(walker, w.dialect)
-}
-
 type writerClass struct{}
 
 func (writerClass) Define(b *object.TypeBuilder) {

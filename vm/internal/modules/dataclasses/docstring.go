@@ -18,7 +18,7 @@ var docstringType = object.NewType("dataclasses._Docstring", docstringClass{})
 func (*docstring) Type() *object.Type { return docstringType }
 
 func (d *docstring) Walk(w *object.Walker) {
-	w.Bytes(96 + 16*len(d.init.all))
+	w.Bytes(80 + 16*len(d.init.all))
 	object.Visit(w, d.init.layout)
 	object.Visit(w, d.init.class)
 }

@@ -79,12 +79,6 @@ func newField(t *object.Thread, _ object.Value, a []object.Value) (_ object.Valu
 
 func (*field) Type() *object.Type { return fieldType }
 
-func (f *field) Walk(w *object.Walker) {
-	w.Bytes(144)
-	object.Visit(w, f.name)
-	w.Values([]object.Value{f.hint, f.fallback, f.factory, f.keywordOnly, f.metadata, f.doc})
-}
-
 func (s *settings) hasDefault() bool { return !s.fallback.IsNil() || !s.factory.IsNil() }
 
 var fieldAttributes = [...]string{"name", "type", "default", "default_factory", "init", "repr", "hash", "compare", "metadata", "kw_only", "doc"}
@@ -140,11 +134,6 @@ type initVar struct {
 }
 
 func (*initVar) Type() *object.Type { return initVarType }
-
-func (v *initVar) Walk(w *object.Walker) {
-	w.Bytes(24)
-	w.Value(v.hint)
-}
 
 type initVarClass struct{}
 

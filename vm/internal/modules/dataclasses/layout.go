@@ -65,7 +65,7 @@ var layoutType = object.NewType("dataclasses._DataclassParams", layoutClass{})
 func (*layout) Type() *object.Type { return layoutType }
 
 func (l *layout) Walk(w *object.Walker) {
-	w.Bytes(96 + 240*len(l.all))
+	w.Bytes(240 * len(l.all))
 	object.Visit(w, l.places)
 	for _, c := range l.all {
 		object.Visit(w, c.field)

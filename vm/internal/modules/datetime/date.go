@@ -34,8 +34,7 @@ type date struct {
 
 const dateSize = 16
 
-func (*date) Type() *object.Type    { return DateType }
-func (*date) Walk(w *object.Walker) { w.Bytes(dateSize) }
+func (*date) Type() *object.Type { return DateType }
 
 func dateIn(self value) civil.Date {
 	d, _ := AsDate(self)

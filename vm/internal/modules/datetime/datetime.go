@@ -18,11 +18,6 @@ type dateTime struct {
 
 func (*dateTime) Type() *object.Type { return DateTimeType }
 
-func (dt *dateTime) Walk(w *object.Walker) {
-	w.Bytes(clockSize)
-	w.Value(dt.zone)
-}
-
 func asDateTime(v value) *dateTime {
 	dt, _ := v.Unwrap().Object().(*dateTime)
 	return dt

@@ -2,7 +2,6 @@
 package datetime
 
 import (
-	"math"
 	"time"
 
 	"github.com/capy/capy/vm/internal/algo/civil"
@@ -67,47 +66,9 @@ func NewDateTime(t *object.Thread, d civil.Date, c Clock) (object.Value, error) 
 	return makeDateTime(t, DateTimeType, d, c)
 }
 
-// FromTime returns an aware datetime with the offset that moment has, cut to microseconds.
-func FromTime(t *object.Thread, moment time.Time) (object.Value, error) {
-	_, offset := moment.Zone()
-	zone, err := newTimezone(t, spanOf(0, int64(offset)*microsPerSecond), object.Nil)
-	if err != nil {
-		return object.Nil, err
-	}
-	return fromUnix(t, DateTimeType, moment.Unix()+int64(offset), moment.Nanosecond()/1000, zone)
-}
-
-// ToTime returns the instant of a datetime, or the midnight of a date. A naive
-// one is in UTC. ok is false for any other value. It may run a script's tzinfo.
-func ToTime(t *object.Thread, v object.Value) (moment time.Time, ok bool, err error) {
-	d, ok := AsDate(v)
-	if !ok {
-		return moment, false, nil
-	}
-	c, hasClock := AsClock(v)
-	location, offset := time.UTC, span{}
-	if hasClock {
-		if offset, _, err = utcOffset(t, v); offset != (span{}) {
-			location = time.FixedZone("", int(offset.total()/microsPerSecond))
-		}
-	}
-	moment = time.Date(d.Year, time.Month(d.Month), d.Day, c.Hour, c.Minute, c.Second, c.Microsecond*1000, time.UTC)
-	return moment.Add(-time.Duration(offset.total()) * time.Microsecond).In(location), true, err
-}
-
 // FromDuration returns a timedelta, cut to microseconds.
 func FromDuration(t *object.Thread, d time.Duration) object.Value {
 	return spanOf(0, d.Microseconds()).value(t)
-}
-
-// ToDuration returns the length of a timedelta, or an OverflowError past 292
-// years. ok is false for any other value.
-func ToDuration(t *object.Thread, v object.Value) (d time.Duration, ok bool, err error) {
-	s, ok := asSpan(v)
-	if !s.isSmall() || max(s.total(), -s.total()) > math.MaxInt64/1000 {
-		return 0, true, t.Errorf(object.OverflowError, "timedelta is too long for a host duration")
-	}
-	return time.Duration(s.total()) * time.Microsecond, ok, nil
 }
 
 // readInts converts the arguments that were given into their fields.

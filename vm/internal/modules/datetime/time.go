@@ -11,11 +11,6 @@ const clockSize = 48
 
 func (*timeOfDay) Type() *object.Type { return TimeType }
 
-func (p *timeOfDay) Walk(w *object.Walker) {
-	w.Bytes(clockSize)
-	w.Value(p.zone)
-}
-
 // makeTime returns an instance of class, through its constructor if it is a subclass.
 func makeTime(t *thread, class *object.Type, c Clock) (value, error) {
 	if class != TimeType {

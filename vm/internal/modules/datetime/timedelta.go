@@ -17,8 +17,7 @@ type timeDelta struct {
 
 const timeDeltaSize = 24
 
-func (*timeDelta) Type() *object.Type    { return TimeDeltaType }
-func (*timeDelta) Walk(w *object.Walker) { w.Bytes(timeDeltaSize) }
+func (*timeDelta) Type() *object.Type { return TimeDeltaType }
 
 func asSpan(v value) (span, bool) {
 	if delta, ok := v.Unwrap().Object().(*timeDelta); ok {

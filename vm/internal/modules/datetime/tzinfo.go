@@ -147,11 +147,6 @@ var (
 
 func (*timezone) Type() *object.Type { return timezoneType }
 
-func (z *timezone) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(z.name)
-}
-
 func newTimezone(t *thread, offset span, name value) (value, error) {
 	if offset == (span{}) && name.IsNil() {
 		return utc, nil

@@ -23,8 +23,7 @@ type context struct {
 
 var contextType = object.NewType("decimal.Context", contextClass{})
 
-func (*context) Type() *object.Type    { return contextType }
-func (*context) Walk(w *object.Walker) { w.Bytes(80) }
+func (*context) Type() *object.Type { return contextType }
 
 // fresh returns a copy without flags.
 func (ctx *context) fresh(t *thread) value {

@@ -21,7 +21,7 @@ type decimal struct {
 const decimalSize = 48
 
 func (*decimal) Type() *object.Type      { return Type }
-func (d *decimal) Walk(w *object.Walker) { w.Bytes(decimalSize + d.number.Size()) }
+func (d *decimal) Walk(w *object.Walker) { w.Bytes(d.number.Size()) }
 
 // New returns a Decimal.
 func New(t *object.Thread, x decmath.Number) object.Value {

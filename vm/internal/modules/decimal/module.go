@@ -58,11 +58,6 @@ type runState struct {
 
 func (*runState) Type() *object.Type { return object.ObjectType }
 
-func (s *runState) Walk(w *object.Walker) {
-	object.Visit(w, s.template)
-	w.Value(s.current)
-}
-
 const defaultTraps = decmath.AnyInvalid | decmath.DivisionByZero | decmath.Overflow
 
 func stateOf(t *thread) *runState {
@@ -129,12 +124,6 @@ type manager struct {
 var managerType = object.NewType("decimal.ContextManager", managerClass{})
 
 func (*manager) Type() *object.Type { return managerType }
-
-func (m *manager) Walk(w *object.Walker) {
-	w.Bytes(40)
-	w.Value(m.inner)
-	w.Value(m.outer)
-}
 
 func localContext(t *thread, _ value, a []value) (value, error) {
 	currentContext(t)

@@ -141,11 +141,6 @@ var signalDictType = object.NewType("abc.SignalDict", signalDictClass{})
 
 func (*signalDict) Type() *object.Type { return signalDictType }
 
-func (d *signalDict) Walk(w *object.Walker) {
-	w.Bytes(24)
-	object.Visit(w, d.owner)
-}
-
 func flagsIn(self value) *decmath.Flags { return object.Self[*signalDict](self).flags }
 
 func snapshot(t *thread, self value) (value, error) {

@@ -18,7 +18,7 @@ var comparisonType = object.NewOpaqueType("difflib.comparison")
 func (*comparison) Type() *object.Type { return comparisonType }
 
 func (c *comparison) Walk(w *object.Walker) {
-	w.Bytes(48 + 4*cap(c.a))
+	w.Bytes(4 * cap(c.a))
 	object.Visit(w, c.b)
 }
 

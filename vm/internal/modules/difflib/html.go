@@ -75,8 +75,7 @@ type tableCount struct {
 
 var tableCountType = object.NewOpaqueType("difflib.table_count")
 
-func (*tableCount) Type() *object.Type    { return tableCountType }
-func (*tableCount) Walk(w *object.Walker) { w.Bytes(16) }
+func (*tableCount) Type() *object.Type { return tableCountType }
 
 // table writes the HTML of some rows.
 type table struct {

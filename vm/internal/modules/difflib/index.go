@@ -47,7 +47,7 @@ var indexType = object.NewOpaqueType("difflib.index")
 func (*index) Type() *object.Type { return indexType }
 
 func (x *index) Walk(w *object.Walker) {
-	w.Bytes(160 + 4*cap(x.items) + kindSize*len(x.kinds) + placeSize*len(x.places))
+	w.Bytes(4*cap(x.items) + kindSize*len(x.kinds) + placeSize*len(x.places))
 	object.Visit(w, x.numbers)
 }
 

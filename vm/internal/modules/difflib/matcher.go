@@ -40,16 +40,6 @@ type matcher struct {
 
 func (*matcher) Type() *object.Type { return matcherType }
 
-func (m *matcher) Walk(w *object.Walker) {
-	w.Bytes(96)
-	m.WalkAttrs(w)
-	w.Values([]value{m.a, m.b})
-	object.Visit(w, m.index)
-	object.Visit(w, m.comparison)
-	object.Visit(w, m.blocks)
-	object.Visit(w, m.opcodes)
-}
-
 func matcherOf(self value) *matcher { return object.Self[*matcher](self) }
 
 func (m *matcher) forget() { m.comparison, m.blocks, m.opcodes = nil, nil, nil }

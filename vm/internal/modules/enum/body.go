@@ -54,11 +54,8 @@ var bodyStateType = object.NewOpaqueType("enum._EnumState")
 func (*body) Type() *object.Type { return bodyStateType }
 
 func (s *body) Walk(w *object.Walker) {
-	w.Bytes(80 + len(s.className))
-	object.Visit(w, s.members)
-	object.Visit(w, s.ignored)
-	object.Visit(w, s.values)
-	w.Value(s.generate)
+	w.Bytes(len(s.className))
+	w.Fields()
 }
 
 func bodyOf(t *object.Thread, namespace object.Value) (*body, error) {

@@ -192,13 +192,6 @@ var seedType = object.NewType("enum._proto_member", seedClass{})
 
 func (*seed) Type() *object.Type { return seedType }
 
-func (s *seed) Walk(w *object.Walker) {
-	w.Bytes(40)
-	object.Visit(w, s.roster)
-	object.Visit(w, s.name)
-	w.Value(s.value)
-}
-
 type seedClass struct{}
 
 func (seedClass) Define(b *object.TypeBuilder) {

@@ -14,12 +14,6 @@ type property struct {
 
 func (*property) Type() *object.Type { return propertyType }
 
-func (p *property) Walk(w *object.Walker) {
-	w.Bytes(64)
-	p.WalkAttrs(w)
-	w.Values([]object.Value{p.inner, p.member, p.name})
-}
-
 type propertyClass struct{}
 
 func (propertyClass) Define(b *object.TypeBuilder) {

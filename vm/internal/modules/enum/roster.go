@@ -47,12 +47,8 @@ func rosterOf(t *object.Thread, class *object.Type) *roster {
 func (*roster) Type() *object.Type { return object.ObjectType }
 
 func (r *roster) Walk(w *object.Walker) {
-	w.Bytes(128 + r.mask.BitLen()/4)
-	object.Visit(w, r.names)
-	object.Visit(w, r.byName)
-	object.Visit(w, r.byValue)
-	object.Visit(w, r.unhashable)
-	object.Visit(w, r.dataType)
+	w.Bytes(r.mask.BitLen() / 4)
+	w.Fields()
 }
 
 // find returns the member that has value, or Nil.

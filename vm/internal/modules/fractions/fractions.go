@@ -27,12 +27,6 @@ const fractionSize = 48
 
 func (*fraction) Type() *object.Type { return Type }
 
-func (f *fraction) Walk(w *object.Walker) {
-	w.Bytes(fractionSize)
-	w.Value(f.ratio.Num)
-	w.Value(f.ratio.Den)
-}
-
 // Ratio lets a Decimal compare itself with the fraction.
 func (f *fraction) Ratio() (numerator, denominator *big.Int) {
 	return f.ratio.Num.AsBigInt(), f.ratio.Den.AsBigInt()

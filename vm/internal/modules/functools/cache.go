@@ -34,14 +34,6 @@ var _ object.Memo = (*cache)(nil)
 
 func (*cache) Type() *object.Type { return cacheType }
 
-func (c *cache) Walk(w *object.Walker) {
-	w.Bytes(96)
-	w.Value(c.fn)
-	object.Visit(w, c.results)
-	object.Visit(w, c.spare)
-	c.WalkAttrs(w)
-}
-
 func defineCaches(b *object.ModuleBuilder) {
 	b.Function("lru_cache", "def maxsize=, typed=", lruCache)
 	b.Function("cache", "def user_function, /", func(t *thread, _ value, a []value) (value, error) {

@@ -24,13 +24,6 @@ var nameRegister = object.Intern("register")
 
 func (*dispatcher) Type() *object.Type { return dispatchMethodType }
 
-func (d *dispatcher) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(d.fallback)
-	object.Visit(w, d.registry)
-	d.WalkAttrs(w)
-}
-
 func newDispatcher(t *thread, fallback value) *dispatcher {
 	d := &dispatcher{fallback: fallback, registry: t.AllocDict(0)}
 	t.New(d)

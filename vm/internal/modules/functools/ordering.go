@@ -12,12 +12,6 @@ var sortKeyType = object.NewType("functools.KeyWrapper", sortKeyClass{})
 
 func (*sortKey) Type() *object.Type { return sortKeyType }
 
-func (k *sortKey) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(k.compare)
-	w.Value(k.subject)
-}
-
 type sortKeyClass struct{}
 
 func (sortKeyClass) Define(b *object.TypeBuilder) {

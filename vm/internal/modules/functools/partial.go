@@ -41,14 +41,6 @@ func PartialFunction(v value) value {
 
 func (p *partial) Type() *object.Type { return p.class }
 
-func (p *partial) Walk(w *object.Walker) {
-	w.Bytes(64)
-	w.Value(p.fn)
-	object.Visit(w, p.args)
-	object.Visit(w, p.keywords)
-	p.WalkAttrs(w)
-}
-
 // newPartial applies fn in part. keywords, which may be nil, becomes the result's own.
 func newPartial(t *thread, class *object.Type, fn value, args []value, keywords *object.Dict) (_ value, err error) {
 	if len(args) > 0 && args[len(args)-1] == placeholder {

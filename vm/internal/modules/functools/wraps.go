@@ -150,7 +150,7 @@ func Wrap(t *thread, wrapped value, call object.CallFunc, captured ...value) (va
 func (*function) Type() *object.Type { return functionType }
 
 func (f *function) Walk(w *object.Walker) {
-	w.Bytes(128)
+	w.Bytes(80) // the Go closure
 	w.Values(f.captured)
 	f.WalkAttrs(w)
 }

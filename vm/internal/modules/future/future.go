@@ -42,8 +42,6 @@ type feature struct {
 
 func (*feature) Type() *object.Type { return featureType }
 
-func (f *feature) Walk(w *object.Walker) { w.Values(f.parts[:]) }
-
 type featureClass struct{}
 
 func (featureClass) Define(b *object.TypeBuilder) {

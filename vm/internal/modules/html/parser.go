@@ -49,9 +49,8 @@ type parser struct {
 func (*parser) Type() *object.Type { return parserType }
 
 func (p *parser) Walk(w *object.Walker) {
-	w.Bytes(96 + cap(p.unread) + len(p.rawElement))
-	w.Value(p.startTag)
-	p.WalkAttrs(w)
+	w.Bytes(cap(p.unread) + len(p.rawElement))
+	w.Fields()
 }
 
 type parserClass struct{}

@@ -27,12 +27,6 @@ type buffered struct {
 
 func (s *buffered) Type() *object.Type { return s.class }
 
-func (s *buffered) Walk(w *object.Walker) {
-	w.Bytes(112)
-	w.Values([]object.Value{s.stream, s.last})
-	s.WalkAttrs(w)
-}
-
 // fill reads from the raw stream if nothing is ahead.
 func (s *buffered) fill(t *object.Thread) error {
 	if s.ahead != "" {

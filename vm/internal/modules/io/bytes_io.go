@@ -21,12 +21,6 @@ type bytesIO struct {
 
 func (*bytesIO) Type() *object.Type { return bytesIOType }
 
-func (s *bytesIO) Walk(w *object.Walker) {
-	w.Bytes(48)
-	object.Visit(w, s.store)
-	s.WalkAttrs(w)
-}
-
 func (s *bytesIO) check(t *object.Thread) error {
 	if s.closed {
 		return closedError(t)

@@ -23,7 +23,7 @@ type stringIO struct {
 func (*stringIO) Type() *object.Type { return stringIOType }
 
 func (s *stringIO) Walk(w *object.Walker) {
-	w.Bytes(112 + s.text.size())
+	w.Bytes(s.text.size())
 	s.WalkAttrs(w)
 }
 

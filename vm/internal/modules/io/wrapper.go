@@ -30,13 +30,6 @@ type wrapper struct {
 
 func (*wrapper) Type() *object.Type { return wrapperType }
 
-func (s *wrapper) Walk(w *object.Walker) {
-	w.Bytes(176)
-	w.Values([]object.Value{s.stream, s.encoding, s.errors})
-	object.Visit(w, s.ahead.decoded)
-	s.WalkAttrs(w)
-}
-
 // configure takes encoding, errors, newline, line_buffering and write_through, and skips those left out.
 func (s *wrapper) configure(t *object.Thread, function string, a []object.Value) (err error) {
 	for i, name := range []string{"encoding", "errors", "newline"} {

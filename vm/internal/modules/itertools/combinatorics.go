@@ -22,7 +22,7 @@ type chooser struct {
 }
 
 func (c *chooser) Walk(w *object.Walker) {
-	c.base.Walk(w)
+	w.Fields()
 	w.Bytes(len(c.indices) * indexSize)
 }
 

@@ -130,12 +130,6 @@ func newGrouping(t *object.Thread, a []object.Value) (iterator, error) {
 	return &grouping{base: b}, err
 }
 
-func (g *grouping) Walk(w *object.Walker) {
-	g.base.Walk(w)
-	w.Value(g.keptKey)
-	w.Value(g.groupKey)
-}
-
 // readAhead reports whether there was another item.
 func (g *grouping) readAhead(t *object.Thread) (bool, error) {
 	item, err := g.pull(t)
@@ -181,11 +175,6 @@ type group struct {
 }
 
 func (*group) Type() *object.Type { return groupType }
-
-func (g *group) Walk(w *object.Walker) {
-	w.Bytes(32)
-	object.Visit(w, g.parent)
-}
 
 func (g *group) Next(t *object.Thread) (object.Value, error) {
 	parent := g.parent

@@ -77,13 +77,6 @@ func (b *base) setClass(class *object.Type) { b.class = class }
 
 func (b *base) Type() *object.Type { return b.class }
 
-func (b *base) Walk(w *object.Walker) {
-	w.Bytes(112)
-	w.Value(b.source)
-	w.Value(b.fn)
-	w.Value(b.kept)
-}
-
 // reading returns a base whose source iterates over iterable.
 func reading(t *object.Thread, iterable object.Value) (base, error) {
 	source, err := t.Iter(iterable)

@@ -21,13 +21,6 @@ const (
 
 func (*teeBlock) Type() *object.Type { return object.ObjectType }
 
-func (b *teeBlock) Walk(w *object.Walker) {
-	w.Bytes(teeBlockSize)
-	w.Value(b.source)
-	w.Values(b.items[:])
-	object.Visit(w, b.next)
-}
-
 type teeBranch struct {
 	object.Header
 	block *teeBlock
@@ -35,11 +28,6 @@ type teeBranch struct {
 }
 
 func (*teeBranch) Type() *object.Type { return teeType }
-
-func (b *teeBranch) Walk(w *object.Walker) {
-	w.Bytes(24)
-	object.Visit(w, b.block)
-}
 
 func (b *teeBranch) fork(t *object.Thread) object.Value {
 	t.Charge(24)

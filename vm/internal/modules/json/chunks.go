@@ -62,7 +62,7 @@ func unstarted(v object.Value) *chunks {
 func (*chunks) Type() *object.Type { return chunksType }
 
 func (c *chunks) Walk(w *object.Walker) {
-	w.Bytes(320 + cap(c.stack)*(containerSize+object.ValueSize) + len(c.indent) + len(c.itemSeparator) + len(c.keySeparator))
+	w.Bytes(cap(c.stack)*(containerSize+object.ValueSize) + len(c.indent) + len(c.itemSeparator) + len(c.keySeparator))
 	w.Values([]object.Value{c.instance, c.pending, c.fallback})
 	for _, open := range c.stack {
 		w.Values([]object.Value{open.value, open.items, open.place})

@@ -34,14 +34,6 @@ func stateOf(t *object.Thread) *state {
 
 func (*state) Type() *object.Type { return object.ObjectType }
 
-func (s *state) Walk(w *object.Walker) {
-	w.Bytes(16 + 8*keptKeys)
-	object.Visit(w, s.stack)
-	for _, key := range s.keys {
-		object.Visit(w, key)
-	}
-}
-
 // hooks are a decoder's options. A function that is Nil has its default.
 type hooks struct {
 	objectHook, parseFloat, parseInt, parseConstant, pairsHook object.Value

@@ -224,11 +224,6 @@ type scanner struct {
 
 func (*scanner) Type() *object.Type { return scannerType }
 
-func (s *scanner) Walk(w *object.Walker) {
-	w.Bytes(96)
-	w.Values([]object.Value{s.objectHook, s.parseFloat, s.parseInt, s.parseConstant, s.pairsHook})
-}
-
 type scannerClass struct{}
 
 func (scannerClass) Define(b *object.TypeBuilder) {

@@ -27,7 +27,7 @@ type getter struct {
 func (g *getter) Type() *object.Type { return g.class }
 
 func (g *getter) Walk(w *object.Walker) {
-	w.Bytes(80 + len(g.args)*object.ValueSize)
+	w.Bytes(len(g.args) * object.ValueSize)
 	w.Values(g.args)
 	object.Visit(w, g.paths)
 	for _, keyword := range g.keywords {

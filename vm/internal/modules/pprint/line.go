@@ -206,11 +206,6 @@ var sortKeyType = object.NewType("pprint._safe_key", sortKeyClass{})
 
 func (*sortKey) Type() *object.Type { return sortKeyType }
 
-func (k *sortKey) Walk(w *object.Walker) {
-	w.Bytes(24)
-	w.Value(k.item)
-}
-
 type sortKeyClass struct{}
 
 func (sortKeyClass) Define(b *object.TypeBuilder) {

@@ -10,8 +10,7 @@ type lock struct {
 	isLocked bool
 }
 
-func (*lock) Type() *object.Type    { return lockType }
-func (*lock) Walk(w *object.Walker) { w.Bytes(16) }
+func (*lock) Type() *object.Type { return lockType }
 
 type lockClass struct{}
 

@@ -79,11 +79,6 @@ type simpleQueue struct {
 
 func (*simpleQueue) Type() *object.Type { return simpleQueueType }
 
-func (q *simpleQueue) Walk(w *object.Walker) {
-	w.Bytes(24)
-	w.Value(q.deque)
-}
-
 type simpleQueueClass struct{}
 
 func (simpleQueueClass) Define(b *object.TypeBuilder) {

@@ -93,8 +93,6 @@ func stateOf(t *object.Thread) *runState {
 
 func (*runState) Type() *object.Type { return object.ObjectType }
 
-func (s *runState) Walk(w *object.Walker) { object.Visit(w, s.shared) }
-
 // generator is a Random. It takes the host's seed when it is first used.
 type generator struct {
 	object.Header
@@ -112,12 +110,6 @@ func newGenerator(t *object.Thread) *generator {
 }
 
 func (*generator) Type() *object.Type { return randomType }
-
-func (g *generator) Walk(w *object.Walker) {
-	w.Bytes(generatorSize)
-	w.Value(g.gaussNext)
-	g.WalkAttrs(w)
-}
 
 type randomClass struct{}
 

@@ -226,7 +226,6 @@ func newScanner(class *object.Type) func(t *object.Thread, p *pattern, value, po
 func (s *scanner) Type() *object.Type { return s.class }
 
 func (s *scanner) Walk(w *object.Walker) {
-	w.Bytes(96)
 	w.Value(s.value)
 	object.Visit(w, s.pattern)
 }

@@ -51,7 +51,7 @@ func (c *cursor) newMatch(t *object.Thread, spans []int) object.Value {
 func (*match) Type() *object.Type { return matchType }
 
 func (m *match) Walk(w *object.Walker) {
-	w.Bytes(matchSize + 8*cap(m.spans))
+	w.Bytes(8 * cap(m.spans))
 	w.Value(m.value)
 	object.Visit(w, m.pattern)
 }

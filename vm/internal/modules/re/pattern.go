@@ -23,10 +23,8 @@ type pattern struct {
 func (*pattern) Type() *object.Type { return patternType }
 
 func (p *pattern) Walk(w *object.Walker) {
-	w.Bytes(64 + p.prog.Size())
-	w.Value(p.source)
-	object.Visit(w, p.template)
-	object.Visit(w, p.names)
+	w.Bytes(p.prog.Size())
+	w.Fields()
 }
 
 // groupIndex returns the dict from names to groups, which a script must not get to change.

@@ -18,8 +18,7 @@ type normalDist struct {
 
 var normalDistType = object.NewType("statistics.NormalDist", normalDistClass{})
 
-func (*normalDist) Type() *object.Type    { return normalDistType }
-func (*normalDist) Walk(w *object.Walker) { w.Bytes(24) }
+func (*normalDist) Type() *object.Type { return normalDistType }
 
 func asNormal(v value) (normal, bool) {
 	if d, ok := object.As[*normalDist](v); ok {

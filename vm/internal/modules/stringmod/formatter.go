@@ -217,11 +217,6 @@ type parser struct {
 
 func (*parser) Type() *object.Type { return parserType }
 
-func (p *parser) Walk(w *object.Walker) {
-	w.Bytes(24)
-	object.Visit(w, p.template)
-}
-
 func (p *parser) Next(t *thread) (value, error) {
 	whole := p.template.String()
 	if p.offset == len(whole) {

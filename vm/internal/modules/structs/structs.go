@@ -57,7 +57,7 @@ type compiled struct {
 
 func (*compiled) Type() *object.Type { return structType }
 
-func (c *compiled) Walk(w *object.Walker) { w.Bytes(80 + len(c.format) + cap(c.fields)*fieldSize) }
+func (c *compiled) Walk(w *object.Walker) { w.Bytes(len(c.format) + cap(c.fields)*fieldSize) }
 
 func formatText(t *object.Thread, v object.Value) (string, error) {
 	if s := v.AsStr(); s != nil && s.IsASCII() {

@@ -97,7 +97,7 @@ func (l *layout) iterUnpack(t *object.Thread, a []object.Value) (object.Value, e
 func (*iterator) Type() *object.Type { return iteratorType }
 
 func (it *iterator) Walk(w *object.Walker) {
-	w.Bytes(80 + cap(it.fields)*fieldSize)
+	w.Bytes(cap(it.fields) * fieldSize)
 	w.Value(it.buffer)
 }
 

@@ -65,8 +65,6 @@ func (s *stream) Type() *object.Type {
 	return writerType
 }
 
-func (*stream) Walk(w *object.Walker) { w.Bytes(24) }
-
 func (d Descriptor) stream(t *thread, binary bool) value {
 	layer := &stateOf(t).streams[0]
 	if binary {

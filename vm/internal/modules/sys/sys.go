@@ -144,7 +144,7 @@ func stateOf(t *thread) *state { return object.State(t, func() *state { return &
 func (*state) Type() *object.Type { return object.ObjectType }
 
 func (s *state) Walk(w *object.Walker) {
-	w.Bytes(256)
+	w.Bytes(192)
 	object.Visit(w, s.interned)
 }
 

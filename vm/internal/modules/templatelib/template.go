@@ -12,12 +12,6 @@ type template struct {
 
 func (*template) Type() *object.Type { return templateType }
 
-func (tm *template) Walk(w *object.Walker) {
-	w.Bytes(24)
-	object.Visit(w, tm.strings)
-	object.Visit(w, tm.interpolations)
-}
-
 type templateClass struct{}
 
 func (templateClass) Define(b *object.TypeBuilder) {

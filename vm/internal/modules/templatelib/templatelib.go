@@ -60,11 +60,6 @@ type interpolation struct {
 
 func (*interpolation) Type() *object.Type { return interpolationType }
 
-func (i *interpolation) Walk(w *object.Walker) {
-	w.Bytes(72)
-	w.Values(i.parts[:])
-}
-
 type interpolationClass struct{}
 
 func (interpolationClass) Define(b *object.TypeBuilder) {

@@ -12,8 +12,7 @@ type sleeps struct {
 	total time.Duration
 }
 
-func (*sleeps) Type() *object.Type    { return object.ObjectType }
-func (*sleeps) Walk(w *object.Walker) { w.Bytes(16) }
+func (*sleeps) Type() *object.Type { return object.ObjectType }
 
 func sleepsOf(t *thread) *sleeps { return object.State(t, func() *sleeps { return &sleeps{} }) }
 
@@ -27,8 +26,7 @@ type stopwatch struct {
 	elapsed time.Duration
 }
 
-func (*stopwatch) Type() *object.Type    { return object.ObjectType }
-func (*stopwatch) Walk(w *object.Walker) { w.Bytes(40) }
+func (*stopwatch) Type() *object.Type { return object.ObjectType }
 
 // uptime is the stopwatch's first reading. Programs take zero to mean "never".
 const uptime = 1000 * time.Second

@@ -25,13 +25,6 @@ func newAlias(t *object.Thread, head object.Value, args ...object.Value) object.
 
 func (*alias) Type() *object.Type { return aliasType }
 
-func (a *alias) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(a.head)
-	object.Visit(w, a.args)
-	object.Visit(w, a.metadata)
-}
-
 func (a *alias) TypeArguments() []object.Value { return a.args.Items() }
 
 func (a *alias) WithTypeArguments(t *object.Thread, args []object.Value) (object.Value, error) {

@@ -57,8 +57,6 @@ func defineClassAliases(b *object.ModuleBuilder) {
 
 func (*classAlias) Type() *object.Type { return classAliasType }
 
-func (*classAlias) Walk(*object.Walker) {}
-
 // sharedMember returns a member of another built-in module.
 func sharedMember(t *object.Thread, module, name string) (object.Value, error) {
 	if def := t.Config.FindModule(module); def != nil {

@@ -53,8 +53,6 @@ func defineForms(b *object.ModuleBuilder) {
 
 func (*form) Type() *object.Type { return formType }
 
-func (*form) Walk(*object.Walker) {}
-
 // formOf returns the form that v is a subscription of, or nil.
 func formOf(v object.Value) *form {
 	if a, ok := v.Object().(*alias); ok {

@@ -89,8 +89,6 @@ func overloadsOf(t *object.Thread) *object.Dict {
 
 func (*overloads) Type() *object.Type { return object.ObjectType }
 
-func (o *overloads) Walk(w *object.Walker) { object.Visit(w, o.byName) }
-
 // overloadsFor returns the list of fn's overloads, which is new and empty if it has none.
 func overloadsFor(t *object.Thread, fn object.Value) (*object.List, error) {
 	name, err := t.FindTrustedAttr(fn, nameQualName)

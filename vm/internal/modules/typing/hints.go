@@ -262,11 +262,6 @@ func Text(annotation object.Value) string {
 
 func (*forwardRef) Type() *object.Type { return forwardRefType }
 
-func (r *forwardRef) Walk(w *object.Walker) {
-	w.Bytes(16)
-	object.Visit(w, r.text)
-}
-
 type forwardRefClass struct{}
 
 func (forwardRefClass) Define(b *object.TypeBuilder) {

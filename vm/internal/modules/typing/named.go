@@ -17,7 +17,6 @@ type typeAlias struct {
 func (*typeAlias) Type() *object.Type { return typeAliasType }
 
 func (a *typeAlias) Walk(w *object.Walker) {
-	w.Bytes(72)
 	w.Value(a.name)
 	w.Value(a.parameters)
 	a.value.walk(w)
@@ -64,13 +63,6 @@ type newType struct {
 }
 
 func (*newType) Type() *object.Type { return newTypeType }
-
-func (n *newType) Walk(w *object.Walker) {
-	w.Bytes(48)
-	n.WalkAttrs(w)
-	w.Value(n.name)
-	w.Value(n.supertype)
-}
 
 type newTypeClass struct{}
 

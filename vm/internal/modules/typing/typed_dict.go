@@ -21,11 +21,6 @@ type totality struct {
 
 func (*totality) Type() *object.Type { return object.ObjectType }
 
-func (r *totality) Walk(w *object.Walker) {
-	w.Bytes(16)
-	object.Visit(w, r.totals)
-}
-
 type typedDictMetaClass struct{}
 
 func (typedDictMetaClass) Define(b *object.TypeBuilder) {

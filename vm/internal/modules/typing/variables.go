@@ -85,7 +85,6 @@ func (v *variable) Type() *object.Type {
 }
 
 func (v *variable) Walk(w *object.Walker) {
-	w.Bytes(128)
 	w.Value(v.name)
 	v.bound.walk(w)
 	v.constraints.walk(w)
@@ -208,11 +207,6 @@ func componentOf(class *object.Type) object.UnaryFunc {
 }
 
 func (c *component) Type() *object.Type { return c.class }
-
-func (c *component) Walk(w *object.Walker) {
-	w.Bytes(32)
-	w.Value(c.origin)
-}
 
 type componentClass struct{ name string }
 

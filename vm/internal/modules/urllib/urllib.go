@@ -92,8 +92,7 @@ type state struct {
 
 var stateType = object.NewOpaqueType("urllib.parse.state")
 
-func (*state) Type() *object.Type      { return stateType }
-func (s *state) Walk(w *object.Walker) { w.Values(s.groups[:]) }
+func (*state) Type() *object.Type { return stateType }
 
 func stateOf(t *thread) *state { return object.State(t, func() *state { return &state{} }) }
 

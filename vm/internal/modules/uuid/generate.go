@@ -27,7 +27,7 @@ var stateType = object.NewOpaqueType("uuid.state")
 func (*state) Type() *object.Type { return stateType }
 
 func (s *state) Walk(w *object.Walker) {
-	w.Bytes(400)
+	w.Bytes(336)
 	w.Value(s.safety)
 }
 

@@ -126,11 +126,6 @@ type uuid struct {
 
 func (*uuid) Type() *object.Type { return uuidType }
 
-func (u *uuid) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(u.isSafe)
-}
-
 func idOf(self value) id { return object.Self[*uuid](self).id }
 
 type uuidClass struct{}

@@ -68,8 +68,7 @@ type cache struct {
 	byClass *object.Dict
 }
 
-func (*cache) Type() *object.Type      { return object.ObjectType }
-func (c *cache) Walk(w *object.Walker) { object.Visit(w, c.byClass) }
+func (*cache) Type() *object.Type { return object.ObjectType }
 
 func cacheOf(t *thread, class value) (*object.Dict, error) {
 	byClass := object.State(t, func() *cache { return &cache{byClass: t.AllocDict(0)} }).byClass

@@ -53,7 +53,8 @@ type Frame struct {
 // Body is the start of a coroutine.
 type Body func(t *object.Thread, f *Frame) Step
 
-const frameSize = 256 // with the closures of its body
+// frameSize includes closuresSize, an allowance for the closures of the body.
+const frameSize, closuresSize = 256, 128
 
 var frameType = object.NewType("coroutine", frameClass{})
 
@@ -88,11 +89,9 @@ func (*Frame) Type() *object.Type { return frameType }
 
 // Walk visits the arguments, the locals and what is being awaited.
 func (f *Frame) Walk(w *object.Walker) {
-	w.Bytes(frameSize + len(f.Args)*object.ValueSize)
-	w.Value(f.Self)
+	w.Bytes(closuresSize + len(f.Args)*object.ValueSize)
+	w.Fields()
 	w.Values(f.Args)
-	w.Values(f.Locals[:])
-	w.Value(f.delegate)
 }
 
 // IsCoroutine reports true.

@@ -71,10 +71,9 @@ func (*Generator) Type() *object.Type { return generatorType }
 
 // Walk visits the arguments and the locals.
 func (g *Generator) Walk(w *object.Walker) {
-	w.Bytes(frameSize + len(g.Args)*object.ValueSize + g.Bytes)
-	w.Value(g.Self)
+	w.Bytes(closuresSize + len(g.Args)*object.ValueSize + g.Bytes)
+	w.Fields()
 	w.Values(g.Args)
-	w.Values(g.Locals[:])
 }
 
 func (g *Generator) finish() { *g = Generator{Header: g.Header, name: g.name} }
