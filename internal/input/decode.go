@@ -4,12 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/capy/capy/internal/utf16text"
 )
 
 // decode undoes compression, UTF-16, a byte order mark and lone carriage returns.
@@ -25,8 +26,9 @@ func decode(source io.Reader) (*bufio.Reader, error) {
 	if name := foreignFormat(raw); name != "" {
 		return nil, fmt.Errorf("the input is %s, and must be UTF-8 or UTF-16 text, plain or in gzip", name)
 	}
-	if order := byteOrder(raw); order != nil {
-		raw = bufio.NewReaderSize(&sticky{source: &utf16Reader{source: raw, order: order}}, readSize)
+	if order, isUTF16 := byteOrder(raw); isUTF16 {
+		// A lone surrogate makes only its own record invalid.
+		raw = bufio.NewReaderSize(&sticky{source: transform.NewReader(raw, utf16text.NewDecoder(order))}, readSize)
 	}
 	for startsWith(raw, mark) {
 		_, _ = raw.Discard(len(mark)) // it is in the buffer
@@ -58,15 +60,15 @@ func foreignFormat(r *bufio.Reader) string {
 }
 
 // byteOrder returns that of UTF-16, which shows by its mark or by a first character that is ASCII.
-func byteOrder(r *bufio.Reader) binary.ByteOrder {
+func byteOrder(r *bufio.Reader) (_ unicode.Endianness, isUTF16 bool) {
 	switch head, _ := r.Peek(2); {
 	case len(head) < 2:
 	case string(head) == "\xFF\xFE" || head[0] != 0 && head[1] == 0:
-		return binary.LittleEndian
+		return unicode.LittleEndian, true
 	case string(head) == "\xFE\xFF" || head[0] == 0 && head[1] != 0:
-		return binary.BigEndian
+		return unicode.BigEndian, true
 	}
-	return nil
+	return unicode.BigEndian, false
 }
 
 // sticky repeats its source's first error, so that looking ahead cannot lose it.
@@ -83,54 +85,6 @@ func (s *sticky) Read(p []byte) (n int, _ error) {
 		}
 	}
 	return n, s.err
-}
-
-// utf16Reader gives UTF-8. Where x/text would quietly put U+FFFD for a lone
-// surrogate, it puts a byte that makes that one record invalid.
-type utf16Reader struct {
-	source *bufio.Reader
-	order  binary.ByteOrder
-	// unread is decoded text, in buffer.
-	unread, buffer []byte
-}
-
-func (u *utf16Reader) Read(p []byte) (int, error) {
-	if len(u.unread) == 0 {
-		u.buffer = u.buffer[:0]
-		for len(u.buffer) == 0 || u.source.Buffered() >= 2 && len(u.buffer) < readSize {
-			if err := u.decodeOne(); err != nil {
-				return 0, err
-			}
-		}
-		u.unread = u.buffer
-	}
-	n := copy(p, u.unread)
-	u.unread = u.unread[n:]
-	return n, nil
-}
-
-func (u *utf16Reader) decodeOne() error {
-	unit, err := u.source.Peek(2)
-	if len(unit) == 1 && err == io.EOF {
-		return errors.New("the UTF-16 text ends in the middle of a character")
-	} else if err != nil {
-		return err
-	}
-	r, size := rune(u.order.Uint16(unit)), 2
-	if utf16.IsSurrogate(r) {
-		if pair, _ := u.source.Peek(4); len(pair) == 4 {
-			if whole := utf16.DecodeRune(r, rune(u.order.Uint16(pair[2:]))); whole != utf8.RuneError {
-				r, size = whole, 4
-			}
-		}
-	}
-	if utf16.IsSurrogate(r) {
-		u.buffer = append(u.buffer, 0xFF)
-	} else {
-		u.buffer = utf8.AppendRune(u.buffer, r)
-	}
-	_, err = u.source.Discard(size)
-	return err
 }
 
 // lineEnds turns carriage returns into newlines, if the first line ends in one alone.

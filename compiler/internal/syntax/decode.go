@@ -1,13 +1,15 @@
 package syntax
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/capy/capy/internal/utf16text"
 )
 
 // Decode returns the normalised text of a source file. The file is UTF-8 unless
@@ -28,9 +30,9 @@ func decode(file []byte) (string, *Error) {
 	raw := string(file)
 	switch {
 	case strings.HasPrefix(raw, "\xff\xfe"):
-		return decodeUTF16(file[2:], binary.LittleEndian)
+		return decodeUTF16(raw[2:], unicode.LittleEndian)
 	case strings.HasPrefix(raw, "\xfe\xff"):
-		return decodeUTF16(file[2:], binary.BigEndian)
+		return decodeUTF16(raw[2:], unicode.BigEndian)
 	}
 	text := Normalize(raw)
 	name, at := codingLine(text)
@@ -95,23 +97,11 @@ func decodeBytes(text, name string, high func(byte) rune) (string, *Error) {
 	return out.String(), nil
 }
 
-func decodeUTF16(data []byte, order binary.ByteOrder) (string, *Error) {
-	var out strings.Builder
-	for len(data) >= 2 {
-		r, size := rune(order.Uint16(data)), 2
-		if utf16.IsSurrogate(r) {
-			if len(data) < 4 {
-				break
-			}
-			if r, size = utf16.DecodeRune(r, rune(order.Uint16(data[2:]))), 4; r == utf8.RuneError {
-				break
-			}
-		}
-		out.WriteRune(r)
-		data = data[size:]
-	}
-	text := Normalize(out.String())
-	if end := int32(len(text)); len(data) > 0 {
+func decodeUTF16(data string, order unicode.Endianness) (string, *Error) {
+	decoded, _, err := transform.String(utf16text.NewDecoder(order), data)
+	sound, _, isDamaged := strings.Cut(decoded, utf16text.Damage)
+	text := Normalize(sound)
+	if end := int32(len(text)); isDamaged || err != nil {
 		return text, &Error{SyntaxError, "source code is not valid UTF-16", Span{end, end}}
 	}
 	return text, nil
