@@ -12,6 +12,7 @@ import (
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/host/tool"
+	"github.com/capy/capy/vm/internal/modules/asyncio"
 	"github.com/capy/capy/vm/internal/object"
 )
 

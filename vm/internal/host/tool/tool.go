@@ -12,19 +12,22 @@ import (
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/host/hostvalue"
-	"github.com/capy/capy/vm/internal/modules/asyncio"
 	"github.com/capy/capy/vm/internal/object"
 )
+
+// Offload makes the coroutine that an async tool returns, which does work on a goroutine.
+type Offload func(t *object.Thread, work func(context.Context) func(*object.Thread) (object.Value, error)) object.Value
 
 type tool struct {
 	bridge.Tool
 	shape
-	fn reflect.Value
+	fn      reflect.Value
+	offload Offload
 }
 
 // New returns the callable for a tool, or says what is wrong with it.
-func New(kit bridge.Kit, spec bridge.Tool) (object.Value, error) {
-	tl := &tool{Tool: spec, fn: reflect.ValueOf(spec.Func)}
+func New(kit bridge.Kit, spec bridge.Tool, offload Offload) (object.Value, error) {
+	tl := &tool{offload: offload, Tool: spec, fn: reflect.ValueOf(spec.Func)}
 	if tl.fn.Kind() != reflect.Func || tl.fn.IsNil() {
 		return object.Nil, errors.New("field Func must hold a function")
 	}
@@ -144,7 +147,7 @@ func (tl *tool) call(t *object.Thread, arguments bridge.Arguments, inputs []refl
 		calls.OnCall(tl.Name, arguments)
 	}
 	if tl.Async {
-		return asyncio.Offload(t, func(ctx context.Context) func(*object.Thread) (object.Value, error) {
+		return tl.offload(t, func(ctx context.Context) func(*object.Thread) (object.Value, error) {
 			// A goroutine of ours also survives runtime.Goexit.
 			o := tl.start(ctx, inputs)
 			<-o.done
