@@ -35,7 +35,7 @@ func buildTools(kit bridge.Kit, tools []bridge.Tool) (callables map[string]objec
 			return nil, fmt.Errorf("tool %q: the name is not a Python identifier", t.Name)
 		}
 		t.Final = t.Final || t.Name == capability.FinalAnswer
-		if callables[t.Name], err = tool.New(kit, t); err != nil {
+		if callables[t.Name], err = tool.New(kit, t, asyncio.Offload); err != nil {
 			return nil, fmt.Errorf("tool %s: %w", t.Name, err)
 		}
 	}

@@ -36,16 +36,13 @@ func RangeCount(start, stop, step int64) uint64 {
 
 // intCalculator does arithmetic on exact ints and keeps the first error, after
 // which every result is one.
-type intCalculator struct {
-	t   *Thread
-	err error
-}
+type intCalculator struct{ Steps }
 
 func (c *intCalculator) do(op BinaryOp, a, b Value) (result Value) {
-	if c.err == nil {
-		result, c.err = c.t.Binary(op, a, b)
+	if c.Err == nil {
+		result, c.Err = c.T.Binary(op, a, b)
 	}
-	if c.err != nil {
+	if c.Err != nil {
 		return Int(1)
 	}
 	return result
@@ -63,14 +60,14 @@ func integerSign(v Value) int { return integerOrder(v, Int(0)) }
 func (t *Thread) newRange(start, stop, step Value) (Value, error) {
 	t.Charge(rangeSize)
 	r := &Range{start: start, stop: stop, step: step, length: Int(0)}
-	c := intCalculator{t: t}
+	c := intCalculator{t.Steps()}
 	if r.isSmall() {
 		r.length = t.NewUint64(RangeCount(start.Int64(), stop.Int64(), step.Int64()))
 	} else if sign := integerSign(step); integerOrder(stop, start) == sign {
 		span := c.do(OpSub, c.do(OpSub, stop, start), Int(sign))
 		r.length = c.do(OpAdd, c.do(OpFloorDiv, span, step), Int(1))
 	}
-	return ref(r), c.err
+	return ref(r), c.Err
 }
 
 func (r *Range) isSmall() bool { return r.start.IsInt() && r.stop.IsInt() && r.step.IsInt() }
@@ -153,14 +150,14 @@ func rangeRepr(t *Thread, self Value) (Value, error) {
 }
 
 func rangeGetItem(t *Thread, self, key Value) (Value, error) {
-	r, c := Self[*Range](self), &intCalculator{t: t}
+	r, c := Self[*Range](self), &intCalculator{t.Steps()}
 	if s := key.AsSlice(); s != nil {
 		start, stop, step, err := s.indices(t, r.length)
 		if err != nil {
 			return Nil, err
 		}
-		if start, stop, step = r.at(c, start), r.at(c, stop), c.do(OpMul, step, r.step); c.err != nil {
-			return Nil, c.err
+		if start, stop, step = r.at(c, start), r.at(c, stop), c.do(OpMul, step, r.step); c.Err != nil {
+			return Nil, c.Err
 		}
 		return t.newRange(start, stop, step)
 	}
@@ -178,10 +175,10 @@ func rangeGetItem(t *Thread, self, key Value) (Value, error) {
 	case integerSign(index) < 0 || integerOrder(index, r.length) >= 0:
 		return Nil, t.Errorf(IndexError, "range object index out of range")
 	case r.isSmall() && index.IsInt():
-		return Int64(r.start.Int64() + index.Int64()*r.step.Int64()), c.err
+		return Int64(r.start.Int64() + index.Int64()*r.step.Int64()), c.Err
 	}
 	item := r.at(c, index)
-	return item, c.err
+	return item, c.Err
 }
 
 func isExactInteger(v Value) bool { return v.IsInteger() && v.Kind() != KindInstance }
@@ -216,13 +213,13 @@ func (r *Range) position(t *Thread, n Value) (Value, error) {
 		}
 		return t.NewUint64(offset / stride), nil
 	}
-	c := intCalculator{t: t}
+	c := intCalculator{t.Steps()}
 	offset := c.do(OpSub, n, r.start)
 	if c.do(OpMod, offset, r.step) != Int(0) {
-		return Nil, c.err
+		return Nil, c.Err
 	}
 	index := c.do(OpFloorDiv, offset, r.step)
-	return index, c.err
+	return index, c.Err
 }
 
 func rangeIndex(t *Thread, self Value, a []Value) (Value, error) {
@@ -265,9 +262,9 @@ func rangeReversed(t *Thread, self Value, _ []Value) (Value, error) {
 	if count, step := r.length.Int64(), r.step.Int64(); r.isSmall() && r.length.IsInt() {
 		return t.NewRangeIterator(r.start.Int64()+(count-1)*step, -step, uint64(count)), nil
 	}
-	c := &intCalculator{t: t}
+	c := &intCalculator{t.Steps()}
 	it := &longRangeIterator{current: r.at(c, c.do(OpSub, r.length, Int(1))), step: c.do(OpSub, Int(0), r.step), left: r.length}
-	return t.New(it), c.err
+	return t.New(it), c.Err
 }
 
 var longRangeIteratorType = NewIteratorType("longrange_iterator")
@@ -290,10 +287,10 @@ func (it *longRangeIterator) Next(t *Thread) (Value, error) {
 	if it.left == Int(0) {
 		return Nil, nil
 	}
-	c, item := intCalculator{t: t}, it.current
+	c, item := intCalculator{t.Steps()}, it.current
 	next, left := c.do(OpAdd, item, it.step), c.do(OpSub, it.left, Int(1))
-	if c.err != nil {
-		return Nil, c.err
+	if c.Err != nil {
+		return Nil, c.Err
 	}
 	it.current, it.left = next, left
 	return item, nil

@@ -77,9 +77,9 @@ func sliceHash(t *Thread, self Value) (int64, error) {
 
 // indices is Bounds and Fit for integers of any size.
 func (s *Slice) indices(t *Thread, length Value) (start, stop, step Value, err error) {
-	c := intCalculator{t: t}
+	c := intCalculator{t.Steps()}
 	step = c.slicePart(s.Step).Or(Int(1))
-	if c.err == nil && step == Int(0) {
+	if c.Err == nil && step == Int(0) {
 		return Nil, Nil, Nil, t.ValueErrorf("slice step cannot be zero")
 	}
 	low, high := Int(0), length
@@ -104,19 +104,19 @@ func (s *Slice) indices(t *Thread, length Value) (start, stop, step Value, err e
 		return part
 	}
 	start, stop = clip(s.Start, start), clip(s.Stop, stop)
-	return start, stop, step, c.err
+	return start, stop, step, c.Err
 }
 
 // slicePart returns a part of a slice as an int, or Nil for None.
 func (c *intCalculator) slicePart(part Value) Value {
-	if part.IsNone() || c.err != nil {
+	if part.IsNone() || c.Err != nil {
 		return Nil
 	}
 	if !part.HasIndex() {
-		_, c.err = c.t.SliceBound(part, 0)
+		_, c.Err = c.T.SliceBound(part, 0)
 		return Nil
 	}
-	if part, c.err = c.t.Index(part); c.err != nil {
+	if part, c.Err = c.T.Index(part); c.Err != nil {
 		return Nil
 	}
 	return part

@@ -37,18 +37,13 @@ func withZone(t *object.Thread, class string, v time.Time, parts []object.Value)
 
 // timeReader reads the parts of an object of module datetime. Its first error sticks.
 type timeReader struct {
-	t   *object.Thread
-	v   object.Value
-	err error
+	object.Steps
+	v object.Value
 }
 
 func (r *timeReader) part(name string) (n int) {
-	var part object.Value
-	if r.err == nil {
-		part, r.err = r.t.GetAttr(r.v, object.Intern(name))
-	}
-	if r.err == nil {
-		n, r.err = r.t.ToInt(part)
+	if part := r.GetAttr(r.v, object.Intern(name)); r.Err == nil {
+		n, r.Err = r.T.ToInt(part)
 	}
 	return n
 }
@@ -64,15 +59,12 @@ func (r *timeReader) clock(year int, month time.Month, day int) (v time.Time, aw
 }
 
 func (r *timeReader) zone() (zone *time.Location, aware bool) {
-	offset := timeReader{t: r.t}
-	if r.err == nil {
-		offset.v, r.err = r.t.CallMethod(r.v, object.Intern("utcoffset"))
-	}
-	if r.err != nil || offset.v.IsNone() {
+	offset := timeReader{Steps: r.T.Steps(), v: r.CallMethod(r.v, object.Intern("utcoffset"))}
+	if r.Err != nil || offset.v.IsNone() {
 		return time.UTC, false
 	}
 	span, _ := offset.duration()
-	if r.err = offset.err; span == 0 {
+	if r.Err = offset.Err; span == 0 {
 		return time.UTC, true
 	}
 	return time.FixedZone("", int(span/time.Second)), true
@@ -88,7 +80,7 @@ func (r *timeReader) duration() (time.Duration, bool) {
 
 // time converts an instance of a class of module datetime, or returns nil.
 func (e *Exporter) time(v object.Value, class string) (made any, err error) {
-	r := timeReader{t: e.Thread, v: v}
+	r := timeReader{Steps: e.Thread.Steps(), v: v}
 	switch class {
 	case "datetime":
 		moment, aware := r.clock(r.date())
@@ -106,5 +98,5 @@ func (e *Exporter) time(v object.Value, class string) (made any, err error) {
 			made = span
 		}
 	}
-	return made, r.err
+	return made, r.Err
 }

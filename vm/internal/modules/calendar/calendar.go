@@ -70,15 +70,15 @@ type itemMaker func(j *job, i int) value
 // addGenerator adds a generator method, whose start says how many items there are and how to make each.
 func addGenerator(b *object.TypeBuilder, name, signature string, start func(j *job, a []value) (int, itemMaker)) {
 	coro.GeneratorMethod(b, name, signature, func(t *thread, g *coro.Generator) (coro.Next, error) {
-		j, i := &job{t: t, self: g.Self}, -1
+		j, i := &job{Steps: t.Steps(), self: g.Self}, -1
 		count, item := start(j, g.Args)
 		return func(*thread) (value, error) {
 			if i++; i == count {
 				return object.Nil, nil
 			}
 			made := item(j, i)
-			return made, j.err
-		}, j.err
+			return made, j.Err
+		}, j.Err
 	})
 }
 
@@ -90,14 +90,14 @@ func defineDayIterators(b *object.TypeBuilder) {
 		})
 	}
 	each("itermonthdays", func(_ *job, c cell) value { return c.dayOrZero() })
-	each("itermonthdays2", func(j *job, c cell) value { return j.t.NewTuple(c.dayOrZero(), object.Int(c.weekday)) })
-	each("itermonthdays3", func(j *job, c cell) value { return j.t.NewTuple(c.year, c.month, object.Int(c.day)) })
+	each("itermonthdays2", func(j *job, c cell) value { return j.T.NewTuple(c.dayOrZero(), object.Int(c.weekday)) })
+	each("itermonthdays3", func(j *job, c cell) value { return j.T.NewTuple(c.year, c.month, object.Int(c.day)) })
 	each("itermonthdays4", func(j *job, c cell) value {
-		return j.t.NewTuple(c.year, c.month, object.Int(c.day), object.Int(c.weekday))
+		return j.T.NewTuple(c.year, c.month, object.Int(c.day), object.Int(c.weekday))
 	})
 	each("itermonthdates", func(j *job, c cell) value {
 		d := civil.Date{Year: j.integer(c.year, 0), Month: j.integer(c.month, 0), Day: c.day}
-		return j.try(func() (value, error) { return datetime.NewDate(j.t, d) })
+		return j.Try(func() (value, error) { return datetime.NewDate(j.T, d) })
 	})
 }
 
@@ -107,7 +107,7 @@ func (j *job) cells(year, month value) (int, func(i int) cell) {
 	before := civil.Mod(first.Weekday()-j.integer(j.attribute("firstweekday"), 0), 7)
 	count := (before + civil.DaysInMonth(first.Year, first.Month) + 6) / 7 * 7
 	return count, func(i int) cell {
-		j.note(j.t.Tick(16))
+		j.OK(j.T.Tick(16))
 		d := civil.FromOrdinal(first.Ordinal() - before + i)
 		c := cell{year, month, d.Day, d.Weekday(), d.Month == first.Month}
 		if !c.inMonth {
@@ -119,13 +119,13 @@ func (j *job) cells(year, month value) (int, func(i int) cell) {
 
 // rows cuts items into a list of lists.
 func (j *job) rows(items []value, width int) value {
-	rows := j.t.NewList()
+	rows := j.T.NewList()
 	if width == 0 {
-		j.note(j.t.ValueErrorf("range() arg 3 must not be zero"))
+		j.OK(j.T.ValueErrorf("range() arg 3 must not be zero"))
 	}
 	if width > 0 {
 		for row := range slices.Chunk(items, width) {
-			if !j.note(j.t.Tick(len(row))) || !j.note(rows.Append(j.t, j.t.NewList(row...).Value())) {
+			if !j.OK(j.T.Tick(len(row))) || !j.OK(rows.Append(j.T, j.T.NewList(row...).Value())) {
 				break
 			}
 		}

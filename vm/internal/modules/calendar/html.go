@@ -107,12 +107,12 @@ const pageTemplate = `<?xml version="1.0" encoding="%[1]s"?>
 
 func htmlPage(j *job, a []value) value {
 	link, encoding := "", a[3]
-	if css := a[2].Or(j.t.NewStr("calendar.css")); !css.IsNone() {
+	if css := a[2].Or(j.T.NewStr("calendar.css")); !css.IsNone() {
 		link = `<link rel="stylesheet" type="text/css" href="` + j.str(css) + "\" />\n"
 	}
 	if encoding.IsAbsent() {
-		encoding = j.t.NewStr("utf-8")
+		encoding = j.T.NewStr("utf-8")
 	}
 	html := fmt.Sprintf(pageTemplate, j.str(encoding), link, j.integer(a[0], 0), j.str(j.call("formatyear", a[0], a[1].Or(object.Int(3)))))
-	return j.callOn(j.t.NewStr(html), "encode", encoding, j.t.NewStr("xmlcharrefreplace"))
+	return j.callOn(j.T.NewStr(html), "encode", encoding, j.T.NewStr("xmlcharrefreplace"))
 }

@@ -12,17 +12,16 @@ import (
 // job is one call. A calendar's methods reach each other by name, so that a
 // subclass can override any; job keeps the first error and then calls no more.
 type job struct {
-	t    *thread
+	object.Steps
 	self value
-	err  error
 }
 
 type action func(j *job, a []value) value
 
 func (fn action) run(t *thread, self value, a []value) (value, error) {
-	j := &job{t: t, self: self}
+	j := &job{Steps: t.Steps(), self: self}
 	result := fn(j, a)
-	return result, j.err
+	return result, j.Err
 }
 
 // adder returns a function that adds methods.
@@ -30,26 +29,8 @@ func adder(b *object.TypeBuilder) func(name, signature string, fn action) {
 	return func(name, signature string, fn action) { b.Method(name, "def "+signature, fn.run) }
 }
 
-// note records an error, and reports whether all is still well.
-func (j *job) note(err error) bool {
-	if j.err == nil {
-		j.err = err
-	}
-	return j.err == nil
-}
-
-// try runs an operation unless one has failed, and holds its result.
-func (j *job) try(operation func() (value, error)) value {
-	if j.err == nil {
-		if result, err := operation(); j.note(err) {
-			return j.t.Hold(result)
-		}
-	}
-	return object.None
-}
-
 func (j *job) callOn(v value, name string, args ...value) value {
-	return j.try(func() (value, error) { return j.t.CallMethod(v, object.Intern(name), args...) })
+	return j.CallMethod(v, object.Intern(name), args...)
 }
 
 func (j *job) call(name string, args ...value) value { return j.callOn(j.self, name, args...) }
@@ -57,24 +38,24 @@ func (j *job) call(name string, args ...value) value { return j.callOn(j.self, n
 // callWithYear calls a method whose last argument is the keyword withyear.
 func (j *job) callWithYear(name string, args ...value) value {
 	method := j.attribute(name)
-	return j.try(func() (value, error) { return j.t.Invoke(method, args, []*object.Str{object.Intern("withyear")}) })
+	return j.Try(func() (value, error) { return j.T.Invoke(method, args, []*object.Str{object.Intern("withyear")}) })
 }
 
 func (j *job) attribute(name string) value {
-	return j.try(func() (value, error) { return j.t.GetAttr(j.self, object.Intern(name)) })
+	return j.GetAttr(j.self, object.Intern(name))
 }
 
 func (j *job) binary(op object.BinaryOp, a, b value) value {
-	return j.try(func() (value, error) { return j.t.Binary(op, a, b) })
+	return j.Try(func() (value, error) { return j.T.Binary(op, a, b) })
 }
 
 func (j *job) item(sequence, index value) value {
-	return j.try(func() (value, error) { return j.t.GetItem(sequence, index) })
+	return j.Try(func() (value, error) { return j.T.GetItem(sequence, index) })
 }
 
 func (j *job) items(iterable value) []value {
-	if j.err == nil {
-		if list, err := j.t.Collect(iterable); j.note(err) {
+	if j.Err == nil {
+		if list, err := j.T.Collect(iterable); j.OK(err) {
 			return list.Items
 		}
 	}
@@ -83,8 +64,8 @@ func (j *job) items(iterable value) []value {
 
 // pair unpacks a day and its weekday.
 func (j *job) pair(v value) (first, second value) {
-	if j.err == nil {
-		if parts, err := j.t.Unpack(v, 2); j.note(err) {
+	if j.Err == nil {
+		if parts, err := j.T.Unpack(v, 2); j.OK(err) {
 			return parts[0], parts[1]
 		}
 	}
@@ -92,29 +73,23 @@ func (j *job) pair(v value) (first, second value) {
 }
 
 func (j *job) integer(v value, fallback int) int {
-	if j.err != nil || v.IsNil() {
+	if j.Err != nil || v.IsNil() {
 		return fallback
 	}
-	n, err := pytime.ToCInt(j.t, v)
-	j.note(err)
+	n, err := pytime.ToCInt(j.T, v)
+	j.OK(err)
 	return n
 }
 
-func (j *job) float(v value) float64 {
-	f, err := j.t.ToFloat(v)
-	j.note(err)
-	return f
-}
-
 func (j *job) flag(v value) bool {
-	on, err := j.t.Flag(v, true)
-	return j.note(err) && on
+	on, err := j.T.Flag(v, true)
+	return j.OK(err) && on
 }
 
 // str returns str(v), which is counted as scratch memory since it will be copied.
 func (j *job) str(v value) string {
-	if j.err == nil {
-		if s, err := j.t.ToStr(v); j.note(err) && j.note(j.t.Scratch(len(s.String()))) {
+	if j.Err == nil {
+		if s, err := j.T.ToStr(v); j.OK(err) && j.OK(j.T.Scratch(len(s.String()))) {
 			return s.String()
 		}
 	}
@@ -122,8 +97,8 @@ func (j *job) str(v value) string {
 }
 
 func (j *job) repeat(s string, n int) string {
-	repeated, err := text.Repeat(&j.t.Meter, s, max(n, 0))
-	j.note(err)
+	repeated, err := text.Repeat(&j.T.Meter, s, max(n, 0))
+	j.OK(err)
 	return repeated
 }
 
@@ -134,10 +109,10 @@ func (j *job) center(v value, width int) string {
 // join puts a separator between the texts that fn gives for items.
 func (j *job) join(items []value, separator string, fn func(item value) string) string {
 	var parts []string
-	for i := 0; i < len(items) && j.note(j.t.Scratch(16+len(separator))); i++ {
+	for i := 0; i < len(items) && j.OK(j.T.Scratch(16+len(separator))); i++ {
 		parts = append(parts, fn(items[i]))
 	}
-	if j.err != nil {
+	if j.Err != nil {
 		return ""
 	}
 	return strings.Join(parts, separator)
@@ -148,15 +123,15 @@ func (j *job) columns(items []value, width, spacing int) string {
 }
 
 func (j *job) print(v value, end string) value {
-	if s := j.str(v); j.err == nil {
-		j.note(j.t.Print(s + end))
+	if s := j.str(v); j.Err == nil {
+		j.OK(j.T.Print(s + end))
 	}
 	return object.None
 }
 
 // date checks a date, and gives a valid one even if that fails.
 func (j *job) date(year, month, day int) civil.Date {
-	if d := (civil.Date{Year: year, Month: month, Day: day}); j.note(pytime.Raise(j.t, d.Check())) {
+	if d := (civil.Date{Year: year, Month: month, Day: day}); j.OK(pytime.Raise(j.T, d.Check())) {
 		return d
 	}
 	return civil.FromOrdinal(1)
@@ -174,7 +149,7 @@ func (j *job) cycleYear(v value) int {
 func (j *job) month(v value) int {
 	month := j.integer(v, 1)
 	if month < 1 || month > 12 {
-		j.note(j.t.NewException(illegalMonthError, v))
+		j.OK(j.T.NewException(illegalMonthError, v))
 		return 1
 	}
 	return month

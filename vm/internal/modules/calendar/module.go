@@ -71,7 +71,7 @@ func define(b *object.ModuleBuilder) {
 
 func defineFunctions(add func(name, signature string, fn action)) {
 	add("isleap", "year", func(j *job, a []value) value {
-		return object.Bool(civil.IsLeap(int(j.float(j.binary(object.OpMod, a[0], object.Int(400))))))
+		return object.Bool(civil.IsLeap(int(j.ToFloat(j.binary(object.OpMod, a[0], object.Int(400))))))
 	})
 	add("leapdays", "y1, y2", func(j *job, a []value) value {
 		before := func(year int) int { return civil.Date{Year: year, Month: 1}.Ordinal() - 365*year }
@@ -83,17 +83,17 @@ func defineFunctions(add func(name, signature string, fn action)) {
 	})
 	add("monthrange", "year, month", func(j *job, a []value) value {
 		first := j.firstOfMonth(a[0], a[1])
-		return j.t.NewTuple(membersOf(dayType).At(first.Weekday()), object.Int(civil.DaysInMonth(first.Year, first.Month)))
+		return j.T.NewTuple(membersOf(dayType).At(first.Weekday()), object.Int(civil.DaysInMonth(first.Year, first.Month)))
 	})
 	add("setfirstweekday", "firstweekday", func(j *job, a []value) value {
 		if day := j.integer(a[0], 0); day < 0 || day > 6 {
-			j.note(j.t.NewException(illegalWeekdayError, a[0]))
+			j.OK(j.T.NewException(illegalWeekdayError, a[0]))
 		}
-		return j.callOn(stateOf(j.t).calendar, "setfirstweekday", a[0])
+		return j.callOn(stateOf(j.T).calendar, "setfirstweekday", a[0])
 	})
 	add("timegm", "tuple", timegm)
 	formatString := func(j *job, a []value) value {
-		return j.t.NewStr(j.columns(j.items(a[0]), j.integer(a[1], 20), j.integer(a[2], 6)))
+		return j.T.NewStr(j.columns(j.items(a[0]), j.integer(a[1], 20), j.integer(a[2], 6)))
 	}
 	add("formatstring", "cols, colwidth=, spacing=", formatString)
 	add("format", "cols, colwidth=, spacing=", func(j *job, a []value) value { return j.print(formatString(j, a), "\n") })
@@ -101,10 +101,10 @@ func defineFunctions(add func(name, signature string, fn action)) {
 
 func timegm(j *job, a []value) value {
 	fields := j.items(a[0])
-	if j.err == nil && len(fields) < 6 {
-		j.note(j.t.ValueErrorf("not enough values to unpack (expected 6, got %d)", len(fields)))
+	if j.Err == nil && len(fields) < 6 {
+		j.OK(j.T.ValueErrorf("not enough values to unpack (expected 6, got %d)", len(fields)))
 	}
-	if j.err != nil {
+	if j.Err != nil {
 		return object.Nil
 	}
 	total := object.Int(j.date(j.integer(fields[0], 0), j.integer(fields[1], 0), 1).Ordinal() - civil.EpochOrdinal - 1)

@@ -144,7 +144,7 @@ func (namesClass) Define(b *object.TypeBuilder) {
 func (j *job) dayName(day value) string {
 	n := j.integer(day, 0)
 	if n < -7 || n > 6 {
-		j.note(j.t.Errorf(object.IndexError, "list index out of range"))
+		j.OK(j.T.Errorf(object.IndexError, "list index out of range"))
 	}
 	return civil.DayName(civil.Mod(n, 7))
 }

@@ -13,7 +13,7 @@ var textCalendarType = object.NewType("calendar.TextCalendar", textCalendarClass
 // textAdder returns a function that adds methods which give text.
 func textAdder(b *object.TypeBuilder) func(name, signature string, fn func(j *job, a []value) string) {
 	return func(name, signature string, fn func(j *job, a []value) string) {
-		adder(b)(name, signature, func(j *job, a []value) value { return j.t.NewStr(fn(j, a)) })
+		adder(b)(name, signature, func(j *job, a []value) value { return j.T.NewStr(fn(j, a)) })
 	}
 }
 
@@ -27,7 +27,7 @@ func (textCalendarClass) Define(b *object.TypeBuilder) {
 		if day := j.integer(a[0], 0); day != 0 {
 			text = fmt.Sprintf("%2d", day)
 		}
-		return j.center(j.t.NewStr(text), j.integer(a[2], 0))
+		return j.center(j.T.NewStr(text), j.integer(a[2], 0))
 	})
 	add("formatweek", "theweek, width", func(j *job, a []value) string {
 		return j.join(j.items(a[0]), " ", func(entry value) string {
@@ -42,13 +42,13 @@ func (textCalendarClass) Define(b *object.TypeBuilder) {
 		} else if width < len("Wednesday") {
 			name = name[:min(width, 3)]
 		}
-		return j.center(j.t.NewStr(name), width)
+		return j.center(j.T.NewStr(name), width)
 	})
 	add("formatweekheader", "width", func(j *job, a []value) string {
 		return j.join(j.items(j.call("iterweekdays")), " ", func(day value) string { return j.str(j.call("formatweekday", day, a[0])) })
 	})
 	add("formatmonthname", "theyear, themonth, width, withyear=", func(j *job, a []value) string {
-		return j.center(j.t.NewStr(j.monthTitle(a[0], a[1], a[3])), j.integer(a[2], 0))
+		return j.center(j.T.NewStr(j.monthTitle(a[0], a[1], a[3])), j.integer(a[2], 0))
 	})
 	add("formatmonth", "theyear, themonth, w=, l=", textMonth)
 	add("formatyear", "theyear, w=, l=, c=, m=", textYear)
@@ -89,13 +89,13 @@ func (p *page) line(text string) {
 }
 
 func (p *page) finish(j *job) string {
-	j.note(p.out.Err())
+	j.OK(p.out.Err())
 	return p.out.View()
 }
 
 func textMonth(j *job, a []value) string {
 	width := max(2, j.integer(a[2], 0))
-	p := page{j.t.NewBuilder(), max(1, j.integer(a[3], 0))}
+	p := page{j.T.NewBuilder(), max(1, j.integer(a[3], 0))}
 	p.line(j.str(j.call("formatmonthname", a[0], a[1], object.Int(7*(width+1)-1))))
 	p.line(j.str(j.call("formatweekheader", object.Int(width))))
 	for _, week := range j.items(j.call("monthdays2calendar", a[0], a[1])) {
@@ -107,8 +107,8 @@ func textMonth(j *job, a []value) string {
 func textYear(j *job, a []value) string {
 	width, gap, across := max(2, j.integer(a[1], 2)), max(2, j.integer(a[3], 6)), j.integer(a[4], 3)
 	column := 7*(width+1) - 1
-	p := page{j.t.NewBuilder(), max(1, j.integer(a[2], 1))}
-	p.line(j.center(j.t.NewStr(j.t.Describe(a[0])), column*across+gap*(across-1)))
+	p := page{j.T.NewBuilder(), max(1, j.integer(a[2], 1))}
+	p.line(j.center(j.T.NewStr(j.T.Describe(a[0])), column*across+gap*(across-1)))
 	header, month := j.call("formatweekheader", object.Int(width)), 0
 	for _, row := range j.items(j.call("yeardays2calendar", a[0], object.Int(across))) {
 		var titles, headers []value
@@ -123,7 +123,7 @@ func textYear(j *job, a []value) string {
 		p.line("")
 		p.line(j.columns(titles, column, gap))
 		p.line(j.columns(headers, column, gap))
-		for line := 0; line < height && j.err == nil; line++ {
+		for line := 0; line < height && j.Err == nil; line++ {
 			p.line(j.columns(j.weeksAcross(grids, line, width), column, gap))
 		}
 	}

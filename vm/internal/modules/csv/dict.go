@@ -27,24 +27,13 @@ var (
 
 // attributes reads and writes an object's attributes. Its first error sticks.
 type attributes struct {
-	t    *object.Thread
+	object.Steps
 	self object.Value
-	err  error
 }
 
-func (a *attributes) get(name *object.Str) object.Value {
-	v := object.None
-	if a.err == nil {
-		v, a.err = a.t.GetAttr(a.self, name)
-	}
-	return a.t.Hold(v)
-}
+func (a *attributes) get(name *object.Str) object.Value { return a.GetAttr(a.self, name) }
 
-func (a *attributes) set(name *object.Str, v object.Value) {
-	if a.err == nil {
-		a.err = a.t.SetAttr(a.self, name, v)
-	}
-}
+func (a *attributes) set(name *object.Str, v object.Value) { a.SetAttr(a.self, name, v) }
 
 // keepNames makes a list of field names that came as an iterator.
 func keepNames(t *object.Thread, names object.Value) (object.Value, error) {
@@ -73,56 +62,56 @@ func (dictReaderClass) Define(b *object.TypeBuilder) {
 
 func initDictReader(t *object.Thread, self object.Value, a []object.Value) error {
 	names, err := keepNames(t, a[1].Or(object.None))
-	attrs, base := attributes{t, self, err}, a[4].Or(nameExcel.Value())
+	attrs, base := attributes{object.Steps{T: t, Err: err}, self}, a[4].Or(nameExcel.Value())
 	attrs.set(nameGivenNames, names)
 	attrs.set(nameRestKey, a[2].Or(object.None))
 	attrs.set(nameRestVal, a[3].Or(object.None))
 	rows := object.Nil
-	if attrs.err == nil {
-		rows, attrs.err = newReader(t, a[0], base, a[5])
+	if attrs.Err == nil {
+		rows, attrs.Err = newReader(t, a[0], base, a[5])
 	}
 	attrs.set(nameReader, rows)
 	attrs.set(nameDialect, base)
 	attrs.set(nameLineNum, object.Int(0))
-	return attrs.err
+	return attrs.Err
 }
 
 // nextRow returns a held row, or Nil, and brings line_num up to date.
 func (a *attributes) nextRow() (row object.Value) {
-	source := attributes{t: a.t, self: a.get(nameReader)}
-	if a.err == nil {
-		row, a.err = a.t.Next(source.self)
+	source := attributes{Steps: a.T.Steps(), self: a.get(nameReader)}
+	if a.Err == nil {
+		row, a.Err = a.T.Next(source.self)
 	}
-	if a.err == nil && !row.IsNil() {
+	if a.Err == nil && !row.IsNil() {
 		line := source.get(nameLineNum)
-		a.err = source.err
+		a.Err = source.Err
 		a.set(nameLineNum, line)
 	}
-	return a.t.Hold(row)
+	return a.T.Hold(row)
 }
 
 func readFieldNames(t *object.Thread, self object.Value) (object.Value, error) {
-	attrs := attributes{t: t, self: self}
+	attrs := attributes{Steps: t.Steps(), self: self}
 	names := attrs.get(nameGivenNames)
 	if names.IsNone() {
 		names = attrs.nextRow().Or(object.None)
 		attrs.set(nameGivenNames, names)
 	}
-	return names, attrs.err
+	return names, attrs.Err
 }
 
 func nextRecord(t *object.Thread, self object.Value) (object.Value, error) {
 	defer t.Release(t.Mark())
-	attrs := attributes{t: t, self: self}
+	attrs := attributes{Steps: t.Steps(), self: self}
 	fieldNames := attrs.get(nameFieldNames)
 	var fields []object.Value
 	for mark := t.Mark(); len(fields) == 0; {
 		t.Release(mark)
 		row := attrs.nextRow()
-		if attrs.err != nil || row.IsNil() {
-			return object.Nil, attrs.err
+		if attrs.Err != nil || row.IsNil() {
+			return object.Nil, attrs.Err
 		}
-		fields, attrs.err = t.Items(row)
+		fields, attrs.Err = t.Items(row)
 	}
 	names, err := t.Items(fieldNames)
 	record := t.AllocDict(min(len(names), 256))
@@ -130,17 +119,17 @@ func nextRecord(t *object.Thread, self object.Value) (object.Value, error) {
 	for i := 0; i < len(names) && err == nil; i++ {
 		if i < len(fields) {
 			err = record.Set(t, names[i], fields[i])
-		} else if filler := attrs.get(nameRestVal); attrs.err == nil {
+		} else if filler := attrs.get(nameRestVal); attrs.Err == nil {
 			err = record.Set(t, names[i], filler)
 		}
-		err = cmp.Or(err, attrs.err, t.Tick(4))
+		err = cmp.Or(err, attrs.Err, t.Tick(4))
 	}
 	if err == nil && len(fields) > len(names) {
-		if key := attrs.get(nameRestKey); attrs.err == nil {
+		if key := attrs.get(nameRestKey); attrs.Err == nil {
 			err = record.Set(t, key, t.NewList(fields[len(names):]...).Value())
 		}
 	}
-	if err = cmp.Or(err, attrs.err); err != nil {
+	if err = cmp.Or(err, attrs.Err); err != nil {
 		return object.Nil, err
 	}
 	return record.Value(), nil
@@ -166,21 +155,21 @@ func (dictWriterClass) Define(b *object.TypeBuilder) {
 
 func initDictWriter(t *object.Thread, self object.Value, a []object.Value) error {
 	names, err := keepNames(t, a[1])
-	attrs, action, rows := attributes{t, self, err}, object.Nil, object.Nil
+	attrs, action, rows := attributes{object.Steps{T: t, Err: err}, self}, object.Nil, object.Nil
 	attrs.set(nameFieldNames, names)
 	attrs.set(nameRestVal, a[2].Or(object.EmptyStr))
-	if attrs.err == nil {
-		action, attrs.err = t.CallMethod(a[3].Or(t.NewStr("raise")), object.Intern("lower"))
+	if attrs.Err == nil {
+		action, attrs.Err = t.CallMethod(a[3].Or(t.NewStr("raise")), object.Intern("lower"))
 	}
-	if attrs.err == nil && !isText(action, "raise") && !isText(action, "ignore") {
+	if attrs.Err == nil && !isText(action, "raise") && !isText(action, "ignore") {
 		return t.ValueErrorf("extrasaction (%s) must be 'raise' or 'ignore'", strings.Trim(t.Describe(action), "'"))
 	}
 	attrs.set(nameExtrasAction, action)
-	if attrs.err == nil {
-		rows, attrs.err = newWriter(t, a[0], a[4].Or(nameExcel.Value()), a[5])
+	if attrs.Err == nil {
+		rows, attrs.Err = newWriter(t, a[0], a[4].Or(nameExcel.Value()), a[5])
 	}
 	attrs.set(nameWriter, rows)
-	return attrs.err
+	return attrs.Err
 }
 
 func isText(v object.Value, want string) bool { return v.AsStr() != nil && v.AsStr().String() == want }
@@ -198,14 +187,14 @@ func writeHeader(t *object.Thread, self object.Value, _ []object.Value) (object.
 }
 
 func writeRecord(t *object.Thread, self, record object.Value) (object.Value, error) {
-	attrs := attributes{t: t, self: self}
+	attrs := attributes{Steps: t.Steps(), self: self}
 	names, filler, rows := attrs.get(nameFieldNames), attrs.get(nameRestVal), attrs.get(nameWriter)
 	strict := isText(attrs.get(nameExtrasAction), "raise")
-	if attrs.err == nil && strict {
-		attrs.err = refuseExtras(t, record, names)
+	if attrs.Err == nil && strict {
+		attrs.Err = refuseExtras(t, record, names)
 	}
-	if attrs.err != nil {
-		return object.Nil, attrs.err
+	if attrs.Err != nil {
+		return object.Nil, attrs.Err
 	}
 	row := t.NewList()
 	err := t.Iterate(names, func(name object.Value) (err error) {

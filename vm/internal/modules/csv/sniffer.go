@@ -38,10 +38,9 @@ func (snifferClass) Define(b *object.TypeBuilder) {
 // sniffer guesses a sample's dialect: from what stands beside quoted fields, or
 // else from which character is as frequent in one line as in the next.
 type sniffer struct {
-	t       *object.Thread
+	object.Steps
 	sample  string
 	allowed object.Value // a container of delimiters, or None
-	err     error
 
 	delimiter              string
 	quote                  byte
@@ -53,17 +52,17 @@ func sniff(t *object.Thread, self object.Value, a []object.Value) (object.Value,
 	if sample == nil {
 		return object.Nil, t.TypeErrorf("expected string or bytes-like object, got '%s'", a[0].TypeName())
 	}
-	s := sniffer{t: t, sample: sample.String(), allowed: a[1].Or(object.None), quote: '"'}
+	s := sniffer{Steps: t.Steps(), sample: sample.String(), allowed: a[1].Or(object.None), quote: '"'}
 	for _, ending := range []string{"\r\n", "\r"} {
-		if s.err == nil {
-			s.sample, s.err = text.Unicode.Replace(&t.Meter, s.sample, ending, "\n", math.MaxInt)
+		if s.Err == nil {
+			s.sample, s.Err = text.Unicode.Replace(&t.Meter, s.sample, ending, "\n", math.MaxInt)
 		}
 	}
-	if s.judgeQuotes(); s.delimiter == "" && s.err == nil {
+	if s.judgeQuotes(); s.delimiter == "" && s.Err == nil {
 		s.judgeFrequencies(self)
 	}
-	if s.err != nil {
-		return object.Nil, s.err
+	if s.Err != nil {
+		return object.Nil, s.Err
 	}
 	if s.delimiter == "" {
 		return object.Nil, t.Errorf(errorType, "Could not determine delimiter")
@@ -81,16 +80,13 @@ func sniff(t *object.Thread, self object.Value, a []object.Value) (object.Value,
 	return t.Call(object.TypeType.Value(), nameDialect.Value(), t.NewTuple(dialectBaseType.Value()), members.Value())
 }
 
-func (s *sniffer) allows(delimiter string) (ok bool) {
-	if s.err == nil && !s.allowed.IsNone() {
-		ok, s.err = s.t.Contains(s.allowed, s.t.NewStr(delimiter))
-	}
-	return ok || s.allowed.IsNone()
+func (s *sniffer) allows(delimiter string) bool {
+	return s.allowed.IsNone() || s.Contains(s.allowed, s.T.NewStr(delimiter))
 }
 
 // eachMatch calls visit, until it returns false, with a function that gives each match's named groups.
 func (s *sniffer) eachMatch(pattern string, visit func(group func(name string) string) bool) {
-	if s.err != nil {
+	if s.Err != nil {
 		return
 	}
 	var prog *regex.Program
@@ -101,9 +97,9 @@ func (s *sniffer) eachMatch(pattern string, visit func(group func(name string) s
 		}
 		return ""
 	}
-	prog, s.err = regex.Compile(&s.t.Meter, pattern, false, regex.Multiline)
-	for pos, found := 0, false; s.err == nil; pos = m.Spans()[1] {
-		if found, s.err = m.Exec(&s.t.Meter, prog, s.sample, pos, regex.Search); !found || !visit(group) {
+	prog, s.Err = regex.Compile(&s.T.Meter, pattern, false, regex.Multiline)
+	for pos, found := 0, false; s.Err == nil; pos = m.Spans()[1] {
+		if found, s.Err = m.Exec(&s.T.Meter, prog, s.sample, pos, regex.Search); !found || !visit(group) {
 			return
 		}
 	}
@@ -215,7 +211,7 @@ func (s *sniffer) judgeFrequencies(self object.Value) {
 	var candidates []candidate
 	first, total := "", 0
 	for line := range strings.SplitSeq(s.sample, "\n") {
-		if s.err = cmp.Or(s.err, s.t.Tick(1)); s.err != nil {
+		if s.Err = cmp.Or(s.Err, s.T.Tick(1)); s.Err != nil {
 			return
 		}
 		if line == "" {
@@ -232,7 +228,7 @@ func (s *sniffer) judgeFrequencies(self object.Value) {
 	if candidates == nil && total > 0 {
 		candidates = s.steadiest(&seen, total)
 	}
-	if candidates != nil && s.err == nil {
+	if candidates != nil && s.Err == nil {
 		s.delimiter = s.choose(self, candidates)
 		s.skipSpace = strings.Count(first, s.delimiter) == strings.Count(first, s.delimiter+" ")
 	}
@@ -241,11 +237,11 @@ func (s *sniffer) judgeFrequencies(self object.Value) {
 func (s *sniffer) countLine(seen *census, line string) {
 	const entrySize = 64
 	var times [256]int
-	for i := 0; i < len(line) && s.err == nil; i++ {
+	for i := 0; i < len(line) && s.Err == nil; i++ {
 		times[line[i]]++
-		s.err = s.t.Tick(1)
+		s.Err = s.T.Tick(1)
 	}
-	s.t.Spend(asciiChars / 4)
+	s.T.Spend(asciiChars / 4)
 	for c, n := range times[:asciiChars] {
 		if n == 0 {
 			continue
@@ -254,8 +250,8 @@ func (s *sniffer) countLine(seen *census, line string) {
 		if seen.lines[occurrence{c, n}] = lines; lines > seen.usual[c].lines {
 			seen.usual[c] = frequency{n, lines}
 		}
-		if s.t.Spend(8); lines == 1 {
-			s.err = cmp.Or(s.err, s.t.Scratch(entrySize))
+		if s.T.Spend(8); lines == 1 {
+			s.Err = cmp.Or(s.Err, s.T.Scratch(entrySize))
 		}
 	}
 }
@@ -263,7 +259,7 @@ func (s *sniffer) countLine(seen *census, line string) {
 // steadiest returns the characters whose usual frequency holds best, if it holds well enough.
 func (s *sniffer) steadiest(seen *census, total int) (best []candidate) {
 	for share := 1.0; share >= 0.9 && best == nil; share -= 0.01 {
-		s.t.Spend(asciiChars)
+		s.T.Spend(asciiChars)
 		for c, usual := range seen.usual {
 			usual.lines -= total - usual.lines
 			if usual.times > 0 && float64(usual.lines)/float64(total) >= share && s.allows(string(rune(c))) {
@@ -278,9 +274,9 @@ func (s *sniffer) choose(self object.Value, candidates []candidate) string {
 	best := slices.MaxFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(a.times-b.times, a.lines-b.lines, int(a.char)-int(b.char))
 	})
-	preferred, err := s.t.GetAttr(self, namePreferred)
-	if s.err = err; err == nil {
-		s.err = s.t.Iterate(preferred, func(v object.Value) error {
+	preferred, err := s.T.GetAttr(self, namePreferred)
+	if s.Err = err; err == nil {
+		s.Err = s.T.Iterate(preferred, func(v object.Value) error {
 			at := slices.IndexFunc(candidates, func(c candidate) bool { return isText(v, string(rune(c.char))) })
 			if at < 0 {
 				return nil

@@ -17,10 +17,9 @@ var (
 
 // decoration adds the generated attributes to a class, and keeps the first error.
 type decoration struct {
+	object.Steps
 	*layout
-	t     *object.Thread
 	class *object.Type
-	err   error
 }
 
 func decorate(t *object.Thread, target object.Value, o options) (object.Value, error) {
@@ -42,11 +41,11 @@ func decorate(t *object.Thread, target object.Value, o options) (object.Value, e
 	if err != nil {
 		return object.Nil, err
 	}
-	d := decoration{layout: l, t: t, class: class}
+	d := decoration{layout: l, Steps: t.Steps(), class: class}
 	d.describe()
 	d.addMethods()
-	if d.err != nil {
-		return object.Nil, d.err
+	if d.Err != nil {
+		return object.Nil, d.Err
 	}
 	return class.Value(), abc.UpdateAbstractMethods(t, class)
 }
@@ -87,8 +86,8 @@ func inheritsSlot(class *object.Type, name *object.Str) bool {
 }
 
 func (d *decoration) set(name *object.Str, value object.Value) {
-	if d.err == nil {
-		d.err = d.t.SetClassAttr(d.class, name, value)
+	if d.Err == nil {
+		d.Err = d.T.SetClassAttr(d.class, name, value)
 	}
 }
 
@@ -100,7 +99,7 @@ func (d *decoration) offer(name *object.Str, value object.Value) {
 }
 
 func (d *decoration) method(name, signature string, fn object.Func) object.Value {
-	return d.t.NewMethod(d.class, name, "def "+signature, fn, object.Ref(d.layout))
+	return d.T.NewMethod(d.class, name, "def "+signature, fn, object.Ref(d.layout))
 }
 
 func (d *decoration) offerMethod(name, signature string, fn object.Func) {
@@ -109,16 +108,16 @@ func (d *decoration) offerMethod(name, signature string, fn object.Func) {
 
 // imposeMethod adds a method that the class's body must not define.
 func (d *decoration) imposeMethod(name, signature, advice string, fn object.Func) {
-	if d.err == nil && !d.class.Own(object.Intern(name)).IsNil() {
-		d.err = d.t.TypeErrorf("Cannot overwrite attribute %s in class %s%s", name, d.class.Name(), advice)
+	if d.Err == nil && !d.class.Own(object.Intern(name)).IsNil() {
+		d.Err = d.T.TypeErrorf("Cannot overwrite attribute %s in class %s%s", name, d.class.Name(), advice)
 	}
 	d.offerMethod(name, signature, fn)
 }
 
 func (d *decoration) describe() {
-	fields := d.t.NewDict()
+	fields := d.T.NewDict()
 	for _, c := range d.all {
-		fields.SetStr(d.t, c.name, object.Ref(c.field))
+		fields.SetStr(d.T, c.name, object.Ref(c.field))
 	}
 	d.set(nameParams, object.Ref(d.layout))
 	d.set(nameFields, fields.Value())
@@ -151,15 +150,15 @@ func (d *decoration) addMethods() {
 
 func (d *decoration) addInit() {
 	init := newInitializer(d.layout, d.class)
-	if d.options[withInit] && d.err == nil {
-		d.err = init.checkOrder(d.t)
-		d.offer(object.Intern("__init__"), d.t.NewRawMethod(d.class, "__init__", init.call, object.Ref(d.layout)))
+	if d.options[withInit] && d.Err == nil {
+		d.Err = init.checkOrder(d.T)
+		d.offer(object.Intern("__init__"), d.T.NewRawMethod(d.class, "__init__", init.call, object.Ref(d.layout)))
 	}
 	if d.class.Own(nameDoc).IsAbsent() {
-		d.set(nameDoc, d.t.New(&docstring{init: init}))
+		d.set(nameDoc, d.T.New(&docstring{init: init}))
 	}
 	if d.options[matchArgs] {
-		names := d.t.AllocTuple(init.positional)
+		names := d.T.AllocTuple(init.positional)
 		for i := range names.Items() {
 			names.Items()[i] = init.parameters[i].name.Value()
 		}
@@ -178,8 +177,8 @@ func (d *decoration) freeze() {
 
 func (d *decoration) addHash(hasOwnHash bool) {
 	switch {
-	case hasOwnHash && d.options[unsafeHash] && d.err == nil:
-		d.err = d.t.TypeErrorf("Cannot overwrite attribute __hash__ in class %s", d.class.Name())
+	case hasOwnHash && d.options[unsafeHash] && d.Err == nil:
+		d.Err = d.T.TypeErrorf("Cannot overwrite attribute __hash__ in class %s", d.class.Name())
 	case hasOwnHash:
 	case d.options[unsafeHash] || d.options[withEq] && d.options[frozen]:
 		hashed := columnsWhere(d.stored, func(c *column) bool { return c.hash == object.True || c.hash.IsNone() && c.compare })

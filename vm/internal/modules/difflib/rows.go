@@ -32,11 +32,10 @@ const rowSize = 160
 
 // aligner sets the lines of a delta side by side.
 type aligner struct {
-	t       *thread
+	object.Steps
 	lines   []value
 	columns [2][]cell
 	counts  [2]int
-	err     error
 }
 
 // upcoming returns the first characters of the next four lines, with X past the end.
@@ -57,7 +56,7 @@ func (al *aligner) next() string {
 func (al *aligner) put(side int, text string, isChanged bool) {
 	al.counts[side]++
 	al.columns[side] = append(al.columns[side], cell{al.counts[side], text, isChanged})
-	al.err = cmp.Or(al.err, al.t.Scratch(rowSize+len(text)))
+	al.Err = cmp.Or(al.Err, al.T.Scratch(rowSize+len(text)))
 }
 
 // putWhole takes a line that only one file has.
@@ -72,7 +71,7 @@ func (al *aligner) putSimilar(side int) {
 		al.put(side, line, true)
 		return
 	}
-	marked, open := al.t.NewBuilder(), rune(0)
+	marked, open := al.T.NewBuilder(), rune(0)
 	for _, mark := range al.next() {
 		if !strings.ContainsRune("+-^", mark) {
 			mark = 0
@@ -85,12 +84,12 @@ func (al *aligner) putSimilar(side int) {
 		}
 		size := firstSize(line)
 		marked.Add(line[:size])
-		if line, open = line[size:], mark; al.t.Tick(2) != nil {
+		if line, open = line[size:], mark; al.T.Tick(2) != nil {
 			break
 		}
 	}
 	marked.Add(line)
-	al.err = cmp.Or(al.err, marked.Err())
+	al.Err = cmp.Or(al.Err, marked.Err())
 	al.put(side, strings.Clone(marked.View()), true)
 	marked.Close()
 }
@@ -147,12 +146,12 @@ func (al *aligner) step() {
 
 // align returns the rows for the lines of a delta.
 func align(t *thread, delta []value) ([]row, error) {
-	al := &aligner{t: t, lines: delta}
-	for len(al.lines) > 0 && al.err == nil {
+	al := &aligner{Steps: t.Steps(), lines: delta}
+	for len(al.lines) > 0 && al.Err == nil {
 		al.step()
 	}
-	if al.err != nil {
-		return nil, al.err
+	if al.Err != nil {
+		return nil, al.Err
 	}
 	al.level(0)
 	rows := make([]row, len(al.columns[0]))

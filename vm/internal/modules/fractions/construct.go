@@ -32,7 +32,7 @@ func RatioOf(t *object.Thread, v object.Value) (r Ratio, ok bool, err error) {
 	if err != nil {
 		return r, true, err
 	}
-	c := &Calc{T: t}
+	c := &Calc{Steps: t.Steps()}
 	numerator, denominator := parts[0], parts[1]
 	r = c.Reduce(c.Keep(t.Index(numerator)), c.Keep(t.Index(denominator)))
 	return r, true, c.Err
@@ -70,11 +70,11 @@ func fromNumber(t *thread, v value, alternative string) (value, error) {
 	if err == nil && !ok {
 		err = t.TypeErrorf("argument should be %sa Rational instance or have the as_integer_ratio() method", alternative)
 	}
-	return (&Calc{T: t, Err: err}).Fraction(r)
+	return (&Calc{Steps: object.Steps{T: t, Err: err}}).Fraction(r)
 }
 
 func construct(t *thread, _ value, a []value) (value, error) {
-	c, first := &Calc{T: t}, a[0].Or(zero)
+	c, first := &Calc{Steps: t.Steps()}, a[0].Or(zero)
 	if a[1].IsAbsent() {
 		if first.AsStr() != nil {
 			return c.Fraction(c.parse(first))

@@ -21,13 +21,13 @@ func (c *Calc) digits(n value, group byte) string {
 }
 
 func repr(t *thread, self value) (value, error) {
-	c, x := &Calc{T: t}, ratioIn(self)
+	c, x := &Calc{Steps: t.Steps()}, ratioIn(self)
 	text := self.Type().Name() + "(" + c.digits(x.Num, 0) + ", " + c.digits(x.Den, 0) + ")"
 	return t.NewStr(text), c.Err
 }
 
 func str(t *thread, self value) (value, error) {
-	c, x := &Calc{T: t}, ratioIn(self)
+	c, x := &Calc{Steps: t.Steps()}, ratioIn(self)
 	text := c.digits(x.Num, 0) + c.denominatorText(x, &numfmt.Spec{})
 	return t.NewStr(text), c.Err
 }
@@ -47,7 +47,7 @@ func format(t *thread, self value, text *object.Str) (value, error) {
 		return object.Nil, t.ValueErrorf("Invalid format specifier %s for object of type '%s'", t.Describe(text.Value()), self.Type().Name())
 	}
 	spec.PlainFill = isRatio
-	c, x := &Calc{T: t}, ratioIn(self)
+	c, x := &Calc{Steps: t.Steps()}, ratioIn(self)
 	negative := x.Sign() < 0
 	x.Num = c.abs(x.Num)
 	var body string

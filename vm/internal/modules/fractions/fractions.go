@@ -54,7 +54,7 @@ func ratioIn(self value) Ratio { return object.Self[*fraction](self).ratio }
 // compute makes a method of a function of the receiver's ratio.
 func compute(fn func(c *Calc, x Ratio) value) object.UnaryFunc {
 	return func(t *thread, self value) (value, error) {
-		c := &Calc{T: t}
+		c := &Calc{Steps: t.Steps()}
 		result := fn(c, ratioIn(self))
 		return result, c.Err
 	}
@@ -77,7 +77,7 @@ func (fractionClass) Define(b *object.TypeBuilder) {
 	b.Int = compute(func(c *Calc, x Ratio) value { return c.Times(object.Int(x.Sign()), c.Over(c.abs(x.Num), x.Den)) })
 	b.Bool = func(_ *thread, self value) (bool, error) { return ratioIn(self).Num != zero, nil }
 	b.Hash = func(t *thread, self value) (int64, error) {
-		c := &Calc{T: t}
+		c := &Calc{Steps: t.Steps()}
 		hash := c.hash(ratioIn(self))
 		return hash, c.Err
 	}
@@ -112,7 +112,7 @@ func duplicate(t *thread, self value, _ []value) (value, error) {
 }
 
 func round(t *thread, self value, a []value) (value, error) {
-	c, x := &Calc{T: t}, ratioIn(self)
+	c, x := &Calc{Steps: t.Steps()}, ratioIn(self)
 	if a[0].IsAbsent() {
 		n := c.rounded(x)
 		return n, c.Err
@@ -126,7 +126,7 @@ func round(t *thread, self value, a []value) (value, error) {
 }
 
 func limitDenominator(t *thread, self value, a []value) (value, error) {
-	c, x, limit := &Calc{T: t}, ratioIn(self), a[0].Or(object.Int(1_000_000))
+	c, x, limit := &Calc{Steps: t.Steps()}, ratioIn(self), a[0].Or(object.Int(1_000_000))
 	if tooSmall, err := t.Less(limit, one); err != nil {
 		return object.Nil, err
 	} else if tooSmall {

@@ -14,7 +14,7 @@ func defineOperators(b *object.TypeBuilder) {
 	}
 	withNumerator := func(change func(c *Calc, n value) value) object.UnaryFunc {
 		return func(t *thread, self value) (value, error) {
-			c, x := &Calc{T: t}, ratioIn(self)
+			c, x := &Calc{Steps: t.Steps()}, ratioIn(self)
 			return c.Fraction(Ratio{change(c, x.Num), x.Den})
 		}
 	}
@@ -24,7 +24,7 @@ func defineOperators(b *object.TypeBuilder) {
 }
 
 func binary(t *thread, op object.BinaryOp, a, b value) (value, error) {
-	c := Calc{T: t}
+	c := Calc{Steps: t.Steps()}
 	x, isExactA := AsRatio(a)
 	y, isExactB := AsRatio(b)
 	switch {
@@ -102,7 +102,7 @@ func compare(t *thread, self, other value, op object.CompareOp) (value, error) {
 	default:
 		y = FromFloat(t, f)
 	}
-	c := Calc{T: t}
+	c := Calc{Steps: t.Steps()}
 	if isEquality {
 		x, y = Whole(c.Op(object.OpSub, x.Num, y.Num)), Whole(c.Op(object.OpSub, x.Den, y.Den))
 		return object.Bool((x.Num == zero && y.Num == zero) == (op == object.OpEq)), c.Err

@@ -25,23 +25,17 @@ func FromFloat(t *object.Thread, f float64) Ratio {
 	fraction, exponent := math.Frexp(f)
 	mantissa := int64(fraction * (1 << 53))
 	zeros := bits.TrailingZeros64(uint64(mantissa))
-	c := Calc{T: t}
+	c := Calc{Steps: t.Steps()}
 	n, shift := object.Int64(mantissa>>zeros), exponent-53+zeros
 	return Ratio{c.Op(object.OpLShift, n, object.Int(max(shift, 0))), c.Op(object.OpLShift, one, object.Int(max(-shift, 0)))}
 }
 
 // Calc does exact arithmetic and keeps the first error, after which every result is 1.
-type Calc struct {
-	T   *object.Thread
-	Err error
-}
+type Calc struct{ object.Steps }
 
-// Keep records the outcome of any operation.
+// Keep records the outcome of any operation. It holds nothing, since most results are soon dropped.
 func (c *Calc) Keep(v object.Value, err error) object.Value {
-	if c.Err == nil {
-		c.Err = err
-	}
-	if c.Err != nil {
+	if !c.OK(err) {
 		return one
 	}
 	return v

@@ -24,10 +24,10 @@ func (c blake2Class) Define(b *object.TypeBuilder) {
 	const signature = dataParameters + ", last_node=, digest_size=, key=, salt=, person=, fanout=, depth=, leaf_size=, node_offset=, node_depth=, inner_size="
 	b.New(signature, func(t *object.Thread, class object.Value, a []object.Value) (object.Value, error) {
 		lastNode, err := t.Truth(a[3])
-		p := parameterBlock{t: t, err: err}
+		p := parameterBlock{Steps: object.Steps{T: t, Err: err}}
 		key := p.fill(c.variant, class.AsType().Name(), a[4:])
-		if p.err != nil {
-			return object.Nil, p.err
+		if p.Err != nil {
+			return object.Nil, p.Err
 		}
 		return newHasher(t, class.AsType(), class.AsType().Name(), c.variant.start(p.data, key, lastNode), a[0], a[2])
 	})
@@ -35,9 +35,8 @@ func (c blake2Class) Define(b *object.TypeBuilder) {
 
 // parameterBlock checks arguments and lays them out. Its first error sticks.
 type parameterBlock struct {
-	t    *object.Thread
+	object.Steps
 	data []byte
-	err  error
 }
 
 // fill takes the arguments from digest_size on, and returns the key.
@@ -62,38 +61,38 @@ func (p *parameterBlock) fill(v blake2Variant, name string, a []object.Value) (k
 
 func (p *parameterBlock) addByte(v object.Value, fallback, low, high int, complaint func(n int) string) {
 	n := 0
-	if p.err == nil {
-		n, p.err = p.t.ToIntOr(v, fallback)
+	if p.Err == nil {
+		n, p.Err = p.T.ToIntOr(v, fallback)
 	}
-	if p.err == nil && (n < low || n > high) {
-		p.err = p.t.ValueErrorf("%s", complaint(n))
+	if p.Err == nil && (n < low || n > high) {
+		p.Err = p.T.ValueErrorf("%s", complaint(n))
 	}
 	p.data = append(p.data, byte(n))
 }
 
 func (p *parameterBlock) addWide(v object.Value, name string, size int) {
-	if p.err != nil {
+	if p.Err != nil {
 		return
 	}
-	if v, p.err = p.t.Index(v.Or(object.Int(0))); p.err != nil {
+	if v, p.Err = p.T.Index(v.Or(object.Int(0))); p.Err != nil {
 		return
 	}
 	switch n := v.AsBigInt(); {
 	case n.Sign() < 0:
-		p.err = p.t.ValueErrorf("Cannot convert negative int")
+		p.Err = p.T.ValueErrorf("Cannot convert negative int")
 	case n.BitLen() > 8*size:
-		p.err = p.t.Errorf(object.OverflowError, "%s is too large", name)
+		p.Err = p.T.Errorf(object.OverflowError, "%s is too large", name)
 	default:
 		p.data = binary.LittleEndian.AppendUint64(p.data, n.Uint64())[:len(p.data)+size]
 	}
 }
 
 func (p *parameterBlock) bytes(v object.Value, name string, limit int) (data string) {
-	if p.err == nil && !v.IsNil() {
-		data, p.err = p.t.ToBuffer(v)
+	if p.Err == nil && !v.IsNil() {
+		data, p.Err = p.T.ToBuffer(v)
 	}
 	if len(data) > limit {
-		p.err = p.t.ValueErrorf("maximum %s length is %d bytes", name, limit)
+		p.Err = p.T.ValueErrorf("maximum %s length is %d bytes", name, limit)
 		return ""
 	}
 	return data

@@ -24,11 +24,11 @@ func parse(t *thread, self value, isLast bool) error {
 	if err := t.Reserve(len(p.unread)); err != nil {
 		return err
 	}
-	s := scan{cursor: cursor{t: t, text: string(p.unread)}, parser: p, self: self, isLast: isLast}
+	s := scan{cursor: cursor{Steps: t.Steps(), text: string(p.unread)}, parser: p, self: self, isLast: isLast}
 	t.Hold(t.NewStr(s.text))
 	s.converts, p.unread = s.isSet(nameConvert), nil
 	read := 0
-	for mark := t.Mark(); !s.atEnd() && s.next() && s.err == nil; t.Release(mark) {
+	for mark := t.Mark(); !s.atEnd() && s.next() && s.Err == nil; t.Release(mark) {
 		s.advance(s.text[read:s.at])
 		read = s.at
 	}
@@ -39,7 +39,7 @@ func parse(t *thread, self value, isLast bool) error {
 		t.Charge(len(s.text) - read)
 		p.unread = append([]byte(s.text[read:]), p.unread...)
 	}
-	return s.err
+	return s.Err
 }
 
 func (p *parser) advance(read string) {
@@ -52,51 +52,16 @@ func (p *parser) advance(read string) {
 	}
 }
 
-// keep holds the result of a step, or notes its error.
-func (s *scan) keep(v value, err error) value {
-	if err == nil {
-		return s.t.Hold(v)
-	}
-	if s.err == nil {
-		s.err = err
-	}
-	return object.None
-}
-
 // str copies a part of the text, so that it does not keep the whole alive.
 func (s *scan) str(part string) value {
-	out := s.t.NewBuilder()
+	out := s.T.NewBuilder()
 	out.Add(part)
-	return s.keep(out.Str())
-}
-
-func (s *scan) call(receiver value, method *object.Str, args ...value) value {
-	if s.err != nil {
-		return object.None
-	}
-	return s.keep(s.t.CallMethod(receiver, method, args...))
+	return s.Keep(out.Str())
 }
 
 func (s *scan) report(handler *object.Str, content string) bool {
-	s.call(s.self, handler, s.str(content))
+	s.CallMethod(s.self, handler, s.str(content))
 	return true
-}
-
-func (s *scan) isSet(name *object.Str) (on bool) {
-	if s.err == nil {
-		on, s.err = s.t.Truth(s.self.OwnAttr(name).Or(s.self.Type().Lookup(name)).Or(object.False))
-	}
-	return on
-}
-
-func (s *scan) isListed(list *object.Str, tag value) (found bool) {
-	if s.err != nil {
-		return false
-	}
-	if tags := s.keep(s.t.GetAttr(s.self, list)); s.err == nil {
-		found, s.err = s.t.Contains(tags, tag)
-	}
-	return found
 }
 
 func (s *scan) next() bool {
@@ -120,7 +85,7 @@ func (s *scan) next() bool {
 }
 
 func (s *scan) unescaped(data string) bool {
-	s.call(s.self, onData, s.keep(unescape(s.t, object.Nil, []value{s.str(data)})))
+	s.CallMethod(s.self, onData, s.Keep(unescape(s.T, object.Nil, []value{s.str(data)})))
 	return true
 }
 
@@ -210,7 +175,7 @@ func (s *scan) comment() bool {
 	return (found || s.isLast) && s.report(onComment, content)
 }
 
-func (s *scan) tagName() value { return s.call(s.str(s.pass(spaces+"/>", false)), nameLower) }
+func (s *scan) tagName() value { return s.CallMethod(s.str(s.pass(spaces+"/>", false)), nameLower) }
 
 func (s *scan) closingTag() bool {
 	switch {
@@ -223,38 +188,46 @@ func (s *scan) closingTag() bool {
 	if s.attributes(nil) == unfinished {
 		return false
 	}
-	s.call(s.self, onEndTag, tag)
+	s.CallMethod(s.self, onEndTag, tag)
 	s.rawElement = ""
 	return true
 }
 
 func (s *scan) openingTag() bool {
 	start := s.at - len("<")
-	tag, attrs := s.tagName(), s.t.NewList()
+	tag, attrs := s.tagName(), s.T.NewList()
 	end := s.attributes(func(name, content string, hasContent bool) error {
 		meaning := object.None
 		if hasContent {
-			meaning = s.keep(unescapeAttribute(s.t, content))
+			meaning = s.Keep(unescapeAttribute(s.T, content))
 		}
-		if pair := s.t.NewTuple(s.call(s.str(name), nameLower), meaning); s.err == nil {
-			return attrs.Append(s.t, pair)
+		if pair := s.T.NewTuple(s.CallMethod(s.str(name), nameLower), meaning); s.Err == nil {
+			return attrs.Append(s.T, pair)
 		}
-		return s.err
+		return s.Err
 	})
 	if end == unfinished {
 		return false
 	}
 	s.startTag = s.str(s.text[start:s.at])
-	s.keep(object.None, s.t.SetAttr(s.self, nameLastTag, tag))
+	s.Keep(object.None, s.T.SetAttr(s.self, nameLastTag, tag))
 	if end == selfClosing {
-		s.call(s.self, onStartEndTag, tag, attrs.Value())
+		s.CallMethod(s.self, onStartEndTag, tag, attrs.Value())
 		return true
 	}
-	s.call(s.self, onStartTag, tag, attrs.Value())
+	s.CallMethod(s.self, onStartTag, tag, attrs.Value())
 	name := tag.AsStr().String()
 	s.isEscapable = s.isListed(nameEscapable, tag)
 	if s.isEscapable || s.isListed(nameRawText, tag) || name == "plaintext" || name == "noscript" && s.isSet(nameScripting) {
 		s.rawElement = name
 	}
 	return true
+}
+
+func (s *scan) isSet(name *object.Str) bool {
+	return s.Truth(s.self.OwnAttr(name).Or(s.self.Type().Lookup(name)).Or(object.False))
+}
+
+func (s *scan) isListed(list *object.Str, tag value) bool {
+	return s.Contains(s.GetAttr(s.self, list), tag)
 }

@@ -10,17 +10,16 @@ const spaces = "\t\n\r\f "
 
 // cursor moves through markup, and charges for what it passes.
 type cursor struct {
-	t    *thread
+	object.Steps
 	text string
 	at   int
-	err  error
 }
 
-func (c *cursor) atEnd() bool { return c.at >= len(c.text) || c.err != nil }
+func (c *cursor) atEnd() bool { return c.at >= len(c.text) || c.Err != nil }
 
 func (c *cursor) step() {
 	c.at++
-	c.err = c.t.Tick(2)
+	c.Err = c.T.Tick(2)
 }
 
 // pass moves over the bytes that are in set, or those that are not, and returns them.
@@ -95,8 +94,8 @@ func (c *cursor) attributes(found func(name, content string, hasContent bool) er
 		c.pass(spaces+"/=>", false)
 		name := c.text[start:c.at]
 		content, hasContent := c.attributeContent()
-		if c.err == nil && found != nil {
-			c.err = found(name, content, hasContent)
+		if c.Err == nil && found != nil {
+			c.Err = found(name, content, hasContent)
 		}
 	}
 }
@@ -127,11 +126,11 @@ func (c *cursor) toEndTag(name string) bool {
 
 // unescapeAttribute differs from unescape in leaving the likes of "?a&copy=1" alone.
 func unescapeAttribute(t *thread, content string) (value, error) {
-	out, c := t.NewBuilder(), cursor{t: t, text: content}
+	out, c := t.NewBuilder(), cursor{Steps: t.Steps(), text: content}
 	for {
 		plain, found := c.through("&")
-		if out.Add(plain); c.err != nil {
-			return object.Nil, c.err
+		if out.Add(plain); c.Err != nil {
+			return object.Nil, c.Err
 		} else if !found {
 			return out.Str()
 		}

@@ -43,13 +43,13 @@ func (p *printer) layOut(v value, at place) {
 		p.addRecursion(v)
 		return
 	}
-	mark := p.t.Mark()
+	mark := p.T.Mark()
 	line := p.repr(v, at.level)
 	var breakUp func(*printer, value, place)
 	if line.Len() > p.width-at.column-at.reserved {
 		breakUp = breakerOf(v)
 	}
-	p.t.Release(mark)
+	p.T.Release(mark)
 	if breakUp == nil {
 		p.out.Add(line.String())
 		return
@@ -98,7 +98,7 @@ func breakerOf(v value) func(*printer, value, place) {
 
 func unlessEmpty(breakUp func(*printer, value, place)) func(*printer, value, place) {
 	return func(p *printer, v value, at place) {
-		if n, err := p.t.Len(v); p.ok(err) && n > 0 {
+		if n, err := p.T.Len(v); p.OK(err) && n > 0 {
 			breakUp(p, v, at)
 		} else {
 			p.addRepr(v)
@@ -119,7 +119,7 @@ func (p *printer) nextMember(column int) {
 // openCall adds "name(", and returns the place of what comes before the ")".
 func (p *printer) openCall(name string, at place) place {
 	p.out.Add(name + "(")
-	return at.within(p.t.NewStr(name).AsStr().Len()+1, 1)
+	return at.within(p.T.NewStr(name).AsStr().Len()+1, 1)
 }
 
 // openBracket adds a bracket and its padding, and returns the place of the members.
@@ -134,7 +134,7 @@ func (p *printer) addItems(items []value, at place, opening, closing string) {
 	// room is what is left of the line for compact items, each with its comma and space.
 	full := p.width - at.column + 1
 	room, sharesLine := full, false
-	for i := 0; i < len(items) && p.err == nil; i++ {
+	for i := 0; i < len(items) && p.Err == nil; i++ {
 		isLast := i == len(items)-1
 		if isLast {
 			full, room = full-at.reserved, room-at.reserved
@@ -164,7 +164,7 @@ func (p *printer) addItems(items []value, at place, opening, closing string) {
 // addEntries adds keys and values that come in turn, between braces.
 func (p *printer) addEntries(entries []value, at place) {
 	at = p.openBracket("{", at, 1)
-	for i := 0; i < len(entries) && p.err == nil; i += 2 {
+	for i := 0; i < len(entries) && p.Err == nil; i += 2 {
 		if i > 0 {
 			p.nextMember(at.column)
 		}
@@ -179,9 +179,9 @@ func (p *printer) addEntries(entries []value, at place) {
 // addFields adds a call whose keywords and values come in turn.
 func (p *printer) addFields(name string, fields []value, at place) {
 	at = p.openCall(name, at).within(0, -1)
-	for i := 0; i < len(fields) && p.err == nil; i += 2 {
-		key, err := p.t.StrArg(fields[i], "write() argument")
-		if !p.ok(err) {
+	for i := 0; i < len(fields) && p.Err == nil; i += 2 {
+		key, err := p.T.StrArg(fields[i], "write() argument")
+		if !p.OK(err) {
 			return
 		}
 		if i > 0 {
@@ -219,34 +219,34 @@ func (p *printer) breakSet(v value, at place) {
 }
 
 func (p *printer) breakProxy(v value, at place) {
-	p.layOut(p.call(v, nameCopy), p.openCall("mappingproxy", at))
+	p.layOut(p.CallMethod(v, nameCopy), p.openCall("mappingproxy", at))
 	p.out.AddByte(')')
 }
 
 func (p *printer) breakOrderedDict(v value, at place) {
-	pairs := p.t.NewList()
-	p.ok(pairs.AppendAll(p.t, p.items(p.call(v, nameItems))))
+	pairs := p.T.NewList()
+	p.OK(pairs.AppendAll(p.T, p.items(p.CallMethod(v, nameItems))))
 	p.layOut(pairs.Value(), p.openCall(v.Type().Name(), at))
 	p.out.AddByte(')')
 }
 
 func (p *printer) breakDefaultDict(v value, at place) {
 	at = p.openCall(v.Type().Name(), at)
-	p.addLine(p.attr(v, nameFactory), at.level)
+	p.addLine(p.GetAttr(v, nameFactory), at.level)
 	p.nextMember(at.column)
 	p.breakDict(v, at)
 	p.out.AddByte(')')
 }
 
 func (p *printer) breakCounter(v value, at place) {
-	p.addEntries(p.flatten(p.call(v, nameMostCommon), false), p.openCall(v.Type().Name(), at))
+	p.addEntries(p.flatten(p.CallMethod(v, nameMostCommon), false), p.openCall(v.Type().Name(), at))
 	p.out.AddByte(')')
 }
 
 func (p *printer) breakChainMap(v value, at place) {
-	maps := p.items(p.attr(v, nameMaps))
+	maps := p.items(p.GetAttr(v, nameMaps))
 	at = p.openCall(v.Type().Name(), at)
-	for i := 0; i < len(maps) && p.err == nil; i++ {
+	for i := 0; i < len(maps) && p.Err == nil; i++ {
 		if i > 0 {
 			p.nextMember(at.column)
 		}
@@ -256,7 +256,7 @@ func (p *printer) breakChainMap(v value, at place) {
 }
 
 func (p *printer) breakDeque(v value, at place) {
-	maxLen := p.attr(v, nameMaxLen)
+	maxLen := p.GetAttr(v, nameMaxLen)
 	at = p.openCall(v.Type().Name(), at)
 	p.addItems(p.items(v), at.member(maxLen.IsNone()), "[", "]")
 	if !maxLen.IsNone() {
@@ -269,7 +269,7 @@ func (p *printer) breakDeque(v value, at place) {
 
 func (p *printer) breakWrapper(v value, at place) {
 	at.level--
-	p.layOut(p.attr(v, nameData), at)
+	p.layOut(p.GetAttr(v, nameData), at)
 }
 
 func (p *printer) breakNamespace(v value, at place) {
@@ -277,16 +277,16 @@ func (p *printer) breakNamespace(v value, at place) {
 	if v.Type() == types.NamespaceType {
 		name = "namespace"
 	}
-	if attributes, err := p.t.CopyOwnAttrs(v); p.ok(err) {
-		p.addFields(name, p.flatten(p.call(attributes.Value(), nameItems), false), at)
+	if attributes, err := p.T.CopyOwnAttrs(v); p.OK(err) {
+		p.addFields(name, p.flatten(p.CallMethod(attributes.Value(), nameItems), false), at)
 	}
 }
 
 func (p *printer) breakDataclass(v value, at place) {
 	names, _ := dataclasses.ShownFields(v.Type())
-	fields := p.t.NewList()
+	fields := p.T.NewList()
 	for _, name := range names {
-		p.ok(fields.AppendAll(p.t, []value{name.Value(), p.attr(v, name)}))
+		p.OK(fields.AppendAll(p.T, []value{name.Value(), p.GetAttr(v, name)}))
 	}
 	p.addFields(v.Type().Name(), fields.Items, at)
 }

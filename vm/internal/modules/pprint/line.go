@@ -25,7 +25,7 @@ func (p *printer) repr(v value, level int) *object.Str {
 
 func (p *printer) addLine(v value, level int) {
 	switch {
-	case !p.ok(p.t.Tick(4)):
+	case !p.OK(p.T.Tick(4)):
 	case p.isCustom:
 		p.addCustom(v, level)
 	default:
@@ -35,71 +35,71 @@ func (p *printer) addLine(v value, level int) {
 
 // addCustom asks the format method of a subclass.
 func (p *printer) addCustom(v value, level int) {
-	t, context := p.t, p.t.NewDict()
+	t, context := p.T, p.T.NewDict()
 	if !p.context.IsNil() {
-		p.ok(context.Update(t, p.context))
+		p.OK(context.Update(t, p.context))
 	}
 	for _, container := range p.open {
-		p.ok(context.Set(t, object.Int64(t.ID(container)), object.Int(1)))
+		p.OK(context.Set(t, object.Int64(t.ID(container)), object.Int(1)))
 	}
 	depth := object.None
 	if p.depth != 0 {
 		depth = object.Int(p.depth)
 	}
-	result := p.call(p.self, nameFormat, v, context.Value(), depth, object.Int(level))
-	if p.err != nil {
+	result := p.CallMethod(p.self, nameFormat, v, context.Value(), depth, object.Int(level))
+	if p.Err != nil {
 		return
 	}
-	if parts, err := t.Unpack(result, 3); p.ok(err) {
+	if parts, err := t.Unpack(result, 3); p.OK(err) {
 		text, readable, recursive := parts[0], parts[1], parts[2]
-		if s, err := t.StrArg(text, "the text from format()"); p.ok(err) {
+		if s, err := t.StrArg(text, "the text from format()"); p.OK(err) {
 			p.out.Add(s.String())
-			p.unreadable = !p.truth(readable) || p.unreadable
-			p.recursive = p.truth(recursive) || p.recursive
+			p.unreadable = !p.Truth(readable) || p.unreadable
+			p.recursive = p.Truth(recursive) || p.recursive
 		}
 	}
 }
 
 func (p *printer) isOpen(v value) bool {
-	p.t.Spend(len(p.open))
+	p.T.Spend(len(p.open))
 	if slices.Contains(p.open, v) {
 		return true
 	}
 	if p.context.IsNil() {
 		return false
 	}
-	found, err := p.t.Contains(p.context, object.Int64(p.t.ID(v)))
-	return p.ok(err) && found
+	found, err := p.T.Contains(p.context, object.Int64(p.T.ID(v)))
+	return p.OK(err) && found
 }
 
 // inside runs show with v marked as open.
 func (p *printer) inside(v value, show func()) {
-	if p.err != nil || !p.ok(p.t.Enter()) {
+	if p.Err != nil || !p.OK(p.T.Enter()) {
 		return
 	}
 	p.open = append(p.open, v)
 	show()
 	p.open = p.open[:len(p.open)-1]
-	p.t.Leave()
+	p.T.Leave()
 }
 
 func (p *printer) addRecursion(v value) {
 	p.unreadable, p.recursive = true, true
 	p.out.Add("<Recursion on " + v.Type().Name() + " with id=")
-	p.out.AddInt(p.t.ID(v))
+	p.out.AddInt(p.T.ID(v))
 	p.out.AddByte('>')
 }
 
 func (p *printer) addRepr(v value) {
-	if p.err == nil {
-		p.ok(p.out.AddRepr(v))
+	if p.Err == nil {
+		p.OK(p.out.AddRepr(v))
 	}
 }
 
 func (p *printer) addPlain(v value, level int) {
 	switch {
 	case p.underscores && showsAs(v, object.IntType):
-		if s, err := p.t.Format(v, grouped); p.ok(err) {
+		if s, err := p.T.Format(v, grouped); p.OK(err) {
 			p.out.Add(s.String())
 		}
 	case showsAs(v, object.DictType):
@@ -147,7 +147,7 @@ func (p *printer) addMembers(v value, level int) {
 	} else {
 		members = p.items(v)
 	}
-	for i := 0; i < len(members) && p.err == nil; i++ {
+	for i := 0; i < len(members) && p.Err == nil; i++ {
 		if isDict && i%2 == 1 {
 			p.out.Add(": ")
 		} else if i > 0 {
@@ -159,7 +159,7 @@ func (p *printer) addMembers(v value, level int) {
 
 // entries returns the keys and values of a dict in turn, in the order to show them.
 func (p *printer) entries(dict value) []value {
-	return p.flatten(p.call(dict, nameItems), p.sortDicts)
+	return p.flatten(p.CallMethod(dict, nameItems), p.sortDicts)
 }
 
 // flatten returns the halves of pairs in turn.
@@ -168,9 +168,9 @@ func (p *printer) flatten(pairs value, sort bool) []value {
 	if sort {
 		items = p.sorted(items, true)
 	}
-	flat := p.t.NewList()
+	flat := p.T.NewList()
 	for _, item := range items {
-		if pair, err := p.t.Unpack(item, 2); !p.ok(err) || !p.ok(flat.AppendAll(p.t, pair)) || !p.ok(p.t.Tick(2)) {
+		if pair, err := p.T.Unpack(item, 2); !p.OK(err) || !p.OK(flat.AppendAll(p.T, pair)) || !p.OK(p.T.Tick(2)) {
 			return nil
 		}
 	}
@@ -179,18 +179,18 @@ func (p *printer) flatten(pairs value, sort bool) []value {
 
 // sorted orders values of any types, or pairs by their first halves.
 func (p *printer) sorted(items []value, arePairs bool) []value {
-	list := p.t.NewList()
-	if len(items) < 2 || !p.ok(list.AppendAll(p.t, items)) {
+	list := p.T.NewList()
+	if len(items) < 2 || !p.OK(list.AppendAll(p.T, items)) {
 		return items
 	}
-	key := p.t.NewFunction("key", "item", func(t *thread, _ value, a []value) (value, error) {
+	key := p.T.NewFunction("key", "item", func(t *thread, _ value, a []value) (value, error) {
 		if !arePairs {
 			return t.New(&sortKey{item: a[0]}), nil
 		}
 		first, err := t.GetItem(a[0], object.Int(0))
 		return t.New(&sortKey{item: first}), err
 	})
-	if !p.ok(list.Sort(p.t, key, false)) {
+	if !p.OK(list.Sort(p.T, key, false)) {
 		return nil
 	}
 	return list.Items

@@ -72,11 +72,11 @@ func withOptions(t *thread, o options, do action, subject value) (value, error) 
 
 func perform(t *thread, self value, do action, subject value) (value, error) {
 	p := newPrinter(t, self)
-	if p.err != nil {
-		return object.Nil, p.err
+	if p.Err != nil {
+		return object.Nil, p.Err
 	}
 	result := do(p, subject)
-	return result, p.err
+	return result, p.Err
 }
 
 type printerClass struct{}
@@ -101,38 +101,32 @@ func (printerClass) Define(b *object.TypeBuilder) {
 }
 
 func initialize(t *thread, self value, a []value) error {
-	p := &printer{t: t}
-	indent, width := p.keep(t.IntOf(a[0].Or(object.Int(1)))), p.keep(t.IntOf(a[1].Or(object.Int(80))))
+	p := &printer{Steps: t.Steps()}
+	indent, width := p.Keep(t.IntOf(a[0].Or(object.Int(1)))), p.Keep(t.IntOf(a[1].Or(object.Int(80))))
 	depth := a[2].Or(object.None)
 	switch {
-	case p.err != nil:
-		return p.err
+	case p.Err != nil:
+		return p.Err
 	case p.number(indent) < 0:
 		return t.ValueErrorf("indent must be >= 0")
-	case !depth.IsNone() && p.keep(t.Compare(object.OpLe, depth, object.Int(0))) == object.True:
+	case !depth.IsNone() && p.Keep(t.Compare(object.OpLe, depth, object.Int(0))) == object.True:
 		return t.ValueErrorf("depth must be > 0")
 	case width == object.Int(0):
 		return t.ValueErrorf("width must be != 0")
 	}
-	set := func(name *object.Str, v value) {
-		if p.err == nil {
-			p.err = t.SetAttr(self, name, v)
-		}
-	}
-	set(nameDepth, depth)
-	set(nameIndent, indent)
-	set(nameWidth, width)
-	set(nameStream, a[3].Or(object.None))
-	set(nameCompact, object.Bool(p.truth(a[4].Or(object.False))))
-	set(nameSortDicts, a[5].Or(object.True))
-	set(nameUnderscores, a[6].Or(object.False))
-	return p.err
+	p.SetAttr(self, nameDepth, depth)
+	p.SetAttr(self, nameIndent, indent)
+	p.SetAttr(self, nameWidth, width)
+	p.SetAttr(self, nameStream, a[3].Or(object.None))
+	p.SetAttr(self, nameCompact, object.Bool(p.Truth(a[4].Or(object.False))))
+	p.SetAttr(self, nameSortDicts, a[5].Or(object.True))
+	p.SetAttr(self, nameUnderscores, a[6].Or(object.False))
+	return p.Err
 }
 
 // printer does one job. After the first error its methods do nothing, and give harmless results.
 type printer struct {
-	t   *thread
-	err error
+	object.Steps
 	out *object.Builder
 
 	self value
@@ -149,59 +143,24 @@ type printer struct {
 }
 
 func newPrinter(t *thread, self value) *printer {
-	p := &printer{t: t, self: self}
+	p := &printer{Steps: t.Steps(), self: self}
 	p.isCustom = self.Type().Lookup(nameFormat) != printerType.Lookup(nameFormat) || !self.OwnAttr(nameFormat).IsNil()
-	p.indent, p.width = p.number(p.attr(self, nameIndent)), p.number(p.attr(self, nameWidth))
-	p.depth = p.number(p.attr(self, nameDepth))
-	p.compact, p.sortDicts = p.truth(p.attr(self, nameCompact)), p.truth(p.attr(self, nameSortDicts))
-	p.underscores = p.truth(p.attr(self, nameUnderscores))
+	p.indent, p.width = p.number(p.GetAttr(self, nameIndent)), p.number(p.GetAttr(self, nameWidth))
+	p.depth = p.number(p.GetAttr(self, nameDepth))
+	p.compact, p.sortDicts = p.Truth(p.GetAttr(self, nameCompact)), p.Truth(p.GetAttr(self, nameSortDicts))
+	p.underscores = p.Truth(p.GetAttr(self, nameUnderscores))
 	return p
 }
 
-// ok notes err, and reports whether all is still well.
-func (p *printer) ok(err error) bool {
-	if p.err == nil {
-		p.err = err
-	}
-	return p.err == nil
-}
-
-// keep holds a result, or gives None after an error.
-func (p *printer) keep(v value, err error) value {
-	if !p.ok(err) {
-		return object.None
-	}
-	return p.t.Hold(v)
-}
-
-func (p *printer) attr(v value, name *object.Str) value {
-	if p.err != nil {
-		return object.None
-	}
-	return p.keep(p.t.GetAttr(v, name))
-}
-
-func (p *printer) call(v value, method *object.Str, args ...value) value {
-	if p.err != nil {
-		return object.None
-	}
-	return p.keep(p.t.CallMethod(v, method, args...))
-}
-
 func (p *printer) items(iterable value) []value {
-	if p.err != nil {
+	if p.Err != nil {
 		return nil
 	}
-	items, err := p.t.Items(iterable)
-	if !p.ok(err) {
+	items, err := p.T.Items(iterable)
+	if !p.OK(err) {
 		return nil
 	}
 	return items
-}
-
-func (p *printer) truth(v value) bool {
-	truth, err := p.t.Truth(v)
-	return p.ok(err) && truth
 }
 
 // number converts a size, which is clamped so that sums cannot overflow. None is zero.
@@ -213,18 +172,18 @@ func (p *printer) number(v value) int {
 	if f, isFloat := v.AsFloat(); isFloat {
 		return int(math.Ceil(max(min(f, most), -most)))
 	}
-	n, err := p.t.ToClampedInt(v)
-	p.ok(err)
+	n, err := p.T.ToClampedInt(v)
+	p.OK(err)
 	return max(min(n, most), -most)
 }
 
 // build returns what write adds to the output, held.
 func (p *printer) build(write func()) *object.Str {
-	outer, inner := p.out, p.t.NewBuilder()
+	outer, inner := p.out, p.T.NewBuilder()
 	p.out = &inner
 	write()
 	p.out = outer
-	if text := p.keep(inner.Str()); p.err == nil {
+	if text := p.Keep(inner.Str()); p.Err == nil {
 		return text.AsStr()
 	}
 	return object.EmptyStr.AsStr()
@@ -235,12 +194,12 @@ func (p *printer) text(v value) value {
 }
 
 func (p *printer) print(v value) value {
-	text, stream := p.text(v), p.attr(p.self, nameStream)
+	text, stream := p.text(v), p.GetAttr(p.self, nameStream)
 	if !stream.IsNone() {
-		p.call(stream, nameWrite, text)
-		p.call(stream, nameWrite, object.ASCIIChar('\n'))
-	} else if p.err == nil && p.ok(p.t.Print(text.AsStr().String())) {
-		p.ok(p.t.Print("\n"))
+		p.CallMethod(stream, nameWrite, text)
+		p.CallMethod(stream, nameWrite, object.ASCIIChar('\n'))
+	} else if p.Err == nil && p.OK(p.T.Print(text.AsStr().String())) {
+		p.OK(p.T.Print("\n"))
 	}
 	return object.None
 }

@@ -20,25 +20,25 @@ func (p *printer) literalsAt(at place, copy func(string) (value, error)) literal
 	if at.level == 1 {
 		at = at.within(1, 1)
 	}
-	return literals{p, at, copy, p.t.NewList()}
+	return literals{p, at, copy, p.T.NewList()}
 }
 
 func (l literals) fits(content string, isLast bool) bool {
-	defer l.t.Release(l.t.Mark())
+	defer l.T.Release(l.T.Mark())
 	room := l.width - l.at.column
 	if isLast {
 		room -= l.at.reserved
 	}
-	literal, err := l.t.Repr(l.keep(l.copy(content)))
-	return l.ok(err) && literal.Len() <= room
+	literal, err := l.T.Repr(l.Keep(l.copy(content)))
+	return l.OK(err) && literal.Len() <= room
 }
 
-func (l literals) add(content string) { l.ok(l.pieces.Append(l.t, l.keep(l.copy(content)))) }
+func (l literals) add(content string) { l.OK(l.pieces.Append(l.T, l.Keep(l.copy(content)))) }
 
 // fill adds content in pieces that are as long as fit. next gives the end of the unit at an offset.
 func (l literals) fill(content string, endsValue bool, next func(offset int) int) {
 	start := 0
-	for offset := 0; offset < len(content) && l.err == nil; {
+	for offset := 0; offset < len(content) && l.Err == nil; {
 		end := next(offset)
 		if offset > start && !l.fits(content[start:end], endsValue && end == len(content)) {
 			l.add(content[start:offset])
@@ -65,15 +65,15 @@ func (l literals) write(parenthesized bool) {
 }
 
 func (p *printer) breakStr(v value, at place) {
-	s, l := v.AsStr(), p.literalsAt(at, p.t.CopyStr)
+	s, l := v.AsStr(), p.literalsAt(at, p.T.CopyStr)
 	left := len(s.String())
-	p.ok(s.TextKind().Lines(&p.t.Meter, s.String(), true, func(line string) error {
+	p.OK(s.TextKind().Lines(&p.T.Meter, s.String(), true, func(line string) error {
 		if left -= len(line); l.fits(line, left == 0) {
 			l.add(line)
 		} else {
 			l.fill(line, left == 0, func(offset int) int { return p.endOfWord(s.TextKind(), line, offset) })
 		}
-		return p.err
+		return p.Err
 	}))
 	if len(l.pieces.Items) < 2 {
 		p.addRepr(v)
@@ -86,8 +86,8 @@ func (p *printer) breakStr(v value, at place) {
 func (p *printer) endOfWord(kind text.Kind, line string, offset int) int {
 	for afterSpace := false; offset < len(line); {
 		_, size := wtf8.Decode(line[offset:])
-		isSpace, err := kind.Is(&p.t.Meter, line[offset:offset+size], text.IsSpace)
-		if !p.ok(err) || !p.ok(p.t.Tick(2)) || afterSpace && !isSpace {
+		isSpace, err := kind.Is(&p.T.Meter, line[offset:offset+size], text.IsSpace)
+		if !p.OK(err) || !p.OK(p.T.Tick(2)) || afterSpace && !isSpace {
 			break
 		}
 		offset, afterSpace = offset+size, isSpace
@@ -102,7 +102,7 @@ func (p *printer) breakBytes(v value, at place) {
 		p.addRepr(v)
 		return
 	}
-	l := p.literalsAt(at, p.t.CopyBytes)
+	l := p.literalsAt(at, p.T.CopyBytes)
 	// CPython keeps room for what follows only after a partial unit.
 	l.fill(data, len(data)%unit != 0, func(offset int) int { return min(offset+unit, len(data)) })
 	l.write(at.level == 1)
@@ -110,6 +110,6 @@ func (p *printer) breakBytes(v value, at place) {
 
 func (p *printer) breakByteArray(v value, at place) {
 	at.level++
-	p.breakBytes(p.keep(p.t.BytesOf(v)), p.openCall("bytearray", at))
+	p.breakBytes(p.Keep(p.T.BytesOf(v)), p.openCall("bytearray", at))
 	p.out.AddByte(')')
 }

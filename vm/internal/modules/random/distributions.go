@@ -16,10 +16,10 @@ const (
 // continuous is for a distribution with one or two parameters, which default to one.
 func continuous(fn func(d *draw, x, y float64) float64) func(source, []object.Value) (object.Value, error) {
 	return func(s source, a []object.Value) (object.Value, error) {
-		d := &draw{source: s}
+		d := &draw{s.t.Steps(), s}
 		var parameters [2]float64
 		for i, v := range a {
-			parameters[i] = d.number(v.Or(object.Float(1)))
+			parameters[i] = d.ToFloat(v.Or(object.Float(1)))
 		}
 		return d.result(object.Float(fn(d, parameters[0], parameters[1])))
 	}
@@ -28,7 +28,7 @@ func continuous(fn func(d *draw, x, y float64) float64) func(source, []object.Va
 // scaled is for a standard normal distribution, given a mean and a deviation.
 func scaled(fn func(*draw) float64) func(source, []object.Value) (object.Value, error) {
 	return func(s source, a []object.Value) (object.Value, error) {
-		d := &draw{source: s}
+		d := &draw{s.t.Steps(), s}
 		offset := d.apply(object.OpMul, object.Float(fn(d)), a[1].Or(object.Float(1)))
 		return d.result(d.apply(object.OpAdd, a[0].Or(object.Float(0)), offset))
 	}
@@ -40,17 +40,17 @@ func (d *draw) between(a, b object.Value, fraction float64) (object.Value, error
 }
 
 func (s source) uniform(a []object.Value) (object.Value, error) {
-	d := draw{source: s}
+	d := draw{s.t.Steps(), s}
 	return d.between(a[0], a[1], d.next())
 }
 
 func (s source) triangular(a []object.Value) (object.Value, error) {
-	d := draw{source: s}
+	d := draw{s.t.Steps(), s}
 	low, high := a[0].Or(object.Float(0)), a[1].Or(object.Float(1))
 	u, peak := d.next(), 0.5
-	if d.err == nil && !a[2].IsAbsent() {
-		peak = d.number(d.apply(object.OpTrueDiv, d.apply(object.OpSub, a[2], low), d.apply(object.OpSub, high, low)))
-		if object.Catch(d.err, object.ZeroDivisionError) != nil {
+	if d.Err == nil && !a[2].IsAbsent() {
+		peak = d.ToFloat(d.apply(object.OpTrueDiv, d.apply(object.OpSub, a[2], low), d.apply(object.OpSub, high, low)))
+		if object.Catch(d.Err, object.ZeroDivisionError) != nil {
 			return low, nil
 		}
 	}
@@ -64,11 +64,11 @@ func (s source) triangular(a []object.Value) (object.Value, error) {
 func (d *draw) gauss() float64 {
 	if saved := d.g.gaussNext; !saved.IsNone() {
 		d.g.gaussNext = object.None
-		return d.number(saved)
+		return d.ToFloat(saved)
 	}
 	angle := d.next() * (2 * math.Pi)
 	radius := d.sqrt(-2 * d.log(1-d.next()))
-	if d.err == nil {
+	if d.Err == nil {
 		d.g.gaussNext = object.Float(floatmath.Sin(angle) * radius)
 	}
 	return floatmath.Cos(angle) * radius
@@ -78,7 +78,7 @@ func (d *draw) gauss() float64 {
 func (d *draw) normal() float64 {
 	for {
 		u, v := d.next(), 1-d.next()
-		if z := d.div(normalRatio*(u-0.5), v); z*z/4 <= -d.log(v) || d.err != nil {
+		if z := d.div(normalRatio*(u-0.5), v); z*z/4 <= -d.log(v) || d.Err != nil {
 			return z
 		}
 	}
@@ -103,7 +103,7 @@ func (d *draw) vonMises(mu, kappa float64) float64 {
 	s := 0.5 / kappa
 	r := s + math.Sqrt(1+mul(s, s))
 	var z float64
-	for accepted := false; !accepted && d.err == nil; {
+	for accepted := false; !accepted && d.Err == nil; {
 		z = floatmath.Cos(math.Pi * d.next())
 		ratio, u := d.div(z, r+z), d.next()
 		accepted = u < 1-mul(ratio, ratio) || u <= (1-ratio)*d.exp(ratio)
@@ -118,7 +118,7 @@ func (d *draw) vonMises(mu, kappa float64) float64 {
 func (d *draw) gamma(alpha, beta float64) float64 {
 	switch {
 	case alpha <= 0 || beta <= 0:
-		d.fail(d.t.ValueErrorf("gammavariate: alpha and beta must be > 0.0"))
+		d.OK(d.t.ValueErrorf("gammavariate: alpha and beta must be > 0.0"))
 		return 0
 	case alpha > 1:
 		return mul(d.peakedGamma(alpha), beta)
@@ -131,7 +131,7 @@ func (d *draw) gamma(alpha, beta float64) float64 {
 // peakedGamma is Cheng's method, for a shape above one.
 func (d *draw) peakedGamma(alpha float64) float64 {
 	spread := math.Sqrt(alpha + alpha - 1)
-	for d.err == nil {
+	for d.Err == nil {
 		u := d.next()
 		if !(1e-7 < u && u < 0.9999999) {
 			continue
@@ -149,7 +149,7 @@ func (d *draw) peakedGamma(alpha float64) float64 {
 // fallingGamma is Ahrens and Dieter's method GS, for a shape below one.
 func (d *draw) fallingGamma(alpha float64) float64 {
 	b := (math.E + alpha) / math.E
-	for d.err == nil {
+	for d.Err == nil {
 		if p := mul(b, d.next()); p <= 1 {
 			if x := d.pow(p, 1/alpha); d.next() <= d.exp(-x) {
 				return x
@@ -170,11 +170,11 @@ func (d *draw) beta(alpha, beta float64) float64 {
 }
 
 func (s source) binomial(a []object.Value) (object.Value, error) {
-	d, trials := draw{source: s}, a[0].Or(object.Int(1))
-	n, p := d.number(trials), d.number(a[1].Or(object.Float(0.5)))
+	d, trials := draw{s.t.Steps(), s}, a[0].Or(object.Int(1))
+	n, p := d.ToFloat(trials), d.ToFloat(a[1].Or(object.Float(0.5)))
 	switch {
-	case d.err != nil:
-		return object.Nil, d.err
+	case d.Err != nil:
+		return object.Nil, d.Err
 	case n < 0:
 		return object.Nil, s.t.ValueErrorf("n must be non-negative")
 	case p == 0:
@@ -200,7 +200,7 @@ func (s source) binomial(a []object.Value) (object.Value, error) {
 // fewSuccesses skips from one success to the next (Devroye's geometric method).
 func (d *draw) fewSuccesses(n, p float64) (successes float64) {
 	rate := floatmath.Log2(1 - p)
-	for at := 0.0; rate != 0 && d.err == nil; successes++ {
+	for at := 0.0; rate != 0 && d.Err == nil; successes++ {
 		if at += math.Floor(floatmath.Log2(d.next())/rate) + 1; at > n {
 			break
 		}
@@ -213,7 +213,7 @@ func (d *draw) manySuccesses(n, p float64) float64 {
 	deviation := math.Sqrt(n * p * (1 - p))
 	b := 1.15 + mul(2.53, deviation)
 	a := -0.0873 + mul(0.0248, b) + mul(0.01, p)
-	for d.err == nil {
+	for d.Err == nil {
 		u := d.next() - 0.5
 		edge := 0.5 - math.Abs(u)
 		k := math.Floor(mul(2*a/edge+b, u) + (mul(n, p) + 0.5))

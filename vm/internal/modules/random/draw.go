@@ -10,77 +10,64 @@ import (
 // draw evaluates a formula with Python's errors. It keeps the first one, after
 // which its methods do nothing and their results mean nothing.
 type draw struct {
+	object.Steps
 	source
-	err error
 }
 
-func (d *draw) fail(err error) {
-	if d.err == nil {
-		d.err = err
-	}
-}
-
-func (d *draw) result(v object.Value) (object.Value, error) { return v, d.err }
+func (d *draw) result(v object.Value) (object.Value, error) { return v, d.Err }
 
 func (d *draw) whole(x float64) (object.Value, error) {
-	if d.err != nil {
-		return object.Nil, d.err
+	if d.Err != nil {
+		return object.Nil, d.Err
 	}
 	return d.t.FloatToInt(x)
 }
 
 // next is random().
 func (d *draw) next() (r float64) {
-	if d.err == nil {
-		r, d.err = d.float()
+	if d.Err == nil {
+		r, d.Err = d.float()
 	}
 	return r
 }
 
 func (d *draw) pick(count object.Value) (r object.Value) {
-	if d.err == nil {
-		r, d.err = d.below(count)
+	if d.Err == nil {
+		r, d.Err = d.below(count)
 	}
 	return r
 }
 
 func (d *draw) integer(v object.Value) object.Value {
-	if d.err == nil && !v.IsInt() {
-		v, d.err = d.t.Index(v)
+	if d.Err == nil && !v.IsInt() {
+		v, d.Err = d.t.Index(v)
 	}
 	return v
 }
 
-func (d *draw) number(v object.Value) (x float64) {
-	if d.err == nil {
-		x, d.err = d.t.ToFloat(v)
-	}
-	return x
-}
-
 func (d *draw) apply(op object.BinaryOp, a, b object.Value) (v object.Value) {
 	switch {
-	case d.err != nil:
+	case d.Err != nil:
 	case a.IsInt() && b.IsInt():
-		v, d.err = d.t.IntBinary(op, a, b)
+		v, d.Err = d.t.IntBinary(op, a, b)
 	case a.IsFloat() && (b.IsFloat() || b.IsInt()), a.IsInt() && b.IsFloat():
-		v, d.err = d.t.FloatBinary(op, a, b)
+		v, d.Err = d.t.FloatBinary(op, a, b)
 	default:
-		v, d.err = d.t.Binary(op, a, b)
+		v, d.Err = d.t.Binary(op, a, b)
 	}
 	return v
 }
 
 func (d *draw) div(x, y float64) float64 {
-	return d.number(d.apply(object.OpTrueDiv, object.Float(x), object.Float(y)))
+	return d.ToFloat(d.apply(object.OpTrueDiv, object.Float(x), object.Float(y)))
 }
 
 func (d *draw) pow(x, y float64) float64 {
-	return d.number(d.apply(object.OpPow, object.Float(x), object.Float(y)))
+	return d.ToFloat(d.apply(object.OpPow, object.Float(x), object.Float(y)))
 }
 
 func (d *draw) outOfDomain(domain string, x float64) {
-	d.fail(d.t.ValueErrorf("expected a %s input, got %s", domain, d.t.Describe(object.Float(x))))
+	d.OK(d.t.ValueErrorf("expected a %s input, got %s", domain, d.t.Describe(object.Float(x))))
 }
 
 func (d *draw) log(x float64) float64 {
@@ -100,7 +87,7 @@ func (d *draw) sqrt(x float64) float64 {
 func (d *draw) exp(x float64) float64 {
 	y := floatmath.Exp(x)
 	if math.IsInf(y, 0) && floatmath.IsFinite(x) {
-		d.fail(d.t.Errorf(object.OverflowError, "math range error"))
+		d.OK(d.t.Errorf(object.OverflowError, "math range error"))
 	}
 	return y
 }

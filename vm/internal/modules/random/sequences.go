@@ -87,12 +87,12 @@ func (s source) gather(population object.Value, k int, next func() (int, error))
 // runningTotals returns a held list of the sums of the first one, two, ... terms.
 func (s source) runningTotals(terms object.Value) (*object.List, error) {
 	totals, err := s.t.Collect(terms)
-	d := draw{source: s, err: err}
-	for i := 1; d.err == nil && i < len(totals.Items); i++ {
+	d := draw{object.Steps{T: s.t, Err: err}, s}
+	for i := 1; d.Err == nil && i < len(totals.Items); i++ {
 		totals.Items[i] = d.apply(object.OpAdd, totals.Items[i-1], totals.Items[i]).Or(object.None)
-		d.fail(s.t.Tick(2))
+		d.OK(s.t.Tick(2))
 	}
-	return totals, d.err
+	return totals, d.Err
 }
 
 // bisect returns the position of the first of n running totals that is above x, or n.
@@ -172,16 +172,16 @@ func (s source) totalWeight(totals object.Value, n int) (float64, error) {
 		return 0, s.t.ValueErrorf("The number of weights does not match the population")
 	}
 	last, err := s.item(totals, -1)
-	d := draw{source: s, err: err}
-	total := d.number(d.apply(object.OpAdd, last, object.Float(0)))
+	d := draw{object.Steps{T: s.t, Err: err}, s}
+	total := d.ToFloat(d.apply(object.OpAdd, last, object.Float(0)))
 	switch {
-	case d.err != nil:
+	case d.Err != nil:
 	case total <= 0:
-		d.err = s.t.ValueErrorf("Total of weights must be greater than zero")
+		d.Err = s.t.ValueErrorf("Total of weights must be greater than zero")
 	case !floatmath.IsFinite(total):
-		d.err = s.t.ValueErrorf("Total of weights must be finite")
+		d.Err = s.t.ValueErrorf("Total of weights must be finite")
 	}
-	return total, d.err
+	return total, d.Err
 }
 
 func isSequence(v object.Value) bool {

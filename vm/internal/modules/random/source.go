@@ -121,15 +121,15 @@ func (s source) firstDefined(names ...*object.Str) *object.Str {
 
 func (s source) belowFromFloats(n object.Value) (object.Value, error) {
 	const span = 1 << 53
-	d := draw{source: s}
-	size := d.number(n)
+	d := draw{s.t.Steps(), s}
+	size := d.ToFloat(n)
 	if size >= span {
 		return d.whole(math.Floor(d.next() * size))
 	}
 	// Floats in the last, partial run of n values would bias the result.
 	limit := float64(span-span%n.Int64()) / span
 	for {
-		if r := d.next(); r < limit || d.err != nil {
+		if r := d.next(); r < limit || d.Err != nil {
 			whole, err := d.whole(math.Floor(r * span))
 			if err != nil {
 				return object.Nil, err
@@ -145,10 +145,10 @@ var (
 )
 
 func (s source) randBytes(a []object.Value) (object.Value, error) {
-	d := draw{source: s}
+	d := draw{s.t.Steps(), s}
 	count := d.apply(object.OpMul, a[0], object.Int(8))
-	if d.err != nil {
-		return object.Nil, d.err
+	if d.Err != nil {
+		return object.Nil, d.Err
 	}
 	n, err := s.t.CallMethod(s.self, nameGetRandBits, count)
 	if err != nil {
@@ -158,21 +158,21 @@ func (s source) randBytes(a []object.Value) (object.Value, error) {
 }
 
 func (s source) randInt(a []object.Value) (object.Value, error) {
-	d := draw{source: s}
+	d := draw{s.t.Steps(), s}
 	low, high := d.integer(a[0]), d.integer(a[1])
 	count := d.apply(object.OpAdd, d.apply(object.OpSub, high, low), object.Int(1))
-	if d.err == nil && sign(count) <= 0 {
+	if d.Err == nil && sign(count) <= 0 {
 		return object.Nil, s.t.ValueErrorf("empty range in randint(%s, %s)", s.t.Describe(low), s.t.Describe(high))
 	}
 	return d.result(d.apply(object.OpAdd, low, d.pick(count)))
 }
 
 func (s source) randRange(a []object.Value) (object.Value, error) {
-	d, one := draw{source: s}, object.Int(1)
+	d, one := draw{s.t.Steps(), s}, object.Int(1)
 	start := d.integer(a[0])
 	switch {
-	case d.err != nil:
-		return object.Nil, d.err
+	case d.Err != nil:
+		return object.Nil, d.Err
 	case !a[1].IsAbsent():
 		return d.fromRange(start, d.integer(a[1]), d.integer(a[2].Or(one)), a)
 	case a[2].Or(one) != one:
@@ -185,12 +185,12 @@ func (s source) randRange(a []object.Value) (object.Value, error) {
 
 // fromRange words its error with the arguments as they were given.
 func (d *draw) fromRange(start, stop, step object.Value, given []object.Value) (object.Value, error) {
-	if d.err == nil && sign(step) == 0 {
+	if d.Err == nil && sign(step) == 0 {
 		return object.Nil, d.t.ValueErrorf("zero step for randrange()")
 	}
 	// The count is (stop - start) / step, rounded up.
 	count := d.apply(object.OpSub, object.Int(0), d.apply(object.OpFloorDiv, d.apply(object.OpSub, start, stop), step))
-	if d.err == nil && sign(count) <= 0 {
+	if d.Err == nil && sign(count) <= 0 {
 		bounds := d.t.Describe(given[0]) + ", " + d.t.Describe(given[1])
 		if step != object.Int(1) {
 			bounds += ", " + d.t.Describe(given[2])

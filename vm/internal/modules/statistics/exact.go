@@ -58,10 +58,10 @@ func (w *work) add(s *total, x value) {
 func (w *work) exact(x value) ratio {
 	if w.Err == nil {
 		r, ok, err := fractions.RatioOf(w.T, x)
-		if w.note(err) && ok {
+		if w.OK(err) && ok {
 			return r
 		}
-		w.note(w.T.TypeErrorf("can't convert type '%s' to numerator/denominator", x.Type().Name()))
+		w.OK(w.T.TypeErrorf("can't convert type '%s' to numerator/denominator", x.Type().Name()))
 	}
 	return whole(1)
 }
@@ -82,7 +82,7 @@ func (w *work) coerce(a, b *object.Type) *object.Type {
 	case b.IsSubtype(object.IntType), b.IsSubtype(fractions.Type) && a.IsSubtype(object.FloatType):
 		return a
 	}
-	w.note(w.T.TypeErrorf("don't know how to coerce %s and %s", a.Name(), b.Name()))
+	w.OK(w.T.TypeErrorf("don't know how to coerce %s and %s", a.Name(), b.Name()))
 	return a
 }
 
@@ -127,7 +127,7 @@ func (w *work) harmonicMean(a []value) value {
 		w.require(len(weights) == len(data), "Number of weights does not match data size")
 	} else if x := data[0]; len(data) == 1 {
 		if !x.IsInteger() && !x.Is(object.FloatType) && !x.Is(fractions.Type) && !x.Is(decimal.Type) {
-			w.note(w.T.TypeErrorf("unsupported type"))
+			w.OK(w.T.TypeErrorf("unsupported type"))
 		}
 		return w.nonNegative(x)
 	}
@@ -184,7 +184,7 @@ func (kind spread) meanSquare(w *work, data, center value) (ratio, *total) {
 	})
 	w.require(s.count > kind.lost, "%s requires at least %s", kind.name, [...]string{"one data point", "two data points"}[kind.lost])
 	if kind.isRoot && !s.infinite.IsNil() {
-		w.note(w.T.ValueErrorf("inf or nan encountered in data"))
+		w.OK(w.T.ValueErrorf("inf or nan encountered in data"))
 	}
 	if hasCenter {
 		return w.quotient(s, s.count-kind.lost), s

@@ -96,7 +96,7 @@ func (w *work) estimator(data, bandwidth, name value) (k kernel, h float64) {
 		return k, 0
 	}
 	if first := w.Keep(w.T.GetItem(data, object.Int(0))); !first.IsInteger() && !first.Is(object.FloatType) {
-		w.note(w.T.TypeErrorf("Data sequence must contain ints or floats"))
+		w.OK(w.T.TypeErrorf("Data sequence must contain ints or floats"))
 	}
 	if w.compare(object.OpLe, bandwidth, object.Float(0)) {
 		w.require(false, "Bandwidth h must be positive, not h=%s", w.T.Describe(bandwidth))
@@ -116,7 +116,7 @@ func (w *work) kde(a []value) value {
 	data := a[0]
 	k, h := w.estimator(data, a[1], a[2])
 	cumulative, err := w.T.Flag(a[3], false)
-	w.note(err)
+	w.OK(err)
 	name, curve, scale := "pdf", k.pdf, h
 	if cumulative {
 		name, curve, scale = "cdf", k.cdf, 1

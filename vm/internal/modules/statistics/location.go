@@ -31,7 +31,7 @@ func (w *work) geometricMean(a []value) value {
 		case w.compare(object.OpEq, x, object.Float(0)):
 			hasZero = true
 		default:
-			w.note(w.T.NewException(statisticsError, w.T.NewStr("No negative inputs allowed"), x))
+			w.OK(w.T.NewException(statisticsError, w.T.NewStr("No negative inputs allowed"), x))
 		}
 		return object.Float(0)
 	})
@@ -80,7 +80,7 @@ func (w *work) modes(iterable value) *object.List {
 	w.each(iterable, func(x value) {
 		count := w.Keep(counts.Get(w.T, x)).Or(object.Int(0)).Int64() + 1
 		if most = max(most, count); w.Err == nil {
-			w.note(counts.Set(w.T, x, object.Int64(count)))
+			w.OK(counts.Set(w.T, x, object.Int64(count)))
 		}
 	})
 	modes := w.T.NewList()
@@ -101,7 +101,7 @@ func (w *work) mode(a []value) value {
 
 func (w *work) integer(v value, fallback int) int {
 	n, err := w.T.ToIntOr(v, fallback)
-	w.note(err)
+	w.OK(err)
 	return n
 }
 

@@ -45,14 +45,14 @@ func (normalDistClass) Define(b *object.TypeBuilder) {
 	b.BareName()
 	b.New(object.AnyArguments, func(t *thread, _ value, _ []value) (value, error) { return normal{0, 1}.value(t), nil })
 	b.Init("def mu=, sigma=", func(t *thread, self value, a []value) error {
-		w, sigma := &work{fractions.Calc{T: t}}, a[1].Or(object.Float(1))
+		w, sigma := &work{fractions.Calc{Steps: t.Steps()}}, a[1].Or(object.Float(1))
 		w.require(!w.compare(object.OpLt, sigma, object.Float(0)), "sigma must be non-negative")
 		convert := func(v value) float64 { return w.float(w.call(object.FloatType.Value(), v)) }
 		object.Self[*normalDist](self).normal = normal{convert(a[0].Or(object.Float(0))), convert(sigma)}
 		return w.Err
 	})
 	b.ClassMethod("from_samples", "def data", func(t *thread, class value, a []value) (value, error) {
-		w := &work{fractions.Calc{T: t}}
+		w := &work{fractions.Calc{Steps: t.Steps()}}
 		square, s := spread{"stdev", 1, true}.meanSquare(w, a[0], object.Nil)
 		made := w.call(class, w.Float(w.quotient(s, s.count)), w.floatRoot(square))
 		return made, w.Err
@@ -74,7 +74,7 @@ func normalIn(self value) normal { return object.Self[*normalDist](self).normal 
 func defineNormalMethods(b *object.TypeBuilder) {
 	method := func(name, signature string, fn func(w *work, d normal, a []value) value) {
 		b.Method(name, "def "+signature, func(t *thread, self value, a []value) (value, error) {
-			w := &work{fractions.Calc{T: t}}
+			w := &work{fractions.Calc{Steps: t.Steps()}}
 			result := fn(w, normalIn(self), a)
 			return result, w.Err
 		})
@@ -178,7 +178,7 @@ func defineNormalOperators(b *object.TypeBuilder) {
 }
 
 func (d normal) combine(t *thread, op object.BinaryOp, operand value) (value, error) {
-	w := &work{fractions.Calc{T: t}}
+	w := &work{fractions.Calc{Steps: t.Steps()}}
 	switch other, isNormal := asNormal(operand); {
 	case op == object.OpMul || op == object.OpTrueDiv:
 		d.sigma = w.float(w.binary(op, object.Float(d.sigma), object.Float(math.Abs(w.float(operand)))))

@@ -63,7 +63,7 @@ func (w *work) linearRegression(a []value) value {
 	x, y, n := a[0], a[1], w.pairCount("linear regression", a[0], a[1])
 	proportional, err := w.T.Flag(a[2], false)
 	var meanX, meanY, intercept float64
-	if w.note(err); !proportional {
+	if w.OK(err); !proportional {
 		x, meanX = w.centered(x, n)
 		y, meanY = w.centered(y, n)
 	}

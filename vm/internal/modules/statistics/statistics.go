@@ -55,16 +55,10 @@ type work struct{ fractions.Calc }
 
 func function(fn func(w *work, a []value) value) object.Func {
 	return func(t *thread, _ value, a []value) (value, error) {
-		w := &work{fractions.Calc{T: t}}
+		w := &work{fractions.Calc{Steps: t.Steps()}}
 		result := fn(w, a)
 		return result, w.Err
 	}
-}
-
-// note records an error, and reports whether all is still well.
-func (w *work) note(err error) bool {
-	w.Keep(object.Nil, err)
-	return w.Err == nil
 }
 
 // require raises StatisticsError unless ok, and reports whether all is still well.
@@ -75,7 +69,7 @@ func (w *work) require(ok bool, format string, args ...any) bool {
 	return w.Err == nil
 }
 
-func (w *work) tick() bool { return w.Err == nil && w.note(w.T.Tick(4)) }
+func (w *work) tick() bool { return w.Err == nil && w.OK(w.T.Tick(4)) }
 
 func (w *work) binary(op object.BinaryOp, a, b value) value {
 	if w.Err != nil {
@@ -89,7 +83,7 @@ func (w *work) compare(op object.CompareOp, a, b value) bool {
 		return false
 	}
 	holds, err := w.T.CompareBool(op, a, b)
-	return w.note(err) && holds
+	return w.OK(err) && holds
 }
 
 func (w *work) call(fn value, args ...value) value {
@@ -111,7 +105,7 @@ func (w *work) float(v value) float64 {
 		return 1
 	}
 	f, err := w.T.ToFloat(v)
-	w.note(err)
+	w.OK(err)
 	return f
 }
 
@@ -124,7 +118,7 @@ func (w *work) math(name string, args ...value) float64 {
 
 func (w *work) each(iterable value, visit func(x value)) {
 	if w.Err == nil {
-		w.note(w.T.Iterate(iterable, func(x value) error {
+		w.OK(w.T.Iterate(iterable, func(x value) error {
 			visit(x)
 			return w.Err
 		}))
@@ -133,7 +127,7 @@ func (w *work) each(iterable value, visit func(x value)) {
 
 func (w *work) push(list *object.List, v value) {
 	if w.tick() {
-		w.note(list.Append(w.T, v))
+		w.OK(list.Append(w.T, v))
 	}
 }
 
@@ -150,7 +144,7 @@ func (w *work) collect(iterable value) *object.List {
 
 func (w *work) sorted(iterable value) []value {
 	list := w.collect(iterable)
-	if w.Err != nil || !w.note(list.Sort(w.T, object.Nil, false)) {
+	if w.Err != nil || !w.OK(list.Sort(w.T, object.Nil, false)) {
 		return nil
 	}
 	return list.Items
@@ -161,7 +155,7 @@ func (w *work) length(v value) int {
 		return 0
 	}
 	n, err := w.T.Len(v)
-	w.note(err)
+	w.OK(err)
 	return n
 }
 
@@ -169,7 +163,7 @@ func (w *work) length(v value) int {
 func (w *work) choice(method value, usual, alternative string) bool {
 	name := method.Or(w.T.NewStr(usual)).AsStr()
 	if name == nil || name.String() != usual && name.String() != alternative {
-		w.note(w.T.ValueErrorf("Unknown method: %s", w.T.Describe(method)))
+		w.OK(w.T.ValueErrorf("Unknown method: %s", w.T.Describe(method)))
 	}
 	return w.Err == nil && name.String() == alternative
 }
