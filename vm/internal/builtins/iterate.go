@@ -7,7 +7,7 @@ var (
 	nameANext = object.Intern("__anext__")
 
 	callableIteratorType = object.NewIteratorType("callable_iterator")
-	defaultedAwaitType   = object.NewType("anext_awaitable", defaultedAwaitClass{})
+	defaultedAwaitType   = object.NewType("anext_awaitable", object.Awaitable{})
 )
 
 func defineIteration(b *object.ModuleBuilder) {
@@ -84,13 +84,6 @@ func anext(t *object.Thread, _ object.Value, a []object.Value) (object.Value, er
 type defaultedAwait struct {
 	object.Header
 	awaitable, iterator, fallback object.Value
-}
-
-type defaultedAwaitClass struct{}
-
-func (defaultedAwaitClass) Define(b *object.TypeBuilder) {
-	b.NoConstructor()
-	b.Resumable()
 }
 
 func (*defaultedAwait) Type() *object.Type { return defaultedAwaitType }

@@ -47,10 +47,7 @@ func (t *Thread) judged(name *Str) (string, bool) {
 
 // AttrName returns an attribute name that a script computed.
 func (t *Thread) AttrName(v Value) (*Str, error) {
-	if name := v.AsStr(); name != nil {
-		return name, nil
-	}
-	return nil, t.TypeErrorf("attribute name must be string, not '%s'", v.TypeName())
+	return t.ExpectStr(v, "attribute name must be string, not '%s'")
 }
 
 // GatedName is AttrName followed by Gate.

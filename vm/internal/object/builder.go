@@ -200,3 +200,11 @@ func (b *Builder) Close() {
 	}
 	b.buffer, b.reserved = nil, 0
 }
+
+// StrOrBytes finishes as Bytes or as Str.
+func (b *Builder) StrOrBytes(isBytes bool) (Value, error) {
+	if isBytes {
+		return b.Bytes()
+	}
+	return b.Str()
+}

@@ -264,12 +264,6 @@ func (m *Method) Type() *Type {
 	return MethodType
 }
 
-// Walk visits the function and its receiver.
-func (m *Method) Walk(w *Walker) {
-	w.Value(m.Func)
-	w.Value(m.Self)
-}
-
 // Accepts reports whether self can be the receiver of b, a method.
 func (b *Builtin) Accepts(self Value) bool { return self.Is(b.owner) }
 

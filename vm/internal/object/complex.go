@@ -30,7 +30,7 @@ func (complexClass) Define(b *TypeBuilder) {
 		z := complexIn(self)
 		return t.NewComplex(complex(real(z), -imag(z))), nil
 	})
-	b.Method("__complex__", "", withoutArguments(complexItself))
+	b.Method("__complex__", "", WithoutArguments(complexItself))
 	b.Method("__getnewargs__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
 		z := complexIn(self)
 		return t.NewTuple(Float(real(z)), Float(imag(z))), nil

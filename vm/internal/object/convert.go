@@ -263,3 +263,11 @@ func (t *Thread) Describe(v Value) string {
 	}
 	return s.text
 }
+
+// ExpectStr returns the string in v, or a TypeError whose format takes the name of v's type.
+func (t *Thread) ExpectStr(v Value, complaint string) (*Str, error) {
+	if s := v.AsStr(); s != nil {
+		return s, nil
+	}
+	return nil, t.TypeErrorf(complaint, v.TypeName())
+}

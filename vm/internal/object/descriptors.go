@@ -72,12 +72,6 @@ type Member struct {
 // Type returns member_descriptor.
 func (*Member) Type() *Type { return MemberType }
 
-// Walk visits the name and the class.
-func (m *Member) Walk(w *Walker) {
-	Visit(w, m.name)
-	Visit(w, m.owner)
-}
-
 func (m *Member) slotOf(t *Thread, instance Value) (*Value, error) {
 	if err := t.checkDescriptor(m.name.text, m.owner, instance); err != nil {
 		return nil, err

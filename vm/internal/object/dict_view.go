@@ -43,11 +43,6 @@ func (t *Thread) NewDictView(owner Value, part DictPart) Value {
 // Type returns the class for the view's part.
 func (v *DictView) Type() *Type { return dictViewTypes[v.Part] }
 
-// Walk visits the dict.
-func (v *DictView) Walk(w *Walker) {
-	w.Value(v.Owner)
-}
-
 func defineDictViews(b *TypeBuilder) {
 	for part, name := range []string{"keys", "values", "items"} {
 		b.Method(name, "", func(t *Thread, self Value, _ []Value) (Value, error) {
@@ -242,11 +237,6 @@ func (it *DictIterator) Type() *Type {
 		return dictReverseIteratorTypes[it.part]
 	}
 	return dictIteratorTypes[it.part]
-}
-
-// Walk visits the dict.
-func (it *DictIterator) Walk(w *Walker) {
-	Visit(w, it.dict)
 }
 
 // Remaining returns the number of entries left.

@@ -32,12 +32,6 @@ func (enumerateClass) Define(b *TypeBuilder) {
 // Type returns enumerate.
 func (*Enumerator) Type() *Type { return EnumerateType }
 
-// Walk visits the source and the count.
-func (e *Enumerator) Walk(w *Walker) {
-	w.Value(e.source)
-	w.Value(e.count)
-}
-
 // Next returns the next count and item as a tuple.
 func (e *Enumerator) Next(t *Thread) (Value, error) {
 	count, item, _, err := e.NextPair(t)

@@ -67,7 +67,7 @@ func (tracebackClass) Define(b *TypeBuilder) {
 // Type returns traceback.
 func (*Trace) Type() *Type { return TracebackType }
 
-// Walk visits the next frame.
+// Walk visits the frame's variables before the next frame, which decides the order of finalisers.
 func (trace *Trace) Walk(w *Walker) {
 	w.Value(trace.Owner)
 	Visit(w, trace.Next)
@@ -242,11 +242,5 @@ var finalAnswerType = NewOpaqueType("final_answer")
 
 // Type returns a class that no script can name.
 func (*FinalAnswer) Type() *Type { return finalAnswerType }
-
-// Walk visits the answer.
-func (f *FinalAnswer) Walk(w *Walker) {
-	w.Value(f.Answer)
-	Visit(w, f.Trace)
-}
 
 func (*FinalAnswer) Error() string { return "final answer" }

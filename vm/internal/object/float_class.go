@@ -25,7 +25,7 @@ func (floatClass) Define(b *TypeBuilder) {
 	b.Bool = func(_ *Thread, self Value) (bool, error) { return floatIn(self) != 0, nil }
 	defineFloatOperators(b)
 	defineFloatAsReal(b)
-	b.Method("hex", "", withoutArguments(floatText(numfmt.AppendFloatHex)))
+	b.Method("hex", "", WithoutArguments(floatText(numfmt.AppendFloatHex)))
 	b.ClassMethod("fromhex", "string, /", floatFromHex)
 	b.ClassMethod("from_number", "number, /", func(t *Thread, class Value, a []Value) (Value, error) {
 		f, err := t.ToFloat(a[0])
@@ -55,10 +55,10 @@ func defineFloatOperators(b *TypeBuilder) {
 func defineFloatAsReal(b *TypeBuilder) {
 	b.Getter("real", floatItself)
 	b.Getter("imag", alwaysValue(Float(0)))
-	b.Method("conjugate", "", withoutArguments(floatItself))
-	b.Method("__trunc__", "", withoutArguments(floatToWhole(math.Trunc)))
-	b.Method("__floor__", "", withoutArguments(floatToWhole(math.Floor)))
-	b.Method("__ceil__", "", withoutArguments(floatToWhole(math.Ceil)))
+	b.Method("conjugate", "", WithoutArguments(floatItself))
+	b.Method("__trunc__", "", WithoutArguments(floatToWhole(math.Trunc)))
+	b.Method("__floor__", "", WithoutArguments(floatToWhole(math.Floor)))
+	b.Method("__ceil__", "", WithoutArguments(floatToWhole(math.Ceil)))
 	b.Method("__round__", "ndigits=, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		return t.RoundFloat(floatIn(self), a[0])
 	})

@@ -26,12 +26,6 @@ func (t *Thread) NewGenericAlias(origin, item Value) (Value, error) {
 // Type returns types.GenericAlias.
 func (*GenericAlias) Type() *Type { return GenericAliasType }
 
-// Walk visits the origin and the arguments.
-func (alias *GenericAlias) Walk(w *Walker) {
-	w.Value(alias.Origin)
-	Visit(w, alias.Args)
-}
-
 // TypeArguments returns __args__.
 func (alias *GenericAlias) TypeArguments() []Value { return alias.Args.Items() }
 

@@ -58,20 +58,16 @@ func defineIntOperators(b *TypeBuilder) {
 // defineIntAsRational adds what int has in common with the wider kinds of number.
 func defineIntAsRational(b *TypeBuilder) {
 	for _, name := range [...]string{"conjugate", "__trunc__", "__floor__", "__ceil__"} {
-		b.Method(name, "", withoutArguments(intItself))
+		b.Method(name, "", WithoutArguments(intItself))
 	}
 	b.Getter("real", intItself)
 	b.Getter("imag", alwaysValue(Int(0)))
 	b.Getter("numerator", intItself)
 	b.Getter("denominator", alwaysValue(Int(1)))
-	b.Method("is_integer", "", withoutArguments(alwaysValue(True)))
+	b.Method("is_integer", "", WithoutArguments(alwaysValue(True)))
 	b.Method("as_integer_ratio", "", func(t *Thread, self Value, _ []Value) (Value, error) {
 		return t.NewTuple(plainInt(self), Int(1)), nil
 	})
-}
-
-func withoutArguments(fn UnaryFunc) Func {
-	return func(t *Thread, self Value, _ []Value) (Value, error) { return fn(t, self) }
 }
 
 func alwaysValue(v Value) UnaryFunc { return func(*Thread, Value) (Value, error) { return v, nil } }

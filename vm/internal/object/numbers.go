@@ -81,9 +81,6 @@ type Complex struct {
 // Type returns complex.
 func (*Complex) Type() *Type { return ComplexType }
 
-// Walk counts the number.
-func (*Complex) Walk(w *Walker) {}
-
 // NewComplex returns c as a complex.
 func (t *Thread) NewComplex(c complex128) Value {
 	t.Charge(24)

@@ -16,11 +16,6 @@ const rangeSize = 80
 // Type returns range.
 func (*Range) Type() *Type { return RangeType }
 
-// Walk visits the numbers.
-func (r *Range) Walk(w *Walker) {
-	w.Values([]Value{r.start, r.stop, r.step, r.length})
-}
-
 // RangeCount returns the length of a range of machine integers whose step is not zero.
 func RangeCount(start, stop, step int64) uint64 {
 	switch {
@@ -48,14 +43,15 @@ func (c *intCalculator) do(op BinaryOp, a, b Value) (result Value) {
 	return result
 }
 
-func integerOrder(a, b Value) int {
+// IntOrder compares two exact ints, and returns -1, 0 or 1.
+func IntOrder(a, b Value) int {
 	if a.IsInt() && b.IsInt() {
 		return cmp.Compare(a.Int64(), b.Int64())
 	}
 	return a.AsBigInt().Cmp(b.AsBigInt())
 }
 
-func integerSign(v Value) int { return integerOrder(v, Int(0)) }
+func integerSign(v Value) int { return IntOrder(v, Int(0)) }
 
 func (t *Thread) newRange(start, stop, step Value) (Value, error) {
 	t.Charge(rangeSize)
@@ -63,7 +59,7 @@ func (t *Thread) newRange(start, stop, step Value) (Value, error) {
 	c := intCalculator{t.Steps()}
 	if r.isSmall() {
 		r.length = t.NewUint64(RangeCount(start.Int64(), stop.Int64(), step.Int64()))
-	} else if sign := integerSign(step); integerOrder(stop, start) == sign {
+	} else if sign := integerSign(step); IntOrder(stop, start) == sign {
 		span := c.do(OpSub, c.do(OpSub, stop, start), Int(sign))
 		r.length = c.do(OpAdd, c.do(OpFloorDiv, span, step), Int(1))
 	}
@@ -172,7 +168,7 @@ func rangeGetItem(t *Thread, self, key Value) (Value, error) {
 		index = c.do(OpAdd, index, r.length)
 	}
 	switch {
-	case integerSign(index) < 0 || integerOrder(index, r.length) >= 0:
+	case integerSign(index) < 0 || IntOrder(index, r.length) >= 0:
 		return Nil, t.Errorf(IndexError, "range object index out of range")
 	case r.isSmall() && index.IsInt():
 		return Int64(r.start.Int64() + index.Int64()*r.step.Int64()), c.Err
@@ -203,7 +199,7 @@ func rangeFind(t *Thread, self, item Value) (Value, error) {
 
 func (r *Range) position(t *Thread, n Value) (Value, error) {
 	sign := integerSign(r.step)
-	if integerOrder(n, r.start) == -sign || integerOrder(r.stop, n) != sign {
+	if IntOrder(n, r.start) == -sign || IntOrder(r.stop, n) != sign {
 		return Nil, nil
 	}
 	if r.isSmall() {

@@ -159,9 +159,6 @@ func (it *RangeIterator) Start(start, step int64, count uint64) Value {
 // Type returns range_iterator.
 func (*RangeIterator) Type() *Type { return rangeIteratorType }
 
-// Walk counts the iterator.
-func (*RangeIterator) Walk(w *Walker) {}
-
 // Next returns the next integer.
 func (it *RangeIterator) Next(*Thread) (Value, error) {
 	if it.Left == 0 {

@@ -2,7 +2,6 @@ package object
 
 import (
 	"context"
-	"iter"
 	"math/bits"
 	"time"
 
@@ -92,17 +91,6 @@ func InternFrozenSet(items []Value) Value {
 	}
 	set.contentHash(t)
 	return Freeze(set.Value())
-}
-
-// All yields the elements. The set may change meanwhile; the caller must Tick.
-func (s *Set) All() iter.Seq[Value] {
-	return func(yield func(Value) bool) {
-		for i := 0; i < len(s.table); i++ {
-			if key := s.table[i].key; !key.IsNil() && !yield(key) {
-				return
-			}
-		}
-	}
 }
 
 // each calls visit with every entry, charging as it goes. It stops at Break.

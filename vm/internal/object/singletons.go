@@ -63,8 +63,3 @@ func (t *Thread) NewCell(content Value) Value {
 
 // Type returns cell.
 func (*Cell) Type() *Type { return CellType }
-
-// Walk visits the content.
-func (c *Cell) Walk(w *Walker) {
-	w.Value(c.Content)
-}

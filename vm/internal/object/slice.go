@@ -11,11 +11,6 @@ type Slice struct {
 // Type returns slice.
 func (*Slice) Type() *Type { return SliceType }
 
-// Walk visits the three parts.
-func (s *Slice) Walk(w *Walker) {
-	w.Values([]Value{s.Start, s.Stop, s.Step})
-}
-
 // AsSlice returns v if it is a slice, or nil.
 func (v Value) AsSlice() *Slice {
 	s, _ := v.Object().(*Slice)

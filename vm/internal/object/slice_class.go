@@ -96,9 +96,9 @@ func (s *Slice) indices(t *Thread, length Value) (start, stop, step Value, err e
 			part = c.do(OpAdd, part, length)
 		}
 		switch {
-		case integerOrder(part, low) < 0:
+		case IntOrder(part, low) < 0:
 			return low
-		case integerOrder(part, high) > 0:
+		case IntOrder(part, high) > 0:
 			return high
 		}
 		return part

@@ -182,11 +182,6 @@ func (it *StrIterator) Type() *Type {
 	return strIteratorType
 }
 
-// Walk visits the string.
-func (it *StrIterator) Walk(w *Walker) {
-	Visit(w, it.source)
-}
-
 // NextASCII returns the next character if it is ASCII. It makes no call.
 func (it *StrIterator) NextASCII() (byte, bool) {
 	if text := it.source.text; uint(it.offset) < uint(len(text)) && text[it.offset] < 0x80 {

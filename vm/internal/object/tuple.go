@@ -147,3 +147,20 @@ func allocTuple(n int) (tuple *Tuple) {
 	tuple.kind, tuple.aux = KindTuple, uint32(n)
 	return tuple
 }
+
+// GetEach returns what get finds for the one key, or a tuple of that for several.
+func (t *Thread) GetEach(subject Value, keys []Value, get BinaryFunc) (Value, error) {
+	if len(keys) == 1 {
+		return get(t, subject, keys[0])
+	}
+	found, err := t.ReserveTuple(len(keys))
+	for i := 0; i < len(keys) && err == nil; i++ {
+		if found.Items()[i], err = get(t, subject, keys[i]); err == nil {
+			err = t.Tick(2)
+		}
+	}
+	if err != nil {
+		return Nil, err
+	}
+	return found.Value(), nil
+}

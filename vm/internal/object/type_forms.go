@@ -310,13 +310,6 @@ func (b *TypeBuilder) DefineTypeForm() {
 	})
 }
 
-// CopiesAsItself makes the copy module hand back the very instance.
-func (b *TypeBuilder) CopiesAsItself() {
-	same := func(_ *Thread, self Value, _ []Value) (Value, error) { return self, nil }
-	b.Method("__copy__", "def ", same)
-	b.Method("__deepcopy__", "def memo", same)
-}
-
 // DefineEquality sets == and != from one function, which returns
 // NotImplemented for an operand that it does not know.
 func (b *TypeBuilder) DefineEquality(equal BinaryFunc) {

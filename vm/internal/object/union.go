@@ -11,11 +11,6 @@ type Union struct {
 // Type returns typing.Union.
 func (*Union) Type() *Type { return UnionType }
 
-// Walk visits the members.
-func (u *Union) Walk(w *Walker) {
-	Visit(w, u.Args)
-}
-
 // TypeArguments returns the members.
 func (u *Union) TypeArguments() []Value { return u.Args.Items() }
 
@@ -146,8 +141,12 @@ func unionEqual(t *Thread, self, other Value) (Value, error) {
 
 // unionHash does not depend on the order of the members.
 func unionHash(t *Thread, self Value) (int64, error) {
-	var sum int64
-	for _, member := range Self[*Union](self).Args.Items() {
+	return t.HashUnordered(0, Self[*Union](self).Args.Items())
+}
+
+// HashUnordered adds the hashes of members to sum, so that their order does not matter.
+func (t *Thread) HashUnordered(sum int64, members []Value) (int64, error) {
+	for _, member := range members {
 		hash, err := t.Hash(member)
 		if err != nil {
 			return 0, err

@@ -5,17 +5,11 @@ import (
 	"strings"
 
 	"github.com/capy/capy/vm/internal/algo/bigmath"
+	"github.com/capy/capy/vm/internal/algo/numfmt"
 )
 
 func specialName(form Form) string {
 	return [...]string{Infinite: "Infinity", QuietNaN: "NaN", SignalingNaN: "sNaN"}[form]
-}
-
-func cutSign(s string) (rest string, negative bool) {
-	if s != "" && (s[0] == '+' || s[0] == '-') {
-		return s[1:], s[0] == '-'
-	}
-	return s, false
 }
 
 func cutDigits(s string) (digits, rest string) {
@@ -39,7 +33,7 @@ func (c *Calc) parseDigits(digits string) (n nat) {
 // Parse reads ASCII text without spaces or underscores, and fits it to the context.
 func (c *Calc) Parse(s string) (x Number) {
 	c.keep(nil, c.Meter.Tick(len(s)/2))
-	s, x.Negative = cutSign(s)
+	s, x.Negative = numfmt.CutSign(s)
 	whole, rest := cutDigits(s)
 	var fraction string
 	if strings.HasPrefix(rest, ".") {
@@ -49,7 +43,7 @@ func (c *Calc) Parse(s string) (x Number) {
 		return c.parseSpecial(s, x)
 	}
 	if len(rest) > 1 && rest[0]|0x20 == 'e' {
-		signless, negative := cutSign(rest[1:])
+		signless, negative := numfmt.CutSign(rest[1:])
 		if digits, after := cutDigits(signless); digits != "" {
 			// Too long an exponent is as good as one that is surely out of range.
 			n, _ := strconv.ParseInt(digits, 10, 64)

@@ -83,7 +83,8 @@ func trimSpace(m *meter.Meter, text string) (string, error) {
 
 func isASCIISpace(c byte) bool { return c == ' ' || c-'\t' <= '\r'-'\t' }
 
-func cutSign(text string) (rest string, negative bool) {
+// CutSign removes a leading plus or minus.
+func CutSign(text string) (rest string, negative bool) {
 	if text != "" && (text[0] == '+' || text[0] == '-') {
 		return text[1:], text[0] == '-'
 	}
@@ -157,7 +158,7 @@ func ParseInt(m *meter.Meter, text string, base, maxDigits int) (small int64, la
 	if text, err = trimSpace(m, text); err != nil {
 		return 0, nil, err
 	}
-	text, negative := cutSign(text)
+	text, negative := CutSign(text)
 	text, radix := cutBasePrefix(text, base)
 	if text, err = dropUnderscores(m, text, radix); err != nil {
 		return 0, nil, err
@@ -295,7 +296,7 @@ func parseImaginary(m *meter.Meter, text string) (float64, error) {
 	}
 	if len(rest) == len(text) {
 		var negative bool
-		rest, negative = cutSign(text)
+		rest, negative = CutSign(text)
 		f = withSign(1, negative)
 	}
 	if rest != "j" && rest != "J" {
@@ -321,7 +322,7 @@ func cutPrefixFold(text, prefix string) (string, bool) {
 // scanFloat reads the longest float, in base 10 or 16, that text starts with.
 // If there is none, rest is text.
 func scanFloat(m *meter.Meter, text string, base int) (f float64, rest string, err error) {
-	unsigned, negative := cutSign(text)
+	unsigned, negative := CutSign(text)
 	if rest, ok := cutPrefixFold(unsigned, "inf"); ok {
 		rest, _ = cutPrefixFold(rest, "inity")
 		return withSign(math.Inf(1), negative), rest, nil
@@ -365,7 +366,7 @@ func splitFloat(m *meter.Meter, text string, base int) (p floatParts, rest strin
 		marker = "p"
 	}
 	if after, ok := cutPrefixFold(rest, marker); ok && err == nil {
-		after, p.negativeExponent = cutSign(after)
+		after, p.negativeExponent = CutSign(after)
 		if n, err = spanDigits(m, after, 10); n > 0 {
 			p.exponent, rest = after[:n], after[n:]
 		}

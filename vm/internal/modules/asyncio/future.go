@@ -8,7 +8,7 @@ import (
 
 var (
 	futureType     = object.NewType("_asyncio.Future", futureClass{})
-	futureWaitType = object.NewType("_asyncio.FutureIter", futureWaitClass{})
+	futureWaitType = object.NewType("_asyncio.FutureIter", object.Awaitable{})
 )
 
 type futureState uint8
@@ -362,11 +362,4 @@ func (w *futureWait) Send(t *thread, _ value) (value, bool, error) {
 
 func (*futureWait) Throw(_ *thread, exception *object.Exception) (value, bool, error) {
 	return object.Nil, false, exception
-}
-
-type futureWaitClass struct{}
-
-func (futureWaitClass) Define(b *object.TypeBuilder) {
-	b.NoConstructor()
-	b.Resumable()
 }

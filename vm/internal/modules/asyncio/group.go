@@ -26,14 +26,6 @@ type group struct {
 
 func (*group) Type() *object.Type { return groupType }
 
-func (g *group) Walk(w *object.Walker) {
-	g.WalkAttrs(w)
-	object.Visit(w, g.parent)
-	object.Visit(w, g.tasks)
-	object.Visit(w, g.errors)
-	object.Visit(w, g.fatal)
-}
-
 func (g *group) String() string {
 	text := "<TaskGroup"
 	if g.tasks.Len() > 0 {

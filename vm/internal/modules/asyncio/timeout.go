@@ -40,12 +40,6 @@ func newTimeout(t *thread, when value) *timeout {
 
 func (*timeout) Type() *object.Type { return timeoutType }
 
-func (o *timeout) Walk(w *object.Walker) {
-	o.WalkAttrs(w)
-	w.Value(o.when)
-	object.Visit(w, o.owner)
-}
-
 func timeoutAt(t *thread, _ value, a []value) (value, error) {
 	return object.Ref(newTimeout(t, a[0])), nil
 }

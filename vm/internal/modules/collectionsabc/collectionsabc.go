@@ -116,11 +116,6 @@ func bytesRegisteredWith(class *object.Type) abc.Family {
 	}
 }
 
-// returns is a method with a fixed result.
-func returns(result object.Value) object.Func {
-	return func(*object.Thread, object.Value, []object.Value) (object.Value, error) { return result, nil }
-}
-
 // raises is a method that raises class.
 func raises(class *object.Type) object.Func {
 	return func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {

@@ -18,17 +18,17 @@ func defineProtocol(b *object.TypeBuilder) {
 	switch b.Class() {
 	case Hashable:
 		abc.Structure(b, "__hash__")
-		b.Method("__hash__", "def ", returns(object.Int(0)))
+		b.Method("__hash__", "def ", object.Returning(object.Int(0)))
 	case Sized:
 		abc.Structure(b, "__len__")
-		b.Method("__len__", "def ", returns(object.Int(0)))
+		b.Method("__len__", "def ", object.Returning(object.Int(0)))
 	case Container:
 		abc.Structure(b, "__contains__")
-		b.Method("__contains__", "def x", returns(object.False))
+		b.Method("__contains__", "def x", object.Returning(object.False))
 		b.Generic()
 	case Callable:
 		abc.Structure(b, "__call__")
-		b.Method("__call__", object.AnyArguments, returns(object.False))
+		b.Method("__call__", object.AnyArguments, object.Returning(object.False))
 		b.ClassMethod("__class_getitem__", "item, /", func(t *object.Thread, class object.Value, a []object.Value) (object.Value, error) {
 			return t.NewCallableAlias(class, a[0])
 		})
@@ -126,19 +126,12 @@ func closed(t *object.Thread, outcome error, noun string, stop *object.Type) err
 	return ignore(ignore(outcome, object.GeneratorExit), stop)
 }
 
-var closingType = object.NewType("async_generator_aclose", closingClass{})
+var closingType = object.NewType("async_generator_aclose", object.Awaitable{})
 
 // closing is the awaitable that AsyncGenerator.aclose returns.
 type closing struct {
 	object.Header
 	generator, awaited object.Value
-}
-
-type closingClass struct{}
-
-func (closingClass) Define(b *object.TypeBuilder) {
-	b.NoConstructor()
-	b.Resumable()
 }
 
 func (*closing) Type() *object.Type { return closingType }

@@ -76,10 +76,6 @@ func valueOf(t *object.Thread, member object.Value) (object.Value, error) {
 	return t.GetAttr(member, nameValue)
 }
 
-func unary(fn object.UnaryFunc) object.Func {
-	return func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) { return fn(t, self) }
-}
-
 type enumClass struct{}
 
 func (enumClass) Define(b *object.TypeBuilder) {

@@ -12,7 +12,7 @@ func defineGlobalStyle(b *object.ModuleBuilder) {
 		return object.Nil, t.Unsupported("enum.global_enum, which assigns to a module's globals,")
 	})
 	method := func(name, signature string, fn object.UnaryFunc) {
-		b.Const(name, object.SharedMethod(enumType, name, signature, unary(fn)))
+		b.Const(name, object.SharedMethod(enumType, name, signature, object.WithoutArguments(fn)))
 	}
 	method("global_enum_repr", "def ", globalRepr)
 	method("global_flag_repr", "def ", globalRepr)

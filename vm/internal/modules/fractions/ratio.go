@@ -72,17 +72,7 @@ func (c *Calc) abs(n value) value {
 
 func (c *Calc) pow10(n int) value { return c.Op(object.OpPow, object.Int(10), object.Int(n)) }
 
-func sign(n value) int { return order(n, zero) }
-
-func order(a, b value) int {
-	switch {
-	case !a.IsInt() || !b.IsInt():
-		return a.AsBigInt().Cmp(b.AsBigInt())
-	case a.Int64() < b.Int64():
-		return -1
-	}
-	return int(object.Bool(a != b).Int64())
-}
+func sign(n value) int { return object.IntOrder(n, zero) }
 
 // Sign returns -1, 0 or 1.
 func (r Ratio) Sign() int { return sign(r.Num) }
@@ -147,7 +137,9 @@ func (c *Calc) Quotient(x, y Ratio) Ratio {
 }
 
 // Order compares x and y.
-func (c *Calc) Order(x, y Ratio) int { return order(c.Times(x.Num, y.Den), c.Times(y.Num, x.Den)) }
+func (c *Calc) Order(x, y Ratio) int {
+	return object.IntOrder(c.Times(x.Num, y.Den), c.Times(y.Num, x.Den))
+}
 
 // Float returns the float nearest to x.
 func (c *Calc) Float(x Ratio) object.Value { return c.Op(object.OpTrueDiv, x.Num, x.Den) }
@@ -155,7 +147,7 @@ func (c *Calc) Float(x Ratio) object.Value { return c.Op(object.OpTrueDiv, x.Num
 // rounded returns the int nearest to x, or the even one of two. x need not be in lowest terms.
 func (c *Calc) rounded(x Ratio) value {
 	floor := c.Over(x.Num, x.Den)
-	half := order(c.Times(c.Op(object.OpMod, x.Num, x.Den), object.Int(2)), x.Den)
+	half := object.IntOrder(c.Times(c.Op(object.OpMod, x.Num, x.Den), object.Int(2)), x.Den)
 	if half > 0 || half == 0 && c.Op(object.OpAnd, floor, one) == one {
 		return c.Op(object.OpAdd, floor, one)
 	}
@@ -179,13 +171,13 @@ func (c *Calc) closest(x Ratio, limit value) Ratio {
 	older, newer, rest := Ratio{zero, one}, Ratio{one, zero}, x
 	for c.Keep(one, c.T.Tick(1)); c.Err == nil; c.Keep(one, c.T.Tick(1)) {
 		next := step(older, newer, c.Over(rest.Num, rest.Den))
-		if order(next.Den, limit) > 0 {
+		if object.IntOrder(next.Den, limit) > 0 {
 			break
 		}
 		older, newer, rest = newer, next, Ratio{rest.Den, c.Op(object.OpMod, rest.Num, rest.Den)}
 	}
 	between := step(older, newer, c.Over(c.Op(object.OpSub, limit, older.Den), newer.Den))
-	if order(c.Times(c.Times(object.Int(2), rest.Den), between.Den), x.Den) <= 0 {
+	if object.IntOrder(c.Times(c.Times(object.Int(2), rest.Den), between.Den), x.Den) <= 0 {
 		return newer
 	}
 	return between

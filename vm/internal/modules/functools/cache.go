@@ -195,5 +195,5 @@ func (cacheClass) Define(b *object.TypeBuilder) {
 		parameters.SetStr(t, object.Intern("typed"), object.Bool(c.typed))
 		return parameters.Value(), nil
 	})
-	defineUncopied(b)
+	b.CopiesAsItselfWith("", "memo, /")
 }

@@ -52,13 +52,6 @@ func bindInstance(t *thread, self, instance value, _ *object.Type) (value, error
 	return t.Bind(self, instance), nil
 }
 
-// defineUncopied makes copies of an instance be that instance, as with functions.
-func defineUncopied(b *object.TypeBuilder) {
-	same := func(_ *thread, self value, _ []value) (value, error) { return self, nil }
-	b.Method("__copy__", "", same)
-	b.Method("__deepcopy__", "memo, /", same)
-}
-
 var nameIsAbstract = object.Intern("__isabstractmethod__")
 
 // defineAbstractness makes an instance abstract if its function is.

@@ -168,7 +168,7 @@ func (functionClass) Define(b *object.TypeBuilder) {
 		name, err := nameOf(t, self, nameQualName, "wrapper")
 		return t.NewStr(fmt.Sprintf("<function %s at %#x>", name, t.ID(self))), err
 	}
-	defineUncopied(b)
+	b.CopiesAsItselfWith("", "memo, /")
 }
 
 // nameOf returns the __name__ or __qualname__ of fn, for a message.

@@ -46,7 +46,7 @@ func (baseClass) Define(b *object.TypeBuilder) {
 	b.WrittenInPython()
 	refuse(b, "seek", "truncate", "fileno")
 	for _, name := range []string{"readable", "writable", "seekable"} {
-		b.Method(name, "", constant(object.False))
+		b.Method(name, "", object.Returning(object.False))
 	}
 	b.Getter("closed", func(_ *object.Thread, self object.Value) (object.Value, error) {
 		return object.Bool(isMarkedClosed(self)), nil

@@ -106,10 +106,6 @@ func padded(data []byte, count int) []byte {
 
 func closedError(t *object.Thread) error { return t.ValueErrorf("I/O operation on closed file.") }
 
-func constant(v object.Value) object.Func {
-	return func(*object.Thread, object.Value, []object.Value) (object.Value, error) { return v, nil }
-}
-
 func constantGetter(v object.Value) object.UnaryFunc {
 	return func(*object.Thread, object.Value) (object.Value, error) { return v, nil }
 }

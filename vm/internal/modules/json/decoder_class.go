@@ -71,7 +71,7 @@ func decoderAt(t *object.Thread, doc, index object.Value, options hooks) (d deco
 	if start, err = t.ToInt(index); err != nil {
 		return d, 0, err
 	}
-	s, err := firstArgument(t, doc)
+	s, err := t.ExpectStr(doc, notAString)
 	if err != nil {
 		return d, 0, err
 	}

@@ -48,7 +48,7 @@ func defineEncoderModule(b *object.ModuleBuilder) {
 
 func quoteFunction(ensureASCII bool) object.Func {
 	return func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-		if _, err := firstArgument(t, a[0]); err != nil {
+		if _, err := t.ExpectStr(a[0], notAString); err != nil {
 			return object.Nil, err
 		}
 		e := encoder{t: t, ensureASCII: ensureASCII}

@@ -73,9 +73,4 @@ func setAttrs(t *object.Thread, self object.Value, names []*object.Str, values [
 	return nil
 }
 
-func firstArgument(t *object.Thread, v object.Value) (*object.Str, error) {
-	if s := v.AsStr(); s != nil {
-		return s, nil
-	}
-	return nil, t.TypeErrorf("first argument must be a string, not %s", v.TypeName())
-}
+const notAString = "first argument must be a string, not %s"

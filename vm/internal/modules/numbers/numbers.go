@@ -54,12 +54,8 @@ func unimplemented(t *object.Thread, _ object.Value) (object.Value, error) {
 
 func addAbstract(b *object.TypeBuilder, methods string) {
 	for name := range strings.FieldsSeq(methods) {
-		b.Method(name, object.AnyArguments, withoutArguments(unimplemented))
+		b.Method(name, object.AnyArguments, object.WithoutArguments(unimplemented))
 	}
-}
-
-func withoutArguments(fn object.UnaryFunc) object.Func {
-	return func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) { return fn(t, self) }
 }
 
 func constant(n int) object.UnaryFunc {
@@ -121,7 +117,7 @@ func (realClass) Define(b *object.TypeBuilder) {
 	addAbstract(b, realMethods+"__float__")
 	b.Getter("real", (*object.Thread).Positive)
 	b.Getter("imag", constant(0))
-	b.Method("conjugate", "def ", withoutArguments((*object.Thread).Positive))
+	b.Method("conjugate", "def ", object.WithoutArguments((*object.Thread).Positive))
 	b.Method("__complex__", "def ", conversion(object.FloatType, object.ComplexType))
 	b.Method("__divmod__", "def other", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 		return divide(t, self, a[0])

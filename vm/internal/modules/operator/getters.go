@@ -93,23 +93,6 @@ func getterRepr(t *thread, self value) (value, error) {
 	return out.Str()
 }
 
-// getEach returns what get finds for the one key, or a tuple of that for several.
-func getEach(t *thread, subject value, keys []value, get object.BinaryFunc) (value, error) {
-	if len(keys) == 1 {
-		return get(t, subject, keys[0])
-	}
-	found, err := t.ReserveTuple(len(keys))
-	for i := 0; i < len(keys) && err == nil; i++ {
-		if found.Items()[i], err = get(t, subject, keys[i]); err == nil {
-			err = t.Tick(2)
-		}
-	}
-	if err != nil {
-		return object.Nil, err
-	}
-	return found.Value(), nil
-}
-
 type itemGetterClass struct{}
 
 func (itemGetterClass) Define(b *object.TypeBuilder) {
@@ -120,7 +103,7 @@ func (itemGetterClass) Define(b *object.TypeBuilder) {
 		}
 		return object.Ref(g), nil
 	})
-	defineGetter(b, func(t *thread, g *getter, subject value) (value, error) { return getEach(t, subject, g.args, getItem) })
+	defineGetter(b, func(t *thread, g *getter, subject value) (value, error) { return t.GetEach(subject, g.args, getItem) })
 }
 
 // CallQuickly serves an itemgetter of one key.
@@ -155,7 +138,7 @@ type attrGetterClass struct{}
 func (attrGetterClass) Define(b *object.TypeBuilder) {
 	b.New("*attrs", newAttrGetter)
 	defineGetter(b, func(t *thread, g *getter, subject value) (value, error) {
-		return getEach(t, subject, g.paths.Items, followPath)
+		return t.GetEach(subject, g.paths.Items, followPath)
 	})
 }
 

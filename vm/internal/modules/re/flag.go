@@ -133,7 +133,7 @@ func (flagClass) Define(b *object.TypeBuilder) {
 		}
 		return flagBits(item)&^flagBits(self) == 0, nil
 	}
-	addCopyMethods(b)
+	b.CopiesAsItselfWith("", "memo, /")
 }
 
 func flagRepr(t *object.Thread, self object.Value) (object.Value, error) {

@@ -99,7 +99,7 @@ type matchClass struct{}
 func (matchClass) Define(b *object.TypeBuilder) {
 	b.NoConstructor()
 	b.Generic()
-	addCopyMethods(b)
+	b.CopiesAsItselfWith("", "memo, /")
 	b.GetItem, b.Repr = getGroup, matchRepr
 	b.Iter = func(t *object.Thread, _ object.Value) (object.Value, error) {
 		return object.Nil, t.TypeErrorf("'re.Match' object is not iterable")
@@ -163,22 +163,10 @@ func defineMatchAttributes(b *object.TypeBuilder) {
 }
 
 func matchGroup(t *object.Thread, self object.Value, keys []object.Value) (object.Value, error) {
-	switch len(keys) {
-	case 0:
+	if len(keys) == 0 {
 		return getGroup(t, self, object.Nil)
-	case 1:
-		return getGroup(t, self, keys[0])
 	}
-	groups, err := t.ReserveTuple(len(keys))
-	if err != nil {
-		return object.Nil, err
-	}
-	for i := 0; i < len(keys) && err == nil; i++ {
-		if groups.Items()[i], err = getGroup(t, self, keys[i]); err == nil {
-			err = t.Tick(2)
-		}
-	}
-	return groups.Value(), err
+	return t.GetEach(self, keys, getGroup)
 }
 
 func matchGroupDict(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {

@@ -68,7 +68,7 @@ type patternClass struct{}
 func (patternClass) Define(b *object.TypeBuilder) {
 	b.NoConstructor()
 	b.Generic()
-	addCopyMethods(b)
+	b.CopiesAsItselfWith("", "memo, /")
 	for _, op := range append(scanOperations(), scanOperation{"scanner", newScanner(scannerType)}) {
 		b.Method(op.name, "string, pos=, endpos=", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 			return op.apply(t, object.Self[*pattern](self), a[0], a[1], a[2])
@@ -97,13 +97,6 @@ func (patternClass) Define(b *object.TypeBuilder) {
 		p := object.Self[*pattern](self)
 		return t.HashItems([]object.Value{p.source, object.Int(int(p.prog.Flags()))})
 	}
-}
-
-// addCopyMethods makes an immutable object its own copy.
-func addCopyMethods(b *object.TypeBuilder) {
-	same := func(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) { return self, nil }
-	b.Method("__copy__", "", same)
-	b.Method("__deepcopy__", "memo, /", same)
 }
 
 func groupIndexView(t *object.Thread, self object.Value) (object.Value, error) {

@@ -167,13 +167,6 @@ func textOf(t *object.Thread, v object.Value) (content string, isBytes bool, err
 	return "", false, t.TypeErrorf("decoding to str: need a bytes-like object, %s found", v.TypeName())
 }
 
-func finish(b *object.Builder, isBytes bool) (object.Value, error) {
-	if isBytes {
-		return b.Bytes()
-	}
-	return b.Str()
-}
-
 func escape(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 	content, isBytes, err := textOf(t, a[0])
 	if err != nil {
@@ -189,5 +182,5 @@ func escape(t *object.Thread, _ object.Value, a []object.Value) (object.Value, e
 		}
 		b.AddByte(content[i])
 	}
-	return finish(&b, isBytes)
+	return b.StrOrBytes(isBytes)
 }

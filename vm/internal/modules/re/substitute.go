@@ -72,7 +72,7 @@ func expand(t *object.Thread, self object.Value, a []object.Value) (object.Value
 	if err := r.write(t, &b, m.subject, m.spans); err != nil {
 		return object.Nil, err
 	}
-	return finish(&b, r.isBytes)
+	return b.StrOrBytes(r.isBytes)
 }
 
 // wrongPiece is the error that CPython meets in joining the pieces of a result.
@@ -135,7 +135,7 @@ func (s *substitution) run(t *object.Thread, limit int) (result object.Value, co
 		return s.slice(t, 0, s.end), 0, nil
 	}
 	s.out.Add(s.view(s.copied, s.end))
-	result, err = finish(&s.out, s.str == nil)
+	result, err = s.out.StrOrBytes(s.str == nil)
 	return result, count, err
 }
 

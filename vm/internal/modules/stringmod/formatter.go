@@ -30,7 +30,7 @@ func (formatterClass) Define(b *object.TypeBuilder) {
 	})
 	b.Method("vformat", "def format_string, args, kwargs", vformat)
 	b.Method("parse", "def format_string", func(t *thread, _ value, a []value) (value, error) {
-		template, err := expectStr(t, a[0])
+		template, err := t.ExpectStr(a[0], notAString)
 		return t.New(&parser{template: template}), err
 	})
 	b.Method("get_field", "def field_name, args, kwargs", getField)
@@ -45,13 +45,6 @@ func (formatterClass) Define(b *object.TypeBuilder) {
 	})
 	b.Method("format_field", "def value, format_spec", formatField)
 	b.Method("convert_field", "def value, conversion", convertField)
-}
-
-func expectStr(t *thread, v value) (*object.Str, error) {
-	if s := v.AsStr(); s != nil {
-		return s, nil
-	}
-	return nil, t.TypeErrorf("expected str, got %s", v.TypeName())
 }
 
 // callHeld calls a method that a subclass may override, and holds its result.
@@ -156,7 +149,7 @@ func (f *formatting) fetch(name value) (value, error) {
 }
 
 func splitFieldName(t *thread, name value) (first text.FieldStep, path string, err error) {
-	s, err := expectStr(t, name)
+	s, err := t.ExpectStr(name, notAString)
 	if err == nil {
 		first, path, err = text.FirstStep(&t.Meter, s.String())
 	}
@@ -238,3 +231,5 @@ func (p *parser) Next(t *thread) (value, error) {
 	}
 	return t.NewTuple(items[:]...), nil
 }
+
+const notAString = "expected str, got %s"

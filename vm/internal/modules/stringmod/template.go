@@ -194,7 +194,7 @@ func invalidPlaceholder(t *thread, self, match value) error {
 	if err != nil {
 		return err
 	}
-	s, err := expectStr(t, t.Hold(before))
+	s, err := t.ExpectStr(t.Hold(before), notAString)
 	if err != nil {
 		return err
 	}

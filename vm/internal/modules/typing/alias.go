@@ -184,15 +184,7 @@ func aliasEqual(t *object.Thread, self, other object.Value) (object.Value, error
 // aliasHash ignores the order of the arguments, as the equality of Literal does.
 func aliasHash(t *object.Thread, self object.Value) (int64, error) {
 	a := object.Self[*alias](self)
-	sum := t.IdentityHash(a.head)
-	for _, arg := range a.args.Items() {
-		hash, err := t.Hash(arg)
-		if err != nil {
-			return 0, err
-		}
-		sum += hash
-	}
-	return sum & (1<<62 - 1), nil
+	return t.HashUnordered(t.IdentityHash(a.head), a.args.Items())
 }
 
 // subscript returns the arguments as they were written.

@@ -16,12 +16,6 @@ type typeAlias struct {
 
 func (*typeAlias) Type() *object.Type { return typeAliasType }
 
-func (a *typeAlias) Walk(w *object.Walker) {
-	w.Value(a.name)
-	w.Value(a.parameters)
-	a.value.walk(w)
-}
-
 type typeAliasClass struct{}
 
 func (typeAliasClass) Define(b *object.TypeBuilder) {

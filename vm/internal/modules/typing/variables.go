@@ -41,11 +41,6 @@ func (l *lazy) get(t *object.Thread) (object.Value, error) {
 	return l.value, nil
 }
 
-func (l *lazy) walk(w *object.Walker) {
-	w.Value(l.value)
-	w.Value(l.thunk)
-}
-
 // defineLazy adds the attributes __name__ and evaluate_name for a lazy field.
 func defineLazy(b *object.TypeBuilder, name string, fallback object.Value, field func(self object.Value) *lazy) {
 	b.Getter("__"+name+"__", func(t *object.Thread, self object.Value) (object.Value, error) {
@@ -82,13 +77,6 @@ func sharedVariable(name string, constraints object.Value) object.Value {
 
 func (v *variable) Type() *object.Type {
 	return [...]*object.Type{object.OneType: typeVarType, object.ParameterList: paramSpecType, object.ManyTypes: typeVarTupleType}[v.variety]
-}
-
-func (v *variable) Walk(w *object.Walker) {
-	w.Value(v.name)
-	v.bound.walk(w)
-	v.constraints.walk(w)
-	v.fallback.walk(w)
 }
 
 func (v *variable) Variety() object.Variety { return v.variety }

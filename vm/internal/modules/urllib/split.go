@@ -78,7 +78,7 @@ func (u url) compose(t *thread, isBytes bool) (value, error) {
 			out.Add(tail.text)
 		}
 	}
-	return finish(&out, isBytes)
+	return out.StrOrBytes(isBytes)
 }
 
 // split is urlsplit or urlparse.

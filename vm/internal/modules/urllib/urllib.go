@@ -144,13 +144,6 @@ func textOf(t *thread, s string, isBytes bool) (value, error) {
 	return t.Hold(v), err
 }
 
-func finish(out *object.Builder, isBytes bool) (value, error) {
-	if isBytes {
-		return out.Bytes()
-	}
-	return out.Str()
-}
-
 // span returns the length of the start of s whose bytes all pass a test.
 func span(t *thread, s string, test func(c byte) bool) int {
 	const stride = 1 << 12
