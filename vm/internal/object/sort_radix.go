@@ -29,7 +29,7 @@ func (h sortHost) SortWithoutComparing(keys, values []Value) (bool, error) {
 	const recordSize = 16
 	n, kind := len(keys), keys[0].Kind()
 	areRows := kind == KindTuple || kind == KindList
-	if !areRows && kind != KindStr && !keys[0].IsImmediate() {
+	if !FastPaths || !areRows && kind != KindStr && !keys[0].IsImmediate() {
 		return false, nil
 	}
 	for _, key := range keys {
