@@ -7,7 +7,7 @@ var (
 	nameANext = object.Intern("__anext__")
 
 	callableIteratorType = object.NewIteratorType("callable_iterator")
-	defaultedAwaitType   = object.NewType("anext_awaitable", defaultedAwaitClass{})
+	defaultedAwaitType   = object.NewType("anext_awaitable", object.Awaitable{})
 )
 
 func defineIteration(b *object.ModuleBuilder) {
@@ -37,12 +37,6 @@ type callableIterator struct {
 }
 
 func (*callableIterator) Type() *object.Type { return callableIteratorType }
-
-func (it *callableIterator) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(it.fn)
-	w.Value(it.sentinel)
-}
 
 func (it *callableIterator) Next(t *object.Thread) (object.Value, error) {
 	if it.fn.IsNil() {
@@ -92,19 +86,7 @@ type defaultedAwait struct {
 	awaitable, iterator, fallback object.Value
 }
 
-type defaultedAwaitClass struct{}
-
-func (defaultedAwaitClass) Define(b *object.TypeBuilder) {
-	b.NoConstructor()
-	b.Resumable()
-}
-
 func (*defaultedAwait) Type() *object.Type { return defaultedAwaitType }
-
-func (d *defaultedAwait) Walk(w *object.Walker) {
-	w.Bytes(64)
-	w.Values([]object.Value{d.awaitable, d.iterator, d.fallback})
-}
 
 func (d *defaultedAwait) Send(t *object.Thread, value object.Value) (object.Value, bool, error) {
 	if err := d.start(t); err != nil {

@@ -47,10 +47,7 @@ func (t *Thread) judged(name *Str) (string, bool) {
 
 // AttrName returns an attribute name that a script computed.
 func (t *Thread) AttrName(v Value) (*Str, error) {
-	if name := v.AsStr(); name != nil {
-		return name, nil
-	}
-	return nil, t.TypeErrorf("attribute name must be string, not '%s'", v.TypeName())
+	return t.ExpectStr(v, "attribute name must be string, not '%s'")
 }
 
 // GatedName is AttrName followed by Gate.
@@ -150,7 +147,7 @@ func (t *Thread) NoAttribute(v Value, name *Str) error {
 // lookup is Type.Lookup, charged by the length of the MRO. A script's class
 // remembers the special methods that were asked for.
 func (t *Thread) lookup(class *Type, name *Str) Value {
-	if class.heap == nil || name.flags&(flagShared|flagDunder) != flagShared|flagDunder {
+	if !FastPaths || class.heap == nil || name.flags&(flagShared|flagDunder) != flagShared|flagDunder {
 		t.Spend(len(class.mro))
 		return class.Lookup(name)
 	}

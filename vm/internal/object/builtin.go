@@ -116,7 +116,8 @@ func (t *Thread) newClosure(b *Builtin, captured []Value) Value {
 	return t.Hold(b.Value())
 }
 
-const builtinSize = 320
+// builtinSize includes closureSize, an allowance for what the Go function has captured.
+const builtinSize, closureSize = 320, 112
 
 // Type returns the class of functions or that of method descriptors.
 func (b *Builtin) Type() *Type {
@@ -128,7 +129,7 @@ func (b *Builtin) Type() *Type {
 
 // Walk visits what the function captured.
 func (b *Builtin) Walk(w *Walker) {
-	w.Bytes(builtinSize + len(b.captured)*ValueSize)
+	w.Bytes(closureSize + len(b.captured)*ValueSize)
 	w.Values(b.captured)
 	Visit(w, b.owner)
 	b.WalkAttrs(w)
@@ -178,7 +179,7 @@ func (b *Builtin) pythonName() string {
 // Plain returns the Go function and the length of its a, if count positional
 // arguments need no more binding than padding with Nil.
 func (b *Builtin) Plain(count int) (fn Func, width int) {
-	if s := &b.signature; s.isPlain && count >= s.required && count <= s.positional {
+	if s := &b.signature; FastPaths && s.isPlain && count >= s.required && count <= s.positional {
 		return b.fn, s.width
 	}
 	return nil, 0
@@ -190,7 +191,7 @@ func (b *Builtin) Apply(t *Thread, self Value, args []Value, keywords []*Str) (V
 		return b.raw(t, self, args, keywords)
 	}
 	s := &b.signature
-	isLaidOut := len(keywords) == 0 && s.width == s.positional && (len(args) == s.width || s.varArgs && len(args) > s.width)
+	isLaidOut := FastPaths && len(keywords) == 0 && s.width == s.positional && (len(args) == s.width || s.varArgs && len(args) > s.width)
 	if !isLaidOut {
 		var err error
 		if args, err = b.bind(t, args, keywords); err != nil {
@@ -261,13 +262,6 @@ func (m *Method) Type() *Type {
 		return BuiltinFunctionType
 	}
 	return MethodType
-}
-
-// Walk visits the function and its receiver.
-func (m *Method) Walk(w *Walker) {
-	w.Bytes(48)
-	w.Value(m.Func)
-	w.Value(m.Self)
 }
 
 // Accepts reports whether self can be the receiver of b, a method.

@@ -15,7 +15,7 @@ type GetSet struct {
 func (*GetSet) Type() *Type { return GetSetType }
 
 // Walk counts the descriptor.
-func (*GetSet) Walk(w *Walker) { w.Bytes(48) }
+func (*GetSet) Walk(w *Walker) {}
 
 type getSetClass struct{}
 
@@ -71,13 +71,6 @@ type Member struct {
 
 // Type returns member_descriptor.
 func (*Member) Type() *Type { return MemberType }
-
-// Walk visits the name and the class.
-func (m *Member) Walk(w *Walker) {
-	w.Bytes(32)
-	Visit(w, m.name)
-	Visit(w, m.owner)
-}
 
 func (m *Member) slotOf(t *Thread, instance Value) (*Value, error) {
 	if err := t.checkDescriptor(m.name.text, m.owner, instance); err != nil {
@@ -147,12 +140,6 @@ func (t *Thread) NewStaticMethod(fn Value) Value {
 }
 
 func (d *decorated) Type() *Type { return d.class }
-
-func (d *decorated) Walk(w *Walker) {
-	w.Bytes(48)
-	w.Value(d.fn)
-	d.WalkAttrs(w)
-}
 
 var nameIsAbstract = Intern("__isabstractmethod__")
 

@@ -67,9 +67,8 @@ func (tracebackClass) Define(b *TypeBuilder) {
 // Type returns traceback.
 func (*Trace) Type() *Type { return TracebackType }
 
-// Walk visits the next frame.
+// Walk visits the frame's variables before the next frame, which decides the order of finalisers.
 func (trace *Trace) Walk(w *Walker) {
-	w.Bytes(64)
 	w.Value(trace.Owner)
 	Visit(w, trace.Next)
 }
@@ -79,7 +78,7 @@ func (e *Exception) Type() *Type { return e.class }
 
 // Walk visits all that the exception carries.
 func (e *Exception) Walk(w *Walker) {
-	w.Bytes(exceptionSize + len(e.Fields)*ValueSize)
+	w.Bytes(len(e.Fields) * ValueSize)
 	e.WalkAttrs(w)
 	Visit(w, e.class)
 	Visit(w, e.Args)
@@ -243,12 +242,5 @@ var finalAnswerType = NewOpaqueType("final_answer")
 
 // Type returns a class that no script can name.
 func (*FinalAnswer) Type() *Type { return finalAnswerType }
-
-// Walk visits the answer.
-func (f *FinalAnswer) Walk(w *Walker) {
-	w.Bytes(24)
-	w.Value(f.Answer)
-	Visit(w, f.Trace)
-}
 
 func (*FinalAnswer) Error() string { return "final answer" }

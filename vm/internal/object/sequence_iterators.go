@@ -63,7 +63,6 @@ func (it *SequenceIterator) Type() *Type {
 
 // Walk visits the sequence.
 func (it *SequenceIterator) Walk(w *Walker) {
-	w.Bytes(SequenceIteratorSize)
 	w.Value(it.source)
 	// What earlier loops left in room is dead.
 	if it.room != nil && it.source == EmptyTuple {
@@ -160,9 +159,6 @@ func (it *RangeIterator) Start(start, step int64, count uint64) Value {
 // Type returns range_iterator.
 func (*RangeIterator) Type() *Type { return rangeIteratorType }
 
-// Walk counts the iterator.
-func (*RangeIterator) Walk(w *Walker) { w.Bytes(32) }
-
 // Next returns the next integer.
 func (it *RangeIterator) Next(*Thread) (Value, error) {
 	if it.Left == 0 {
@@ -195,11 +191,6 @@ type indexIterator struct {
 }
 
 func (*indexIterator) Type() *Type { return indexIteratorType }
-
-func (it *indexIterator) Walk(w *Walker) {
-	w.Bytes(32)
-	w.Value(it.sequence)
-}
 
 func (it *indexIterator) Next(t *Thread) (Value, error) {
 	if it.sequence.IsNil() {

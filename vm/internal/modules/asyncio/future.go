@@ -8,7 +8,7 @@ import (
 
 var (
 	futureType     = object.NewType("_asyncio.Future", futureClass{})
-	futureWaitType = object.NewType("_asyncio.FutureIter", futureWaitClass{})
+	futureWaitType = object.NewType("_asyncio.FutureIter", object.Awaitable{})
 )
 
 type futureState uint8
@@ -68,7 +68,7 @@ func (f *future) Type() *object.Type {
 }
 
 func (f *future) Walk(w *object.Walker) {
-	w.Bytes(futureSize + len(f.callbacks)*callbackSize)
+	w.Bytes(len(f.callbacks) * callbackSize)
 	f.WalkAttrs(w)
 	w.Value(f.self)
 	w.Value(f.result)
@@ -348,11 +348,6 @@ type futureWait struct {
 
 func (*futureWait) Type() *object.Type { return futureWaitType }
 
-func (w *futureWait) Walk(walker *object.Walker) {
-	walker.Bytes(24)
-	object.Visit(walker, w.future)
-}
-
 func (w *futureWait) Send(t *thread, _ value) (value, bool, error) {
 	switch {
 	case w.future.done():
@@ -367,11 +362,4 @@ func (w *futureWait) Send(t *thread, _ value) (value, bool, error) {
 
 func (*futureWait) Throw(_ *thread, exception *object.Exception) (value, bool, error) {
 	return object.Nil, false, exception
-}
-
-type futureWaitClass struct{}
-
-func (futureWaitClass) Define(b *object.TypeBuilder) {
-	b.NoConstructor()
-	b.Resumable()
 }

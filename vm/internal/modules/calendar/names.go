@@ -112,8 +112,7 @@ var (
 	monthNamesType = object.NewType("calendar._localized_month", namesClass{})
 )
 
-func (n *names) Type() *object.Type    { return n.class }
-func (n *names) Walk(w *object.Walker) { w.Value(n.items) }
+func (n *names) Type() *object.Type { return n.class }
 
 func newNames(class *object.Type, abbreviated bool) value {
 	s, items := days, []value(nil)
@@ -145,7 +144,7 @@ func (namesClass) Define(b *object.TypeBuilder) {
 func (j *job) dayName(day value) string {
 	n := j.integer(day, 0)
 	if n < -7 || n > 6 {
-		j.note(j.t.Errorf(object.IndexError, "list index out of range"))
+		j.OK(j.T.Errorf(object.IndexError, "list index out of range"))
 	}
 	return civil.DayName(civil.Mod(n, 7))
 }

@@ -150,7 +150,7 @@ func Wrap(t *thread, wrapped value, call object.CallFunc, captured ...value) (va
 func (*function) Type() *object.Type { return functionType }
 
 func (f *function) Walk(w *object.Walker) {
-	w.Bytes(128)
+	w.Bytes(80) // the Go closure
 	w.Values(f.captured)
 	f.WalkAttrs(w)
 }
@@ -168,7 +168,7 @@ func (functionClass) Define(b *object.TypeBuilder) {
 		name, err := nameOf(t, self, nameQualName, "wrapper")
 		return t.NewStr(fmt.Sprintf("<function %s at %#x>", name, t.ID(self))), err
 	}
-	defineUncopied(b)
+	b.CopiesAsItselfWith("", "memo, /")
 }
 
 // nameOf returns the __name__ or __qualname__ of fn, for a message.

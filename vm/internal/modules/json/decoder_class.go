@@ -71,7 +71,7 @@ func decoderAt(t *object.Thread, doc, index object.Value, options hooks) (d deco
 	if start, err = t.ToInt(index); err != nil {
 		return d, 0, err
 	}
-	s, err := firstArgument(t, doc)
+	s, err := t.ExpectStr(doc, notAString)
 	if err != nil {
 		return d, 0, err
 	}
@@ -223,11 +223,6 @@ type scanner struct {
 }
 
 func (*scanner) Type() *object.Type { return scannerType }
-
-func (s *scanner) Walk(w *object.Walker) {
-	w.Bytes(96)
-	w.Values([]object.Value{s.objectHook, s.parseFloat, s.parseInt, s.parseConstant, s.pairsHook})
-}
 
 type scannerClass struct{}
 

@@ -25,13 +25,6 @@ func newAlias(t *object.Thread, head object.Value, args ...object.Value) object.
 
 func (*alias) Type() *object.Type { return aliasType }
 
-func (a *alias) Walk(w *object.Walker) {
-	w.Bytes(48)
-	w.Value(a.head)
-	object.Visit(w, a.args)
-	object.Visit(w, a.metadata)
-}
-
 func (a *alias) TypeArguments() []object.Value { return a.args.Items() }
 
 func (a *alias) WithTypeArguments(t *object.Thread, args []object.Value) (object.Value, error) {
@@ -191,15 +184,7 @@ func aliasEqual(t *object.Thread, self, other object.Value) (object.Value, error
 // aliasHash ignores the order of the arguments, as the equality of Literal does.
 func aliasHash(t *object.Thread, self object.Value) (int64, error) {
 	a := object.Self[*alias](self)
-	sum := t.IdentityHash(a.head)
-	for _, arg := range a.args.Items() {
-		hash, err := t.Hash(arg)
-		if err != nil {
-			return 0, err
-		}
-		sum += hash
-	}
-	return sum & (1<<62 - 1), nil
+	return t.HashUnordered(t.IdentityHash(a.head), a.args.Items())
 }
 
 // subscript returns the arguments as they were written.

@@ -92,8 +92,7 @@ type state struct {
 
 var stateType = object.NewOpaqueType("urllib.parse.state")
 
-func (*state) Type() *object.Type      { return stateType }
-func (s *state) Walk(w *object.Walker) { w.Values(s.groups[:]) }
+func (*state) Type() *object.Type { return stateType }
 
 func stateOf(t *thread) *state { return object.State(t, func() *state { return &state{} }) }
 
@@ -143,13 +142,6 @@ func textOf(t *thread, s string, isBytes bool) (value, error) {
 	}
 	v, err := t.CopyStr(s)
 	return t.Hold(v), err
-}
-
-func finish(out *object.Builder, isBytes bool) (value, error) {
-	if isBytes {
-		return out.Bytes()
-	}
-	return out.Str()
 }
 
 // span returns the length of the start of s whose bytes all pass a test.
