@@ -93,7 +93,7 @@ func (r *Engine) withTools(tools []bridge.Tool) (*Engine, error) {
 	next.machines = interp.NewRuntime(interp.Options{
 		Policy: next.policy, Limits: next.limits, Tools: next.tools,
 		Compile: next.compileForScript, FindModule: modules.Find, Builtins: builtins.Module,
-		FindSource: next.packages.Find, CompileSource: next.compileLibrary,
+		FindSource: next.packages.Find, CompileSource: next.compileLibrary, CheckExpression: next.checkExpression,
 	})
 	return &next, nil
 }

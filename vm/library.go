@@ -32,7 +32,20 @@ func (r *Engine) PackageDigest() string { return r.packages.Digest() }
 
 // compileLibrary compiles a module that is written in Python. All runs share the result, so no run's policy or limits shape it.
 func (r *Engine) compileLibrary(t *object.Thread, source *interp.Source) (*opcodes.Program, error) {
-	code, err := r.kit.Compile(bridge.Source{Filename: source.Filename, Text: source.Text, Limits: &capability.Limits{}, Poll: t.CheckClock})
+	return r.compileUnchecked(t, bridge.Source{Filename: source.Filename, Text: source.Text, Limits: &capability.Limits{}})
+}
+
+// checkExpression gives ast.literal_eval the compiler's word on what is not a literal.
+func (r *Engine) checkExpression(t *object.Thread, text, filename string) error {
+	limits := &capability.Limits{MaxMemory: r.limits.MaxMemory}
+	_, err := r.compileUnchecked(t, bridge.Source{Filename: filename, Text: text, Mode: opcodes.Eval, Limits: limits})
+	return err
+}
+
+// compileUnchecked compiles under no policy.
+func (r *Engine) compileUnchecked(t *object.Thread, source bridge.Source) (*opcodes.Program, error) {
+	source.Poll = t.CheckClock
+	code, err := r.kit.Compile(source)
 	if fault, ok := err.(*bridge.Fault); ok {
 		return nil, syntaxException(t, fault)
 	} else if err != nil {

@@ -23,6 +23,8 @@ type Options struct {
 	// CompileSource compiles one under no policy, and fails as Compile does.
 	FindSource    func(name string) *Source
 	CompileSource func(t *object.Thread, source *Source) (*opcodes.Program, error)
+	// CheckExpression compiles an expression under no policy, only for its error.
+	CheckExpression func(t *object.Thread, source, filename string) error
 }
 
 // Runtime is what any number of machines share. It is immutable.

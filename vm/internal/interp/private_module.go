@@ -25,6 +25,8 @@ func (privateModuleDefinition) define(b *object.ModuleBuilder) {
 	b.Function("is_imported", "name, /", func(t *object.Thread, _ value, a []value) (value, error) {
 		return object.Bool(a[0].AsStr() != nil && t.Imported(a[0].AsStr().String()) != nil), nil
 	})
+	definePrivateCallSites(b)
+	definePrivateData(b)
 	b.Function("finalize_unreachable", "", func(t *object.Thread, _ value, _ []value) (value, error) {
 		m := machineOf(t)
 		if !m.Lifetimes.IsTracking() || !m.canFinalize() {

@@ -47,16 +47,35 @@ func (t *Thread) findCodec(encoding, direction string) (text.Codec, error) {
 	if notText, ok := err.(text.NotTextError); ok {
 		return codec, t.Errorf(LookupError, "%s; use codecs.%s() to handle arbitrary codecs", notText.Error(), direction)
 	}
-	return codec, t.TextError(err)
+	return codec, err
+}
+
+// mayBeRegistered reports whether err is about a name that the script could have given to the codecs module.
+func (t *Thread) mayBeRegistered(err error) bool {
+	_, isUnknown := err.(text.LookupError)
+	return isUnknown && t.Imported("codecs") != nil
+}
+
+// useRegistry calls codecs.encode or codecs.decode, which must give an instance of wanted.
+func (t *Thread) useRegistry(direction string, subject Value, encoding, handler string, wanted *Type) (Value, error) {
+	result, err := t.CallMethod(Ref(t.Imported("codecs")), Intern(direction), subject, t.NewStr(encoding), t.NewStr(handler))
+	if err == nil && result.Type() != wanted {
+		return Nil, t.TypeErrorf("'%s' %sr returned '%s' instead of '%s'; use codecs.%[2]s() to %[2]s to arbitrary types",
+			encoding, direction, result.TypeName(), wanted.name)
+	}
+	return result, err
 }
 
 // Encode returns s.encode(encoding, handler).
 func (t *Thread) Encode(s *Str, encoding, handler string) (Value, error) {
+	var data string
 	codec, err := t.findCodec(encoding, "encode")
-	if err != nil {
-		return Nil, err
+	if err == nil {
+		data, err = codec.Encode(&t.Meter, s.text, handler)
 	}
-	data, err := codec.Encode(&t.Meter, s.text, handler)
+	if t.mayBeRegistered(err) {
+		return t.useRegistry("encode", s.Value(), encoding, handler, BytesType)
+	}
 	if fault, ok := err.(*text.CodecError); ok {
 		return Nil, t.codecException(UnicodeEncodeError, s.Value(), fault)
 	}
@@ -72,11 +91,14 @@ func (t *Thread) Decode(source Value, encoding, handler string) (Value, error) {
 	if err != nil || data == "" {
 		return EmptyStr, err
 	}
+	var decoded string
 	codec, err := t.findCodec(encoding, "decode")
-	if err != nil {
-		return Nil, err
+	if err == nil {
+		decoded, err = codec.Decode(&t.Meter, data, handler)
 	}
-	decoded, err := codec.Decode(&t.Meter, data, handler)
+	if t.mayBeRegistered(err) {
+		return t.useRegistry("decode", source, encoding, handler, StrType)
+	}
 	if fault, ok := err.(*text.CodecError); ok {
 		subject, err := t.CopyBytes(data[fault.Skipped:])
 		if err != nil {

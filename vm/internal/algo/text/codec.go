@@ -94,6 +94,27 @@ func LookupCodec(name string) (Codec, error) {
 	return lookupCodePage(name, key)
 }
 
+// CodecName returns one name for all the aliases of a text encoding, or "" if there is none of that name.
+func CodecName(alias string) (string, error) {
+	codec, err := LookupCodec(alias)
+	if unsupported, ok := err.(UnsupportedError); ok {
+		return "", unsupported
+	}
+	switch {
+	case err != nil:
+		return "", nil
+	case codec.scheme == schemeUTF8 && codec.marked:
+		return "utf-8-sig", nil
+	case codec.scheme == schemeCharmap || codec.scheme == schemeMultiByte:
+		before, _, _ := strings.Cut(codePages, " "+normalizeCodecName(alias)+" ")
+		if aliases := strings.Fields(before[strings.LastIndexByte(before, '\n')+1:]); len(aliases) > 0 {
+			return aliases[0], nil
+		}
+		return normalizeCodecName(alias), nil
+	}
+	return codec.name, nil
+}
+
 // NotTextError holds the name of a codec that is not between str and bytes.
 type NotTextError string
 

@@ -1,0 +1,1 @@
+"""Of the XML packages, capy has xml.etree."""
