@@ -42,14 +42,16 @@ class Compress:
         header, self._header = self._header, b""
         return header
 
-    def compress(self, data: object, /) -> bytes:
-        """Take more input, and return whatever output is ready."""
-        chunk = as_bytes(data)
+    def _take(self, chunk: bytes) -> None:
         if self._finished:
             raise error("Error -2 while compressing data: inconsistent stream state")
         self._waiting += chunk
         self._size += len(chunk)
         self._checksum = crc32(chunk, self._checksum) if self._is_gzip else _capy.adler32(chunk, self._checksum)
+
+    def compress(self, data: object, /) -> bytes:
+        """Take more input, and return whatever output is ready."""
+        self._take(as_bytes(data))
         return self.flush(Z_SYNC_FLUSH) if len(self._waiting) > _MOST_WAITING else self._take_header()
 
     def flush(self, mode: int = Z_FINISH, /) -> bytes:
@@ -96,4 +98,5 @@ def compress(data: object, /, level: int = -1, wbits: int = 15) -> bytes:
     if not _settings_are_valid(index(level), index(wbits)):
         raise error("Bad compression level")
     stream = Compress(level, wbits, b"")
-    return stream.compress(whole) + stream.flush()
+    stream._take(whole)
+    return stream.flush()
