@@ -22,6 +22,8 @@ const (
 	Import          DenialKind = "Import"
 	Module          DenialKind = "Module"
 	ToolAssignment  DenialKind = "ToolAssignment"
+	// Process is a call of a function that would start or signal a process. Nothing grants it.
+	Process DenialKind = "Process"
 	// AbsentModule is an import that the policy allows, of a module that capy lacks.
 	// Only a check gives it: a run that reaches such an import is unsupported.
 	AbsentModule DenialKind = "AbsentModule"
@@ -60,6 +62,7 @@ const (
 	ImportAbsent     // either form, for an authorised module that capy lacks
 	ReachModule      // as an attribute of another module
 	RebindTool       // binding or deleting a static tool's name
+	ControlProcess   // calling os.system or its kin
 )
 
 // maxName is the most bytes of a name that a denial repeats. A script can compute a name of any size.
@@ -92,6 +95,9 @@ func (p *Policy) Refuse(act Act, name string) *Denial {
 		d.Kind, d.Message, d.Hint = AbsentModule, "No module named '"+name+"'", moduleHint(name)
 	case ReachModule:
 		d.Kind, d.Message, d.Hint = Module, "Forbidden access to module: "+name, moduleHint(name)
+	case ControlProcess:
+		d.Kind, d.Message = Process, "Forbidden access to function: "+name
+		d.Hint = "There are no other processes, and no grant can add them. Do the work in Python."
 	case RebindTool:
 		d.Kind, d.Hint = ToolAssignment, "Choose another name, such as "+name+"_value."
 		d.Message = "Cannot assign to name '" + name + "': doing this would erase the existing tool!"
@@ -101,8 +107,8 @@ func (p *Policy) Refuse(act Act, name string) *Denial {
 
 func (p *Policy) notAuthorised() string {
 	list := "[]"
-	if len(p.rules.Imports) > 0 {
-		list = "['" + strings.Join(p.rules.Imports, "', '") + "']"
+	if imports := p.Imports(); len(imports) > 0 {
+		list = "['" + strings.Join(imports, "', '") + "']"
 	}
 	return " is not allowed. Authorized imports are: " + list
 }

@@ -133,7 +133,9 @@ func (p *Policy) builtinHint(name string) string {
 	}
 	switch name {
 	case "open":
-		if p.AllowsImport("io") && p.AllowsImport("sys") {
+		if p.HasFiles() {
+			break
+		} else if p.AllowsImport("io") && p.AllowsImport("sys") {
 			return "There are no files. Keep text in a variable or an io.StringIO, and read the input from sys.stdin."
 		}
 		return "There are no files. Keep text in a variable, and read the input with input()."
@@ -155,6 +157,8 @@ func moduleHint(name string) string {
 	const instead = "Use an authorized module or plain Python. "
 	if strings.HasPrefix(name, ".") {
 		return "A program is not part of a package, so it cannot make a relative import."
+	} else if isFileModule(name) {
+		return instead + "This module comes with files, which can be granted with --scratch-files or --mount."
 	} else if strings.Contains(builtinModules, " "+name+".") || strings.Contains(builtinModules, "\t"+name+".") {
 		return instead + "This module and those below it can be granted with --allow-import '" + name + ".*'."
 	} else if !HasModule(name) {

@@ -34,6 +34,9 @@ type Rules struct {
 	// MathNames predefines sqrt, floor and the other math functions that
 	// smolagents offers without an import.
 	MathNames bool `json:"math_names"`
+	// ScratchFiles gives each run an empty file system in its own memory. With it come
+	// open and the modules that [FileModules] lists. A mount implies it.
+	ScratchFiles bool `json:"scratch_files,omitempty"`
 }
 
 // FinalAnswer is the static tool that ends a run with a value.
@@ -136,14 +139,14 @@ func (p *Policy) AllowsBuiltin(name string) bool {
 	}
 	switch name {
 	case "eval", "exec", "compile", "globals", "locals", "open", "__import__":
-		return has(p.rules.AllowBuiltins, All)
+		return has(p.rules.AllowBuiltins, All) || name == "open" && p.HasFiles()
 	}
 	return true
 }
 
 // AllowsImport reports whether the module with this dotted name is authorised.
 func (p *Policy) AllowsImport(name string) bool {
-	if covers(p.rules.Imports, name) {
+	if covers(p.rules.Imports, name) || p.HasFiles() && isFileModule(name) {
 		return true
 	}
 	for _, entry := range p.rules.Imports {

@@ -43,8 +43,9 @@ func lowerPolicy(ceiling, wanted *capability.Policy) *capability.Policy {
 		DunderMethods:    common(a.DunderMethods, b.DunderMethods),
 		DunderAttributes: common(a.DunderAttributes, b.DunderAttributes),
 		// Being static would grant the call of a dunder, which is not the submitter's to grant.
-		StaticTools: append(a.StaticTools, slices.DeleteFunc(b.StaticTools, capability.IsDunder)...),
-		MathNames:   b.MathNames && (a.MathNames || ceiling.AllowsImport("math")),
+		StaticTools:  append(a.StaticTools, slices.DeleteFunc(b.StaticTools, capability.IsDunder)...),
+		MathNames:    b.MathNames && (a.MathNames || ceiling.AllowsImport("math")),
+		ScratchFiles: a.ScratchFiles && b.ScratchFiles,
 	}
 	// An entry's wildcard is allowed, as if it were a name, only by a wildcard that covers it.
 	for _, entry := range slices.Concat(a.Imports, b.Imports) {

@@ -35,6 +35,9 @@ type Host struct {
 	// OnImportDenied each refusal, which the script may go on to catch.
 	OnImport       func(module string)
 	OnImportDenied func(*capability.Denial)
+	// Mounts are the host's trees, and OnOpen receives the path and mode of each file that is about to be opened.
+	Mounts []capability.Mount
+	OnOpen func(path, mode string)
 	// ToolCalls is what the host's tools, which all runs share, keep about this step.
 	ToolCalls any
 	// Kit makes and reads the values that cross to the host.

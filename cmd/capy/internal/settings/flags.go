@@ -35,6 +35,7 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	set.StringSliceVar(&f.grants.DunderAttributes, "allow-dunder-attr", nil, "let the dunder attribute `name` be read and written; * is all")
 	set.StringSliceVar(&f.grants.AllowBuiltins, "allow-builtin", nil, "grant the withheld builtin `name`; * is all")
 	set.StringSliceVar(&f.grants.DenyBuiltins, "deny-builtin", nil, "withhold the builtin `name`; * is all")
+	set.BoolVar(&f.grants.ScratchFiles, "scratch-files", false, "give each run an empty file system in memory, with open, os and pathlib")
 	set.StringArrayVar(&f.pythonPath, "python-path", nil, "let scripts import the pure-Python packages in this `directory`")
 	for _, l := range limitflags.Of(&f.limits) {
 		set.Var(l.Value, l.Name, l.Usage)
@@ -88,4 +89,5 @@ func extend(rules *capability.Rules, more capability.Rules) {
 	rules.DenyBuiltins = append(rules.DenyBuiltins, more.DenyBuiltins...)
 	rules.StaticTools = append(rules.StaticTools, more.StaticTools...)
 	rules.MathNames = rules.MathNames || more.MathNames
+	rules.ScratchFiles = rules.ScratchFiles || more.ScratchFiles
 }
