@@ -23,7 +23,8 @@ def _start_hash(digestmod: Any) -> Any:
 class HMAC:
     """A keyed hash in progress. digestmod is a name that hashlib knows, a constructor, or a module with new."""
 
-    blocksize = 64
+    blocksize = block_size = 64
+    digest_size = 0
 
     def __init__(self, key: bytes | bytearray, msg: Any = None, digestmod: Any = "") -> None:
         if not isinstance(key, (bytes, bytearray)):
@@ -31,8 +32,8 @@ class HMAC:
         if not digestmod:
             raise TypeError("Missing required argument 'digestmod'.")
         self._inner, self._outer = _start_hash(digestmod), _start_hash(digestmod)
-        self.digest_size: int = self._inner.digest_size
-        self.block_size: int = getattr(self._inner, "block_size", self.blocksize)
+        self.digest_size = self._inner.digest_size
+        self.block_size = getattr(self._inner, "block_size", self.blocksize)
         if len(key) > self.block_size:
             shortener = _start_hash(digestmod)
             shortener.update(key)

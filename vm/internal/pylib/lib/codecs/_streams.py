@@ -105,8 +105,21 @@ class StreamReaderWriter(_Wrapper):
     def __init__(self, stream: Any, Reader: Any, Writer: Any, errors: str = "strict") -> None:
         self.stream, self.errors = stream, errors
         self.reader, self.writer = Reader(stream, errors), Writer(stream, errors)
-        self.read, self.readline, self.readlines = self.reader.read, self.reader.readline, self.reader.readlines
-        self.write, self.writelines = self.writer.write, self.writer.writelines
+
+    def read(self, size: int = -1) -> Any:
+        return self.reader.read(size)
+
+    def readline(self, size: int | None = None, keepends: bool = True) -> Any:
+        return self.reader.readline(size, keepends)
+
+    def readlines(self, sizehint: int | None = None, keepends: bool = True) -> Any:
+        return self.reader.readlines(sizehint, keepends)
+
+    def write(self, data: Any) -> None:
+        self.writer.write(data)
+
+    def writelines(self, list: Any) -> None:
+        self.writer.writelines(list)
 
     def reset(self) -> None:
         self.reader.reset()

@@ -9,9 +9,9 @@ class deprecated:
     """Warn when the decorated function is called, or the decorated class is instantiated or subclassed."""
 
     def __init__(self, message: str, /, *, category: type[Warning] | None = DeprecationWarning, stacklevel: int = 1) -> None:
+        self.message, self.category, self.stacklevel = message, category, stacklevel
         if not isinstance(message, str):
             raise TypeError(f"Expected an object of type str for 'message', not {type(message).__name__!r}")
-        self.message, self.category, self.stacklevel = message, category, stacklevel
 
     def __call__(self, target: Any, /) -> Any:
         if self.category is not None and not callable(target):

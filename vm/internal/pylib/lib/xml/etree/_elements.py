@@ -15,6 +15,8 @@ def _checked(child: object, complaint: str = "expected an Element") -> Element:
 class Element:
     """A tag with attributes, text, children, and the text that follows it."""
 
+    tag: Any = None
+    attrib: Any = None
     text: Any = None
     tail: Any = None
 
@@ -22,7 +24,7 @@ class Element:
         if attrib != () and not isinstance(attrib, dict):
             raise TypeError(f"Element() argument 2 must be dict, not {type(attrib).__name__}")
         self.tag = tag
-        self.attrib: dict[Any, Any] = dict(attrib, **extra)
+        self.attrib = dict(attrib, **extra)
         self._nodes: list[Element] = []
 
     def __repr__(self) -> str:

@@ -31,6 +31,8 @@ def _declared_encoding(head: bytes) -> str:
 class XMLParser:
     """Parse text that comes in pieces, and call a target's start, data, end and close."""
 
+    target: Any = None
+
     def __init__(self, *, target: Any = None, encoding: str | None = None) -> None:
         from xml.etree._scanner import Scanner
 
