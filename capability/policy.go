@@ -44,11 +44,12 @@ const FinalAnswer = "final_answer"
 
 // builtinModules lists every module that capy has. A hint must not offer to grant any other.
 const builtinModules = `__future__ abc array ast asyncio base64 binascii bisect builtins calendar cmath codecs
-	collections collections.abc concurrent.futures contextlib copy csv dataclasses datetime decimal difflib enum fnmatch
-	fractions functools gc graphlib gzip hashlib heapq hmac html html.entities html.parser io itertools json json.decoder
-	json.encoder keyword logging math numbers operator pprint queue random re secrets stat statistics string
-	string.templatelib struct sys textwrap threading time types typing unicodedata urllib.parse uuid warnings
-	xml.etree.ElementTree zlib zoneinfo`
+	collections collections.abc concurrent.futures contextlib copy csv dataclasses datetime decimal difflib doctest enum
+	fnmatch fractions functools gc graphlib gzip hashlib heapq hmac html html.entities html.parser inspect io itertools
+	json json.decoder json.encoder keyword logging math numbers operator pprint queue random re secrets stat statistics
+	string string.templatelib struct sys textwrap threading time traceback types typing unicodedata unittest
+	unittest.async_case unittest.case unittest.loader unittest.mock unittest.result unittest.runner unittest.suite
+	unittest.util urllib.parse uuid warnings xml.etree.ElementTree zlib zoneinfo`
 
 // HasModule reports whether capy has a module of this dotted name, authorised or not.
 func HasModule(name string) bool {

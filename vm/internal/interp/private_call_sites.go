@@ -31,6 +31,9 @@ func callSite(t *object.Thread, _ value, a []value) (value, error) {
 		}
 		if outward--; outward < 0 {
 			site := f.trace(nil)
+			if site == nil { // a library's frames are not shown, so its caller stands for it
+				continue
+			}
 			line, _ := site.Program.Position(site.Span.Start)
 			return t.NewTuple(t.NewStr(site.Program.Filename), object.Int(line), t.NewStr(site.Code.Name), module),
 				t.TickBytes(int(max(site.Span.Start, 0)))

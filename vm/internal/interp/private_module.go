@@ -14,6 +14,8 @@ var privateModule = object.NewModule(privateModuleName, func(b *object.ModuleBui
 type privateModuleDefinition struct{}
 
 func (privateModuleDefinition) define(b *object.ModuleBuilder) {
+	definePrivateInspection(b)
+	definePrivateTracebacks(b)
 	defineThreadSupport(b)
 	b.Function("unsupported", "what, /", func(t *object.Thread, _ value, a []value) (value, error) {
 		what, err := t.StrArg(a[0], "unsupported() argument")

@@ -97,6 +97,7 @@ func (p *printer) lineOf(program *opcodes.Program, offset int32) int {
 }
 
 func (p *printer) frame(frame *object.Trace, line int) {
+	defer p.joinFrom(p.out.Len())
 	p.line(`  File "`, clip(frame.Program.Filename, maxLine), `", line `, strconv.Itoa(line), ", in ", clip(frame.Code.Name, maxLine))
 	source, start, end := frame.Program.Source, int(frame.Span.Start), int(frame.Span.End)
 	if start < 0 || start >= end || end > len(source) {

@@ -67,11 +67,14 @@ type printer struct {
 	omitsCarets bool
 	// lineStarts indexes the long sources.
 	lineStarts map[*opcodes.Program][]int32
+	// pieces is nil unless the text is for module traceback.
+	pieces *pieces
 }
 
 func (p *printer) isCrowded() bool { return p.out.Len() > roomySize }
 
 func (p *printer) indent(margin string) {
+	p.cut()
 	for range p.depth {
 		p.out.WriteString("  ")
 	}
@@ -80,6 +83,7 @@ func (p *printer) indent(margin string) {
 
 // line writes parts as one line, inside the current group's box.
 func (p *printer) line(parts ...string) {
+	p.cut()
 	if p.depth > 0 {
 		p.indent("| ")
 	}
@@ -116,7 +120,7 @@ func (p *printer) earlier(e *object.Exception) *object.Exception {
 	if before == nil && !e.SuppressContext {
 		before = e.Context
 	}
-	if slices.Contains(p.seen, before) {
+	if slices.Contains(p.seen, before) || p.pieces != nil && p.pieces.OmitsChain {
 		return nil
 	}
 	return before
@@ -139,13 +143,11 @@ func (p *printer) chain(last *object.Exception) {
 	}
 	for i, link := range slices.Backward(links) {
 		if i < len(links)-1 {
-			p.line()
 			if link.hasCause {
-				p.line("The above exception was the direct cause of the following exception:")
+				p.paragraph("\nThe above exception was the direct cause of the following exception:\n")
 			} else {
-				p.line("During handling of the above exception, another exception occurred:")
+				p.paragraph("\nDuring handling of the above exception, another exception occurred:\n")
 			}
-			p.line()
 		}
 		p.exception(link.e)
 	}
@@ -154,9 +156,9 @@ func (p *printer) chain(last *object.Exception) {
 func (p *printer) exception(e *object.Exception) {
 	switch {
 	case e.Members() == nil:
-		if e.Trace != nil {
+		if trace := p.traceOf(e); trace != nil {
 			p.line(stackHeading)
-			p.frames(e.Trace)
+			p.frames(trace)
 		}
 		p.summary(e)
 	case p.depth > maxGroupDepth:
@@ -172,9 +174,9 @@ func (p *printer) group(e *object.Exception) {
 		p.depth, margin = 1, "+ "
 		defer func() { p.depth = 0 }()
 	}
-	if e.Trace != nil {
+	if trace := p.traceOf(e); trace != nil {
 		p.indent(margin + "Exception Group " + stackHeading + "\n")
-		p.frames(e.Trace)
+		p.frames(trace)
 	}
 	p.summary(e)
 	members := e.Members()
@@ -227,7 +229,7 @@ func (p *printer) summary(e *object.Exception) {
 	if message != "" {
 		heading += ": " + message
 	}
-	p.lines(heading)
+	p.paragraph(heading)
 	p.notes(e.Notes())
 }
 

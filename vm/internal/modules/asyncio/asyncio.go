@@ -3,9 +3,6 @@
 package asyncio
 
 import (
-	"github.com/capy/capy/opcodes"
-	"github.com/capy/capy/vm/internal/interp"
-	"github.com/capy/capy/vm/internal/modules/functools"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -46,7 +43,7 @@ var Module = object.NewModule("asyncio", func(b *object.ModuleBuilder) {
 		b.Function(name, "def obj", func(_ *thread, _ value, a []value) (value, error) { return object.Bool(holds(a[0])), nil })
 	}
 	predicate("iscoroutine", isCoroutine)
-	predicate("iscoroutinefunction", isCoroutineFunction)
+	b.Function("iscoroutinefunction", "def func", isCoroutineFunction)
 	predicate("isfuture", func(v value) bool { return v.Is(futureType) })
 	for _, name := range []string{
 		"open_connection", "start_server", "open_unix_connection", "start_unix_server",
@@ -60,17 +57,17 @@ var Module = object.NewModule("asyncio", func(b *object.ModuleBuilder) {
 
 func isCoroutine(v value) bool { return v.IsCoroutine() }
 
-func isCoroutineFunction(v value) bool {
-	const maxWrappers = 100 // partials can be made to form a cycle
-	for range maxWrappers {
-		if method := v.AsMethod(); method != nil {
-			v = method.Func
-		} else if inner := functools.PartialFunction(v); !inner.IsNil() {
-			v = inner
-		}
+// isCoroutineFunction asks inspect, which also knows mocks and marked functions.
+func isCoroutineFunction(t *thread, _ value, a []value) (value, error) {
+	inspect, err := t.Import("inspect")
+	if err != nil {
+		return object.Nil, err
 	}
-	function, ok := v.Object().(*interp.Function)
-	return ok && function.Code().Flags&(opcodes.Coroutine|opcodes.Generator) == opcodes.Coroutine
+	predicate, err := t.GetAttr(inspect, object.Intern("iscoroutinefunction"))
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.Call(predicate, a[0])
 }
 
 // state is what asyncio keeps for one run.

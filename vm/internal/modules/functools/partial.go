@@ -31,14 +31,6 @@ type partial struct {
 	keywords *object.Dict
 }
 
-// PartialFunction returns the function inside a partial, or Nil for any other value.
-func PartialFunction(v value) value {
-	if p, ok := object.As[*partial](v); ok {
-		return p.fn
-	}
-	return object.Nil
-}
-
 func (p *partial) Type() *object.Type { return p.class }
 
 // newPartial applies fn in part. keywords, which may be nil, becomes the result's own.
