@@ -2,7 +2,6 @@ package bench
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,8 +13,6 @@ import (
 
 	"github.com/capy/capy/bench/internal/suite"
 )
-
-var smallScale = flag.Float64("scale", 1, "the `factor` on SCALE that BenchmarkScale starts from")
 
 // buildCommand builds capy as it is released, and returns the command line that runs the source which follows it.
 func buildCommand(b *testing.B, flags ...string) []string {
@@ -139,7 +136,7 @@ func BenchmarkStartCommand(b *testing.B) {
 func BenchmarkCommand(b *testing.B) {
 	commands := capyAndCPython(b)
 	idle := startUp(b, commands)
-	forEachProgram(b, func(b *testing.B, p suite.Program) {
+	measure := func(b *testing.B, p suite.Program) {
 		c := contest{commands: commands}
 		for b.Loop() {
 			c.round(b, p.Source)
@@ -148,7 +145,11 @@ func BenchmarkCommand(b *testing.B) {
 			b.ReportMetric(float64(best.cpu-idle[i].cpu), unit(i, "ns/op"))
 			b.ReportMetric(float64(best.peakKiB)/1024, unit(i, "peak-MiB"))
 		}
-	})
+	}
+	b.Run("tuned", func(b *testing.B) { forEachProgram(b, measure) })
+	for _, p := range programsIn(b, "programs/untuned") {
+		b.Run("untuned/"+p.Name, func(b *testing.B) { measure(b, p) })
+	}
 }
 
 // onOneCore pins command lines to the same core, where taskset can.
@@ -160,31 +161,4 @@ func onOneCore(b *testing.B, commands [][]string) (pinned [][]string) {
 		pinned = append(pinned, slices.Concat([]string{"taskset", "-c", "0"}, commandLine))
 	}
 	return pinned
-}
-
-// BenchmarkScale is how many times more processor time ten times the
-// SCALE takes. The large run shares a core with ten small ones, one after the
-// other, so that a machine whose speed swings slows both sizes alike.
-func BenchmarkScale(b *testing.B) {
-	commands := onOneCore(b, capyAndCPython(b))
-	idle := startUp(b, commands)
-	forEachProgram(b, func(b *testing.B, p suite.Program) {
-		small, large := make([]usage, len(commands)), make([]usage, len(commands))
-		for b.Loop() {
-			for i, command := range commands {
-				wait := startProcess(b, command, p.Scaled(10**smallScale))
-				for range 10 {
-					small[i].add(runProcess(b, command, p.Scaled(*smallScale)), idle[i])
-				}
-				large[i].add(wait(), idle[i])
-			}
-		}
-		for i, command := range commands {
-			wantSameOutput(b, command, small[i], commands[0], small[0])
-			wantSameOutput(b, command, large[i], commands[0], large[0])
-			b.ReportMetric(10*float64(large[i].cpu)/float64(small[i].cpu), unit(i, "growth"))
-			b.ReportMetric(float64(large[i].peakKiB)/1024, unit(i, "peak-MiB"))
-		}
-		b.ReportMetric(0, "ns/op")
-	})
 }

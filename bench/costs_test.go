@@ -33,6 +33,9 @@ func measureCosts(t *testing.T) map[string]cost {
 	for _, p := range programs(t) {
 		sources[p.Name] = p.Scaled(scale)
 	}
+	for _, o := range operations(t) {
+		sources["everyday "+o.Group] += "rounds = 100\n" + o.Source
+	}
 	runtime, costs := newRuntime(t), map[string]cost{}
 	for name, source := range sources {
 		var operations int64

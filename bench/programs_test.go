@@ -14,8 +14,10 @@ func check(tb testing.TB, err error) {
 	}
 }
 
-func programs(tb testing.TB) []suite.Program {
-	programs, err := suite.Programs("programs")
+func programs(tb testing.TB) []suite.Program { return programsIn(tb, "programs") }
+
+func programsIn(tb testing.TB, directory string) []suite.Program {
+	programs, err := suite.Programs(directory)
 	check(tb, err)
 	return programs
 }

@@ -35,7 +35,7 @@ type comparison struct {
 
 func main() {
 	var c comparison
-	flag.StringVar(&c.pattern, "bench", "^Benchmark(Program|Compile|Job|Start|Expression|ManyInputs|Tool)$", "run the benchmarks that match `PATTERN`")
+	flag.StringVar(&c.pattern, "bench", "^Benchmark(Program|Everyday|Compile|Job|Start|Expression|ManyInputs|Tool)$", "run the benchmarks that match `PATTERN`")
 	flag.StringVar(&c.duration, "benchtime", "200ms", "run each for this `DURATION` in a round")
 	flag.IntVar(&c.count, "count", 8, "run `N` rounds")
 	flag.Float64Var(&c.threshold, "threshold", 5, "let a significant rise of up to this `PERCENT` pass")

@@ -1,5 +1,6 @@
 // Command pgo writes cmd/capy/default.pgo, the profile by which go build
-// optimises the command. It runs the benchmark programs and a batch of short jobs.
+// optimises the command. It runs a broad mix: the benchmark programs, each
+// everyday operation for an equal time, and a batch of short jobs.
 package main
 
 //go:generate go run .
@@ -8,12 +9,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"runtime/debug"
 	"runtime/pprof"
+	"time"
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/batch"
@@ -21,9 +24,10 @@ import (
 )
 
 const (
-	programRounds = 2
-	// jobCount gives the compiler and the batch runner about a quarter of the profile.
-	jobCount = 300_000
+	// operationTime gives the everyday operations about half of the profile.
+	operationTime = 40 * time.Millisecond
+	// jobCount gives the compiler and the batch runner about a fifth of the profile.
+	jobCount = 250_000
 	// collectorPercent is the command's while its heap is small.
 	collectorPercent = 500
 )
@@ -43,15 +47,16 @@ func writeProfile(root, _ string) error {
 	if err != nil {
 		return err
 	}
+	operations, err := suite.Operations(filepath.Join(root, "bench", "testdata", "everyday.txt"))
+	if err != nil {
+		return err
+	}
 	debug.SetGCPercent(collectorPercent)
 	var profile bytes.Buffer
 	if err := pprof.StartCPUProfile(&profile); err != nil {
 		return err
 	}
-	if err := runPrograms(runtime, programs); err != nil {
-		return err
-	}
-	if err := runJobs(runtime, jobs); err != nil {
+	if err := errors.Join(runPrograms(runtime, programs), runOperations(runtime, operations), runJobs(runtime, jobs)); err != nil {
 		return err
 	}
 	pprof.StopCPUProfile()
@@ -59,10 +64,20 @@ func writeProfile(root, _ string) error {
 }
 
 func runPrograms(runtime *capy.Runtime, programs []suite.Program) error {
-	for range programRounds {
-		for _, p := range programs {
-			if _, err := runtime.RunSource(context.Background(), p.Source, capy.Options{}); err != nil {
-				return fmt.Errorf("%s: %w", p.Name, err)
+	for _, p := range programs {
+		if _, err := runtime.RunSource(context.Background(), p.Source, capy.Options{}); err != nil {
+			return fmt.Errorf("%s: %w", p.Name, err)
+		}
+	}
+	return nil
+}
+
+func runOperations(runtime *capy.Runtime, operations []suite.Operation) error {
+	options := capy.Options{Inputs: map[string]any{"rounds": 20_000}}
+	for _, o := range operations {
+		for began := time.Now(); time.Since(began) < operationTime; {
+			if _, err := runtime.RunSource(context.Background(), o.Source, options); err != nil {
+				return fmt.Errorf("%s: %w", o.Text, err)
 			}
 		}
 	}

@@ -1,5 +1,5 @@
 // Command report runs the benchmarks and writes the figures in
-// docs/performance.md and the chart beside it. It takes about twenty minutes.
+// docs/performance.md and the chart beside it. It takes about eight minutes.
 //
 //	CAPY_PYTHON=python3.14 CAPY_SMOLAGENTS_PYTHON=venv/bin/python go run ./bench/report
 package main
@@ -52,7 +52,7 @@ func obtain(root, scratch, saved string) ([]byte, error) {
 	output := fmt.Appendf(nil, "go: %s\ncores: %d\npython: %s\n", runtime.Version(), runtime.NumCPU(), bytes.TrimSpace(version))
 	for _, step := range []struct{ pattern, duration string }{
 		{"Start|Expression|ManyInputs|Tool|Job|Compile", "500ms"},
-		{"Opcode", "100ms"}, {"Command", "2x"}, {"Policy", "10x"}, {"Peer", "100ms"}, {"Scale", "2x"}, {"StartCommand", "300x"},
+		{"Opcode", "100ms"}, {"Command", "2x"}, {"Policy", "10x"}, {"Peer", "100ms"}, {"StartCommand", "300x"},
 	} {
 		fmt.Fprintln(os.Stderr, "running", step.pattern)
 		lines, err := suite.Output(filepath.Join(root, "bench"), binary,
@@ -72,7 +72,7 @@ func write(docs string, r *results) error {
 	}
 	text := string(old)
 	for name, content := range map[string]string{
-		"machine": r.machine(), "programs": r.programTable(), "host": r.hostTable(),
+		"machine": r.machine(), "programs": r.programTable("tuned"), "untuned": r.programTable("untuned"), "host": r.hostTable(),
 		"policy": r.policyTable(), "opcodes": r.opcodeTable(),
 	} {
 		if text, err = replaceSection(text, name, content); err != nil {

@@ -9,8 +9,8 @@ import (
 )
 
 const sample = `cpu: Some CPU
-BenchmarkCommand/calls-2 2 100000000 ns/op 400000000 cpython-ns/op 20 peak-MiB 10 cpython-peak-MiB
-BenchmarkScale/calls-2 1 9.5 growth 10.5 cpython-growth 30 peak-MiB 25 cpython-peak-MiB
+BenchmarkCommand/tuned/calls-2 2 100000000 ns/op 400000000 cpython-ns/op 20 peak-MiB 10 cpython-peak-MiB
+BenchmarkCommand/untuned/bank-2 2 200000000 ns/op 300000000 cpython-ns/op 30 peak-MiB 25 cpython-peak-MiB
 BenchmarkPolicy/program/calls-2 5 101 ns/op 100 unchecked-ns/op
 BenchmarkOpcode/BINARY-2 9 1.5 ns/op 2 net-allocs/op
 BenchmarkPeer/calls/CPython-2 1 100 ns/op
@@ -38,7 +38,7 @@ func TestWriteFillsInTheDocument(t *testing.T) {
 	}
 	written := read(filepath.Join(docs, "performance.md")) + chart
 	for _, want := range []string{
-		"# Performance", "Some CPU", "| calls | 100 | 400 | 4.00x | 20 | 10 | 9.50 | 10.50 | 30 | 25 |", "**+1.0%**",
+		"# Performance", "Some CPU", "| calls | 100 | 400 | 4.00x | 20 | 10 |", "| bank | 200 | 300 | 1.50x | 30 | 25 |", "**+1.0%**",
 		"| BINARY | `x = a + b` | 1.5 | 2 |", ">starlark-go<", ">0.25x<",
 	} {
 		if !strings.Contains(written, want) {

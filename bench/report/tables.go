@@ -26,18 +26,16 @@ func (r *results) machine() string {
 		strings.TrimSpace(c["cpu"]), c["cores"], c["goos"], c["goarch"], c["go"], strings.Replace(c["python"], "Python", "CPython", 1))
 }
 
-func (r *results) programTable() string {
-	t := newTable(1, "Program", "capy, ms", "CPython, ms", "Speed", "capy, MiB", "CPython, MiB", "capy, growth", "CPython, growth",
-		"capy at 10x, MiB", "CPython at 10x, MiB")
-	var speeds, ours, theirs []float64
-	for _, name := range r.under("Command/") {
-		run, scale := r.values["Command/"+name], r.values["Scale/"+name]
+func (r *results) programTable(set string) string {
+	t := newTable(1, "Program", "capy, ms", "CPython, ms", "Speed", "capy, MiB", "CPython, MiB")
+	var speeds []float64
+	for _, name := range r.under("Command/" + set + "/") {
+		run := r.values["Command/"+set+"/"+name]
 		speed := run["cpython-ns/op"] / run["ns/op"]
-		speeds, ours, theirs = append(speeds, speed), append(ours, scale["growth"]), append(theirs, scale["cpython-growth"])
-		t.row("%s | %.0f | %.0f | %.2fx | %.0f | %.0f | %.2f | %.2f | %.0f | %.0f", name, run["ns/op"]/1e6, run["cpython-ns/op"]/1e6, speed,
-			run["peak-MiB"], run["cpython-peak-MiB"], scale["growth"], scale["cpython-growth"], scale["peak-MiB"], scale["cpython-peak-MiB"])
+		speeds = append(speeds, speed)
+		t.row("%s | %.0f | %.0f | %.2fx | %.0f | %.0f", name, run["ns/op"]/1e6, run["cpython-ns/op"]/1e6, speed, run["peak-MiB"], run["cpython-peak-MiB"])
 	}
-	t.row("**Geometric mean** | | | **%.2fx** | | | %.2f | %.2f | |", geometricMean(speeds), geometricMean(ours), geometricMean(theirs))
+	t.row("**Geometric mean** | | | **%.2fx** | |", geometricMean(speeds))
 	return t.String()
 }
 
