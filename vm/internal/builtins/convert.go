@@ -20,7 +20,7 @@ func defineConversions(b *object.ModuleBuilder) {
 	unary(b, "bin", inBase(2, "b"))
 	unary(b, "oct", inBase(8, "o"))
 	unary(b, "hex", inBase(16, "x"))
-	unary(b, "repr", func(t *object.Thread, v object.Value) (object.Value, error) { return strResult(t.Repr(v)) })
+	unary(b, "repr", func(t *object.Thread, v object.Value) (object.Value, error) { return strResult(t.Repr(v)) }).Quick = object.QuickRepr
 	unary(b, "ascii", func(t *object.Thread, v object.Value) (object.Value, error) { return strResult(t.ASCII(v)) })
 	b.Function("format", "value, format_spec=, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		spec, err := t.StrArg(a[1].Or(object.EmptyStr), "format() argument 2")

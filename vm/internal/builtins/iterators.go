@@ -95,14 +95,32 @@ func (r *reverser) Remaining() int {
 	return 0
 }
 
+// Fill gives the items of a str or a tuple.
+func (r *reverser) Fill(t *object.Thread, room []object.Value) int {
+	room = room[:min(len(room), r.Remaining())]
+	for i := range room {
+		room[i] = r.takePlain(t)
+	}
+	return len(room)
+}
+
+// takePlain returns the next item of a str or a tuple, which must have one.
+func (r *reverser) takePlain(t *object.Thread) object.Value {
+	r.left--
+	if s := r.sequence.ExactStr(); s != nil {
+		return t.CharAt(s, r.left)
+	}
+	return r.sequence.ExactTuple().At(r.left)
+}
+
 func (r *reverser) Next(t *object.Thread) (object.Value, error) {
 	if r.left <= 0 {
 		return object.Nil, nil
 	}
-	r.left--
-	if s := r.sequence.ExactStr(); s != nil {
-		return t.NewChar(s.At(r.left)), nil
+	if r.Remaining() > 0 {
+		return r.takePlain(t), nil
 	}
+	r.left--
 	item, err := t.GetItem(r.sequence, object.Int(r.left))
 	if err == nil {
 		return item, nil

@@ -136,6 +136,20 @@ func (z *zipper) Next(t *object.Thread) (object.Value, error) {
 	return row.Value(), nil
 }
 
+// Fill gives the pairs of two lists or tuples.
+func (z *zipper) Fill(t *object.Thread, room []object.Value) int {
+	if len(z.sources) != 2 || z.sources[0] == z.sources[1] {
+		return 0
+	}
+	firsts, seconds := z.sources[0].RestOfSequence(), z.sources[1].RestOfSequence()
+	room = room[:min(len(room), len(firsts), len(seconds))]
+	for i := range room {
+		room[i] = t.NewPair(z.sources[0].TakeFromSequence(), z.sources[1].TakeFromSequence())
+	}
+	t.Spend(2 * len(room))
+	return len(room)
+}
+
 func (z *zipper) NextPair(t *object.Thread) (first, second object.Value, ok bool, err error) {
 	if len(z.sources) != 2 {
 		return object.Nil, object.Nil, false, nil

@@ -1,5 +1,7 @@
 package object
 
+var boolNames = [...]*Str{Intern("False"), Intern("True")}
+
 type boolClass struct{}
 
 func (boolClass) Define(b *TypeBuilder) {
@@ -8,8 +10,7 @@ func (boolClass) Define(b *TypeBuilder) {
 		truth, err := t.Flag(a[0], false)
 		return Bool(truth), err
 	})
-	names := [...]*Str{Intern("False"), Intern("True")}
-	b.Repr = func(_ *Thread, self Value) (Value, error) { return names[self.Int64()].Value(), nil }
+	b.Repr = func(_ *Thread, self Value) (Value, error) { return boolNames[self.Int64()].Value(), nil }
 	b.Invert = intInvert
 	for _, op := range [...]BinaryOp{OpAnd, OpOr, OpXor} {
 		b.Binary(op, func(t *Thread, x, y Value) (Value, error) {

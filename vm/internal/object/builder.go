@@ -91,7 +91,11 @@ func (b *Builder) AddRune(r rune) {
 
 // AddInt appends n in decimal.
 func (b *Builder) AddInt(n int64) {
-	if b.Grow(20) {
+	switch {
+	case !b.Grow(20):
+	case uint64(n) < 10:
+		b.buffer = append(b.buffer, '0'+byte(n))
+	default:
 		b.buffer = strconv.AppendInt(b.buffer, n, 10)
 	}
 }
@@ -112,15 +116,6 @@ func (b *Builder) AddRepeated(text string, count int) {
 		return
 	}
 	b.fail(b.t.replicate(b.buffer[start:], copy(b.buffer[start:], text)))
-}
-
-// AddRepr appends repr(v).
-func (b *Builder) AddRepr(v Value) error {
-	if v.IsInt() {
-		b.AddInt(v.Int64())
-		return b.t.Tick(4)
-	}
-	return b.addResult(b.t.Repr(v))
 }
 
 // AddStr appends str(v).
@@ -153,7 +148,12 @@ func (b *Builder) Err() error { return b.err }
 
 // Str finishes the builder and returns its content as a str.
 func (b *Builder) Str() (Value, error) {
-	defer b.Close()
+	result, err := b.toStr()
+	b.Close()
+	return result, err
+}
+
+func (b *Builder) toStr() (Value, error) {
 	switch {
 	case b.err != nil:
 		return Nil, b.err

@@ -327,16 +327,30 @@ func (t *Thread) Construct(class *Type, args []Value, keywords []*Str) (made Val
 	return made, err
 }
 
-// PlainConstructor is [Builtin.Plain] for a builtin class that its __new__ alone constructs.
+// PlainConstructor is [Builtin.Plain] for a class that a builtin __new__ alone constructs.
 func (class *Type) PlainConstructor(count int) (fn Func, width int) {
 	slots := class.Slots()
 	if FastPaths && class.shortcut != nil && count <= 1 {
 		return class.shortcut, 1
 	}
+	if FastPaths && count == 0 && class.heap != nil && class.isBare(slots) {
+		return constructBare, 0
+	}
 	if class.native != class || class.meta != nil || class == TypeType || !isObjects(slots.initializer) {
 		return nil, 0
 	}
 	return slots.constructor.AsBuiltin().Plain(count)
+}
+
+// isBare reports whether a script's class leaves all of its construction to object.
+func (class *Type) isBare(slots *Slots) bool {
+	base := ObjectType.Slots()
+	return slots.constructor == base.constructor && slots.initializer == base.initializer &&
+		class.meta == nil && class.native == ObjectType.native && class.heap.generatedInit == nil
+}
+
+func constructBare(t *Thread, class Value, _ []Value) (Value, error) {
+	return objectNew(t, class, nil, nil)
 }
 
 // BadInitResult is the error for an __init__ that returned something.

@@ -64,6 +64,9 @@ func (t *Thread) compareFallback(op CompareOp, a, b Value) (Value, error) {
 }
 
 func (t *Thread) tryCompare(op CompareOp, a, b Value) (Value, error) {
+	if FastPaths && a.p.kind == KindList && b.p.kind == KindList {
+		return listCompare(t, a, b, op)
+	}
 	classA, classB := a.Type(), b.Type()
 	if classA != classB && !b.IsImmediate() && classB.IsSubtype(classA) {
 		a, b, classA, classB, op = b, a, classB, classA, swappedOp[op]

@@ -157,9 +157,6 @@ func (t *Thread) StrArg(v Value, what string) (*Str, error) {
 	return nil, t.TypeErrorf("%s must be str, not %s", what, name)
 }
 
-// Repr returns repr(v).
-func (t *Thread) Repr(v Value) (*Str, error) { return t.text(v, v.Type().Slots().Repr, "__repr__") }
-
 // ToStr returns str(v).
 func (t *Thread) ToStr(v Value) (*Str, error) {
 	if s := v.ExactStr(); s != nil {

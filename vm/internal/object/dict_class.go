@@ -274,28 +274,3 @@ func (d *Dict) Equal(t *Thread, other *Dict) (bool, error) {
 	}
 	return true, nil
 }
-
-// ReprDict is ReprItems for the entries of d.
-func (t *Thread) ReprDict(self Value, d *Dict, open, closing, cycle string) (Value, error) {
-	if !t.EnterRepr(self) {
-		return t.NewStr(cycle), nil
-	}
-	defer t.LeaveRepr(self)
-	t.Spend(len(d.entries) >> 2)
-	b := t.NewBuilder()
-	b.Add(open)
-	separator := ""
-	for key, value := range d.All() {
-		b.Add(separator)
-		if err := b.AddRepr(key); err != nil {
-			return Nil, err
-		}
-		b.Add(": ")
-		if err := b.AddRepr(value); err != nil {
-			return Nil, err
-		}
-		separator = ", "
-	}
-	b.Add(closing)
-	return b.Str()
-}

@@ -250,15 +250,21 @@ func (it *DictIterator) Remaining() int {
 // Next returns the next key, value or item.
 func (it *DictIterator) Next(t *Thread) (Value, error) {
 	entry, err := it.step(t)
-	switch {
-	case entry == nil:
+	if entry == nil {
 		return Nil, err
-	case it.part == DictKeys:
-		return entry.key, nil
-	case it.part == DictValues:
-		return entry.value, nil
 	}
-	return t.NewPair(entry.key, entry.value), nil
+	return entry.part(t, it.part), nil
+}
+
+func (entry *dictEntry) part(t *Thread, part DictPart) Value {
+	switch part {
+	case DictKeys:
+		return entry.key
+	case DictValues:
+		return entry.value
+	}
+	t.Spend(4)
+	return t.NewPair(entry.key, entry.value)
 }
 
 // NextPair returns the next key and value, if the iterator is over items.
@@ -273,22 +279,15 @@ func (it *DictIterator) NextPair(t *Thread) (key, value Value, ok bool, err erro
 	return entry.key, entry.value, true, nil
 }
 
-func (it *DictIterator) fill(t *Thread, room []Value) int {
+// Fill gives the next keys, values or items, as far as none was deleted.
+func (it *DictIterator) Fill(t *Thread, room []Value) int {
 	if it.reverse || it.Remaining() == 0 {
 		return 0
 	}
 	at := it.position()
 	entries, n := it.dict.entries[at:], 0
 	for limit := min(len(room), len(entries), it.left); n < limit && !entries[n].key.IsNil(); n++ {
-		switch entry := &entries[n]; it.part {
-		case DictKeys:
-			room[n] = entry.key
-		case DictValues:
-			room[n] = entry.value
-		default:
-			t.Spend(4)
-			room[n] = t.NewPair(entry.key, entry.value)
-		}
+		room[n] = entries[n].part(t, it.part)
 	}
 	if it.left -= n; n > 0 {
 		it.pass(at + n - 1)

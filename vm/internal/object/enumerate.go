@@ -58,6 +58,19 @@ func (e *Enumerator) NextPair(t *Thread) (count, item Value, ok bool, err error)
 	return count, item, true, nil
 }
 
+// Fill gives the pairs of a list or a tuple.
+func (e *Enumerator) Fill(t *Thread, room []Value) (n int) {
+	for ; n < len(room) && e.Sequence() != nil; n++ {
+		item := e.Sequence().Take()
+		if item.IsNil() {
+			break
+		}
+		room[n] = t.NewPair(e.TakeCount(), item)
+	}
+	t.Spend(2 * n)
+	return n
+}
+
 // Expected returns how many items the source has left, if it knows.
 func (e *Enumerator) Expected() int { return Remaining(e.source) }
 

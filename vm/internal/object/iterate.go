@@ -16,13 +16,6 @@ type SizedIterator interface {
 	Remaining() int
 }
 
-// bulkIterator is an iterator that can give many items without running script code.
-type bulkIterator interface {
-	// fill puts the next items in room, and returns how many. It may stop early,
-	// and leaves the end and any error to Next.
-	fill(t *Thread, room []Value) int
-}
-
 // FollowingIterator is an iterator that gives at most one item for each of another's.
 type FollowingIterator interface {
 	// Expected returns the least [Remaining] of its sources.
@@ -63,14 +56,24 @@ func NewIteratorType(name string) *Type { return NewType(name, iteratorClass{}) 
 
 // IsIterable reports whether iter(v) has a method to call.
 func (v Value) IsIterable() bool {
+	if v.p.kind-KindStr <= KindSet-KindStr {
+		return true
+	}
 	slots := v.Type().Slots()
 	return slots.Iter != nil || slots.GetItem != nil && v.Kind() == KindInstance
 }
 
 // Iter returns iter(v). It is not held.
 func (t *Thread) Iter(v Value) (Value, error) {
-	if v.p.kind == KindList || v.p.kind == KindTuple {
+	switch kind := v.p.kind; {
+	case kind == KindList || kind == KindTuple:
 		return t.NewSequenceIterator(v), nil
+	case kind == KindStr:
+		return strIter(t, v)
+	case kind == KindDict:
+		return ref(t.NewDictIterator(v.ExactDict(), DictKeys, false)), nil
+	case KindRangeIterator <= kind && kind <= KindEnumerator:
+		return v, nil
 	}
 	slot := v.Type().Slots().Iter
 	if slot == nil {
@@ -109,8 +112,11 @@ func (t *Thread) Next(iterator Value) (item Value, err error) {
 	case KindGenerator:
 		return t.Engine.Resume(iterator)
 	}
-	if backward, ok := iterator.Object().(*listReverseIterator); ok {
-		return backward.Next(t)
+	switch plain := iterator.Object().(type) {
+	case *listReverseIterator:
+		return plain.Next(t)
+	case *setIterator:
+		return plain.Next(t)
 	}
 	native, isNative := iterator.Object().(Iterator)
 	var next UnaryFunc

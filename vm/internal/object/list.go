@@ -14,7 +14,10 @@ type List struct {
 }
 
 const (
-	maxInlineItems = 8
+	// maxInlineItems is as many as fit, with their header, in the 512 bytes that Go allocates fastest.
+	maxInlineItems = 30
+	// fewItems is the room that a list of unknown length starts with.
+	fewItems = 8
 	// firstItems is the room that an empty list gets.
 	firstItems = 4
 	// maxPresized is the most room that a list gets on a guess, or without a reservation.
@@ -30,20 +33,36 @@ type inlineList[A any] struct {
 // list is nearly always about to be appended to, so it gets the room too.
 func allocList(n int) *List {
 	var l *List
+	var room []Value
 	switch {
-	case n > maxInlineItems:
-		l = &List{Items: makeValues(n)[:n]}
-	case n > firstItems:
-		block := new(inlineList[[maxInlineItems]Value])
-		l, block.Items, block.place = &block.List, block.items[:n], maxInlineItems
 	case n == 1 || n == 2:
 		block := new(inlineList[[2]Value])
-		l, block.Items, block.place = &block.List, block.items[:n], 2
-	default:
+		l, room = &block.List, block.items[:]
+	case n <= firstItems:
 		block := new(inlineList[[firstItems]Value])
-		l, block.Items, block.place = &block.List, block.items[:n], firstItems
+		l, room = &block.List, block.items[:]
+	case n <= 6:
+		block := new(inlineList[[6]Value])
+		l, room = &block.List, block.items[:]
+	case n <= fewItems:
+		block := new(inlineList[[fewItems]Value])
+		l, room = &block.List, block.items[:]
+	case n <= 12:
+		block := new(inlineList[[12]Value])
+		l, room = &block.List, block.items[:]
+	case n <= 16:
+		block := new(inlineList[[16]Value])
+		l, room = &block.List, block.items[:]
+	case n <= 22:
+		block := new(inlineList[[22]Value])
+		l, room = &block.List, block.items[:]
+	case n <= maxInlineItems:
+		block := new(inlineList[[maxInlineItems]Value])
+		l, room = &block.List, block.items[:]
+	default:
+		return &List{Header: Header{kind: KindList}, Items: makeValues(n)[:n]}
 	}
-	l.kind = KindList
+	l.kind, l.place, l.Items = KindList, uint8(len(room)), room[:n]
 	return l
 }
 
@@ -68,7 +87,7 @@ func makeValues(n int) []Value {
 // Replace gives l other items, or none. Any that it had in its own allocation
 // are cleared, since they would stay in memory uncounted.
 func (l *List) Replace(items []Value) {
-	if cap(l.Items) <= maxInlineItems {
+	if cap(l.Items) == int(l.place) {
 		clear(l.Items)
 	}
 	l.Items = items
@@ -140,24 +159,33 @@ func (l *List) Append(t *Thread, v Value) error {
 
 // AppendAll adds items, which may be the list's own, at the end.
 func (l *List) AppendAll(t *Thread, items []Value) error {
-	if len(items) <= maxInlineItems {
-		var few [maxInlineItems]Value // growing clears the list's own
-		CopyFew(few[:], items)
-		err := l.Grow(t, len(items))
-		for i := 0; i < len(items) && err == nil; i++ {
-			l.Items = append(l.Items, few[i])
+	start, end := len(l.Items), len(l.Items)+len(items)
+	if end > cap(l.Items) {
+		if end <= meter.CopyPiece {
+			return l.regrowWith(t, items)
 		}
-		return err
+		if err := l.grow(t, len(items)); err != nil {
+			return err
+		}
 	}
-	if err := l.Grow(t, len(items)); err != nil {
-		return err
-	}
-	end := len(l.Items) + len(items)
-	if err := meter.Copy(&t.Meter, l.Items[len(l.Items):end], items); err != nil {
-		clear(l.Items[len(l.Items):end])
+	if len(items) <= fewItems {
+		CopyFew(l.Items[start:end], items)
+	} else if err := meter.Copy(&t.Meter, l.Items[start:end], items); err != nil {
+		clear(l.Items[start:end])
 		return err
 	}
 	l.Items = l.Items[:end]
+	return t.Tick(len(items) >> 1)
+}
+
+// regrowWith is AppendAll for a short list that has no room. It copies the
+// items before it lets go of its own, which they may be.
+func (l *List) regrowWith(t *Thread, items []Value) error {
+	size, err := l.reserveGrowth(t, len(items))
+	if err != nil {
+		return err
+	}
+	l.Replace(append(append(makeValues(size)[:0], l.Items...), items...))
 	return t.Tick(len(items) >> 1)
 }
 
@@ -170,40 +198,10 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 	if err != nil {
 		return err
 	}
-	return l.drain(t, t.Hold(iterator))
-}
-
-func (l *List) drain(t *Thread, iterator Value) error {
-	if err := l.Grow(t, Remaining(iterator)); err != nil {
+	if err := l.Grow(t, Remaining(t.Hold(iterator))); err != nil {
 		return err
 	}
-	if bulk, ok := iterator.Object().(bulkIterator); FastPaths && ok {
-		if err := l.fillRoom(t, bulk); err != nil {
-			return err
-		}
-	}
-	for {
-		item, err := t.Next(iterator)
-		if item.IsNil() {
-			return err
-		}
-		if err := l.Append(t, item); err != nil {
-			return err
-		}
-	}
-}
-
-// fillRoom appends what bulk gives, as far as that needs no growth.
-func (l *List) fillRoom(t *Thread, bulk bulkIterator) error {
-	const stride = 1024
-	for {
-		end := len(l.Items)
-		n := bulk.fill(t, l.Items[end:min(end+stride, cap(l.Items))])
-		l.Items = l.Items[:end+n]
-		if err := t.Tick(n); err != nil || n < stride {
-			return err
-		}
-	}
+	return l.drain(t, iterator)
 }
 
 // Grow makes room for n more items, so that appending them allocates nothing.
@@ -214,7 +212,8 @@ func (l *List) Grow(t *Thread, n int) error {
 	return l.grow(t, n)
 }
 
-func (l *List) grow(t *Thread, n int) error {
+// reserveGrowth charges for the array that makes room for n more items, and returns its size.
+func (l *List) reserveGrowth(t *Thread, n int) (int, error) {
 	const doublingLimit = 1 << 12
 	size := cap(l.Items)
 	if size < doublingLimit {
@@ -222,12 +221,23 @@ func (l *List) grow(t *Thread, n int) error {
 	} else {
 		size += size / 2
 	}
-	size = max(size, len(l.Items)+min(n, meter.MaxAlloc), min(4, 4/n))
+	size = max(size, len(l.Items)+min(n, meter.MaxAlloc))
+	if n <= 2 {
+		size = max(size, firstItems>>(n-1))
+	}
 	// The old array is about to die, so only the difference must fit.
 	if err := t.Reserve(checked.Size(size-cap(l.Items), ValueSize)); err != nil {
-		return err
+		return 0, err
 	}
 	t.Charge(cap(l.Items) * ValueSize)
+	return size, nil
+}
+
+func (l *List) grow(t *Thread, n int) error {
+	size, err := l.reserveGrowth(t, n)
+	if err != nil {
+		return err
+	}
 	if size <= meter.CopyPiece {
 		l.Replace(append(makeValues(size)[:0], l.Items...))
 		return nil
@@ -239,38 +249,13 @@ func (l *List) grow(t *Thread, n int) error {
 	return err
 }
 
-// Collect returns a new held list of the items of an iterable.
-func (t *Thread) Collect(iterable Value) (*List, error) {
-	if items, ok := iterable.UnpackedItems(); ok && len(items) <= meter.CopyPiece/32 {
-		return t.NewList(items...), nil
-	}
-	if _, ok := iterable.UnpackedItems(); ok {
-		l := t.NewList()
-		return l, l.Extend(t, iterable)
-	}
-	iterator, err := t.Iter(iterable)
-	if err != nil {
-		return t.NewList(), err
-	}
-	t.Hold(iterator)
-	room := expectedItems(iterator)
-	if room == 0 || room > maxPresized {
-		room = maxInlineItems
-	}
-	l := t.newEmptyList(room)
-	return l, l.drain(t, iterator)
-}
-
 // ExactItems returns the items of an exact list or tuple. A callback may go on
 // to change a list, and then the slice is stale: it may hold Nil.
 func (v Value) ExactItems() ([]Value, bool) {
-	if l := v.ExactList(); l != nil {
-		return l.Items, true
+	if v.IsPackedList() {
+		v.ExactList()
 	}
-	if tuple := v.ExactTuple(); tuple != nil {
-		return tuple.Items(), true
-	}
-	return nil, false
+	return v.UnpackedItems()
 }
 
 // Items returns the items of an iterable, in a held slice that no callback can
@@ -298,6 +283,9 @@ func (t *Thread) ToTuple(iterable Value) (Value, error) {
 	}
 	mark := t.Mark()
 	items, ok := iterable.UnpackedItems()
+	if ok && len(items) <= maxPresized {
+		return t.Hold(t.TupleOf(items)), nil
+	}
 	if !ok {
 		var err error
 		if items, err = t.Items(iterable); err != nil {

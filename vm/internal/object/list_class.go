@@ -81,18 +81,7 @@ func defineListOperators(b *TypeBuilder) {
 		}
 		return t.ReprItems(self, &self.AsList().Items, "[", "]", "[...]")
 	}
-	b.Compare = func(t *Thread, self, other Value, op CompareOp) (Value, error) {
-		left, right := self.ListToRead(), other.ListToRead()
-		switch {
-		case right == nil:
-			return NotImplemented, nil
-		case left.Len() != right.Len() && (op == OpEq || op == OpNe):
-			return Bool(op == OpNe), nil
-		case packedOf(left, right) != nil:
-			return comparePacked(t, left, right, op)
-		}
-		return sequenceCompare(t, &left.Items, &right.Items, op)
-	}
+	b.Compare = listCompare
 	b.InPlace[OpAdd] = func(t *Thread, self, other Value) (Value, error) { return self, listExtend(t, self, other) }
 	b.InPlace[OpMul] = func(t *Thread, self, times Value) (Value, error) {
 		count, err := t.RepeatCount(times)
@@ -111,6 +100,19 @@ func defineListOperators(b *TypeBuilder) {
 		}
 		return self, t.Aborted()
 	}
+}
+
+func listCompare(t *Thread, self, other Value, op CompareOp) (Value, error) {
+	left, right := self.ListToRead(), other.ListToRead()
+	switch {
+	case right == nil:
+		return NotImplemented, nil
+	case left.Len() != right.Len() && (op == OpEq || op == OpNe):
+		return Bool(op == OpNe), nil
+	case packedOf(left, right) != nil:
+		return comparePacked(t, left, right, op)
+	}
+	return sequenceCompare(t, &left.Items, &right.Items, op)
 }
 
 func defineListSearching(b *TypeBuilder) {
@@ -380,7 +382,7 @@ func (it *listReverseIterator) Remaining() int {
 	return it.left
 }
 
-func (it *listReverseIterator) fill(_ *Thread, room []Value) int {
+func (it *listReverseIterator) Fill(_ *Thread, room []Value) int {
 	room = room[:min(len(room), it.Remaining())]
 	for i := range room {
 		room[i] = it.list.At(it.left - 1 - i)

@@ -23,10 +23,17 @@ func (v Value) IsPackedList() bool { return v.p != nil && v.p.flags&flagPacked !
 // UnpackedItems is [Value.ExactItems] for a caller that can deal with any
 // iterable. It reports false for a packed list.
 func (v Value) UnpackedItems() ([]Value, bool) {
-	if v.IsPackedList() {
-		return nil, false
+	switch h := v.p; {
+	case h == nil:
+	case h.kind == KindTuple:
+		return (*Tuple)(v.Pointer()).Items(), true
+	case h.kind == KindList && h.flags&flagPacked == 0:
+		if h.flags&flagPrivate != 0 {
+			h.flags &^= flagPrivate
+		}
+		return (*List)(v.Pointer()).Items, true
 	}
-	return v.ExactItems()
+	return nil, false
 }
 
 // ExactItem returns an item of an exact list or tuple, or Nil if there is none at that position.

@@ -33,31 +33,10 @@ func (t *Thread) NewPair(first, second Value) Value {
 	return block.Value()
 }
 
-// ReprItems returns the reprs of items between open and closing, or cycle if
-// self is inside itself.
-func (t *Thread) ReprItems(self Value, items *[]Value, open, closing, cycle string) (Value, error) {
-	if !t.EnterRepr(self) {
-		return t.NewStr(cycle), nil
-	}
-	defer t.LeaveRepr(self)
-	b := t.NewBuilder()
-	b.Add(open)
-	for i := 0; i < len(*items); i++ {
-		if i > 0 {
-			b.Add(", ")
-		}
-		if err := b.AddRepr((*items)[i]); err != nil {
-			return Nil, err
-		}
-	}
-	b.Add(closing)
-	return b.Str()
-}
-
 // sequenceCompare orders two sequences by their first unequal items.
 func sequenceCompare(t *Thread, a, b *[]Value, op CompareOp) (Value, error) {
 	for i := 0; i < len(*a) && i < len(*b); i++ {
-		same := skipIdentical((*a)[i:], (*b)[i:])
+		same := skipEqual(t, (*a)[i:], (*b)[i:])
 		if err := t.Tick(1 + same>>1); err != nil {
 			return Nil, err
 		}
@@ -85,11 +64,18 @@ func compareItems(t *Thread, x, y Value, op CompareOp) (Value, error) {
 	return t.Compare(op, x, y)
 }
 
-// skipIdentical counts a stretch of leading items that are the same object in both.
-func skipIdentical(a, b []Value) (n int) {
+// skipEqual counts a stretch of leading items that are the same object in both, or equal short strs.
+func skipEqual(t *Thread, a, b []Value) (n int) {
 	const stride = 1024
-	for limit := min(len(a), len(b), stride); n < limit && a[n] == b[n]; {
-		n++
+	for limit := min(len(a), len(b), stride); n < limit; n++ {
+		if a[n] == b[n] {
+			continue
+		}
+		x, y := a[n].shortStr(), b[n].ExactStr()
+		if !FastPaths || x == nil || y == nil || x.text != y.text {
+			break
+		}
+		t.Spend(1 + len(x.text)>>5)
 	}
 	return n
 }

@@ -116,7 +116,17 @@ func (v Value) TakeFromSequence() Value {
 	return (*SequenceIterator)(v.Pointer()).Take()
 }
 
-func (it *SequenceIterator) fill(_ *Thread, room []Value) int {
+// RestOfSequence returns the items that TakeFromSequence would give.
+func (v Value) RestOfSequence() []Value {
+	if v.p.kind != KindSequenceIterator {
+		return nil
+	}
+	it := (*SequenceIterator)(v.Pointer())
+	return (*it.Items)[min(it.Index, len(*it.Items)):]
+}
+
+// Fill gives the next items.
+func (it *SequenceIterator) Fill(_ *Thread, room []Value) int {
 	items := *it.Items
 	n := copy(room, items[min(it.Index, len(items)):])
 	if it.HasPacked() {
@@ -169,7 +179,8 @@ func (it *RangeIterator) Next(*Thread) (Value, error) {
 	return Int64(it.Current - it.Step), nil
 }
 
-func (it *RangeIterator) fill(_ *Thread, room []Value) int {
+// Fill gives the next integers.
+func (it *RangeIterator) Fill(_ *Thread, room []Value) int {
 	room = room[:min(uint64(len(room)), it.Left)]
 	current, step := it.Current, it.Step
 	for i := range room {

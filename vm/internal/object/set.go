@@ -361,7 +361,46 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 			return err
 		}
 	}
+	if text := iterable.shortStr(); FastPaths && text != nil && text.IsASCII() {
+		return s.addChars(t, text.text)
+	}
+	if _, ok := iterable.UnpackedItems(); FastPaths && ok {
+		return s.addItems(t, iterable)
+	}
 	return t.Iterate(iterable, func(item Value) error { return s.Add(t, item) })
+}
+
+// addChars adds each character of a short ASCII text, and looks each up only once.
+func (s *Set) addChars(t *Thread, text string) error {
+	var seen [2]uint64
+	for _, c := range []byte(text) {
+		if word, bit := &seen[c>>6&1], uint64(1)<<(c&63); *word&bit == 0 {
+			*word |= bit
+			if err := s.Add(t, ASCIIChar(c)); err != nil {
+				return err
+			}
+		}
+	}
+	return t.Tick(2 * len(text))
+}
+
+// addItems adds the items of a list or a tuple. It holds only those that may run script code.
+func (s *Set) addItems(t *Thread, sequence Value) (err error) {
+	held := len(t.held)
+	t.Hold(sequence)
+	items, _ := sequence.ExactItems()
+	for i := 0; i < len(items) && err == nil; i++ {
+		if !s.addPlain(items[i]) {
+			err = s.Add(t, t.Hold(items[i]))
+			t.held = t.held[:held+1]
+			items, _ = sequence.ExactItems()
+		}
+		if err == nil {
+			err = t.Tick(2)
+		}
+	}
+	t.held = t.held[:held]
+	return err
 }
 
 // eachSetEntry calls visit with the items of an iterable and their hashes.

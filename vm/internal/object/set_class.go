@@ -101,8 +101,7 @@ func defineSetReading(b *TypeBuilder) {
 	b.Contains = func(t *Thread, self, item Value) (bool, error) { return self.AsSet().Has(t, item) }
 	b.Iter = func(t *Thread, self Value) (Value, error) {
 		t.Charge(48)
-		s := self.AsSet()
-		return ref(&setIterator{set: s, size: s.live, left: s.live}), nil
+		return ref(new(self.AsSet().iterator())), nil
 	}
 	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) {
 		if self.Type() == FrozenSetType {
@@ -196,6 +195,8 @@ type setIterator struct {
 	at, size, left int
 }
 
+func (s *Set) iterator() setIterator { return setIterator{set: s, size: s.live, left: s.live} }
+
 func (*setIterator) Type() *Type { return setIteratorType }
 
 func (it *setIterator) Remaining() int {
@@ -205,7 +206,7 @@ func (it *setIterator) Remaining() int {
 	return max(it.left, 0)
 }
 
-func (it *setIterator) fill(t *Thread, room []Value) (n int) {
+func (it *setIterator) Fill(t *Thread, room []Value) (n int) {
 	if it.Remaining() == 0 {
 		return 0
 	}

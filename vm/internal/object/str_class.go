@@ -11,15 +11,7 @@ func (strClass) Define(b *TypeBuilder) {
 	b.New("object=, encoding=, errors=", strNew)
 	defineTextual(b)
 	b.Str = func(_ *Thread, self Value) (Value, error) { return self.Unwrap(), nil }
-	b.Repr = func(t *Thread, self Value) (Value, error) {
-		s := self.AsStr()
-		if text.IsOwnRepr(s.text) {
-			quoted, buffer := t.AllocStr(s.length+2, s.length+2)
-			buffer[0], buffer[1+copy(buffer[1:], s.text)] = '\'', '\''
-			return quoted.Value(), t.Tick(s.length >> 2)
-		}
-		return t.AdoptStr(s.TextKind().Quote(&t.Meter, "", s.text, ""))
-	}
+	b.Repr = strRepr
 	b.Hash = func(t *Thread, self Value) (int64, error) { return t.Hash(self.Unwrap()) }
 	b.Format = strFormatBySpec
 	b.GetItem = strGetItem

@@ -208,8 +208,17 @@ func (it *StrIterator) Next(t *Thread) (Value, error) {
 	return t.NewChar(r), nil
 }
 
-func (it *StrIterator) fill(t *Thread, room []Value) int {
+// Fill gives the next characters.
+func (it *StrIterator) Fill(t *Thread, room []Value) int {
 	room = room[:min(len(room), it.Remaining())]
+	if it.source.IsASCII() {
+		for i, c := range []byte(it.source.text[it.offset:][:len(room)]) {
+			room[i] = ASCIIChar(c)
+		}
+		it.offset += len(room)
+		it.index += len(room)
+		return len(room)
+	}
 	for i := range room {
 		if c, ok := it.NextASCII(); ok {
 			room[i] = ASCIIChar(c)

@@ -38,14 +38,6 @@ func (tupleClass) Define(b *TypeBuilder) {
 	})
 }
 
-func tupleRepr(t *Thread, self Value) (Value, error) {
-	items, closing := self.AsTuple().Items(), ")"
-	if len(items) == 1 {
-		closing = ",)"
-	}
-	return t.ReprItems(self, &items, "(", closing, "(...)")
-}
-
 func tupleGetItem(t *Thread, self, key Value) (Value, error) {
 	tuple := self.AsTuple()
 	index, bounds, err := sequenceKey(t, key, "tuple")

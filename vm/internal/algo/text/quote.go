@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/capy/capy/internal/ucd"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -36,8 +37,16 @@ func IsOwnRepr(s string) bool {
 	if len(s) > stackBuffer {
 		return false
 	}
+	for ; len(s) >= 8; s = s[8:] {
+		// Each term sets the high bit of some byte if any byte is of its sort.
+		const ones = 0x0101010101010101
+		w := wtf8.Word(s)
+		if (w|(w+ones)|(w-' '*ones)|((w^'\''*ones)-ones)|((w^'\\'*ones)-ones))&(0x80*ones) != 0 {
+			return false
+		}
+	}
 	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == '\'' || c == '\\' {
+		if c := s[i]; c-' ' > '~'-' ' || c == '\'' || c == '\\' {
 			return false
 		}
 	}
