@@ -24,7 +24,7 @@ type global struct {
 type namespace struct {
 	object.Header
 	slots []*global
-	index map[string]*global // once there are too many slots to scan
+	index map[string]*global // empty until there are too many slots to scan
 	dict  *object.Dict
 	// builtins, unless it is Nil, is the mapping that a script gave in place of the predefined names.
 	builtins value
@@ -49,19 +49,21 @@ func (ns *namespace) Walk(w *object.Walker) {
 	}
 }
 
-// reset empties the namespace, keeping a few slots to use again.
+// reset empties the namespace, keeping its slots to use again unless they are very many.
 func (ns *namespace) reset() {
-	if ns.index != nil {
-		ns.slots = nil
+	const maxKept = 1024
+	if cap(ns.slots) > maxKept {
+		ns.slots, ns.index = nil, nil
 	}
+	clear(ns.index)
 	for _, g := range ns.slots {
 		*g = global{}
 	}
-	*ns = namespace{slots: ns.slots[:0]}
+	*ns = namespace{slots: ns.slots[:0], index: ns.index}
 }
 
 func (ns *namespace) find(name *object.Str) *global {
-	if ns.index != nil {
+	if len(ns.index) > 0 {
 		return ns.index[name.String()]
 	}
 	hash := name.Hash()
@@ -86,13 +88,15 @@ func (ns *namespace) slot(t *object.Thread, name *object.Str) *global {
 	}
 	g := ns.slots[n]
 	g.name = name
-	if ns.index == nil && n >= maxScannedGlobals {
-		ns.index = make(map[string]*global, 2*n)
+	if len(ns.index) > 0 {
+		ns.index[name.String()] = g
+	} else if n >= maxScannedGlobals {
+		if ns.index == nil {
+			ns.index = make(map[string]*global, 2*n)
+		}
 		for _, earlier := range ns.slots {
 			ns.index[earlier.name.String()] = earlier
 		}
-	} else if ns.index != nil {
-		ns.index[name.String()] = g
 	}
 	return g
 }

@@ -120,16 +120,16 @@ func (m *Machine) importStar(f *frame, source value) error {
 		return m.malformed("importing from what is not a module")
 	}
 	isListed := false // by the __all__ of a library
-	bind := func(name *object.Str) error {
-		isSubmodule := m.namesSubmodule(module, name)
+	// bind looks the member up if it is given Nil.
+	bind := func(name *object.Str, member value) (err error) {
+		isSubmodule := member.IsNil() && m.namesSubmodule(module, name)
 		if name.IsDunder() || !isListed && (strings.HasPrefix(name.String(), "_") || isSubmodule) ||
 			module.Name() == "builtins" && m.runtime.isTool(name) {
 			return nil
 		}
-		member, err := object.Nil, error(nil)
 		if isSubmodule {
 			member, err = m.importFrom(f, source, name)
-		} else {
+		} else if member.IsNil() {
 			member, err = m.GetAttr(source, name)
 		}
 		if err != nil {
@@ -144,6 +144,14 @@ func (m *Machine) importStar(f *frame, source value) error {
 		_, err = m.store(f.unit.namespace, name, member)
 		return err
 	}
+	if exports := module.Exports(); exports != nil {
+		for _, export := range exports {
+			if err := bind(export.Name, export.Value); err != nil {
+				return err
+			}
+		}
+		return m.Tick(32 * len(exports))
+	}
 	listed, err := m.FindTrustedAttr(source, nameAll)
 	if err != nil {
 		return err
@@ -153,7 +161,7 @@ func (m *Machine) importStar(f *frame, source value) error {
 		names = module.Names()
 	}
 	for _, name := range names {
-		if err := bind(name); err != nil {
+		if err := bind(name, object.Nil); err != nil {
 			return err
 		}
 	}

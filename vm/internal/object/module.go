@@ -15,6 +15,8 @@ type ModuleDef struct {
 	once   sync.Once
 	// members holds shared values, and a *moduleVariable for each that is the run's.
 	members, hidden *Dict
+	exports         []Export
+	exportsOnce     sync.Once
 }
 
 // NewModule declares a module, for a package-level variable.
