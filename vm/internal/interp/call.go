@@ -59,6 +59,8 @@ func (m *Machine) callOther(f *frame, in *instr, callee value, operands []int32,
 	b, self := callee.AsBuiltin(), object.Nil
 	if b != nil && b.IsMethod() && len(args) > len(keywords) && b.Accepts(args[0]) {
 		self, args = args[0], args[1:]
+	} else if class := callee.AsType(); object.FastPaths && class != nil && class != object.TypeType && class.Type() == object.TypeType {
+		return m.constructGenerally(f, in, class, args, keywords)
 	} else if b == nil || !b.IsFunction() {
 		return m.callGenerally(f, in, callee, args, keywords)
 	}
@@ -98,6 +100,11 @@ func (m *Machine) gather(f *frame, operands []int32, width int) []value {
 //
 //go:noinline
 func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands []int32) (*instr, error) {
+	if in.sub&subConsumes != 0 {
+		if kind := m.consumerOf(f, b.Value(), operands); kind != noConsumer {
+			return m.consume(f, in, kind, operands)
+		}
+	}
 	var self value
 	rest := operands
 	if b.IsMethod() && len(operands) > 0 {
@@ -109,7 +116,16 @@ func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands [
 	}
 	var args []value
 	if width > 0 {
-		args = m.gather(f, rest, width)
+		args = m.HoldSlots(width)
+		for i := range args {
+			if args[i] = object.Nil; i < len(rest) {
+				args[i] = *f.operand(rest[i])
+			}
+		}
+	} else if in.sub&subIterated != 0 && self.Kind() == object.KindDict && b.IsShared() {
+		if iterator := m.loopView(b, self); !iterator.IsNil() {
+			return f.finish(in, iterator, nil)
+		}
 	}
 	m.Fuel -= builtinCallCost
 	result, err := fn(&m.Thread, self, args)

@@ -9,6 +9,21 @@ import (
 //
 //go:noinline
 func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []int32) (*instr, error) {
+	if object.FastPaths && in.sub&(subIterated|subConsumes) != 0 {
+		var iterator value
+		if in.sub&subConsumes != 0 {
+			if kind := m.consumerOf(f, class.Value(), operands); kind != noConsumer {
+				return m.consume(f, in, kind, operands)
+			}
+		} else if class == object.RangeType {
+			iterator = m.loopRange(f, operands)
+		} else if class == object.EnumerateType {
+			iterator = m.loopEnumerate(f, operands)
+		}
+		if !iterator.IsNil() {
+			return f.finish(in, iterator, nil)
+		}
+	}
 	if initializer := class.PlainInitializer(); !initializer.IsNil() && !asFunction(initializer).code.isResumable {
 		// A call that has no frame ready may be one too deep, and an instance that initialize gives up would be finalised.
 		if function := asFunction(initializer); function.code.onlyStores && function.takesDirectly(len(operands)+1) && f.child != nil && !class.HasFinalizer() {
@@ -21,11 +36,6 @@ func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []
 	if initializer := class.ExceptionInitializer(); !initializer.IsNil() && !asFunction(initializer).code.isResumable {
 		made := m.NewException(class, m.gather(f, operands, len(operands))...)
 		return m.enterWith(f, in, asFunction(initializer), made.Value(), operands, exitToConstructor)
-	}
-	if object.FastPaths && in.sub&subLoopSource != 0 && class == object.RangeType {
-		if iterator := m.loopRange(f, operands); !iterator.IsNil() {
-			return f.finish(in, iterator, nil)
-		}
 	}
 	if object.FastPaths && class == object.TypeType && len(operands) == 1 {
 		return f.finish(in, f.operand(operands[0]).Type().Value(), nil)
@@ -40,6 +50,17 @@ func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []
 	m.Fuel -= builtinCallCost
 	result, err := fn(&m.Thread, class.Value(), m.gather(f, operands, width))
 	return f.finish(in, result, err)
+}
+
+// constructGenerally calls a class that has no metaclass, and so no __call__ to look for.
+func (m *Machine) constructGenerally(f *frame, in *instr, class *object.Type, args []value, keywords []*object.Str) (*instr, error) {
+	if err := m.Enter(); err != nil {
+		return nil, err
+	}
+	m.Fuel -= builtinCallCost
+	made, err := m.Construct(class, args, keywords)
+	m.Leave()
+	return f.finish(in, made, err)
 }
 
 // onlyStores reports whether code does no more than give attributes of its

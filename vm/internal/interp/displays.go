@@ -45,9 +45,6 @@ func (m *Machine) buildClasses(f *frame, in *instr) (*instr, error) {
 }
 
 func (m *Machine) buildList(f *frame, in *instr) (*instr, error) {
-	if object.FastPaths && in.e == 0 {
-		return f.finish(in, m.NewOwnList().Value(), nil)
-	}
 	list := m.AllocList(int(in.e + in.d))
 	list.Items = f.fill(list.Items, f.operands(in))
 	return f.finish(in, list.Value(), nil)

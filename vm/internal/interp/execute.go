@@ -285,7 +285,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opJumpEqual:
-			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() {
+			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() || x.IsBool() && y.IsBool() {
 				if (x.Int64() == y.Int64()) == in.flag {
 					goto jump
 				}
@@ -343,7 +343,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			continue
 
 		case opGetIter:
-			if x := r.b(in); x.BoundKind() == object.KindRangeIterator || x.BoundKind() == object.KindSequenceIterator {
+			if x := r.b(in); object.KindRangeIterator <= x.BoundKind() && x.BoundKind() <= object.KindEnumerator {
 				r.setA(in, x)
 				continue
 			}
@@ -414,6 +414,10 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 		case opYield:
 			yielded := r.b(in)
+			if kind := f.generator.consumer; kind != noConsumer && feedCase()(m, kind, yielded) {
+				r.setA(in, object.None)
+				continue
+			}
 			m.suspend(f, in)
 			exit := f.exit
 			if exit == exitToGo {
@@ -428,7 +432,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			continue
 		case opEndFor:
 			x := r.b(in)
-			if keepSpare()(m, x); x.BoundKind() != object.KindGenerator {
+			if keepSpare()(m, x); x.BoundKind() != object.KindGenerator && x.BoundKind() != object.KindEnumerator {
 				continue
 			}
 

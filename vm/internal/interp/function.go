@@ -96,7 +96,16 @@ func allocFunction(cells []value) *Function {
 func (m *Machine) makeFunction(f *frame, in *instr) (*instr, error) {
 	c, stack := &f.unit.program.codes[in.c], f.stack(in)
 	flags := c.public.Flags
-	function := allocFunction(stack[len(stack)-c.public.FreeCount:])
+	cells := stack[len(stack)-c.public.FreeCount:]
+	if in.flag { // a generator expression: see consume.go
+		if spare := m.spareFunctions.pop(); spare != nil && len(cells) <= cap(spare.closure) {
+			clear(spare.closure)
+			spare.code, spare.unit, spare.closure = c, f.unit, spare.closure[:len(cells)]
+			object.CopyFew(spare.closure, cells)
+			return f.finish(in, spare.Value(), nil)
+		}
+	}
+	function := allocFunction(cells)
 	function.code, function.unit = c, f.unit
 	function.InitKind(object.KindFunction)
 	if flags&opcodes.InClassBody == 0 && f.unit.namespace.library == nil {

@@ -27,6 +27,8 @@ type Generator struct {
 	isWatched bool
 	// inlineSlots is how many slots are in its own allocation, and so outlast its end.
 	inlineSlots uint8
+	// consumer is what the dispatch loop feeds its items to, if anything: see consume.go.
+	consumer consumer
 	// pc is the yield at which it is suspended. Its code starts with one.
 	pc       *instr
 	slots    slots
@@ -43,8 +45,8 @@ const (
 	finished
 )
 
-// allocGenerator puts a small frame in the same allocation.
-func allocGenerator(count int) *Generator {
+// generatorWithRoom puts a small frame in the same allocation.
+func generatorWithRoom(count int) *Generator {
 	const small, medium = 7, 13
 	switch {
 	case count <= small:
@@ -65,13 +67,17 @@ func allocGenerator(count int) *Generator {
 	return &Generator{slots: slotsOf(make([]value, count))}
 }
 
-func (m *Machine) newGenerator(function *Function, self value, args *arguments) (*Generator, error) {
-	c := function.code
+func (m *Machine) allocGenerator(c *code) *Generator {
 	m.Charge(48 + int(c.frameBytes))
 	m.Spend(8 + int(c.frameBytes)>>5)
-	g := allocGenerator(int(c.frameBytes / slotSize))
-	g.pc, g.function = c.entry, function
+	g := generatorWithRoom(int(c.frameBytes / slotSize))
 	g.InitKind(object.KindGenerator)
+	return g
+}
+
+func (m *Machine) newGenerator(function *Function, self value, args *arguments) (*Generator, error) {
+	g := m.allocGenerator(function.code)
+	g.pc, g.function = function.code.entry, function
 	return g, m.bind(function, g.slots, self, args)
 }
 

@@ -29,12 +29,14 @@ func newHandlers() *handlerTable {
 		opReturn: (*Machine).leave, opFinish: (*Machine).finishGenerator,
 		opDelegate: (*Machine).startDelegate, opSend: (*Machine).send,
 		opWithEnter: (*Machine).enterContext, opCount: (*Machine).count,
+		opLiteral: (*Machine).loadLiteral, opStartExpression: (*Machine).startExpression, opJumpIn: (*Machine).branchOnMember,
 		opCheckpoint: (*Machine).checkpoint, opForget: (*Machine).forget,
 	}
 	table.cover(opAdd, opShiftRightInt, (*Machine).arithmetic)
 	table.cover(opJumpTruth, opJumpIn, (*Machine).branch)
 
 	table[stackOp(opcodes.MakeFunction)] = (*Machine).makeFunction
+	table[stackOp(opcodes.MakeCell)] = (*Machine).makeCell
 	table[stackOp(opcodes.CallUnpacked)] = (*Machine).callUnpacked
 	table[stackOp(opcodes.DictUpdate)] = (*Machine).updateDict
 	table[stackOp(opcodes.DictMerge)] = (*Machine).mergeKeywords

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -180,7 +181,37 @@ func keepSpare() func(m *Machine, x value) {
 			m.spareRanges.put(asRange(x))
 		} else if x.BoundKind() == object.KindSequenceIterator && asSequenceIterator(x).TakePrivate() {
 			m.spareSequences.put(asSequenceIterator(x))
+		} else if x.BoundKind() == object.KindStrIterator && (*object.StrIterator)(x.Pointer()).TakePrivate() {
+			m.spareStrs.put((*object.StrIterator)(x.Pointer()))
 		}
+	}
+}
+
+// feedCase does a consumer's step for an item that it need not be woken for.
+func feedCase() func(m *Machine, kind consumer, item value) bool {
+	return func(m *Machine, kind consumer, item value) bool {
+		switch kind {
+		case sumConsumer:
+			total, fits := checked.Add(m.gathered.Int64(), item.Int64())
+			if !fits || !item.IsInt() && !item.IsBool() {
+				return false
+			}
+			m.gathered.SetInt64(total)
+		case anyConsumer, allConsumer:
+			return item.IsBool() && (item.Int64() != 0) == (kind == allConsumer)
+		case minConsumer, maxConsumer:
+			if !item.IsInt() {
+				return false
+			} else if m.gathered.IsNil() || (item.Int64() < m.gathered.Int64()) == (kind == minConsumer) {
+				m.gathered.SetInt64(item.Int64())
+			}
+		default:
+			if !hasRoom(m.gathered) {
+				return false
+			}
+			push(asList(m.gathered), item)
+		}
+		return true
 	}
 }
 

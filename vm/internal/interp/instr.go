@@ -99,6 +99,9 @@ const (
 	opCall         // r[a] = r[b](operands)
 	opCallKeywords // likewise, with cache d, and its signature's index before its operands
 
+	opLiteral         // r[a] = the display that node c describes: see literals.go
+	opStartExpression // r[a] = the generator of r[b], a generator expression, over r[c]
+
 	opFormat     // r[a] = o[b] formatted by o[c]
 	opListAppend // append r[b] to r[c]; flag: the next is the step of a loop that always does
 	opSetAdd     // add o[b] to r[c]
@@ -128,7 +131,9 @@ const (
 const (
 	subMethod     = 1 // opCall: the first operand is a receiver, or the missing marker
 	subLoopSource = 2 // opCall: the result feeds a for loop and nothing else
-	subLoopOwned  = 1 // opGetIter: likewise
+	subIterated   = 4 // opCall: the result feeds a for loop or a generator expression, and nothing else
+	subConsumes   = 8 // opCall: the last operand is a generator expression that nothing else has seen
+	subLoopOwned  = 1 // opGetIter: like subIterated
 	subNewKeys    = 1 // opBuildDict: the keys are different string constants
 	subCallee     = 1 // opLoadGlobal: the name is called on the spot
 	subDelegating = 1 // opYield: it passes on what a delegate yielded

@@ -2,8 +2,8 @@ package interp
 
 import "github.com/capy/capy/vm/internal/object"
 
-// spares keeps the objects of finished for and with statements, which nothing
-// else saw, so that starting one allocates nothing.
+// spares keeps the objects of finished loops, with statements and generator
+// expressions, which nothing else saw, so that starting one allocates nothing.
 type spares[T any] struct {
 	items [8]*T
 	count uint
@@ -18,26 +18,99 @@ func (s *spares[T]) put(iterator *T) {
 
 func (s *spares[T]) take(m *Machine) *T {
 	if s.count == 0 {
-		m.Charge(object.SequenceIteratorSize) // the largest that has spares
+		m.Charge(object.SequenceIteratorSize) // the largest that is taken
 		return new(T)
+	}
+	return s.pop()
+}
+
+// pop returns nil if there is none.
+func (s *spares[T]) pop() *T {
+	if s.count == 0 {
+		return nil
 	}
 	s.count--
 	return s.items[s.count]
 }
 
-// dropSpares lets go of the sequences that spare iterators still refer to.
-func (m *Machine) dropSpares() {
-	m.spareRanges, m.spareSequences = spares[object.RangeIterator]{}, spares[object.SequenceIterator]{}
-	m.spareExits = spares[exitMethod]{}
+type spareObjects struct {
+	spareRanges      spares[object.RangeIterator]
+	spareSequences   spares[object.SequenceIterator]
+	spareStrs        spares[object.StrIterator]
+	spareEnumerators spares[object.Enumerator]
+	spareExits       spares[exitMethod]
+	spareFunctions   spares[Function]
+	spareGenerators  spares[Generator]
+	spareLists       spares[object.List]
+}
+
+// dropSpares lets go of all that spare objects still refer to.
+func (m *Machine) dropSpares() { m.spareObjects = spareObjects{} }
+
+// privateIterator returns an iterator for one loop over a list, a tuple or a str, and otherwise Nil.
+func (m *Machine) privateIterator(source value) (iterator value) {
+	switch source.BoundKind() {
+	case object.KindList, object.KindTuple:
+		it := m.spareSequences.take(m)
+		iterator = it.Start(source)
+		it.MarkPrivate()
+	case object.KindStr:
+		it := m.spareStrs.take(m)
+		iterator = it.Start(asStr(source))
+		it.MarkPrivate()
+	}
+	return iterator
+}
+
+// endLoop keeps the iterator of a loop that is over, if nothing else saw it.
+func (m *Machine) endLoop(iterator value) {
+	if iterator.BoundKind() == object.KindEnumerator && asEnumerator(iterator).TakePrivate() {
+		m.spareEnumerators.put(asEnumerator(iterator))
+		iterator = asEnumerator(iterator).Source()
+	}
+	keepSpare()(m, iterator)
+}
+
+// loopEnumerate returns enumerate(operands) for one loop over a list, a tuple or a str, and otherwise Nil.
+func (m *Machine) loopEnumerate(f *frame, operands []int32) value {
+	start := object.Int(0)
+	if len(operands) == 2 {
+		start = *f.operand(operands[1])
+	}
+	if len(operands) == 0 || len(operands) > 2 || !start.IsInt() {
+		return object.Nil
+	}
+	source := m.privateIterator(*f.operand(operands[0]))
+	if source.IsNil() {
+		return object.Nil
+	}
+	e := m.spareEnumerators.take(m)
+	iterator := e.Start(source, start)
+	e.MarkPrivate()
+	return iterator
+}
+
+// loopView returns the iterator of a dict's view without making that, or Nil if method gives no view.
+func (m *Machine) loopView(method *object.Builtin, dict value) value {
+	part := object.DictItems
+	switch method.CallName() {
+	case "items":
+	case "keys":
+		part = object.DictKeys
+	case "values":
+		part = object.DictValues
+	default:
+		return object.Nil
+	}
+	return object.Ref(m.NewDictIterator(asDict(dict), part, false))
 }
 
 func (m *Machine) getIter(f *frame, in *instr) (*instr, error) {
 	source := *f.slots.at(in.b)
-	if kind := source.BoundKind(); object.FastPaths && in.sub == subLoopOwned && (kind == object.KindList || kind == object.KindTuple) {
-		it := m.spareSequences.take(m)
-		*f.slots.at(in.a) = it.Start(source)
-		it.MarkPrivate()
-		return in.next(), nil
+	if object.FastPaths && in.sub == subLoopOwned {
+		if iterator := m.privateIterator(source); !iterator.IsNil() {
+			return f.finish(in, iterator, nil)
+		}
 	}
 	iterator, err := m.Iter(source)
 	return f.finish(in, iterator, err)
@@ -92,6 +165,7 @@ func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
 		if pairs, ok := iterator.Object().(object.PairIterator); ok {
 			first, second, isPair, err := pairs.NextPair(&m.Thread)
 			if err != nil || isPair && first.IsNil() {
+				m.endLoop(iterator)
 				return in.next(), err
 			}
 			if isPair {
@@ -111,6 +185,7 @@ func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
 		item, err = m.Next(iterator)
 	}
 	if item.IsNil() {
+		m.endLoop(iterator)
 		return in.next(), err
 	}
 	*f.slots.at(in.c) = item
@@ -119,5 +194,6 @@ func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
 }
 
 func (m *Machine) endFor(f *frame, in *instr) (*instr, error) {
+	m.endLoop(*f.slots.at(in.b))
 	return in.next(), m.closeOwned(*f.slots.at(in.b))
 }

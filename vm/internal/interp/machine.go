@@ -37,6 +37,7 @@ type Runtime struct {
 	// visibleBuiltins serves the suggestions of a NameError.
 	visibleBuiltins func() []value
 	allowedBuiltins func() []*object.Str
+	consumers       func() *[consumerCount]value
 }
 
 // NewRuntime returns the runtime that options describes.
@@ -51,6 +52,7 @@ func NewRuntime(options Options) *Runtime {
 	}}
 	rt.visibleBuiltins = sync.OnceValue(rt.listBuiltins)
 	rt.allowedBuiltins = sync.OnceValue(rt.listAllowedBuiltins)
+	rt.consumers = sync.OnceValue(rt.listConsumers)
 	return rt
 }
 
@@ -81,9 +83,9 @@ type Machine struct {
 	globals namespace
 	filled  []**cacheEntry
 
-	spareRanges    spares[object.RangeIterator]
-	spareSequences spares[object.SequenceIterator]
-	spareExits     spares[exitMethod]
+	spareObjects
+	// gathered is what the innermost consumer has so far: a number, or a list that it holds.
+	gathered value
 
 	answer      *object.FinalAnswer
 	answerTrace *object.Trace

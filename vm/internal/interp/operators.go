@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/capy/capy/opcodes"
@@ -21,6 +22,18 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 			return f.finish(in, result, nil)
 		}
 		result, err := m.IntBinary(operator, x, y)
+		return f.finish(in, result, err)
+	case kindX == object.KindSet && kindY == kindX || kindX == object.KindStr && operator == opcodes.Modulo && isPlainData(kindY):
+		// The right operand has no say, so the left one's own function is the whole operator.
+		if own := ownOperator(x.Type().Slots(), opcodes.BinaryOp(in.sub)); own != nil {
+			result, err := own(&m.Thread, x, y)
+			return f.finish(in, result, err)
+		}
+	case operator == opcodes.Multiply && kindX == object.KindStr && y.IsInt() && uint64(y.Int64()) <= math.MaxInt32:
+		result, err := object.StrType.Slots().Repeat(&m.Thread, x, int(y.Int64()))
+		return f.finish(in, result, err)
+	case kindX == object.KindList && kindY == kindX && opcodes.BinaryOp(in.sub) == opcodes.Add|opcodes.InPlace:
+		result, err := object.ListType.Slots().InPlace[opcodes.Add](&m.Thread, x, y)
 		return f.finish(in, result, err)
 	case (kindX == object.KindList && opcodes.BinaryOp(in.sub) == operator) || kindX == object.KindTuple:
 		if result, err := m.SequenceBinary(operator, x, y); !result.IsNil() || err != nil {
@@ -55,6 +68,14 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 		result, err = m.InPlace(operator, x, y)
 	}
 	return f.finish(in, result, err)
+}
+
+func ownOperator(slots *object.Slots, public opcodes.BinaryOp) object.BinaryFunc {
+	operator := public &^ opcodes.InPlace
+	if public != operator && slots.InPlace[operator] != nil {
+		return slots.InPlace[operator]
+	}
+	return slots.Left[operator]
 }
 
 func (f *frame) arithmeticOperands(in *instr) (x, y value) {
@@ -142,6 +163,9 @@ func (m *Machine) unary(f *frame, in *instr) (*instr, error) {
 // compare runs a comparison whose result is kept.
 func (m *Machine) compare(f *frame, in *instr) (*instr, error) {
 	operator, x, y := opcodes.CompareOp(in.sub), *f.slots.at(in.b), *f.slots.at(in.c)
+	if object.FastPaths && x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr && (operator == opcodes.Equal || operator == opcodes.NotEqual) {
+		return f.finish(in, object.Bool((m.matchConstant(x, y, false) == alike) == (operator == opcodes.Equal)), nil)
+	}
 	if method := m.compareOverload(operator, x, y); canOverload(method) {
 		return m.enterOverload(method, x, y, exitToOperator)
 	}
@@ -224,6 +248,12 @@ func (m *Machine) branch(f *frame, in *instr) (*instr, error) {
 	}
 	truth, err := m.holds(opcodes.CompareOp(in.sub), x, y)
 	return m.decide(in, truth, err)
+}
+
+// branchOnMember runs the opJumpIn that the dispatch loop does not.
+func (m *Machine) branchOnMember(f *frame, in *instr) (*instr, error) {
+	found, err := m.contains(*f.operand(in.c), *f.operand(in.b))
+	return m.decide(in, found == (opcodes.CompareOp(in.sub) == opcodes.In), err)
 }
 
 // decide takes a conditional jump, or not, given the truth of its public condition.

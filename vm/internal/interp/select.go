@@ -17,9 +17,13 @@ func (tr *translator) instruction(public opcodes.Instruction) {
 	case opcodes.Pop:
 		tr.pop()
 	case opcodes.Copy:
+		tr.expressions = 0
 		tr.copy(len(tr.stack) - arg)
 	case opcodes.Swap:
+		tr.expressions = 0
 		tr.swap(len(tr.stack) - arg)
+	case opcodes.MakeFunction:
+		tr.makeFunction(public)
 	case opcodes.LoadConst:
 		tr.pushDeferred(^local)
 	case opcodes.LoadFast:
@@ -328,12 +332,17 @@ func (tr *translator) build(public opcodes.Instruction) bool {
 		if object.FastPaths && 0 < arg && arg <= object.MaxCopied && tr.feedsLoop() {
 			gather(opLoopOver, arg)
 			tr.pc++
+		} else if tr.literal(tupleLiteral, arg) {
+			break
 		} else if gather(opBuildTuple, arg); tr.listsClasses() {
 			tr.out[tr.producer].op, tr.out[tr.producer].d = opBuildClasses, tr.newSite()
 		}
 	case opcodes.BuildList:
-		if gather(opBuildList, arg); arg > 0 && tr.loadsVariableFor(opcodes.ListExtend) {
+		if arg > 0 && tr.loadsVariableFor(opcodes.ListExtend) {
+			gather(opBuildList, arg)
 			tr.out[tr.producer].d = roomToGrow
+		} else if isFolded := arg == 0 && tr.copiedList() || tr.literal(listLiteral, arg); !isFolded {
+			gather(opBuildList, arg)
 		}
 	case opcodes.BuildDict:
 		tr.buildDict(arg)
@@ -376,8 +385,13 @@ func (tr *translator) buildDict(count int) {
 		tr.produce(instr{op: opPendingDict})
 		return
 	}
-	if object.FastPaths && tr.hasNewKeys(tr.stack[len(tr.stack)-2*count:]) {
-		in.sub = subNewKeys
+	areNew, areNames := tr.hasNewKeys(tr.stack[len(tr.stack)-2*count:])
+	form := int32(dictLiteral)
+	if areNew && areNames {
+		in.sub, form = subNewKeys, namedDictLiteral
+	}
+	if areNew && !isMergedInto && tr.literal(form, 2*count) {
+		return
 	}
 	if isMergedInto || count == 0 {
 		in.d = roomToGrow
@@ -403,20 +417,27 @@ func (tr *translator) loadsVariableFor(use opcodes.Op) bool {
 	return object.FastPaths && (isLocal || isGlobal || isCell) && uses
 }
 
-// hasNewKeys reports whether the keys among pairs are all different string constants.
-func (tr *translator) hasNewKeys(pairs []int32) bool {
+// hasNewKeys reports whether the keys among pairs are all different constants, each
+// a str or an int, and whether they are all strs.
+func (tr *translator) hasNewKeys(pairs []int32) (areNew, areNames bool) {
 	consts := tr.program.public.Consts
+	areNames = true
 	for i := 0; i < len(pairs); i += 2 {
-		if pairs[i] >= 0 || consts[^pairs[i]/slotSize].Kind != opcodes.ConstStr {
-			return false
+		if pairs[i] >= 0 {
+			return false, false
+		}
+		key := &consts[^pairs[i]/slotSize]
+		isName := key.Kind == opcodes.ConstStr
+		if areNames = areNames && isName; !isName && key.Kind != opcodes.ConstInt {
+			return false, false
 		}
 		for j := 0; j < i; j += 2 {
-			if consts[^pairs[j]/slotSize].Text == consts[^pairs[i]/slotSize].Text {
-				return false
+			if earlier := &consts[^pairs[j]/slotSize]; earlier.Kind == key.Kind && (isName && earlier.Text == key.Text || !isName && earlier.Int == key.Int) {
+				return false, false
 			}
 		}
 	}
-	return true
+	return object.FastPaths, areNames
 }
 
 // unpack sends the leading items straight to the locals that they are stored in.

@@ -26,7 +26,7 @@ func (tr *translator) control(public opcodes.Instruction) bool {
 		tr.jump(instr{op: opJumpFound, b: tr.pop()}, tr.pc, arg)
 	case opcodes.GetIter:
 		in := instr{op: opGetIter, b: tr.popSlot()}
-		if tr.code.Instructions[tr.pc+1].Op() == opcodes.ForIter {
+		if tr.code.Instructions[tr.pc+1].Op() == opcodes.ForIter || tr.startsExpression(1, len(tr.stack)-1) {
 			in.sub = subLoopOwned
 		}
 		tr.produce(in)
@@ -35,7 +35,12 @@ func (tr *translator) control(public opcodes.Instruction) bool {
 	case opcodes.EndFor:
 		tr.emit(instr{op: opEndFor, b: tr.popSlot()})
 	case opcodes.Call:
-		tr.call(instr{op: opCall}, arg>>1, arg&opcodes.CallMethod)
+		if arg == 1<<1 && tr.expressions>>uint(len(tr.stack)-2)&1 != 0 && !tr.feedsLoop() {
+			iterator := tr.popSlot()
+			tr.produce(instr{op: opStartExpression, b: tr.popSlot(), c: iterator})
+		} else {
+			tr.call(instr{op: opCall}, arg>>1, arg&opcodes.CallMethod)
+		}
 	case opcodes.CallKeywords:
 		signature := &tr.program.public.Signatures[arg>>1]
 		tr.operands = append(tr.operands, int32(arg>>1))
@@ -61,8 +66,13 @@ func (tr *translator) control(public opcodes.Instruction) bool {
 func (tr *translator) call(in instr, count, receivers int) {
 	in.sub = uint8(receivers * subMethod)
 	if tr.feedsLoop() {
-		in.sub |= subLoopSource
+		in.sub |= subLoopSource | subIterated
 		tr.ownsLoops = true
+	} else if _, ok := tr.peek(1, opcodes.GetIter); ok && tr.startsExpression(2, len(tr.stack)-count-receivers-2) {
+		in.sub |= subIterated
+	}
+	if last := &tr.out[len(tr.out)-1]; count == 1 && tr.producer >= 0 && last.op == opStartExpression && last.a == tr.stack[len(tr.stack)-1] {
+		in.sub |= subConsumes
 	}
 	in.c, in.e = tr.popOperands(count+receivers), int32(count+receivers)
 	in.b = tr.popSlot()

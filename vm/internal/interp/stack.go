@@ -15,7 +15,7 @@ func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
 	s, arg := f.stack(in), in.c
 	var result value
 	switch public := opcodes.Op(in.op - opStack); public {
-	case opcodes.DeleteFast, opcodes.MakeCell, opcodes.NewCell, opcodes.DeleteCell:
+	case opcodes.DeleteFast, opcodes.NewCell, opcodes.DeleteCell:
 		err = m.changeLocal(f, public, arg*slotSize)
 	case opcodes.DeleteGlobal:
 		_, err = m.store(f.unit.namespace, f.unit.name(arg), object.Nil)
@@ -67,15 +67,18 @@ func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
 	return in.next(), err
 }
 
+func (m *Machine) makeCell(f *frame, in *instr) (*instr, error) {
+	local := f.slots.at(in.c * slotSize)
+	if !local.IsNil() {
+		local.Share()
+	}
+	*local = m.NewCell(*local)
+	return in.next(), nil
+}
+
 func (m *Machine) changeLocal(f *frame, public opcodes.Op, offset int32) error {
 	local := f.slots.at(offset)
 	switch public {
-	case opcodes.MakeCell:
-		if !local.IsNil() {
-			local.Share()
-		}
-		*local = m.NewCell(*local)
-		return nil
 	case opcodes.NewCell:
 		*local = m.NewCell(object.Nil)
 		return nil

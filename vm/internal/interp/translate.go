@@ -36,6 +36,10 @@ type translator struct {
 	depth        int
 	// producer is the last instruction if it computed the top entry, or -1.
 	producer int
+	// lastFence is where the last label is in out.
+	lastFence int
+	// expressions has a bit for each entry that is the only reference to a generator expression's function.
+	expressions uint32
 
 	// bound has a bit for each of the first locals that is surely bound here.
 	bound, deletable uint64
@@ -262,6 +266,7 @@ func (tr *translator) reset(depth int) {
 		tr.stack = append(tr.stack, tr.slot(len(tr.stack)))
 	}
 	tr.depth, tr.deferredFrom, tr.producer = depth, depth, -1
+	tr.lastFence, tr.expressions = len(tr.out), 0
 	tr.live = uint32(uint64(1)<<min(depth, liveBits) - 1)
 }
 
@@ -313,6 +318,7 @@ func (tr *translator) slot(entry int) int32 { return tr.base + int32(entry)*slot
 
 func (tr *translator) pushDeferred(operand int32) {
 	tr.live &^= 1 << uint(len(tr.stack))
+	tr.expressions &^= 1 << uint(len(tr.stack))
 	tr.deferredFrom = min(tr.deferredFrom, len(tr.stack))
 	tr.stack = append(tr.stack, operand)
 }
@@ -320,6 +326,7 @@ func (tr *translator) pushDeferred(operand int32) {
 func (tr *translator) pushStored(count int) {
 	for range count {
 		tr.live |= 1 << uint(len(tr.stack))
+		tr.expressions &^= 1 << uint(len(tr.stack))
 		tr.stack = append(tr.stack, tr.slot(len(tr.stack)))
 	}
 }

@@ -29,6 +29,15 @@ func (enumerateClass) Define(b *TypeBuilder) {
 	})
 }
 
+// Start makes e a new enumerate of an iterator, and returns it.
+func (e *Enumerator) Start(source, count Value) Value {
+	e.Header, e.source, e.count = Header{kind: KindEnumerator}, source, count
+	return ref(e)
+}
+
+// Source returns the iterator that e counts the items of.
+func (e *Enumerator) Source() Value { return e.source }
+
 // Type returns enumerate.
 func (*Enumerator) Type() *Type { return EnumerateType }
 

@@ -171,7 +171,13 @@ var (
 
 func strIter(t *Thread, self Value) (Value, error) {
 	t.Charge(32)
-	return ref(&StrIterator{Header: Header{kind: KindStrIterator}, source: self.AsStr()}), nil
+	return new(StrIterator).Start(self.AsStr()), nil
+}
+
+// Start makes it a new iterator over source, and returns it.
+func (it *StrIterator) Start(source *Str) Value {
+	it.Header, it.source, it.offset, it.index = Header{kind: KindStrIterator}, source, 0, 0
+	return ref(it)
 }
 
 // Type returns one of the two classes that CPython has.

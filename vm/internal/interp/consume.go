@@ -1,0 +1,236 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// A generator expression is often the only argument of a call, as in sum(x * x for x in items). The
+// loader marks such a call. If the callee turns out to be one of the builtins listed here, the
+// generator is fed to it: at each yield, the dispatch loop does the builtin's step for a plain item
+// and goes straight on. It only yields an item that needs more than that. The generator keeps its
+// own frame, so tracebacks and the depth of calls are as they would otherwise be.
+//
+// None of these builtins keeps its argument or shows it to a script. So the generator and its
+// function are private, and a later expression uses them again.
+
+// consumer is a builtin that a generator can be fed to.
+type consumer uint8
+
+const (
+	noConsumer consumer = iota
+	sumConsumer
+	anyConsumer
+	allConsumer
+	minConsumer
+	maxConsumer
+	// These are given the items in a list.
+	listConsumer
+	sortedConsumer
+	tupleConsumer
+	joinConsumer
+	// These take each item themselves.
+	setConsumer
+	frozenSetConsumer
+	dictConsumer
+	nextConsumer
+
+	consumerCount
+)
+
+// listConsumers returns the callable that each consumer stands for.
+func (rt *Runtime) listConsumers() *[consumerCount]value {
+	var callables [consumerCount]value
+	for kind, name := range [...]string{
+		sumConsumer: "sum", anyConsumer: "any", allConsumer: "all", minConsumer: "min", maxConsumer: "max",
+		listConsumer: "list", sortedConsumer: "sorted", tupleConsumer: "tuple",
+		setConsumer: "set", frozenSetConsumer: "frozenset", dictConsumer: "dict", nextConsumer: "next",
+	} {
+		callables[kind] = rt.builtin(object.Intern(name))
+	}
+	callables[joinConsumer] = object.StrType.Lookup(object.Intern("join"))
+	return &callables
+}
+
+// isPlainExpression reports whether c is a generator expression that has nothing to clean up.
+func isPlainExpression(c *opcodes.Code) bool {
+	const unusual = opcodes.Coroutine | opcodes.HasDefaults | opcodes.HasKeywordDefaults | opcodes.HasAnnotator
+	return c.Flags&(opcodes.Generator|unusual) == opcodes.Generator && c.Name == "<genexpr>" &&
+		c.Positional == 1 && c.Parameters() == 1 && len(c.Handlers) == 0
+}
+
+// makeFunction translates MAKE_FUNCTION, and notes the function of a generator expression.
+func (tr *translator) makeFunction(public opcodes.Instruction) {
+	tr.onStack(public)
+	if object.FastPaths && !tr.program.hasCheckpoints && !tr.counting && isPlainExpression(&tr.program.public.Codes[public.Arg()]) {
+		tr.out[len(tr.out)-1].flag = true
+		tr.expressions |= 1 << uint(len(tr.stack)-1)
+	}
+}
+
+// startsExpression reports whether the instruction that is ahead places on calls
+// the function of a generator expression, which is at a stack entry, on its iterator.
+func (tr *translator) startsExpression(ahead, entry int) bool {
+	if entry < 0 || tr.expressions>>uint(entry)&1 == 0 {
+		return false
+	}
+	arg, isCall := tr.peek(ahead, opcodes.Call)
+	return isCall && arg == 1<<1
+}
+
+// startExpression runs opStartExpression.
+func (m *Machine) startExpression(f *frame, in *instr) (*instr, error) {
+	function := asFunction(f.slots.b(in))
+	c := function.code
+	g := m.spareGenerators.pop()
+	if g == nil || int32(g.inlineSlots)*slotSize < c.frameBytes {
+		g = m.allocGenerator(c)
+	}
+	g.state, g.pc, g.function = created, c.entry, function
+	*g.slots.at(0) = f.slots.c(in)
+	return f.finish(in, g.Value(), nil)
+}
+
+// consumerOf tells what a call that has subConsumes calls.
+func (m *Machine) consumerOf(f *frame, callee value, operands []int32) consumer {
+	kind := consumer(max(slices.Index(m.runtime.consumers()[:], callee), 0))
+	if kind == joinConsumer && len(operands) == 2 && f.operand(operands[0]).BoundKind() == object.KindStr ||
+		kind != joinConsumer && len(operands) == 1 {
+		return kind
+	}
+	return noConsumer
+}
+
+// consume runs a call of a consumer, which has passed the policy.
+func (m *Machine) consume(f *frame, in *instr, kind consumer, operands []int32) (_ *instr, err error) {
+	callee, g := f.slots.b(in), asGenerator(*f.operand(operands[len(operands)-1]))
+	room, outer := g.slots, m.gathered
+	m.Fuel -= builtinCallCost
+	var result value
+	switch kind {
+	case sumConsumer:
+		result, err = m.feedSum(g, callee)
+	case anyConsumer, allConsumer:
+		result, err = m.feedSearch(g, kind)
+	case minConsumer, maxConsumer:
+		result, err = m.feedExtreme(g, kind, callee)
+	case listConsumer, sortedConsumer, tupleConsumer, joinConsumer:
+		result, err = m.feedList(g, kind, *f.operand(operands[0]))
+	default:
+		result, err = m.Call(callee, g.Value())
+	}
+	if m.gathered, g.consumer = outer, noConsumer; err == nil && g.inlineSlots > 0 {
+		g.finish()
+		g.slots = room
+		m.spareGenerators.put(g)
+		m.spareFunctions.put(g.function)
+	}
+	return f.finish(in, result, err)
+}
+
+func (m *Machine) feedSum(g *Generator, sum value) (value, error) {
+	g.consumer, m.gathered = sumConsumer, object.Int(0)
+	item, err := m.Resume(g.Value())
+	total := m.gathered
+	g.consumer = noConsumer
+	for mark, isFirst := m.Mark(), true; !item.IsNil(); isFirst = false {
+		if total, err = m.Binary(object.OpAdd, total, m.Hold(item)); err != nil {
+			break
+		}
+		// sum makes up for rounding, but only if the total goes straight from an int to one of these.
+		if isFirst && (total.IsFloat() || total.Type() == object.ComplexType) {
+			return m.Call(sum, g.Value(), total)
+		}
+		m.Release(mark)
+		m.Hold(total)
+		item, err = m.Next(g.Value())
+	}
+	return total, err
+}
+
+func (m *Machine) feedSearch(g *Generator, kind consumer) (value, error) {
+	g.consumer = kind
+	for decisive := kind == anyConsumer; ; {
+		item, err := m.Resume(g.Value())
+		if item.IsNil() {
+			return object.Bool(!decisive), err
+		}
+		if truth, err := m.Truth(item); truth == decisive || err != nil {
+			return object.Bool(decisive), err
+		}
+	}
+}
+
+func (m *Machine) feedExtreme(g *Generator, kind consumer, callee value) (value, error) {
+	operator := object.OpLt
+	if kind == maxConsumer {
+		operator = object.OpGt
+	}
+	g.consumer, m.gathered = kind, object.Nil
+	item, err := m.Resume(g.Value())
+	best := m.gathered
+	g.consumer = noConsumer
+	for mark := m.Mark(); !item.IsNil(); item, err = m.Next(g.Value()) {
+		isBetter := best.IsNil()
+		if !isBetter {
+			if isBetter, err = m.CompareBool(operator, item, best); err != nil {
+				break
+			}
+		}
+		if isBetter {
+			m.Release(mark)
+			best = m.Hold(item)
+		}
+	}
+	if best.IsNil() && err == nil {
+		return m.Call(callee, g.Value()) // it has the words for an empty one
+	}
+	return best, err
+}
+
+// feedList gathers the items in a spare list, so that a short result is made once and at its size.
+func (m *Machine) feedList(g *Generator, kind consumer, separator value) (result value, err error) {
+	const room = 32
+	list := m.spareLists.pop()
+	if list == nil {
+		list = m.AllocList(room)
+		list.Items = list.Items[:0]
+	}
+	first := cap(list.Items)
+	g.consumer, m.gathered = listConsumer, m.Hold(list.Value())
+	for {
+		item, err := m.Resume(g.Value())
+		if !item.IsNil() {
+			err = list.Append(&m.Thread, m.Hold(item))
+		}
+		if err != nil {
+			return object.Nil, err
+		} else if item.IsNil() {
+			break
+		}
+	}
+	isSpare := cap(list.Items) == first
+	switch {
+	case kind == joinConsumer:
+		result, err = m.JoinStr(asStr(separator), list.Items)
+	case kind == tupleConsumer && isSpare:
+		result = m.TupleOf(list.Items)
+	case kind == tupleConsumer:
+		result, err = m.ToTuple(list.Value())
+	case isSpare:
+		result = m.NewList(list.Items...).Value()
+	default:
+		result = list.Value()
+	}
+	if isSpare {
+		clear(list.Items)
+		list.Items = list.Items[:0]
+		m.spareLists.put(list)
+	}
+	if kind == sortedConsumer {
+		err = asList(result).Sort(&m.Thread, object.Nil, false)
+	}
+	return result, err
+}
