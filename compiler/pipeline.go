@@ -3,6 +3,7 @@ package compiler
 import (
 	"errors"
 	"math"
+	"strings"
 	"sync"
 
 	"github.com/capy/capy/capability"
@@ -80,12 +81,30 @@ func (w *workspace) generate(source string, options Options, parse syntax.FrontE
 	if w.job.Err != nil {
 		return nil
 	}
+	if options.Mode == opcodes.Single {
+		refuseSecondStatement(&w.job, module.Body)
+	}
 	mapping := options.Mode != opcodes.Module
 	w.scopes.Analyze(&w.job, module, scope.Options{Mapping: mapping, Policy: options.Policy, AllNames: allNames})
 	if w.job.Err != nil {
 		return nil
 	}
-	return w.generator.Generate(&w.job, module, &w.scopes, codegen.Options{Mapping: mapping, Value: options.Mode != opcodes.Exec, Spare: (*opcodes.Program)(memory)})
+	return w.generator.Generate(&w.job, module, &w.scopes, codegen.Options{
+		Mapping:  mapping,
+		Value:    options.Mode == opcodes.Module || options.Mode == opcodes.Eval,
+		Displays: options.Mode == opcodes.Single, Spare: (*opcodes.Program)(memory),
+	})
+}
+
+// refuseSecondStatement fails the job if a statement starts on a later line than the one before it ends.
+func refuseSecondStatement(j *job.Job, body []syntax.Stmt) {
+	for i := 1; i < len(body); i++ {
+		end, start := body[i-1].Pos().End, body[i].Pos().Start
+		if end <= start && strings.Contains(j.Source[end:start], "\n") {
+			j.Fail(body[i-1].Pos(), "multiple statements found while compiling a single statement")
+			return
+		}
+	}
 }
 
 // describe returns the job's error, with lines and columns if it is a syntax error.

@@ -11,4 +11,6 @@ const (
 	Exec
 	// Eval is one expression, for eval. The code takes the mapping of its local names.
 	Eval
+	// Single is Exec for one statement, as at a prompt: it prints the value of each expression statement.
+	Single
 )

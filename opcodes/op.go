@@ -79,7 +79,7 @@ const (
 	UnpackStar  // iterable → items around a list, the first on top; see StarOperand
 
 	MakeFunction // [defaults] [keyword defaults] [annotator] cells... → function of Codes[Arg]
-	BuildClass   // body name bases keywords|None → class; body is called with the namespace
+	BuildClass   // body name bases keywords|None → class; body is called with the namespace, and may return a cell to look names up in the class
 	Call         // callable [receiver] args... → result; Arg is count<<1, plus CallMethod
 	CallKeywords // the same, where Arg>>1 indexes Signatures
 	CallUnpacked // callable [receiver] iterable [dict] → result; Arg is CallMethod and CallWithKeywords

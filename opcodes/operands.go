@@ -135,6 +135,7 @@ const (
 	SetTypeParams                        // function parameters → function
 	SplitGroup                           // exception|None class → rest|None match|None; a match becomes the one being handled
 	MergeRaised                          // original list → exception|None, from what except* clauses raised, then the rest
+	Display                              // x →, and prints its repr unless it is None
 
 	intrinsicCount
 )
@@ -158,6 +159,7 @@ var intrinsics = [intrinsicCount]intrinsicInfo{
 	SetTypeParams:     {"set_type_params", 2, 1},
 	SplitGroup:        {"split_group", 2, 2},
 	MergeRaised:       {"merge_raised", 2, 1},
+	Display:           {"display", 1, 0},
 }
 
 func (op IntrinsicOp) String() string { return intrinsics[op].name }

@@ -189,12 +189,10 @@ func (r *Engine) once(ctx context.Context, options *Options, work func(*session)
 }
 
 // compileForScript serves eval, exec and compile.
-func (r *Engine) compileForScript(t *object.Thread, text, filename string, isExpression bool) (*opcodes.Program, error) {
+func (r *Engine) compileForScript(t *object.Thread, text, filename string, mode opcodes.Mode) (*opcodes.Program, error) {
 	const setupOps, opsPerByte, memoryPerByte = 500, 16, 16
-	source := bridge.Source{Filename: filename, Text: text, Mode: opcodes.Exec, Policy: t.Config.Policy, Limits: &r.limits, Poll: t.CheckClock}
-	if isExpression {
-		source.Mode = opcodes.Eval
-	}
+	source := bridge.Source{Filename: filename, Text: text, Mode: mode, Policy: t.Config.Policy, Limits: &r.limits, Poll: t.CheckClock}
+
 	code, err := r.kit.Compile(source)
 	if err == nil {
 		t.Charge(memoryPerByte * len(text))

@@ -15,6 +15,8 @@ func TestPolicyCases(t *testing.T) { runCases(t, "testdata/policy.jsonl") }
 
 func TestVerdictCases(t *testing.T) { runCases(t, "testdata/verdicts.jsonl") }
 
+func TestConformanceCases(t *testing.T) { runCases(t, "testdata/conformance.jsonl") }
+
 // runCases runs each line of a file as a job, with its flags and the members of its "job". In its
 // want, status and passed may list several, message is a part, and the rest must be equal.
 func runCases(t *testing.T, path string) {

@@ -27,6 +27,7 @@ def add_class(cls: type) -> None:
 def add_module(name: str) -> None:
     module = importlib.import_module(name)
     OWNERS[name] |= {*dir(module), *getattr(module, "__all__", ())}
+    OWNERS[name + "*"] |= {*getattr(module, "__all__", ())}
     OWNERS[name + "."] |= {found.name for found in pkgutil.iter_modules(getattr(module, "__path__", []))}
     for member in sorted(OWNERS[name]):
         if isinstance(value := getattr(module, member, None), type):

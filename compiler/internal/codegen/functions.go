@@ -177,6 +177,11 @@ func (g *Generator) classBody(s *syntax.ClassDef) {
 		g.emit(opcodes.LoadFast, class.ClassCell.Slot, at)
 		g.storeInNamespace("__classcell__", at)
 	}
-	g.returnNone(at)
+	if class.DictCell.Captured {
+		g.emit(opcodes.LoadFast, class.DictCell.Slot, at)
+		g.op(opcodes.Return, at)
+	} else {
+		g.returnNone(at)
+	}
 	g.finishFunction(outer, at)
 }

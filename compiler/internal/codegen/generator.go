@@ -32,7 +32,8 @@ type Generator struct {
 	blocks     []block
 	jumps      []int32 // scratch space for link
 	// room is how many more instructions may be emitted.
-	room int
+	room     int
+	displays bool
 
 	// draft has the codes and signatures so far. Its codes lack their parts.
 	draft     opcodes.Program
@@ -50,13 +51,15 @@ type Options struct {
 	Mapping bool
 	// Value makes it return the value of its last statement.
 	Value bool
+	// Displays makes it print the value of each expression statement outside functions and classes.
+	Displays bool
 	// Spare, if set, is a program that nothing uses any more. The result overwrites it.
 	Spare *opcodes.Program
 }
 
 // Generate compiles an analysed module. It returns nil after recording an error in j.
 func (g *Generator) Generate(j *job.Job, module *syntax.Module, scopes *scope.Analysis, options Options) *opcodes.Program {
-	g.job, g.scopes, g.room = j, scopes, baseRoom+j.Size
+	g.job, g.scopes, g.room, g.displays = j, scopes, baseRoom+j.Size, options.Displays
 	outer := g.begin(scopes.Top, opcodes.Code{Name: "<module>", QualifiedName: "<module>"})
 	if options.Mapping {
 		g.code().Positional = 1

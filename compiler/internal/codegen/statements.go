@@ -18,7 +18,10 @@ func (g *Generator) statements(body []syntax.Stmt) {
 func (g *Generator) statement(s syntax.Stmt) {
 	switch s := s.(type) {
 	case *syntax.ExprStmt:
-		if _, constant := s.Value.(*syntax.Constant); !constant {
+		if g.displays && g.scope == g.scopes.Top {
+			g.expr(s.Value)
+			g.intrinsic(opcodes.Display, s.Span)
+		} else if _, constant := s.Value.(*syntax.Constant); !constant {
 			g.expr(s.Value)
 			g.op(opcodes.Pop, s.Span)
 		}

@@ -107,9 +107,13 @@ func pow(t *object.Thread, _ object.Value, a []object.Value) (object.Value, erro
 	if modulus.IsAbsent() {
 		return t.Binary(object.OpPow, base, exponent)
 	}
-	for i, operand := range a[:3] {
+	order := [...]int{0, 1, 2}
+	if exponent.Is(base.Type()) && exponent.Type().Lookup(nameRPow) != base.Type().Lookup(nameRPow) {
+		order = [...]int{1, 0, 2} // a subclass's own reflected method goes first
+	}
+	for _, i := range order {
 		result, err := object.NotImplemented, error(nil)
-		class := operand.Type()
+		class := a[i].Type()
 		if slot := class.Slots().PowMod; slot != nil && (i == 0 || class.IsShared()) {
 			result, err = slot(t, base, exponent, modulus)
 		} else if i == 1 && class != base.Type() && class.Lookup(nameRPow).Kind() == object.KindFunction {

@@ -77,7 +77,11 @@ func vars(t *object.Thread, _ object.Value, a []object.Value) (object.Value, err
 	case object.KindType, object.KindModule:
 		return t.GetAttr(a[0], nameDict)
 	}
-	if own := t.OwnDict(a[0]); own != nil {
+	if class := a[0].Type(); !class.IsShared() && class.Lookup(nameDict).Type() != object.GetSetType { // the script's own
+		if found, err := t.FindTrustedAttr(a[0], nameDict); !found.IsNil() || err != nil {
+			return found, err
+		}
+	} else if own := t.OwnDict(a[0]); own != nil {
 		return own.Value(), nil
 	}
 	return object.Nil, t.TypeErrorf("vars() argument must have __dict__ attribute")

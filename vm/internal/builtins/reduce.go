@@ -308,7 +308,7 @@ func sorted(t *object.Thread, _ object.Value, args []object.Value, keywords []*o
 }
 
 func sortedList(t *object.Thread, iterable, key object.Value, reverse bool) (object.Value, error) {
-	list, err := t.Collect(iterable)
+	list, err := t.ToList(iterable)
 	if err != nil {
 		return object.Nil, err
 	}

@@ -61,7 +61,7 @@ func (w *world) boot() {
 }
 
 // refuseToCompile leaves the compiler to its own tests.
-func refuseToCompile(t *object.Thread, _, _ string, _ bool) (*opcodes.Program, error) {
+func refuseToCompile(t *object.Thread, _, _ string, _ opcodes.Mode) (*opcodes.Program, error) {
 	return nil, t.Unsupported("compiling")
 }
 

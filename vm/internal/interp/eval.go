@@ -90,22 +90,24 @@ func builtinCompile(t *object.Thread, _ value, a []value) (value, error) {
 		return object.Nil, err
 	}
 	mode, err := t.StrArg(a[2], "compile() argument 'mode'")
-	switch {
-	case err != nil:
+	if err != nil {
 		return object.Nil, err
-	case mode.String() == "single" || !a[3].IsNil() && a[3] != object.Int(0):
-		return object.Nil, t.Unsupported("compile() with mode 'single' or with flags")
-	case mode.String() != "exec" && mode.String() != "eval":
+	}
+	known, ok := modeNamed(mode.String())
+	switch {
+	case !a[3].IsNil() && a[3] != object.Int(0):
+		return object.Nil, t.Unsupported("compile() with flags")
+	case !ok:
 		return object.Nil, t.ValueErrorf("compile() mode must be 'exec', 'eval' or 'single'")
 	}
-	program, err := machineOf(t).compile("compile", a[0], filename.String(), mode.String() == "eval")
+	program, err := machineOf(t).compile("compile", a[0], filename.String(), known)
 	if err != nil {
 		return object.Nil, err
 	}
 	return t.New(&compiled{program: program}), nil
 }
 
-func (m *Machine) compile(builtin string, source value, filename string, isExpression bool) (*Program, error) {
+func (m *Machine) compile(builtin string, source value, filename string, mode opcodes.Mode) (*Program, error) {
 	const opsPerByte, bytesPerByte = 16, 64
 	text, isBytes := source.AsBuffer()
 	if isBytes {
@@ -118,14 +120,14 @@ func (m *Machine) compile(builtin string, source value, filename string, isExpre
 	if m.runtime.options.Compile == nil {
 		return nil, m.Unsupported(builtin + "() without a compiler")
 	}
-	if isExpression {
+	if mode == opcodes.Eval {
 		text = strings.TrimLeft(text, " \t")
 	}
 	m.Spend(200 + opsPerByte*len(text))
 	if err := m.Reserve(bytesPerByte * len(text)); err != nil {
 		return nil, err
 	}
-	public, err := m.runtime.options.Compile(&m.Thread, text, filename, isExpression)
+	public, err := m.runtime.options.Compile(&m.Thread, text, filename, mode)
 	if err != nil {
 		return nil, err
 	}
@@ -198,9 +200,33 @@ func (m *Machine) evaluate(builtin string, source, globals, locals value) (resul
 	code, ok := source.Object().(*compiled)
 	if !ok {
 		code = &compiled{}
-		if code.program, err = m.compile(builtin, source, "<string>", builtin == "eval"); err != nil {
+		mode, _ := modeNamed(builtin)
+		if code.program, err = m.compile(builtin, source, "<string>", mode); err != nil {
 			return object.Nil, err
 		}
 	}
 	return m.CallFunction(m.link(code.program, ns).main.Value(), locals, nil, nil)
+}
+
+// display shows the value of an expression statement, as a prompt does.
+func (m *Machine) display(v value) error {
+	if v.IsNone() {
+		return nil
+	}
+	line, err := m.Sprintf("%r\n", v)
+	if err != nil {
+		return err
+	}
+	return m.Print(m.Hold(line).AsStr().String())
+}
+
+// modeNamed returns the mode that compile knows by a name, which is also the name of the builtin that runs it.
+func modeNamed(name string) (mode opcodes.Mode, ok bool) {
+	switch name {
+	case "eval":
+		return opcodes.Eval, true
+	case "single":
+		return opcodes.Single, true
+	}
+	return opcodes.Exec, name == "exec"
 }

@@ -30,6 +30,8 @@ type functionDetails struct {
 	keywordValues                                []value
 	annotator, annotations                       value
 	name, qualifiedName, doc, module, typeParams value
+	// actsAsCoroutine is the mark of types.coroutine.
+	actsAsCoroutine bool
 }
 
 // Type returns function.
@@ -286,4 +288,43 @@ func CopyLazyAnnotations(t *object.Thread, to, from value) bool {
 	source, target := asFunction(from).detailed(t), asFunction(to).detailed(t)
 	target.annotator, target.annotations = source.annotator, source.annotations
 	return true
+}
+
+// duplicate returns a held function that is like this one, and can be changed apart from it.
+func (function *Function) duplicate(t *object.Thread) *Function {
+	twin := &Function{code: function.code, unit: function.unit, defaults: function.defaults, closure: slices.Clone(function.closure)}
+	twin.InitKind(object.KindFunction)
+	t.Charge(len(twin.closure) * object.ValueSize)
+	if t.New(twin); function.details != nil {
+		*twin.detailed(t) = *function.details
+	}
+	return twin
+}
+
+// AnnotationsSoFar returns the annotations of a Python function, in which each
+// name that is not defined yet has the value that standIn gives for it.
+func AnnotationsSoFar(t *object.Thread, fn value, standIn func(name value) value) (value, error) {
+	m, function := machineOf(t), asFunction(fn)
+	annotations, err := t.FindTrustedAttr(fn, object.Intern("__annotations__"))
+	missing := object.Catch(err, object.NameError)
+	if missing == nil || function.details.annotator.Kind() != object.KindFunction {
+		return annotations, err
+	}
+	annotator := asFunction(function.details.annotator).duplicate(t)
+	if annotator.unit.namespace.library != nil {
+		return object.Nil, err
+	}
+	own, _ := annotator.unit.namespace.snapshot(m)
+	globals, err := own.AsDict().Copy(t)
+	if err != nil {
+		return object.Nil, err
+	}
+	annotator.unit = m.link(annotator.unit.program, &namespace{dict: globals, builtins: annotator.unit.namespace.builtins})
+	for e := missing; e != nil && e.Name.AsStr() != nil && globals.GetStr(e.Name.AsStr()).IsNil(); e = object.Catch(err, object.NameError) {
+		globals.SetStr(t, e.Name.AsStr(), standIn(e.Name))
+		if annotations, err = t.Call(annotator.Value()); object.Catch(err, object.ExceptionType) == nil {
+			return annotations, err
+		}
+	}
+	return object.Nil, missing
 }

@@ -112,6 +112,33 @@ func (g *Generator) Value() value { return object.Ref(g) }
 // IsCoroutine reports whether g is a coroutine object.
 func (g *Generator) IsCoroutine() bool { return g.Type() == CoroutineType }
 
+// ownFunction gives g a function of its own. That keeps what few generators have, so that the rest stay small.
+func (g *Generator) ownFunction(t *object.Thread) *Function {
+	g.function = g.function.duplicate(t)
+	return g.function
+}
+
+// ActsAsCoroutine reports whether g is a generator that can be awaited.
+func (g *Generator) ActsAsCoroutine() bool {
+	return g.function.details != nil && g.function.details.actsAsCoroutine
+}
+
+// MarkAsCoroutine makes a generator awaitable, or all those that a generator function gives.
+// It reports whether v is either, or a function that gives coroutines already.
+func MarkAsCoroutine(t *object.Thread, v value) bool {
+	if v.Type() == GeneratorType {
+		v = asGenerator(v).ownFunction(t).Value()
+	}
+	if v.Kind() != object.KindFunction {
+		return false
+	}
+	kind := asFunction(v).Code().Flags & (opcodes.Generator | opcodes.Coroutine)
+	if kind == opcodes.Generator {
+		asFunction(v).detailed(t).actsAsCoroutine = true
+	}
+	return kind == opcodes.Generator || kind == opcodes.Coroutine
+}
+
 func (g *Generator) noun() string {
 	if g.Type() == AsyncGeneratorType {
 		return "async generator"
@@ -302,6 +329,8 @@ func (m *Machine) startDelegate(f *frame, in *instr) (*instr, error) {
 	switch {
 	case in.sub != subYieldFrom:
 		delegate, err = m.awaitable(source, opcodes.AwaitContext(in.sub))
+	case source.IsCoroutine() && f.generator != nil && f.generator.ActsAsCoroutine():
+		delegate = source
 	case source.IsCoroutine():
 		err = m.TypeErrorf("cannot 'yield from' a coroutine object in a non-coroutine generator")
 	default:
@@ -360,8 +389,13 @@ func defineSuspended(b *object.TypeBuilder, prefix, delegate string) {
 	getter := func(name string, get func(t *object.Thread, g *Generator) value) {
 		b.Getter(name, func(t *object.Thread, self value) (value, error) { return get(t, object.Self[*Generator](self)), nil })
 	}
-	getter("__name__", func(t *object.Thread, g *Generator) value { return t.NewStr(g.function.CallName()) })
-	getter("__qualname__", func(t *object.Thread, g *Generator) value { return t.NewStr(g.function.qualifiedName()) })
+	for _, name := range []*object.Str{nameName, object.Intern("__qualname__")} {
+		b.Property(name.String(), func(t *object.Thread, self value) (value, error) {
+			return t.GetTrustedAttr(object.Self[*Generator](self).function.Value(), name)
+		}, func(t *object.Thread, self, v value) error {
+			return t.SetTrustedAttr(object.Self[*Generator](self).ownFunction(t).Value(), name, v.Or(object.None))
+		})
+	}
 	getter(prefix+"running", func(_ *object.Thread, g *Generator) value { return object.Bool(g.state == running || g.isStepping) })
 	getter(prefix+"suspended", func(_ *object.Thread, g *Generator) value { return object.Bool(g.state == suspended) })
 	getter(prefix+delegate, func(_ *object.Thread, g *Generator) value {

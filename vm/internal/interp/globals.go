@@ -235,6 +235,33 @@ func (m *Machine) Global(name *object.Str) object.Value {
 	if m.frame != &m.root {
 		ns = m.frame.unit.namespace
 	}
+	return m.globalIn(ns, name)
+}
+
+// GlobalOf is [Machine.Global] for the code of fn, if that is a Python function.
+func GlobalOf(t *object.Thread, fn value, name *object.Str) value {
+	if fn.Kind() != object.KindFunction {
+		return t.Engine.Global(name)
+	}
+	return machineOf(t).globalIn(asFunction(fn).unit.namespace, name)
+}
+
+// BindGlobal assigns to a global of the running code, under the policy. A library's
+// globals are changed only while it is imported, since a script may have supplied the builtin that asks.
+func BindGlobal(t *object.Thread, name *object.Str, v value) error {
+	m := machineOf(t)
+	ns := m.runningNamespace()
+	if m.IsDefiningLibrary() {
+		ns = m.frame.unit.namespace
+	}
+	if err := m.Gate(name); err != nil {
+		return err
+	}
+	_, err := m.store(ns, name, v)
+	return err
+}
+
+func (m *Machine) globalIn(ns *namespace, name *object.Str) value {
 	if l := ns.library; l != nil { // the name may be a script's
 		if v := l.shown(name); !v.IsNil() {
 			return v

@@ -297,12 +297,12 @@ func (ns *namespace) moduleName() value {
 	if ns.library != nil {
 		return ns.library.name
 	}
-	return object.MainModuleName.Value()
+	return ns.bound(nameName).Or(object.MainModuleName.Value())
 }
 
 // ModuleName returns the __name__ of the running code.
 func (m *Machine) ModuleName() value {
-	if m.frame.isTrusted() {
+	if m.frame.unit != nil {
 		return m.frame.unit.namespace.moduleName()
 	}
 	return object.MainModuleName.Value()

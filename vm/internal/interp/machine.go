@@ -16,7 +16,7 @@ type Options struct {
 	Tools map[string]object.Value
 	// Compile serves a granted eval, exec or compile. It returns a Python
 	// SyntaxError, a denial or a limit.
-	Compile    func(t *object.Thread, source, filename string, isExpression bool) (*opcodes.Program, error)
+	Compile    func(t *object.Thread, source, filename string, mode opcodes.Mode) (*opcodes.Program, error)
 	FindModule func(string) *object.ModuleDef
 	Builtins   *object.ModuleDef
 	// FindSource, if set, returns the module of a name that is written in Python, or nil.

@@ -99,6 +99,9 @@ func (m *Machine) lookupName(mapping value, name *object.Str) (value, error) {
 	if d := mapping.ExactDict(); d != nil {
 		return d.GetStr(name).Or(missing), nil
 	}
+	if scope, ok := mapping.Object().(*object.ClassScope); ok {
+		return scope.Own(name).Or(missing), nil
+	}
 	found, err := m.GetItem(mapping, name.Value())
 	if object.Catch(err, object.KeyError) != nil {
 		return missing, nil
@@ -193,7 +196,10 @@ func (m *Machine) buildClass(body, name, bases, keywords value) (value, error) {
 				return err
 			}
 		}
-		_, err := m.CallFunction(body, namespace, nil, nil)
+		scope, err := m.CallFunction(body, namespace, nil, nil)
+		if cell := scope.AsCell(); cell != nil && err == nil && namespace.AsDict() != nil {
+			namespace.AsDict().SetStr(&m.Thread, object.ClassScopeName, m.NewClassScope(cell))
+		}
 		return err
 	})
 }
@@ -232,6 +238,8 @@ func (m *Machine) intrinsic(f *frame, operation opcodes.IntrinsicOp, s []value) 
 		return s[0], nil
 	case opcodes.SplitGroup:
 		return object.Nil, m.splitGroup(f, s)
+	case opcodes.Display:
+		return object.Nil, m.display(s[0])
 	case opcodes.MergeRaised:
 		return m.mergeRaised(s[0], s[1])
 	}

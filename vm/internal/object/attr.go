@@ -18,6 +18,14 @@ func (t *Thread) Gate(name *Str) error {
 	return nil
 }
 
+// gateRead is Gate for a name that is only read.
+func (t *Thread) gateRead(name *Str) error {
+	if t.isAskingClass && name.Equal(nameClass) {
+		return nil
+	}
+	return t.Gate(name)
+}
+
 // GateMethod is Gate for an attribute that is called on the spot.
 func (t *Thread) GateMethod(name *Str) error {
 	if !policyChecks {
@@ -61,7 +69,7 @@ func (t *Thread) GatedName(v Value) (*Str, error) {
 
 // GetAttr returns v.name, under the policy.
 func (t *Thread) GetAttr(v Value, name *Str) (Value, error) {
-	if err := t.Gate(name); err != nil {
+	if err := t.gateRead(name); err != nil {
 		return Nil, err
 	}
 	return t.GetTrustedAttr(v, name)
@@ -69,7 +77,7 @@ func (t *Thread) GetAttr(v Value, name *Str) (Value, error) {
 
 // FindAttr is GetAttr that returns Nil instead of an AttributeError.
 func (t *Thread) FindAttr(v Value, name *Str) (Value, error) {
-	if err := t.Gate(name); err != nil {
+	if err := t.gateRead(name); err != nil {
 		return Nil, err
 	}
 	return t.findOrNoteGap(v, name)

@@ -193,12 +193,28 @@ func (b *Builtin) Apply(t *Thread, self Value, args []Value, keywords []*Str) (V
 	s := &b.signature
 	isLaidOut := FastPaths && len(keywords) == 0 && s.width == s.positional && (len(args) == s.width || s.varArgs && len(args) > s.width)
 	if !isLaidOut {
+		if len(keywords) > 0 && b.leavesKeywords(self) {
+			args, keywords = args[:len(args)-len(keywords)], nil
+		}
 		var err error
 		if args, err = b.bind(t, args, keywords); err != nil {
 			return Nil, err
 		}
 	}
 	return b.fn(t, self, args)
+}
+
+// leavesKeywords reports whether b is the half of a builtin's construction that takes no keywords,
+// and a subclass has overridden the other half, for which they must be meant.
+func (b *Builtin) leavesKeywords(self Value) bool {
+	s := &b.signature
+	switch {
+	case s.positionalOnly < len(s.names) || s.varKeywords || s.inPython:
+		return false
+	case b.role == roleConstructor:
+		return self.Kind() == KindType && self.AsType().Slots().initializer != b.owner.Slots().initializer
+	}
+	return b.owner == ListType && b.name == "__init__" && self.Type().Slots().constructor != ListType.Slots().constructor
 }
 
 // call is Apply for a self that is the first argument, or Nil.

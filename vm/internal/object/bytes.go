@@ -121,7 +121,33 @@ func (t *Thread) ToBuffer(v Value) (string, error) {
 	if view, isView := As[*memoryView](v); isView {
 		return "", cmp.Or(view.check(t), t.Errorf(BufferError, "memoryview: underlying buffer is not C-contiguous"))
 	}
-	return "", t.TypeErrorf("a bytes-like object is required, not '%s'", v.TypeName())
+	view, err := t.borrowBuffer(v)
+	if err != nil {
+		return "", err
+	} else if view.IsNil() {
+		return "", t.TypeErrorf("a bytes-like object is required, not '%s'", v.TypeName())
+	}
+	if data, err = t.ToBuffer(view); err == nil {
+		err = t.Scratch(len(data))
+	}
+	if err != nil {
+		return "", err
+	}
+	data = strings.Clone(data) // the owner may change it once it is released
+	_, err = t.CallSpecial(v, nameReleaseBuffer, view)
+	return data, err
+}
+
+var nameBuffer, nameReleaseBuffer = Intern("__buffer__"), Intern("__release_buffer__")
+
+// borrowBuffer returns the held memoryview that a script's object gives through __buffer__, or Nil.
+func (t *Thread) borrowBuffer(v Value) (Value, error) {
+	const fullReadOnly = 0x11c // inspect.BufferFlags.FULL_RO
+	view, err := t.CallSpecial(v, nameBuffer, Int(fullReadOnly))
+	if _, isView := As[*memoryView](view); err == nil && !view.IsNil() && !isView {
+		return Nil, t.TypeErrorf("__buffer__ returned non-memoryview object")
+	}
+	return t.Hold(view), err
 }
 
 // ExactBuffer returns the content of what is exactly a bytes or a bytearray.

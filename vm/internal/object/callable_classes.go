@@ -30,6 +30,7 @@ func (c builtinClass) Define(b *TypeBuilder) {
 	}
 	b.Getter("__name__", func(t *Thread, self Value) (Value, error) { return t.NewStr(unboundBuiltin(self).name), nil })
 	b.Getter("__qualname__", func(t *Thread, self Value) (Value, error) { return t.NewStr(unboundBuiltin(self).pythonName()), nil })
+	b.Getter(nameIsAbstract.text, builtinIsAbstract)
 	b.Getter("__self__", func(_ *Thread, self Value) (Value, error) {
 		if m := self.AsMethod(); m != nil {
 			return m.Self, nil
@@ -93,6 +94,7 @@ func (methodClass) Define(b *TypeBuilder) {
 	})
 	b.Call = callSelf
 	defineBoundEquality(b)
+	b.Get = func(_ *Thread, self, _ Value, _ *Type) (Value, error) { return self, nil }
 	b.Repr = func(t *Thread, self Value) (Value, error) {
 		m := self.AsMethod()
 		name, err := t.FindTrustedAttr(m.Func, nameQualName)
@@ -119,4 +121,16 @@ func (methodClass) Define(b *TypeBuilder) {
 	b.Getter("__doc__", func(t *Thread, self Value) (Value, error) { return t.FindTrustedAttr(self.AsMethod().Func, nameDoc) })
 	b.Getter("__func__", func(_ *Thread, self Value) (Value, error) { return self.AsMethod().Func, nil })
 	b.Getter("__self__", func(_ *Thread, self Value) (Value, error) { return self.AsMethod().Self, nil })
+}
+
+// builtinIsAbstract asks the method's class, since a method written in Go carries no mark of its own.
+func builtinIsAbstract(t *Thread, self Value) (Value, error) {
+	b := unboundBuiltin(self)
+	if b.owner == nil || !b.IsShared() || b.owner.Own(nameAbstractMethods).IsNil() {
+		return Nil, nil
+	}
+	if listed, err := t.Contains(b.owner.Own(nameAbstractMethods), t.NewStr(b.name)); !listed || err != nil {
+		return Nil, err
+	}
+	return True, nil
 }

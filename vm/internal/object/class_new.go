@@ -279,6 +279,7 @@ func (class *Type) bestBase() (best *Type) {
 
 // adoptNamespace applies what CPython does implicitly to a class body's names.
 func (class *Type) adoptNamespace(t *Thread) error {
+	class.adoptScope()
 	d := class.dict
 	if qualified := d.DeleteStr(nameQualName); !qualified.IsNil() {
 		if qualified.AsStr() == nil {
@@ -401,15 +402,16 @@ func (class *Type) announceNames(t *Thread) error {
 		if kind := value.Kind(); kind != KindOther && kind != KindInstance && kind != KindType {
 			continue
 		}
-		if _, err := t.CallSpecial(value, nameSetName, class.Value(), name); err != nil {
-			return class.blameName(t, err, name, value)
+		if err := t.AnnounceName(class, name, value); err != nil {
+			return err
 		}
 	}
 	return t.Tick(entries.Len())
 }
 
-// blameName notes on err whose __set_name__ raised it.
-func (class *Type) blameName(t *Thread, err error, name, value Value) error {
+// AnnounceName calls the __set_name__ of a class's attribute, and notes on an exception whose raised it.
+func (t *Thread) AnnounceName(class *Type, name, value Value) error {
+	_, err := t.CallSpecial(value, nameSetName, class.Value(), name)
 	e, ok := err.(*Exception)
 	if !ok {
 		return err

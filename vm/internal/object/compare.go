@@ -265,8 +265,29 @@ func (t *Thread) passesFor(v Value, class *Type) (bool, error) {
 	if own.standsInFor(class) {
 		return t.StandsFor(v, class.ModuleName()+"."+class.name)
 	}
-	claimed, err := t.FindTrustedAttr(v, nameClass)
-	return claimed.Kind() == KindType && claimed.AsType().IsSubtype(class), err
+	claimed, err := t.ClaimedClass(v)
+	return claimed.IsSubtype(class), err
+}
+
+// ClaimedClass returns v.__class__ if that is a class, and otherwise type(v).
+// A proxy passes the name on, so the gate lets it be read meanwhile: it tells no more than type does.
+func (t *Thread) ClaimedClass(v Value) (*Type, error) {
+	own := v.Type()
+	if !own.Slots().customClass {
+		return own, nil
+	}
+	policy, read := t.Config.Policy, t.FindTrustedAttr
+	if !policy.AllowsBuiltin("type") && !policy.AllowsAttribute(nameClass.text) {
+		read = func(v Value, name *Str) (Value, error) { return t.BindAttr(own.Lookup(name), v, own) }
+	} else {
+		defer func(was bool) { t.isAskingClass = was }(t.isAskingClass)
+		t.isAskingClass = true
+	}
+	claimed, err := read(v, nameClass)
+	if claimed.Kind() != KindType {
+		return own, err
+	}
+	return t.Hold(claimed).AsType(), err
 }
 
 func (class *Type) hasCustomClass() bool {

@@ -268,3 +268,35 @@ func (t *Thread) ExpectStr(v Value, complaint string) (*Str, error) {
 	}
 	return nil, t.TypeErrorf(complaint, v.TypeName())
 }
+
+// LengthHint returns operator.length_hint(v, fallback).
+func (t *Thread) LengthHint(v Value, fallback int) (int, error) {
+	if v.Type().Slots().Len != nil {
+		if length, err := t.Len(v); Catch(err, TypeError) == nil {
+			return length, err
+		}
+	}
+	hint, err := t.CallSpecial(v, nameLengthHint)
+	switch {
+	case err != nil && Catch(err, TypeError) == nil:
+		return 0, err
+	case err != nil || hint.IsNil() || hint == NotImplemented:
+		return fallback, nil
+	case !hint.IsInteger():
+		return 0, t.TypeErrorf("__length_hint__ must be an integer, not %s", hint.TypeName())
+	}
+	length, err := t.ToInt(hint)
+	if err == nil && length < 0 {
+		err = t.ValueErrorf("__length_hint__() should return >= 0")
+	}
+	return length, err
+}
+
+// ToList returns list(v), held. Unlike Collect it asks a script's object for its length, as CPython does.
+func (t *Thread) ToList(v Value) (*List, error) {
+	if v.Kind() != KindInstance {
+		return t.Collect(v)
+	}
+	l := t.NewList()
+	return l, l.Extend(t, v)
+}

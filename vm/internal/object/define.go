@@ -32,7 +32,11 @@ func (class *Type) build() *Slots {
 }
 
 func (class *Type) inheritLayout(base *Type) {
-	class.traits |= base.traits &^ Final
+	inherited := base.traits &^ Final
+	if class.traits&(Sequence|Mapping) != 0 { // the first base that is either one decides
+		inherited &^= Sequence | Mapping
+	}
+	class.traits |= inherited
 	class.reserved = max(class.reserved, base.reserved)
 	if base.native != nil && (class.native == nil || base.native.IsSubtype(class.native)) {
 		class.native = base.native
@@ -75,6 +79,7 @@ func (class *Type) overlay(slots, own *Slots) {
 			entry.inherit(slots, own)
 		default:
 			entry.dispatch(slots)
+			slots.customClass = slots.customClass || class.heap != nil && name.Equal(nameGetAttribute)
 		}
 	}
 }

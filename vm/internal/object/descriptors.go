@@ -180,9 +180,7 @@ func defineDecorated(b *TypeBuilder) {
 	b.Getter("__func__", function)
 	b.Getter("__wrapped__", function)
 	b.Getter(nameIsAbstract.text, func(t *Thread, self Value) (Value, error) { return t.anyAbstract(Self[*decorated](self).fn) })
-	for _, name := range []*Str{Intern("__name__"), nameQualName} {
-		b.Getter(name.text, func(t *Thread, self Value) (Value, error) { return t.FindTrustedAttr(Self[*decorated](self).fn, name) })
-	}
+	b.GetAttribute = decoratedGetAttribute
 	b.Generic()
 }
 
@@ -203,4 +201,19 @@ func (staticMethodClass) Define(b *TypeBuilder) {
 	b.Call = func(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
 		return t.Invoke(Self[*decorated](self).fn, args, keywords)
 	}
+}
+
+// decoratedGetAttribute reads the function's own description through its wrapper. CPython
+// copies that to the wrapper's dict, where vars would show it whatever the policy.
+func decoratedGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
+	switch name.text {
+	case "__name__", "__qualname__", "__module__", "__doc__", "__annotations__":
+		if !self.OwnAttr(name).IsNil() {
+			break
+		}
+		if found, err := t.FindTrustedAttr(Self[*decorated](self).fn, name); !found.IsNil() || err != nil {
+			return found, err
+		}
+	}
+	return GenericGetAttr(t, self, name)
 }

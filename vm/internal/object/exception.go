@@ -33,7 +33,7 @@ type Exception struct {
 	Gap *string
 }
 
-// Trace is one frame of a traceback. It is also the traceback object, which shows only its line.
+// Trace is one frame of a traceback. It is also the traceback object, which shows only its place.
 type Trace struct {
 	Header
 	Next    *Trace // towards where the exception was raised
@@ -57,10 +57,9 @@ func (tracebackClass) Define(b *TypeBuilder) {
 		}
 		return None, nil
 	})
-	b.Getter("tb_lineno", func(t *Thread, self Value) (Value, error) {
-		trace := Self[*Trace](self)
-		line, _ := trace.Program.Position(trace.Span.Start)
-		return Int(line), t.TickBytes(len(trace.Program.Source))
+	b.Getter("tb_lineno", func(t *Thread, self Value) (Value, error) { return Self[*Trace](self).line(t) })
+	b.Getter("tb_frame", func(t *Thread, self Value) (Value, error) {
+		return t.New(&place{class: placeFrameType, trace: Self[*Trace](self)}), nil
 	})
 }
 

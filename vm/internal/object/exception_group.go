@@ -7,6 +7,8 @@ import "slices"
 const (
 	groupMessage = syntaxPrintFileAndLine + 1 + iota
 	groupMembers
+	// groupShown is the repr of the members as they were given, if that was in neither a list nor a tuple.
+	groupShown
 )
 
 var (
@@ -23,6 +25,7 @@ func (exceptionGroupClass) Define(b *TypeBuilder) {
 		e := self.AsException()
 		return t.Sprintf("%s (%s)", e.Field(groupMessage).Or(None), plural(len(e.Members()), "sub-exception"))
 	}
+	b.Repr = groupRepr
 	b.Getter("message", func(_ *Thread, self Value) (Value, error) { return self.AsException().Field(groupMessage), nil })
 	b.Getter("exceptions", func(_ *Thread, self Value) (Value, error) { return self.AsException().Field(groupMembers), nil })
 	b.Method("derive", "excs, /", func(t *Thread, self Value, a []Value) (Value, error) {
@@ -73,7 +76,23 @@ func groupNew(t *Thread, class Value, args []Value, keywords []*Str) (Value, err
 	e := t.NewException(chosen, args...)
 	e.SetField(t, groupMembers, t.NewTuple(members.Items...))
 	e.SetField(t, groupMessage, args[0])
+	if args[1].AsList() == nil && args[1].AsTuple() == nil {
+		t.Hold(e.Value())
+		shown, err := t.Sprintf("%r", args[1])
+		e.SetField(t, groupShown, shown)
+		return e.Value(), err
+	}
 	return e.Value(), nil
+}
+
+// groupRepr shows the members that the group has, whatever became of the list that gave them.
+func groupRepr(t *Thread, self Value) (Value, error) {
+	e := self.AsException()
+	members := e.Field(groupShown).Or(e.Field(groupMembers)).Or(EmptyTuple)
+	if members.Kind() == KindTuple && e.Args.Len() == 2 && e.Args.At(1).Is(ListType) {
+		members = t.NewList(e.Members()...).Value()
+	}
+	return t.Sprintf("%s(%r, %s)", e.class.name, e.Field(groupMessage).Or(None), members)
 }
 
 func (t *Thread) groupClassFor(class *Type, members []Value) (*Type, error) {

@@ -198,7 +198,12 @@ func (l *List) Extend(t *Thread, iterable Value) error {
 	if err != nil {
 		return err
 	}
-	if err := l.Grow(t, Remaining(t.Hold(iterator))); err != nil {
+	if t.Hold(iterator); iterable.Kind() == KindInstance { // only its effects and errors matter
+		if _, err := t.LengthHint(iterable, 0); err != nil {
+			return err
+		}
+	}
+	if err := l.Grow(t, Remaining(iterator)); err != nil {
 		return err
 	}
 	return l.drain(t, iterator)

@@ -24,7 +24,7 @@ func (listClass) Define(b *TypeBuilder) {
 		if a[0].IsPackedList() {
 			return a[0].AsPacked().Copy(t)
 		}
-		l, err := t.Collect(a[0].Or(EmptyTuple))
+		l, err := t.ToList(a[0].Or(EmptyTuple))
 		return l.Value(), err
 	}
 	defineListOperators(b)

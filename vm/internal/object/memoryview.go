@@ -97,6 +97,14 @@ func (t *Thread) newMemoryView(source Value) (*memoryView, error) {
 	}
 	buffer, ok := As[Buffer](source)
 	if !ok {
+		if !source.Type().Lookup(nameReleaseBuffer).IsNil() {
+			return nil, t.Unsupported("a memoryview of an object with __release_buffer__")
+		}
+		if view, err := t.borrowBuffer(source); err != nil {
+			return nil, err
+		} else if !view.IsNil() {
+			return t.newMemoryView(view)
+		}
 		return nil, t.TypeErrorf("memoryview: a bytes-like object is required, not '%s'", source.TypeName())
 	}
 	_, writable := buffer.(WritableBuffer)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/vm/internal/algo/cpython"
 )
 
 // ModuleDef is a built-in module as all runs share it. It is built on first use.
@@ -261,13 +262,18 @@ func (m *Module) change(t *Thread, name *Str, value Value, isTrusted bool) {
 type moduleClass struct{}
 
 func (moduleClass) Define(b *TypeBuilder) {
-	b.Traits(Final)
-	b.New(AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return Nil, t.Unsupported("making a module") })
+	defineMadeModules(b)
 	b.Repr = func(t *Thread, self Value) (Value, error) {
+		if isMade(self) {
+			return t.Sprintf("<module %r>", self.OwnAttr(nameOwnName).Or(ASCIIChar('?')))
+		}
 		return t.NewStr("<module '" + Self[*Module](self).Name() + "' (built-in)>"), nil
 	}
 	b.GetAttribute = moduleGetAttribute
 	b.SetAttr = func(t *Thread, self Value, name *Str, value Value) error {
+		if isMade(self) {
+			return GenericSetAttr(t, self, name, value)
+		}
 		m := Self[*Module](self)
 		if m.body != nil {
 			return m.body.Assign(name, value)
@@ -279,6 +285,9 @@ func (moduleClass) Define(b *TypeBuilder) {
 		return nil
 	}
 	b.DelAttr = func(t *Thread, self Value, name *Str) error {
+		if isMade(self) {
+			return GenericDelAttr(t, self, name)
+		}
 		m := Self[*Module](self)
 		switch member, variable, err := m.lookUp(t, name); {
 		case err != nil:
@@ -292,6 +301,9 @@ func (moduleClass) Define(b *TypeBuilder) {
 		return nil
 	}
 	b.Method("__dir__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
+		if isMade(self) {
+			return t.madeModuleNames(self)
+		}
 		names := t.NewList()
 		for _, name := range Self[*Module](self).Names() {
 			if err := names.Append(t, name.Value()); err != nil {
@@ -301,6 +313,9 @@ func (moduleClass) Define(b *TypeBuilder) {
 		return names.Value(), t.Tick(8 * len(names.Items))
 	})
 	b.Getter("__dict__", func(t *Thread, self Value) (Value, error) {
+		if isMade(self) {
+			return objectDict(t, self)
+		}
 		m, members := Self[*Module](self), t.NewDict()
 		for _, name := range m.Names() {
 			if member, _, err := m.lookUp(t, name); err != nil {
@@ -314,11 +329,16 @@ func (moduleClass) Define(b *TypeBuilder) {
 }
 
 func moduleGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
+	if isMade(self) {
+		return t.madeModuleAttr(self, name)
+	}
 	m := Self[*Module](self)
 	member, variable, err := m.lookUp(t, name)
 	switch {
 	case !member.IsNil() || err != nil:
 		return member, err
+	case variable == nil && m.body == nil && name.Equal(nameAll) && cpython.ModuleHas(m.Name(), name.text):
+		return m.exports(t)
 	case variable == nil:
 		return GenericGetAttr(t, self, name)
 	}
@@ -337,4 +357,19 @@ func (t *Thread) NotCallable(v Value) error {
 		}
 	}
 	return t.TypeErrorf("'%s' object is not callable", v.TypeName())
+}
+
+var nameAll = Intern("__all__")
+
+// exports returns the __all__ of a module that is written in Go: those of CPython's that it has.
+func (m *Module) exports(t *Thread) (Value, error) {
+	listed, names := t.NewList(), m.def.Names()
+	for _, name := range names {
+		if cpython.Exports(m.Name(), name.text) {
+			if err := listed.Append(t, name.Value()); err != nil {
+				return Nil, err
+			}
+		}
+	}
+	return listed.Value(), t.Tick(32 * len(names))
 }

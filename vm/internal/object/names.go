@@ -9,6 +9,7 @@ var (
 	nameClassGetItem    = Intern("__class_getitem__")
 	nameContains        = Intern("__contains__")
 	nameDoc             = Intern("__doc__")
+	nameLengthHint      = Intern("__length_hint__")
 	nameGetItem         = Intern("__getitem__")
 	nameHash            = Intern("__hash__")
 	nameInit            = Intern("__init__")

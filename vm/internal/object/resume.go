@@ -149,12 +149,18 @@ func (v Value) IsCoroutine() bool {
 	return ok && coroutine.IsCoroutine()
 }
 
+// awaitsAsItself reports whether v is a coroutine, or a generator that types.coroutine has marked.
+func (v Value) awaitsAsItself() bool {
+	generator, ok := v.Object().(interface{ ActsAsCoroutine() bool })
+	return v.IsCoroutine() || ok && generator.ActsAsCoroutine()
+}
+
 // IsAwaitable reports whether v can be awaited.
-func (v Value) IsAwaitable() bool { return v.IsCoroutine() || !v.Type().Lookup(nameAwait).IsNil() }
+func (v Value) IsAwaitable() bool { return v.awaitsAsItself() || !v.Type().Lookup(nameAwait).IsNil() }
 
 // Awaitable returns what awaiting v drives with Send and Throw.
 func (t *Thread) Awaitable(v Value) (Value, error) {
-	if v.IsCoroutine() {
+	if v.IsCoroutine() || v.awaitsAsItself() {
 		return v, nil
 	}
 	iterator, err := t.CallSpecial(v, nameAwait)
@@ -163,6 +169,8 @@ func (t *Thread) Awaitable(v Value) (Value, error) {
 		return Nil, err
 	case iterator.IsNil():
 		return Nil, t.TypeErrorf("'%s' object can't be awaited", v.TypeName())
+	case iterator.Kind() == KindGenerator && iterator.awaitsAsItself():
+		return Nil, t.TypeErrorf("__await__() returned a coroutine")
 	case iterator.Type().Slots().Next == nil:
 		return Nil, t.TypeErrorf("__await__() returned non-iterator of type '%s'", iterator.TypeName())
 	}

@@ -360,6 +360,7 @@ func (s *Set) Update(t *Thread, iterable Value) error {
 		if err := s.expect(t, d.Len()); err != nil {
 			return err
 		}
+		return d.eachKey(t, func(entry setEntry) error { return s.add(t, entry) })
 	}
 	if text := iterable.shortStr(); FastPaths && text != nil && text.IsASCII() {
 		return s.addChars(t, text.text)
@@ -403,10 +404,24 @@ func (s *Set) addItems(t *Thread, sequence Value) (err error) {
 	return err
 }
 
+// eachKey calls visit with each key and the hash that d has kept of it.
+func (d *Dict) eachKey(t *Thread, visit func(entry setEntry) error) (err error) {
+	for i := 0; i < len(d.entries) && err == nil; i++ {
+		entry := setEntry{d.entries[i].hash, d.entries[i].key}
+		if err = t.Tick(2); err == nil && !entry.key.IsNil() {
+			err = visit(entry)
+		}
+	}
+	return err
+}
+
 // eachSetEntry calls visit with the items of an iterable and their hashes.
 func (t *Thread) eachSetEntry(iterable Value, visit func(entry setEntry) error) error {
 	if s := iterable.AsSet(); s != nil {
 		return s.each(t, visit)
+	}
+	if d := iterable.ExactDict(); d != nil {
+		return d.eachKey(t, visit)
 	}
 	return t.Iterate(iterable, func(item Value) error {
 		entry, err := t.setEntryOf(item)

@@ -100,6 +100,6 @@ type Slots struct {
 	constructor, initializer Value
 	// customGet and customSet are set when object's attribute access is overridden.
 	customGet, customSet bool
-	// customClass is set when a script's class defines __class__, as a proxy does.
+	// customClass is set when a script's class defines __class__ or __getattribute__, as a proxy does.
 	customClass bool
 }

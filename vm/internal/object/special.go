@@ -96,7 +96,10 @@ func (table *specialTable) addNamed(name string, field func(*Slots) *NamedFunc) 
 					}
 					return f(t, self, spec)
 				}
-				attribute, err := t.GatedName(a[0])
+				attribute, err := t.AttrName(a[0])
+				if err == nil {
+					err = t.gateRead(attribute)
+				}
 				if err != nil {
 					return Nil, err
 				}

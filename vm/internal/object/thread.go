@@ -81,10 +81,12 @@ type Engine interface {
 // operation on values is a method of it.
 type Thread struct {
 	meter.Meter
-	held   []Value
-	guard  uint8 // the header flags that send a call through CheckCall
-	epoch  uint8
-	leaves leafBlocks
+	held  []Value
+	guard uint8 // the header flags that send a call through CheckCall
+	epoch uint8
+	// isAskingClass is set while ClaimedClass waits for an answer.
+	isAskingClass bool
+	leaves        leafBlocks
 	// classChanges counts the changes to classes that can spoil an AttrSite.
 	classChanges uint64
 

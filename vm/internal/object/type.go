@@ -275,6 +275,9 @@ func (class *Type) Has(traits Trait) bool {
 // AddTraits gives a script's class more traits, as registering with an ABC does.
 func (class *Type) AddTraits(traits Trait) {
 	if class.heap != nil && class.traits&traits != traits {
+		if traits&(Sequence|Mapping) != 0 {
+			class.traits &^= Sequence | Mapping
+		}
 		class.traits |= traits
 		for _, subclass := range class.heap.subclasses {
 			subclass.AddTraits(traits)

@@ -157,7 +157,11 @@ func SubstituteTypes(t *Thread, self, item Value) (Value, error) {
 	if len(parameters) == 0 {
 		return Nil, t.Raisef(TypeError, "%r is not a generic class", self)
 	}
-	values, err := t.BindTypeArguments(self, parameters, SubscriptItems(item))
+	given, err := t.spliceTupleTypes(SubscriptItems(item))
+	if err != nil {
+		return Nil, err
+	}
+	values, err := t.BindTypeArguments(self, parameters, given)
 	if err != nil {
 		return Nil, err
 	}
@@ -174,6 +178,10 @@ func (t *Thread) BindTypeArguments(generic Value, parameters, args []Value) ([]V
 	given := len(args)
 	if len(parameters) == 1 && parameters[0].IsTypeVariable(ParameterList) && given > 0 && !isParameterList(args[0]) {
 		args = []Value{t.NewTuple(args...)}
+	}
+	args, err := t.stretchOpenTuple(parameters, args)
+	if err != nil {
+		return nil, err
 	}
 	values := t.NewList()
 	for i, parameter := range parameters {
@@ -209,8 +217,14 @@ func (t *Thread) bindTypeArgument(parameter Value, args []Value, later int) (val
 	case !ok:
 		return Nil, 0, t.Raisef(TypeError, "%r is not a type variable", parameter)
 	case variable.Variety() == ManyTypes:
-		taken = max(len(args)-later, 0)
-		return t.NewTuple(args[:taken]...), taken, nil
+		if taken = max(len(args)-later, 0); taken > 0 {
+			return t.NewTuple(args[:taken]...), taken, nil
+		}
+		if value, err = variable.DefaultArgument(t); err != nil || value.IsNil() {
+			return EmptyTuple, 0, err
+		}
+		items, err := t.spliceTupleTypes([]Value{value})
+		return t.NewTuple(items...), 0, err
 	case len(args) == 0:
 		if value, err = variable.DefaultArgument(t); err != nil || value.IsNil() {
 			return Nil, 0, err
@@ -219,6 +233,9 @@ func (t *Thread) bindTypeArgument(parameter Value, args []Value, later int) (val
 		value, taken = args[0], 1
 	}
 	if variable.Variety() == OneType {
+		if form, ok := As[TypeForm](value); ok && form.IsUnpacked() {
+			return Nil, 0, t.Raisef(TypeError, "%s is not valid as type argument", value)
+		}
 		value, err = t.CheckTypeArgument(value)
 	} else if items, isSequence := value.ExactItems(); isSequence {
 		value = t.NewTuple(items...)

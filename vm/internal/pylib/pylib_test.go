@@ -85,7 +85,7 @@ func newRuntime(t *testing.T, tree fs.FS, edit func(*capability.Rules)) *interp.
 		CompileSource: func(_ *object.Thread, source *interp.Source) (*opcodes.Program, error) {
 			return compiler.Compile(source.Text, compiler.Options{Filename: source.Filename})
 		},
-		Compile: func(_ *object.Thread, source, _ string, _ bool) (*opcodes.Program, error) {
+		Compile: func(_ *object.Thread, source, _ string, _ opcodes.Mode) (*opcodes.Program, error) {
 			return compiler.Compile(source, compiler.Options{Mode: opcodes.Eval})
 		},
 	})

@@ -3,6 +3,7 @@
 //
 // names.txt is recorded by "go test ./internal/difftest -run Gaps -record". Each line has a
 // module, a package with a dot after it, or a class with a dot before it, and then its names.
+// A module with a star after it has the names of its __all__.
 // The line "(modules)" has the private names under which modules import others, and
 // "(mutable)" the classes whose attributes a script can set.
 package cpython
@@ -37,6 +38,9 @@ func has(owner, name string) bool {
 
 // ModuleHas reports whether a module has a member. The globals that a script starts with are those of "__main__".
 func ModuleHas(module, name string) bool { return has(module, name) }
+
+// Exports reports whether a name is in a module's __all__.
+func Exports(module, name string) bool { return has(module+"*", name) }
 
 // HasSubmodule reports whether there is a module of this name in a package.
 func HasSubmodule(parent, name string) bool { return has(parent+".", name) }

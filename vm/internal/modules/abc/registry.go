@@ -70,6 +70,15 @@ func register(t *object.Thread, base *object.Type, subclass object.Value) error 
 
 // IsInstance is ABCMeta.__instancecheck__.
 func IsInstance(t *object.Thread, v object.Value, base *object.Type) (bool, error) {
+	claimed, err := t.ClaimedClass(v)
+	if err != nil {
+		return false, err
+	}
+	if claimed != v.Type() {
+		if found, err := t.IsSubclass(claimed.Value(), base.Value()); found || err != nil {
+			return found, err
+		}
+	}
 	if meta := base.Type(); !meta.IsShared() && meta.Lookup(nameSubclassCheck) != ABCMeta.Own(nameSubclassCheck) {
 		return t.IsSubclass(v.Type().Value(), base.Value())
 	}

@@ -3,6 +3,8 @@
 package asyncio
 
 import (
+	"slices"
+
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -55,7 +57,12 @@ var Module = object.NewModule("asyncio", func(b *object.ModuleBuilder) {
 	}
 })
 
-func isCoroutine(v value) bool { return v.IsCoroutine() }
+// isCoroutine also takes what has the methods of one, as a step of an asynchronous generator does.
+func isCoroutine(v value) bool {
+	return v.IsCoroutine() || !slices.ContainsFunc([]string{"__await__", "send", "throw", "close"}, func(method string) bool {
+		return v.Type().Lookup(object.Intern(method)).IsAbsent()
+	})
+}
 
 // isCoroutineFunction asks inspect, which also knows mocks and marked functions.
 func isCoroutineFunction(t *thread, _ value, a []value) (value, error) {

@@ -32,13 +32,17 @@ var (
 // queue is a Queue. Its primitive's waiters are those who want an item.
 type queue struct {
 	primitive
-	putters, joiners    waiters
-	maxSize, unfinished int
-	isShutDown          bool
+	putters, joiners waiters
+	// maxSize is any real number, and limit is the same as a float.
+	maxSize    value
+	limit      float64
+	unfinished int
+	isShutDown bool
 }
 
 func (q *queue) Walk(w *object.Walker) {
 	q.primitive.Walk(w)
+	w.Value(q.maxSize)
 	q.putters.walk(w)
 	q.joiners.walk(w)
 }
@@ -49,7 +53,7 @@ func (q *queue) size(t *thread) int {
 	return size
 }
 
-func (q *queue) isFull(t *thread) bool { return q.maxSize > 0 && q.size(t) >= q.maxSize }
+func (q *queue) isFull(t *thread) bool { return q.limit > 0 && float64(q.size(t)) >= q.limit }
 
 func putNow(t *thread, self value, a []value) (value, error) {
 	q := object.Self[*queue](self)
@@ -107,7 +111,7 @@ func shutDown(t *thread, self value, a []value) (value, error) {
 
 func (q *queue) describe(t *thread, self value, address string) (value, error) {
 	out := t.NewBuilder()
-	out.Add(fmt.Sprintf("<%s %smaxsize=%d", self.Type().Name(), address, q.maxSize))
+	out.Add(fmt.Sprintf("<%s %smaxsize=%s", self.Type().Name(), address, t.Describe(q.maxSize.Or(object.Int(0)))))
 	if q.size(t) > 0 {
 		items, err := t.Collect(self.OwnAttr(nameItems).Or(object.EmptyTuple))
 		if out.Add(" _queue="); err == nil {
@@ -140,13 +144,16 @@ func (queueClass) Define(b *object.TypeBuilder) {
 	b.Str = func(t *thread, self value) (value, error) { return object.Self[*queue](self).describe(t, self, "") }
 	b.Init("def maxsize=", func(t *thread, self value, a []value) (err error) {
 		q := object.Self[*queue](self)
-		if q.maxSize, err = t.ToIntOr(a[0], 0); err == nil {
-			_, err = t.CallMethod(self, nameInit, object.Int(q.maxSize))
+		q.maxSize = a[0].Or(object.Int(0))
+		if q.limit, err = t.ToFloat(q.maxSize); err == nil {
+			_, err = t.CallMethod(self, nameInit, q.maxSize)
 		}
 		return err
 	})
 	defineOrder(b, collections.DequeType, callingMethod("append"), callingMethod("popleft"))
-	b.Getter("maxsize", func(_ *thread, self value) (value, error) { return object.Int(object.Self[*queue](self).maxSize), nil })
+	b.Getter("maxsize", func(_ *thread, self value) (value, error) {
+		return object.Self[*queue](self).maxSize.Or(object.Int(0)), nil
+	})
 	method(b, "qsize", "", func(t *thread, q *queue, _ []value) (value, error) { return object.Int(q.size(t)), nil })
 	method(b, "empty", "", func(t *thread, q *queue, _ []value) (value, error) { return object.Bool(q.size(t) == 0), nil })
 	method(b, "full", "", func(t *thread, q *queue, _ []value) (value, error) { return object.Bool(q.isFull(t)), nil })

@@ -73,7 +73,7 @@ func (l *loop) createTask(t *thread, a []value) (*future, error) {
 
 // start makes f the task of a coroutine.
 func (f *future) start(t *thread, coroutine, name, eager value) error {
-	if !coroutine.IsCoroutine() {
+	if !isCoroutine(coroutine) {
 		return t.TypeErrorf("a coroutine was expected, got %s", t.Describe(coroutine))
 	}
 	t.Charge(futureSize + taskSize)
@@ -216,7 +216,7 @@ func ensureFuture(t *thread, awaitable, loopArgument value) (*future, error) {
 		return nil, t.TypeErrorf("An asyncio.Future, a coroutine or an awaitable is required")
 	}
 	l, err := chosenLoop(t, loopArgument)
-	if err == nil && !awaitable.IsCoroutine() {
+	if err == nil && !isCoroutine(awaitable) {
 		awaitable, err = coro.Def("_wrap_awaitable", awaitArgument)(t, object.Nil, []value{awaitable})
 	}
 	if err != nil {

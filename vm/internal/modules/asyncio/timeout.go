@@ -107,11 +107,29 @@ func (o *timeout) exit(t *thread, raised *object.Exception) error {
 		o.state = timeoutFinished
 	case timeoutExpiring:
 		o.state = timeoutExpired
-		if o.owner.task.uncancel() <= o.earlierRequests && raised != nil && isCancellation(raised) {
+		if o.owner.task.uncancel() > o.earlierRequests || raised == nil {
+			break
+		}
+		if isCancellation(raised) {
 			return timedOut(t, raised)
+		}
+		insertTimeout(t, raised)
+		for _, member := range raised.Members() {
+			insertTimeout(t, member.AsException())
 		}
 	}
 	return nil
+}
+
+// insertTimeout shows the timeout in the context of an exception that was raised while its cancellation was handled.
+func insertTimeout(t *thread, e *object.Exception) {
+	const maxSearched = 1000 // a script can make a cycle
+	for n := 0; e.Context != nil && n < maxSearched; e, n = e.Context, n+1 {
+		if t.Spend(1); isCancellation(e.Context) {
+			e.Context = object.Catch(timedOut(t, e.Context), object.TimeoutError)
+			return
+		}
+	}
 }
 
 func timedOut(t *thread, cause *object.Exception) error {

@@ -84,7 +84,12 @@ func (f factoryField) missing(t *object.Thread, self, key object.Value) (value o
 			return object.Nil, err
 		}
 	}
-	return value, t.SetItem(self, key, value)
+	// The factory may have stored the key itself, and then its value stands.
+	place, err := self.AsDict().Place(t, key, value)
+	if err != nil {
+		return object.Nil, err
+	}
+	return *place, nil
 }
 
 func (f factoryField) repr(t *object.Thread, self object.Value) (object.Value, error) {

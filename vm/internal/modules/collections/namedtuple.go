@@ -37,7 +37,7 @@ func namedTuple(t *object.Thread, _ object.Value, a []object.Value) (object.Valu
 			return object.Nil, err
 		}
 	}
-	class, err := newNamedTuple(t, name, fields, defaults, rename)
+	class, err := newNamedTuple(t, name, fields, defaults, rename, nil)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -106,10 +106,13 @@ func checkField(t *object.Thread, name *object.Str, seen *object.Dict, renamed b
 	return seen.Set(t, name.Value(), object.Int(seen.Len()))
 }
 
+// ClassMaker makes a held subclass of tuple, which may have other bases too.
+type ClassMaker func(namespace *object.Dict) (*object.Type, error)
+
 // NamedTuple returns the held class that namedtuple(name, fields, defaults=defaults)
-// makes. Every field must be a str.
-func NamedTuple(t *object.Thread, name *object.Str, fields, defaults []object.Value) (*object.Type, error) {
-	return newNamedTuple(t, name, fields, defaults, false)
+// makes. Every field must be a str. maker, unless it is nil, makes the class from its namespace.
+func NamedTuple(t *object.Thread, name *object.Str, fields, defaults []object.Value, maker ClassMaker) (*object.Type, error) {
+	return newNamedTuple(t, name, fields, defaults, false, maker)
 }
 
 // layout is what the methods of one named tuple class know about it.
@@ -127,7 +130,7 @@ func (*layout) Type() *object.Type { return object.ObjectType }
 
 func (l *layout) names() []object.Value { return l.fields.ExactTuple().Items() }
 
-func newNamedTuple(t *object.Thread, name *object.Str, fields, defaults []object.Value, renamed bool) (*object.Type, error) {
+func newNamedTuple(t *object.Thread, name *object.Str, fields, defaults []object.Value, renamed bool, maker ClassMaker) (*object.Type, error) {
 	l := &layout{fields: t.NewTuple(fields...), positions: t.NewDict()}
 	captured := t.New(l)
 	err := checkIdentifier(t, name)
@@ -152,7 +155,12 @@ func newNamedTuple(t *object.Thread, name *object.Str, fields, defaults []object
 	if err != nil {
 		return nil, err
 	}
-	if l.class, err = t.MakeClass(object.TypeType, name, []object.Value{object.TupleType.Value()}, namespace, nil); err != nil {
+	if maker != nil {
+		l.class, err = maker(namespace)
+	} else {
+		l.class, err = t.MakeClass(object.TypeType, name, []object.Value{object.TupleType.Value()}, namespace, nil)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return l.class, l.addMethods(t, captured)

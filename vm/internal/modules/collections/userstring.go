@@ -79,6 +79,14 @@ func defineStringMethods(b *object.TypeBuilder) {
 		}))
 	})
 	forwardAll(b, "format")
-	forwardAll(b, "encode")
+	dataMethod(b, "encode", "encoding=, errors=", func(t *object.Thread, _, data object.Value, a []object.Value) (object.Value, error) {
+		args := []object.Value{t.NewStr("utf-8"), t.NewStr("strict")}
+		for i := range args {
+			if !a[i].IsAbsent() {
+				args[i] = a[i]
+			}
+		}
+		return t.CallMethod(data, object.Intern("encode"), args...)
+	})
 	b.Const("maketrans", object.StrType.Lookup(object.Intern("maketrans")))
 }

@@ -108,10 +108,13 @@ func (u *unwinding) note(t *thread, e exit, result value, err error) error {
 
 // chain gives raised the context that it would have had in nested with statements.
 func (u *unwinding) chain(t *thread, raised *object.Exception) {
-	const maxSearched = 1000 // a script can make a cycle
+	const maxSearched = 1000                 // a script can make a cycle
+	if !raised.Raised && raised != u.outer { // a builtin raised it, so it has yet to get a context
+		raised.Context = u.outer
+	}
 	raised.Raised = true
-	for link, n := raised, 0; link != u.pending && n < maxSearched; link, n = link.Context, n+1 {
-		if t.Spend(1); link.Context == nil || link.Context == u.outer {
+	for link, n := raised, 0; link != u.pending && link.Context != nil && n < maxSearched; link, n = link.Context, n+1 {
+		if t.Spend(1); link.Context == u.outer {
 			link.Context = u.pending
 			return
 		}

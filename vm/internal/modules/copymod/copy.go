@@ -102,11 +102,31 @@ func (c *copier) recall(v value) (value, error) {
 func (c *copier) remember(original, copied value) error {
 	const entrySize = 80
 	if c.memo != nil {
-		return c.memo.Set(c.t, object.Int64(c.t.ID(original)), copied)
+		return c.note(original, copied)
 	}
 	c.t.Charge(entrySize)
 	c.copies[original] = copied
 	return c.pairs.AppendAll(c.t, []value{original, copied})
+}
+
+// note enters a copy in the memo. The memo lists the originals under its own id, to keep them alive.
+func (c *copier) note(original, copied value) error {
+	t := c.t
+	id := object.Int64(t.ID(c.memo.Value()))
+	if known, err := c.memo.Get(t, object.Int64(t.ID(original))); known == copied || err != nil {
+		return err
+	}
+	if err := c.memo.Set(t, object.Int64(t.ID(original)), copied); err != nil {
+		return err
+	}
+	kept, err := c.memo.Get(t, id)
+	switch {
+	case err != nil:
+		return err
+	case kept.AsList() == nil:
+		return c.memo.Set(t, id, t.NewList(original).Value())
+	}
+	return kept.AsList().Append(t, original)
 }
 
 func (c *copier) visibleMemo() (value, error) {

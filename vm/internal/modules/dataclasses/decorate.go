@@ -59,16 +59,21 @@ func (l *layout) withSlots(t *object.Thread, class *object.Type) (*object.Type, 
 	if err != nil {
 		return nil, err
 	}
-	slots := t.NewList()
+	docs, hasDocs := t.NewDict(), false
 	for _, c := range l.stored {
 		namespace.DeleteStr(c.name)
 		if !inheritsSlot(class, c.name) {
-			if err := slots.Append(t, c.name.Value()); err != nil {
-				return nil, err
-			}
+			docs.SetStr(t, c.name, c.field.doc.Or(object.None))
+			hasDocs = hasDocs || !c.field.doc.IsAbsent()
 		}
 	}
-	namespace.SetStr(t, nameSlots, t.NewTuple(slots.Items...))
+	slots := docs.Value()
+	if !hasDocs {
+		if slots, err = t.ToTuple(slots); err != nil {
+			return nil, err
+		}
+	}
+	namespace.SetStr(t, nameSlots, slots)
 	remade, err := t.RemakeClass(class, namespace)
 	if err == nil && remade.AsType() == nil {
 		err = t.TypeErrorf("the metaclass of %s did not return a class", class.Name())

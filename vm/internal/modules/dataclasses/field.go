@@ -98,6 +98,38 @@ func (f *field) attributes(t *object.Thread) [len(fieldAttributes)]object.Value 
 	}
 }
 
+// set changes one of fieldAttributes. The methods of a class that has the field already stay as they are.
+func (f *field) set(t *object.Thread, attribute string, v object.Value) (err error) {
+	if v.IsNil() || attribute == "name" && v.AsStr() == nil && !v.IsNone() {
+		return t.Unsupported("deleting an attribute of a Field, or giving it a name that is not a str,")
+	}
+	switch attribute {
+	case "name":
+		f.name = v.AsStr()
+	case "type":
+		f.hint = v
+	case "default":
+		f.fallback = unlessMissing(v)
+	case "default_factory":
+		f.factory = unlessMissing(v)
+	case "init":
+		f.init, err = t.Truth(v)
+	case "repr":
+		f.repr, err = t.Truth(v)
+	case "compare":
+		f.compare, err = t.Truth(v)
+	case "hash":
+		f.hash = v
+	case "metadata":
+		f.metadata = v
+	case "kw_only":
+		f.keywordOnly = unlessMissing(v)
+	default:
+		f.doc = v
+	}
+	return err
+}
+
 type fieldClass struct{}
 
 func (fieldClass) Define(b *object.TypeBuilder) {
@@ -105,8 +137,10 @@ func (fieldClass) Define(b *object.TypeBuilder) {
 	b.Generic()
 	b.New("def default, default_factory, init, repr, hash, compare, metadata, kw_only, doc", newField)
 	for i, name := range fieldAttributes {
-		b.Getter(name, func(t *object.Thread, self object.Value) (object.Value, error) {
+		b.Property(name, func(t *object.Thread, self object.Value) (object.Value, error) {
 			return object.Self[*field](self).attributes(t)[i], nil
+		}, func(t *object.Thread, self, value object.Value) error {
+			return object.Self[*field](self).set(t, name, value)
 		})
 	}
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {

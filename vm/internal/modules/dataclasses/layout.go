@@ -163,7 +163,7 @@ func (l *layout) declare(t *object.Thread, class *object.Type) error {
 		if err != nil {
 			return err
 		}
-		if hint == keywordOnlyMark || headOf(hint) == "KW_ONLY" {
+		if named(t, hint) == keywordOnlyMark || headOf(hint) == "KW_ONLY" {
 			if isPastMark {
 				return t.TypeErrorf("'%s' is KW_ONLY, but KW_ONLY has already been specified", annotation.Name)
 			}
@@ -195,8 +195,18 @@ func headOf(hint object.Value) string {
 	return strings.TrimSpace(head[strings.LastIndexByte(head, '.')+1:])
 }
 
-func roleOf(hint object.Value) role {
-	switch head := headOf(hint); {
+// named returns the global that an annotation which is text starts with, or else the annotation.
+func named(t *object.Thread, hint object.Value) object.Value {
+	head, _, _ := strings.Cut(typing.Text(hint), "[")
+	if head == "" {
+		return hint
+	}
+	return t.Engine.Global(t.NewStr(strings.TrimSpace(head)).AsStr()).Or(hint)
+}
+
+func roleOf(t *object.Thread, hint object.Value) role {
+	head := headOf(hint)
+	switch hint = named(t, hint); {
 	case typing.IsClassVar(hint) || head == "ClassVar":
 		return classVariable
 	case hint.AsType() == initVarType || hint.Is(initVarType) || head == "InitVar":
@@ -209,7 +219,7 @@ func roleOf(hint object.Value) role {
 func declaredField(t *object.Thread, class *object.Type, name *object.Str, hint object.Value) (*field, error) {
 	var declared object.Value
 	var err error
-	role := roleOf(hint)
+	role := roleOf(t, hint)
 	if role != classVariable || !name.IsDunder() { // the gate need not judge what is never read
 		if declared, err = t.FindAttr(class.Value(), name); err != nil {
 			return nil, err

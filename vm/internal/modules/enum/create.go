@@ -45,7 +45,10 @@ func newClass(t *object.Thread, meta object.Value, a []object.Value) (object.Val
 
 // inherit returns the enum among bases, which must come last, and the new class's empty roster.
 func inherit(t *object.Thread, name object.Value, bases []object.Value, boundary object.Value) (*object.Type, *roster, error) {
-	if len(bases) == 0 || !bases[len(bases)-1].Is(metaType) {
+	if len(bases) == 0 {
+		return enumType, newRoster(t, object.ObjectType), nil
+	}
+	if !bases[len(bases)-1].Is(metaType) {
 		return nil, nil, t.TypeErrorf("new enumerations should be created as `EnumName([mixin_type, ...] [data_type,] enum_type)`")
 	}
 	parent := bases[len(bases)-1].AsType()
@@ -229,9 +232,29 @@ func (s *seed) grow(t *object.Thread, class *object.Type) error {
 	return s.enrol(t, class, member)
 }
 
+// defineLookUp adds the __new__ of an enum, which finds a member and makes none.
+func defineLookUp(b *object.TypeBuilder) {
+	b.StaticMethod(nameNew.String(), "def cls, value", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		if class := a[0].AsType(); class != nil && rosterOf(t, class).byName.Len() > 0 {
+			return lookUp(t, class, a[1])
+		}
+		return object.Nil, t.TypeErrorf("do not use `super().__new__; call the appropriate __new__ directly")
+	})
+}
+
+// memberConstructor returns the first __new__ along the MRO that makes a member.
+func memberConstructor(class *object.Type) object.Value {
+	for _, base := range class.MRO() {
+		if own := base.Own(nameNew); !own.IsNil() && base != enumType && base != intEnumType && base != intFlagType {
+			return own
+		}
+	}
+	return object.ObjectType.Own(nameNew)
+}
+
 // allocate returns a held member that has its _value_.
 func (s *seed) allocate(t *object.Thread, class *object.Type, args []object.Value) (object.Value, error) {
-	constructor, given := class.Lookup(nameNew), args
+	constructor, given := memberConstructor(class), args
 	if constructor == object.ObjectType.Own(nameNew) {
 		given = nil
 	}

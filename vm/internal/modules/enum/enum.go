@@ -79,6 +79,7 @@ func valueOf(t *object.Thread, member object.Value) (object.Value, error) {
 type enumClass struct{}
 
 func (enumClass) Define(b *object.TypeBuilder) {
+	defineLookUp(b)
 	b.WrittenInPython()
 	b.Init(object.AnyArguments, func(*object.Thread, object.Value, []object.Value) error { return nil })
 	defineReadOnly(b, "name", func(t *object.Thread, self object.Value) (object.Value, error) {
@@ -250,7 +251,10 @@ func defineReprEnum(b *object.TypeBuilder, dataType *object.Type) {
 
 type intEnumClass struct{}
 
-func (intEnumClass) Define(b *object.TypeBuilder) { defineReprEnum(b, object.IntType) }
+func (intEnumClass) Define(b *object.TypeBuilder) {
+	defineReprEnum(b, object.IntType)
+	defineLookUp(b)
+}
 
 type strEnumClass struct{}
 

@@ -58,6 +58,7 @@ func (flagClass) Define(b *object.TypeBuilder) {
 type intFlagClass struct{}
 
 func (intFlagClass) Define(b *object.TypeBuilder) {
+	defineLookUp(b)
 	defineReprEnum(b, object.IntType)
 	defineFlagOperators(b)
 }

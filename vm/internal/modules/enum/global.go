@@ -3,14 +3,13 @@ package enum
 import (
 	"strings"
 
+	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
 )
 
 // defineGlobalStyle adds the functions for enums whose members are a module's constants.
 func defineGlobalStyle(b *object.ModuleBuilder) {
-	b.Function("global_enum", "def cls, update_str=", func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
-		return object.Nil, t.Unsupported("enum.global_enum, which assigns to a module's globals,")
-	})
+	b.Function("global_enum", "def cls, update_str=", globalEnum)
 	method := func(name, signature string, fn object.UnaryFunc) {
 		b.Const(name, object.SharedMethod(enumType, name, signature, object.WithoutArguments(fn)))
 	}
@@ -26,6 +25,29 @@ func defineGlobalStyle(b *object.ModuleBuilder) {
 	method("pickle_by_enum_name", "def proto", func(t *object.Thread, _ object.Value) (object.Value, error) {
 		return object.Nil, t.Unsupported("pickling")
 	})
+}
+
+// globalEnum exports the members to the module that calls it, which is where a decorated class is defined.
+func globalEnum(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	class := a[0].AsType()
+	if class == nil || !a[0].Is(metaType) {
+		return object.Nil, t.NoAttribute(a[0], object.Intern("__members__"))
+	}
+	updatesStr, err := t.Truth(a[1])
+	adopt := func(name *object.Str, function string) {
+		if err == nil {
+			err = t.SetClassAttr(class, name, t.Config.FindModule("enum").Shared(object.Intern(function)))
+		}
+	}
+	if adopt(nameRepr, "global_enum_repr"); updatesStr || !class.IsSubtype(reprEnumType) {
+		adopt(nameStr, "global_str")
+	}
+	for name, member := range rosterOf(t, class).byName.All() {
+		if err == nil && name.AsStr() != nil {
+			err = interp.BindGlobal(t, name.AsStr(), member)
+		}
+	}
+	return a[0], err
 }
 
 func globalRepr(t *object.Thread, self object.Value) (object.Value, error) {

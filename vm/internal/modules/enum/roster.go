@@ -62,7 +62,12 @@ func (r *roster) find(t *object.Thread, value object.Value) (object.Value, error
 			return r.unhashable.Items[i+1], err
 		}
 	}
-	return object.Nil, t.Tick(len(r.unhashable.Items))
+	for known, member := range r.byValue.All() { // a set equals a frozenset, for one
+		if same, err := t.Equal(known, value); same || err != nil {
+			return member, err
+		}
+	}
+	return object.Nil, t.Tick(len(r.unhashable.Items) + r.byValue.Len())
 }
 
 func (r *roster) addValue(t *object.Thread, value, member object.Value) error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/capy/capy/vm/internal/algo/numfmt"
 	"github.com/capy/capy/vm/internal/modules/decimal"
+	"github.com/capy/capy/vm/internal/modules/numbers"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -19,6 +20,9 @@ func RatioOf(t *object.Thread, v object.Value) (r Ratio, ok bool, err error) {
 	}
 	if f, ok := v.AsFloat(); ok && !math.IsNaN(f) && !math.IsInf(f, 0) {
 		return FromFloat(t, f), true, nil
+	}
+	if r, ok, err := rationalOf(t, v); ok || err != nil {
+		return r, ok, err
 	}
 	method, err := t.FindAttr(v, nameAsIntegerRatio)
 	if err != nil || method.IsNil() || v.AsType() != nil {
@@ -35,6 +39,20 @@ func RatioOf(t *object.Thread, v object.Value) (r Ratio, ok bool, err error) {
 	c := &Calc{Steps: t.Steps()}
 	numerator, denominator := parts[0], parts[1]
 	r = c.Reduce(c.Keep(t.Index(numerator)), c.Keep(t.Index(denominator)))
+	return r, true, c.Err
+}
+
+// rationalOf is AsRatio that also takes a script's own numbers.Rational.
+func rationalOf(t *thread, v value) (r Ratio, ok bool, err error) {
+	if r, ok = AsRatio(v); ok || v.Type().IsShared() {
+		return r, ok, nil
+	}
+	if ok, err = t.IsInstance(v, numbers.Rational.Value()); !ok || err != nil {
+		return r, false, err
+	}
+	c := &Calc{Steps: t.Steps()}
+	term := func(name string) value { return t.Hold(c.Keep(t.Index(c.Keep(t.GetAttr(v, object.Intern(name)))))) }
+	r = c.Reduce(term("numerator"), term("denominator"))
 	return r, true, c.Err
 }
 
@@ -81,8 +99,13 @@ func construct(t *thread, _ value, a []value) (value, error) {
 		}
 		return fromNumber(t, first, "a string or ")
 	}
-	x, isRational := AsRatio(first)
-	if y, ok := AsRatio(a[1]); ok && isRational {
+	x, isRational, err := rationalOf(t, first)
+	if err != nil {
+		return object.Nil, err
+	}
+	if y, ok, err := rationalOf(t, a[1]); err != nil {
+		return object.Nil, err
+	} else if ok && isRational {
 		return c.Fraction(c.Reduce(c.Times(x.Num, y.Den), c.Times(y.Num, x.Den)))
 	}
 	return object.Nil, t.TypeErrorf("both arguments should be Rational instances")

@@ -27,6 +27,11 @@ func binary(t *thread, op object.BinaryOp, a, b value) (value, error) {
 	c := Calc{Steps: t.Steps()}
 	x, isExactA := AsRatio(a)
 	y, isExactB := AsRatio(b)
+	if !isExactA { // only the reflected methods take other kinds of Rational
+		if x, isExactA, c.Err = rationalOf(t, a); c.Err != nil {
+			return object.Nil, c.Err
+		}
+	}
 	switch {
 	case op == object.OpPow && !isExactA && y.Den == one:
 		return t.Binary(op, a, y.Num)
@@ -92,7 +97,10 @@ func compare(t *thread, self, other value, op object.CompareOp) (value, error) {
 		other = object.Float(real(z.Number))
 	}
 	x := ratioIn(self)
-	y, ok := AsRatio(other)
+	y, ok, err := rationalOf(t, other)
+	if err != nil {
+		return object.Nil, err
+	}
 	switch f, isFloat := other.AsFloat(); {
 	case ok:
 	case !isFloat:

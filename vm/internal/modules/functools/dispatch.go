@@ -3,6 +3,7 @@ package functools
 import (
 	"slices"
 
+	"github.com/capy/capy/vm/internal/modules/abc"
 	"github.com/capy/capy/vm/internal/modules/typing"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -125,7 +126,7 @@ func (d *dispatcher) mostSpecific(t *thread, class *object.Type) ([]value, error
 	return specific, err
 }
 
-// distance places base along class's MRO. A virtual base comes just after the last class that has it.
+// distance places base along class's MRO. A virtual base comes after the last class that has it.
 func distance(t *thread, class *object.Type, base value) (int, error) {
 	mro := class.MRO()
 	if at := slices.Index(mro, base.AsType()); at >= 0 {
@@ -133,10 +134,20 @@ func distance(t *thread, class *object.Type, base value) (int, error) {
 	}
 	for at := len(mro) - 2; at > 0; at-- {
 		if is, err := t.IsSubclass(mro[at].Value(), base); is || err != nil {
-			return 2*at + 1, err
+			return 2*afterAbstractBases(mro, at) + 1, err
 		}
 	}
-	return 1, nil
+	return 2*afterAbstractBases(mro, 0) + 1, t.Tick(len(mro))
+}
+
+// afterAbstractBases moves a place in an MRO past the abstract classes that the class there inherits from explicitly.
+func afterAbstractBases(mro []*object.Type, at int) int {
+	for _, base := range slices.Backward(mro[at].Bases()) {
+		if base.Value().Is(abc.ABCMeta) {
+			return max(at, slices.Index(mro, base))
+		}
+	}
+	return at
 }
 
 // dispatchClasses returns a class, or the classes of a union, or else nil.
@@ -189,18 +200,19 @@ func annotatedClass(t *thread, fn value) (_ value, err error) {
 			return object.Nil, err
 		}
 	}
-	hints := object.None
+	var name, class value
 	if inner.Kind() == object.KindFunction {
-		if hints, err = t.Call(typing.Module.Shared(object.Intern("get_type_hints")), inner); err != nil {
+		if name, class, err = typing.FirstHint(t, inner); err != nil {
 			return object.Nil, err
 		}
 	}
-	if hints.AsDict() == nil || hints.AsDict().Len() == 0 {
+	if name.IsNil() {
 		return object.Nil, t.TypeErrorf("Invalid first argument to `register()`: %s. "+
 			"Use either `@register(some_class)` or plain `@register` on an annotated function.", t.Describe(fn))
 	}
-	name, class := hints.AsDict().EntryAt(hints.AsDict().NextAt(0))
 	switch {
+	case typing.Text(class) != "":
+		return object.Nil, t.Raisef(object.TypeError, "Invalid annotation for %r. %r is an unresolved forward reference.", name, class)
 	case dispatchClasses(class) != nil:
 		return t.Hold(class), nil
 	case class.Is(object.UnionType):

@@ -1,7 +1,11 @@
 // Package functools is the functools module: functions that make or wrap functions.
 package functools
 
-import "github.com/capy/capy/vm/internal/object"
+import (
+	"cmp"
+
+	"github.com/capy/capy/vm/internal/object"
+)
 
 type (
 	thread = object.Thread
@@ -81,7 +85,7 @@ func (cachedPropertyClass) Define(b *object.TypeBuilder) {
 		if err := t.SetAttr(self, nameAttrName, object.None); err != nil {
 			return err
 		}
-		return assign(t, self, a[0], nameDoc)
+		return cmp.Or(assign(t, self, a[0], nameDoc), assign(t, self, a[0], object.Intern("__module__")))
 	})
 	b.Method("__set_name__", "def owner, name", func(t *thread, self value, a []value) (value, error) {
 		known := self.OwnAttr(nameAttrName)

@@ -112,7 +112,10 @@ func (bytesIOClass) Define(b *object.TypeBuilder) {
 	})
 	method("write", "b, /", func(t *object.Thread, s *bytesIO, a []object.Value) (object.Value, error) {
 		content, err := t.ToBuffer(a[0])
-		return object.Int(len(content)), cmp.Or(err, s.write(t, content))
+		if err = cmp.Or(err, s.check(t)); err != nil { // __buffer__ may have closed it
+			return object.Nil, err
+		}
+		return object.Int(len(content)), s.write(t, content)
 	})
 	method("flush", "", func(*object.Thread, *bytesIO, []object.Value) (object.Value, error) { return object.None, nil })
 	method("getvalue", "", func(t *object.Thread, s *bytesIO, _ []object.Value) (object.Value, error) {
@@ -152,7 +155,9 @@ func initBytesIO(t *object.Thread, self object.Value, a []object.Value) error {
 		return nil
 	}
 	content, err := t.ToBuffer(a[0])
-	err = cmp.Or(err, s.write(t, content))
+	if err = cmp.Or(err, s.check(t)); err == nil {
+		err = s.write(t, content)
+	}
 	s.pos = 0
 	return err
 }

@@ -149,30 +149,11 @@ func indexOf(t *thread, _ value, a []value) (first value, err error) {
 	return first, err
 }
 
-var nameLengthHint = object.Intern("__length_hint__")
-
 func lengthHint(t *thread, _ value, a []value) (value, error) {
 	fallback, err := t.ToIntOr(a[1], 0)
 	if err != nil {
 		return object.Nil, err
 	}
-	if a[0].Type().Slots().Len != nil {
-		if length, err := t.Len(a[0]); object.Catch(err, object.TypeError) == nil {
-			return object.Int(length), err
-		}
-	}
-	hint, err := t.CallSpecial(a[0], nameLengthHint)
-	switch {
-	case err != nil && object.Catch(err, object.TypeError) == nil:
-		return object.Nil, err
-	case err != nil || hint.IsNil() || hint == object.NotImplemented:
-		return object.Int(fallback), nil
-	case !hint.IsInteger():
-		return object.Nil, t.TypeErrorf("__length_hint__ must be an integer, not %s", hint.TypeName())
-	}
-	length, err := t.ToInt(hint)
-	if err == nil && length < 0 {
-		err = t.ValueErrorf("__length_hint__() should return >= 0")
-	}
+	length, err := t.LengthHint(a[0], fallback)
 	return object.Int(length), err
 }

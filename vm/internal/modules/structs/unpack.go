@@ -90,8 +90,17 @@ func (l *layout) iterUnpack(t *object.Thread, a []object.Value) (object.Value, e
 	if len(data)%l.size != 0 {
 		return object.Nil, t.Errorf(errorType, "iterative unpacking requires a buffer of a multiple of %d bytes", l.size)
 	}
+	buffer := a[0]
+	if _, isOwn := buffer.AsBuffer(); !isOwn { // it was only lent
+		buffer = t.NewBytes(data)
+	}
 	t.Charge(len(l.fields) * fieldSize)
-	return t.New(&iterator{layout: *l, buffer: a[0]}), nil
+	return t.New(&iterator{layout: *l, buffer: buffer}), nil
+}
+
+func (it *iterator) Remaining() int {
+	data, _ := it.buffer.AsBuffer()
+	return max(len(data)-it.offset, 0) / it.size
 }
 
 func (*iterator) Type() *object.Type { return iteratorType }

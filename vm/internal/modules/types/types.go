@@ -4,6 +4,7 @@ package types
 import (
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules/enum"
+	"github.com/capy/capy/vm/internal/modules/functools"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -52,6 +53,7 @@ func define(b *object.ModuleBuilder) {
 		b.Const(member.name, member.class.Value())
 	}
 	b.Const("DynamicClassAttribute", enum.Module.Shared(object.Intern("property")))
+	b.Function("coroutine", "def func", coroutine)
 	b.Function("new_class", "def name, bases=, kwds=, exec_body=", newClass)
 	b.Function("prepare_class", "def name, bases=, kwds=", prepareClass)
 	b.Function("resolve_bases", "def bases", resolveBases)
@@ -163,4 +165,23 @@ func originalBases(t *thread, _ value, a []value) (value, error) {
 		return bases, nil
 	}
 	return t.GetAttr(a[0], object.Intern("__bases__"))
+}
+
+func coroutine(t *thread, _ value, a []value) (value, error) {
+	fn := a[0]
+	if !fn.IsCallable() {
+		return object.Nil, t.TypeErrorf("types.coroutine() expects a callable")
+	}
+	if interp.MarkAsCoroutine(t, fn) {
+		return fn, nil
+	}
+	return functools.Wrap(t, fn, func(t *thread, _ value, args []value, keywords []*object.Str) (value, error) {
+		result, err := t.Invoke(fn, args, keywords)
+		if err == nil && result.Kind() == object.KindGenerator {
+			interp.MarkAsCoroutine(t, t.Hold(result))
+		} else if err == nil && !result.IsAwaitable() && !result.Type().Lookup(object.Intern("throw")).IsNil() {
+			return object.Nil, t.Unsupported("types.coroutine over an imitation of a generator")
+		}
+		return result, err
+	})
 }

@@ -39,6 +39,9 @@ func (a *alias) WithTypeArguments(t *object.Thread, args []object.Value) (object
 		if rest, isList := args[last].ExactItems(); isList {
 			return t.NewTuple(slices.Concat(args[:last], rest)...), nil
 		}
+		if formOf(args[last]) == concatenate {
+			args = slices.Concat(args[:last], object.Self[*alias](args[last]).args.Items())
+		}
 	}
 	return newAlias(t, a.head, args...), nil
 }
@@ -146,6 +149,9 @@ func baseEntries(t *object.Thread, self, subject object.Value, bases []object.Va
 	}
 	// Generic must come last, so it is left to any later base that brings it along.
 	comesLater := slices.ContainsFunc(bases[slices.Index(bases, self)+1:], func(base object.Value) bool {
+		if subscripted, ok := object.As[*object.GenericAlias](base); ok {
+			base = subscripted.Origin
+		}
 		return base.Is(aliasType) || base.Is(classAliasType) || base.AsType() != nil && base.AsType().IsSubtype(genericType)
 	})
 	entries := t.NewList()

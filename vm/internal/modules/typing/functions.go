@@ -1,6 +1,14 @@
 package typing
 
-import "github.com/capy/capy/vm/internal/object"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/interp"
+	"github.com/capy/capy/vm/internal/object"
+)
 
 var (
 	nameNoTypeCheck = object.Intern("__no_type_check__")
@@ -15,7 +23,7 @@ func defineFunctions(b *object.ModuleBuilder) {
 	b.Function("reveal_type", "def obj, /", revealType)
 	b.Function("final", "def f", marker(object.Intern("__final__"), object.True))
 	b.Function("override", "def method, /", marker(object.Intern("__override__"), object.True))
-	b.Function("no_type_check", "def arg", marker(nameNoTypeCheck, object.True))
+	b.Function("no_type_check", "def arg", noTypeCheck)
 	b.Function("no_type_check_decorator", "def decorator", noTypeCheckDecorator)
 	b.Function("dataclass_transform",
 		"def *, eq_default=, order_default=, kw_only_default=, frozen_default=, field_specifiers=, **kwargs", dataclassTransform)
@@ -56,6 +64,50 @@ func revealType(t *object.Thread, _ object.Value, a []object.Value) (_ object.Va
 	return a[0], err
 }
 
+// noTypeCheck marks a function, or a class with the functions and classes that its body defined.
+func noTypeCheck(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	subject := a[0]
+	if class := subject.AsType(); class != nil && !class.IsShared() {
+		if err := t.Enter(); err != nil {
+			return object.Nil, err
+		}
+		defer t.Leave()
+		members, err := class.Namespace().Copy(t)
+		if err != nil {
+			return object.Nil, err
+		}
+		for _, member := range members.All() {
+			if err := uncheckMember(t, class, member); err != nil {
+				return object.Nil, err
+			}
+		}
+	}
+	return marker(nameNoTypeCheck, object.True)(t, object.Nil, []object.Value{subject})
+}
+
+func uncheckMember(t *object.Thread, class *object.Type, member object.Value) error {
+	member, err := undecorated(t, member)
+	if err != nil || member.Kind() != object.KindFunction && member.Kind() != object.KindType {
+		return err
+	}
+	name, err := t.GetTrustedAttr(member, nameQualName)
+	if err != nil || name.AsStr() == nil {
+		return err
+	}
+	if own, isInside := strings.CutPrefix(name.AsStr().String(), class.QualifiedName()+"."); isInside && !strings.Contains(own, ".") {
+		_, err = noTypeCheck(t, object.Nil, []object.Value{member})
+	}
+	return err
+}
+
+// undecorated returns the function of a classmethod or a staticmethod, and any other value as it is.
+func undecorated(t *object.Thread, v object.Value) (object.Value, error) {
+	if v.Type() == object.ClassMethodType || v.Type() == object.StaticMethodType {
+		return t.GetTrustedAttr(v, nameWrapped)
+	}
+	return v, nil
+}
+
 func noTypeCheckDecorator(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 	decorator := a[0]
 	return t.NewRawFunction("wrapped_decorator",
@@ -64,7 +116,7 @@ func noTypeCheckDecorator(t *object.Thread, _ object.Value, a []object.Value) (o
 			if err != nil {
 				return object.Nil, err
 			}
-			return marker(nameNoTypeCheck, object.True)(t, object.Nil, []object.Value{decorated})
+			return noTypeCheck(t, object.Nil, []object.Value{decorated})
 		}, decorator), nil
 }
 
@@ -103,6 +155,23 @@ func overloadsFor(t *object.Thread, fn object.Value) (*object.List, error) {
 	return list, nil
 }
 
+// addOverload adds fn to known, in the place of any that the same def made on an earlier pass.
+func addOverload(t *object.Thread, known *object.List, fn object.Value) error {
+	codeOf := func(v object.Value) *opcodes.Code {
+		inner, _ := undecorated(t, v) // only a limit can fail it, and that sticks
+		if function, ok := inner.Object().(*interp.Function); ok {
+			return function.Code()
+		}
+		return nil
+	}
+	code := codeOf(fn)
+	if at := slices.IndexFunc(known.Items, func(v object.Value) bool { return code != nil && codeOf(v) == code }); at >= 0 {
+		known.Items[at] = fn
+		return t.Tick(at)
+	}
+	return cmp.Or(t.Tick(len(known.Items)), known.Append(t, fn))
+}
+
 func defineOverloads(b *object.ModuleBuilder) {
 	stub := object.SharedFunction("_overload_dummy", "def "+object.AnyArguments,
 		func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
@@ -114,7 +183,7 @@ func defineOverloads(b *object.ModuleBuilder) {
 		if err != nil {
 			return object.Nil, err
 		}
-		return stub.Value(), known.Append(t, a[0])
+		return stub.Value(), addOverload(t, known, a[0])
 	})
 	b.Function("get_overloads", "def func", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		known, err := overloadsFor(t, a[0])

@@ -56,7 +56,29 @@ func setParameters(t *object.Thread, class *object.Type, written object.Value) e
 			}
 		}
 	}
-	return t.SetClassAttr(class, nameParameters, declared.Or(used))
+	parameters := declared.Or(used)
+	if err := checkDefaultOrder(t, parameters.ExactTuple().Items()); err != nil {
+		return err
+	}
+	return t.SetClassAttr(class, nameParameters, parameters)
+}
+
+// checkDefaultOrder refuses type parameters whose defaults could not be told from the arguments.
+func checkDefaultOrder(t *object.Thread, parameters []object.Value) error {
+	var followsDefault, followsVariadic bool
+	for _, parameter := range parameters {
+		v, ok := parameter.Object().(*variable)
+		switch {
+		case !ok:
+			continue
+		case v.fallback.isAbsent() && followsDefault:
+			return t.Raisef(object.TypeError, "Type parameter %r without a default follows type parameter with a default", parameter)
+		case !v.fallback.isAbsent() && followsVariadic:
+			return t.TypeErrorf("Type parameter with a default follows TypeVarTuple")
+		}
+		followsDefault, followsVariadic = !v.fallback.isAbsent(), followsVariadic || v.variety == object.ManyTypes
+	}
+	return nil
 }
 
 func checkAllListed(t *object.Thread, used, declared []object.Value, base *object.Type) error {
@@ -113,7 +135,11 @@ func checkDeclaration(t *object.Thread, base string, items []object.Value) error
 			return err
 		}
 	}
-	return nil
+	parameters, err := t.TypeParameters(items)
+	if err != nil {
+		return err
+	}
+	return checkDefaultOrder(t, parameters.ExactTuple().Items())
 }
 
 type ioClass struct{}

@@ -3,6 +3,7 @@ package typing
 import (
 	"slices"
 
+	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -129,9 +130,11 @@ func (s *scope) addHints(hints *object.Dict, owner object.Value) error {
 type scope struct {
 	t               *object.Thread
 	globals, locals object.Value
-	class           *object.Type
-	typeParameters  []object.Value
-	keepsExtras     bool
+	// function is the innermost that the owner wraps, whose globals the annotations were written among.
+	function       object.Value
+	class          *object.Type
+	typeParameters []object.Value
+	keepsExtras    bool
 	// pending holds the references being resolved, so that a recursive alias ends.
 	pending []string
 }
@@ -149,6 +152,7 @@ func (s *scope) enter(owner, typeParameters object.Value) (err error) {
 		typeParameters, err = s.t.FindTrustedAttr(owner, nameTypeParams)
 	}
 	s.class, s.typeParameters = owner.AsType(), nil
+	s.function = innermostFunction(owner)
 	if tuple := s.t.Hold(typeParameters).AsTuple(); tuple != nil {
 		s.typeParameters = tuple.Items()
 	}
@@ -172,7 +176,7 @@ func (s *scope) lookup(name *object.Str) (object.Value, error) {
 			return parameter, nil
 		}
 	}
-	value := t.Engine.Global(name)
+	value := interp.GlobalOf(t, s.function, name)
 	if value.IsNil() && s.class != nil {
 		value = s.class.Own(name)
 	}
@@ -298,4 +302,44 @@ func (forwardRefClass) Define(b *object.TypeBuilder) {
 			}
 			return s.evaluate(Text(self))
 		})
+}
+
+// FirstHint returns the first annotation of a Python function and its name, or Nil if there is none.
+// The hint is a ForwardRef if it needs a name that is not defined yet. The later ones may need any.
+func FirstHint(t *object.Thread, fn object.Value) (name, hint object.Value, err error) {
+	annotations, err := interp.AnnotationsSoFar(t, fn, func(name object.Value) object.Value { return NewForwardRef(t, name) })
+	if err != nil || annotations.AsDict() == nil || annotations.AsDict().Len() == 0 {
+		return object.Nil, object.Nil, err
+	}
+	name, hint = t.Hold(annotations).AsDict().EntryAt(annotations.AsDict().NextAt(0))
+	s := scope{t: t}
+	if hint, err = t.CheckTypeArgument(hint); err == nil {
+		err = s.enter(fn, object.Nil)
+	}
+	if err != nil {
+		return object.Nil, object.Nil, err
+	}
+	resolved, err := s.resolve(hint)
+	if object.Catch(err, object.NameError) != nil {
+		return name, hint, nil
+	}
+	return name, resolved, err
+}
+
+var nameWrapped = object.Intern("__wrapped__")
+
+// innermostFunction looks through bound methods and what functools.wraps has marked.
+func innermostFunction(v object.Value) object.Value {
+	const maxWrappers = 100 // they can be made to form a cycle
+	for range maxWrappers {
+		if method := v.AsMethod(); method != nil {
+			v = method.Func
+		}
+		inner := v.OwnAttr(nameWrapped)
+		if inner.IsNil() {
+			break
+		}
+		v = inner
+	}
+	return v
 }

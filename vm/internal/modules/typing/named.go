@@ -10,8 +10,8 @@ var (
 // typeAlias is what a type statement makes.
 type typeAlias struct {
 	object.Header
-	name, parameters object.Value
-	value            lazy
+	module, name, parameters object.Value
+	value                    lazy
 }
 
 func (*typeAlias) Type() *object.Type { return typeAliasType }
@@ -29,10 +29,16 @@ func (typeAliasClass) Define(b *object.TypeBuilder) {
 		if parameters.AsTuple() == nil {
 			return object.Nil, t.TypeErrorf("type_params must be a tuple")
 		}
-		return t.New(&typeAlias{name: a[0], parameters: parameters, value: lazy{value: a[1]}}), nil
+		return t.New(&typeAlias{module: t.Engine.ModuleName(), name: a[0], parameters: parameters, value: lazy{value: a[1]}}), nil
 	})
 	b.Binary(object.OpOr, object.JoinTypes)
 	b.Iter = iterateUnpacked
+	b.GetAttribute = func(t *object.Thread, self object.Value, name *object.Str) (object.Value, error) {
+		if name.Equal(nameModule) { // a getter would take the place of the class's own
+			return object.Self[*typeAlias](self).module, nil
+		}
+		return object.GenericGetAttr(t, self, name)
+	}
 	b.Repr = func(_ *object.Thread, self object.Value) (object.Value, error) {
 		return object.Self[*typeAlias](self).name, nil
 	}
@@ -64,11 +70,12 @@ func (newTypeClass) Define(b *object.TypeBuilder) {
 	b.CopiesAsItself()
 	b.BareName()
 	b.New("def name, tp", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-		return t.New(&newType{name: a[0], supertype: a[1]}), nil
+		made := t.New(&newType{name: a[0], supertype: a[1]})
+		return made, t.SetOwnAttr(made, nameModule, t.Engine.ModuleName())
 	})
 	b.Binary(object.OpOr, object.JoinTypes)
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
-		return t.Sprintf("__main__.%s", object.Self[*newType](self).name)
+		return t.Sprintf("%s.%s", self.OwnAttr(nameModule).Or(object.None), object.Self[*newType](self).name)
 	}
 	b.Method("__call__", "x, /", func(_ *object.Thread, _ object.Value, a []object.Value) (object.Value, error) { return a[0], nil })
 	getter(b, "__name__", func(n *newType) object.Value { return n.name })

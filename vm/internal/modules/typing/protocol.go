@@ -13,6 +13,7 @@ var (
 	protocolType = object.NewType("typing.Protocol", protocolClass{}, genericType).WithMetaclass(protocolMeta)
 
 	nameInit          = object.Intern("__init__")
+	nameSubclassHook  = object.Intern("__subclasshook__")
 	nameIsProtocol    = object.Intern("_is_protocol")
 	nameIsRuntime     = object.Intern("_is_runtime_protocol")
 	nameProtocolAttrs = object.Intern("__protocol_attrs__")
@@ -78,14 +79,31 @@ func (protocolClass) Define(b *object.TypeBuilder) {
 		if !isProtocol(self.AsType()) || a[0].AsType() == nil {
 			return object.NotImplemented, nil
 		}
-		if conforms, err := hasMembers(t, self.AsType(), a[0].AsType().Lookup); conforms || err != nil {
+		class := a[0].AsType()
+		find := func(name *object.Str) object.Value { return class.Lookup(name).Or(declaredIn(t, class, name)) }
+		if conforms, err := hasMembers(t, self.AsType(), find); conforms || err != nil {
 			return object.True, err
 		}
 		return object.NotImplemented, nil
 	})
 }
 
+// declaredIn returns True if class is a protocol that lists a member, perhaps only by annotating it, and otherwise Nil.
+func declaredIn(t *object.Thread, class *object.Type, name *object.Str) object.Value {
+	if members := membersOf(class).AsSet(); isProtocol(class) && members != nil {
+		if found, _ := members.Has(t, name.Value()); found { // only a limit can fail it, and that sticks
+			return object.True
+		}
+	}
+	return object.Nil
+}
+
 func adoptProtocol(t *object.Thread, class *object.Type) error {
+	if class.Own(nameSubclassHook).IsNil() { // that of an abstract base would come first
+		if err := t.SetClassAttr(class, nameSubclassHook, protocolType.Own(nameSubclassHook)); err != nil {
+			return err
+		}
+	}
 	if err := t.SetClassAttr(class, nameIsProtocol, object.Bool(isProtocol(class))); err != nil || !isProtocol(class) {
 		return err
 	}

@@ -23,7 +23,6 @@ var (
 
 	nameClassCell    = object.Intern("__classcell__")
 	nameClassGetItem = object.Intern("__class_getitem__")
-	nameSetName      = object.Intern("__set_name__")
 )
 
 func defineRecords(b *object.ModuleBuilder) {
@@ -107,14 +106,14 @@ func callNamedTuple(t *object.Thread, _ object.Value, a []object.Value) (object.
 	if err != nil {
 		return object.Nil, err
 	}
-	class, err := newNamedTuple(t, a[0], annotations, nil)
+	class, err := newNamedTuple(t, a[0], annotations, nil, nil)
 	if err != nil {
 		return object.Nil, err
 	}
 	return class.Value(), nil
 }
 
-func newNamedTuple(t *object.Thread, name object.Value, fields []object.Annotation, defaults []object.Value) (*object.Type, error) {
+func newNamedTuple(t *object.Thread, name object.Value, fields []object.Annotation, defaults []object.Value, maker collections.ClassMaker) (*object.Type, error) {
 	text, err := t.ToStr(name)
 	if err != nil {
 		return nil, err
@@ -125,7 +124,7 @@ func newNamedTuple(t *object.Thread, name object.Value, fields []object.Annotati
 			return nil, err
 		}
 	}
-	class, err := collections.NamedTuple(t, text, names.Items, defaults)
+	class, err := collections.NamedTuple(t, text, names.Items, defaults, maker)
 	if err != nil {
 		return nil, err
 	}
@@ -155,17 +154,26 @@ func declareNamedTuple(t *object.Thread, _ object.Value, a []object.Value) (obje
 	if err != nil {
 		return object.Nil, err
 	}
-	class, err := newNamedTuple(t, name.Value(), fields, defaults)
+	class, err := newNamedTuple(t, name.Value(), fields, defaults, func(generated *object.Dict) (*object.Type, error) {
+		realBases := slices.Clone(bases)
+		if at := slices.Index(bases, namedTupleBase.Value()); at >= 0 {
+			realBases[at] = object.TupleType.Value()
+		} else {
+			realBases = append(realBases, object.TupleType.Value())
+		}
+		if written := namespace.GetStr(nameOrigBases); !written.IsNil() {
+			generated.SetStr(t, nameOrigBases, written)
+		}
+		if slices.Contains(bases, genericType.Value()) { // tuple's own would hide it
+			generated.SetStr(t, nameClassGetItem, genericType.Own(nameClassGetItem))
+		}
+		return t.MakeClass(object.TypeType, name, realBases, generated, nil)
+	})
+	for i := 0; i < len(defaults) && err == nil; i++ {
+		err = t.AnnounceName(class, fields[len(fields)-len(defaults)+i].Name.Value(), defaults[i])
+	}
 	if err == nil {
 		err = adoptBody(t, class, namespace)
-	}
-	if err == nil && slices.Contains(bases, genericType.Value()) {
-		if err = setParameters(t, class, namespace.GetStr(nameOrigBases)); err == nil {
-			subscribe := t.NewFunction("class_getitem", "cls, item, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-				return t.NewGenericAlias(a[0], a[1])
-			})
-			err = t.SetClassAttr(class, nameClassGetItem, t.NewClassMethod(subscribe))
-		}
 	}
 	if err != nil {
 		return object.Nil, err
@@ -204,13 +212,13 @@ func adoptBody(t *object.Thread, class *object.Type, namespace *object.Dict) err
 		switch name.String() {
 		case "__new__", "__init__", "__slots__", "__getnewargs__", "_fields", "_field_defaults", "_field_types", "_make", "_replace", "_asdict", "_source":
 			return t.Errorf(object.AttributeError, "Cannot overwrite NamedTuple attribute %s", name)
-		case "__name__", "__qualname__", "__annotations__", "__annotate_func__":
+		case "__name__", "__qualname__", "__annotations__", "__annotate_func__", "__classdictcell__":
 			continue
 		}
 		if err := t.SetClassAttr(class, name, value); err != nil {
 			return err
 		}
-		if _, err := t.CallSpecial(value, nameSetName, class.Value(), key); err != nil {
+		if err := t.AnnounceName(class, key, value); err != nil {
 			return err
 		}
 	}

@@ -82,6 +82,9 @@ func newTypedDict(t *object.Thread, name *object.Str, bases []object.Value, name
 			}
 		}
 	}
+	if err := keys.checkOverrides(t, own); err != nil {
+		return object.Nil, err
+	}
 	if err := keys.add(t, own, func(*object.Str) object.Value { return object.Bool(isTotal) }); err != nil {
 		return object.Nil, err
 	}
@@ -112,6 +115,30 @@ func (m *mergedKeys) add(t *object.Thread, annotations []object.Annotation, tota
 		m.annotations = append(m.annotations, annotation)
 	}
 	return t.Reserve(48 * len(annotations))
+}
+
+// checkOverrides refuses to make an inherited key read-only.
+func (m *mergedKeys) checkOverrides(t *object.Thread, annotations []object.Annotation) error {
+	isReadOnly := func(annotation object.Annotation) (bool, error) {
+		hint, err := Evaluate(t, annotation)
+		return slices.Contains(qualifiers(hint), readOnly), err
+	}
+	for _, annotation := range annotations {
+		place := m.places.GetStr(annotation.Name)
+		if place.IsNil() {
+			continue
+		}
+		is, err := isReadOnly(annotation)
+		if is && err == nil {
+			if is, err = isReadOnly(m.annotations[place.Int64()]); !is && err == nil {
+				err = t.Raisef(object.TypeError, "Cannot override mutable key %r with read-only key", annotation.Name.Value())
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // keysWhere is an attribute that lists some keys. It evaluates the annotations

@@ -8,6 +8,7 @@ var Module = object.NewModule("typing", define)
 
 var (
 	nameAnnotations = object.Intern("__annotations__")
+	nameModule      = object.Intern("__module__")
 	nameName        = object.Intern("__name__")
 	nameOrigBases   = object.Intern("__orig_bases__")
 	nameParameters  = object.Intern("__parameters__")

@@ -63,6 +63,7 @@ func defineLazy(b *object.TypeBuilder, name string, fallback object.Value, field
 // variable is a TypeVar, a ParamSpec or a TypeVarTuple.
 type variable struct {
 	object.Header
+	object.Attrs
 	variety                                 object.Variety
 	covariant, contravariant, inferVariance bool
 	name                                    object.Value
@@ -137,16 +138,19 @@ func (c variableClass) construct(t *object.Thread, _ object.Value, a []object.Va
 		return object.Nil, err
 	}
 	v := &variable{variety: c.variety, name: a[0]}
+	if err := t.SetOwnAttr(t.New(v), nameModule, t.Engine.ModuleName()); err != nil {
+		return object.Nil, err
+	}
 	if a[1] != noDefault {
 		v.fallback.value = a[1]
 	}
 	if c.variety == object.ManyTypes {
-		return t.New(v), nil
+		return object.Ref(v), nil
 	}
 	if err := v.setVariance(t, a[3:6]); err != nil {
 		return object.Nil, err
 	}
-	return t.New(v), v.restrict(t, a[2], a[6:])
+	return object.Ref(v), v.restrict(t, a[2], a[6:])
 }
 
 func (v *variable) setVariance(t *object.Thread, flags []object.Value) (err error) {
@@ -231,7 +235,7 @@ func defineSyntax(b *object.ModuleBuilder) {
 		return t.New(&variable{variety: object.ManyTypes, name: a[0], fallback: deferred(a[1])}), nil
 	})
 	b.Hidden("type_alias", "name, parameters, thunk", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-		return t.New(&typeAlias{name: a[0], parameters: a[1], value: lazy{thunk: a[2]}}), nil
+		return t.New(&typeAlias{module: t.Engine.ModuleName(), name: a[0], parameters: a[1], value: lazy{thunk: a[2]}}), nil
 	})
 	b.Hidden("generic_base", "parameters", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		return newAlias(t, genericType.Value(), starVariadics(t, a[0])...), nil

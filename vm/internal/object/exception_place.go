@@ -1,0 +1,43 @@
+package object
+
+// place stands in for the frame of a traceback, or for that frame's code.
+// It tells where the exception passed, and leads to no variable and no other frame.
+type place struct {
+	Header
+	class *Type
+	trace *Trace
+}
+
+var (
+	placeFrameType = NewType("frame", placeFrameClass{})
+	placeCodeType  = NewType("code", placeCodeClass{})
+)
+
+func (p *place) Type() *Type { return p.class }
+
+func (trace *Trace) line(t *Thread) (Value, error) {
+	line, _ := trace.Program.Position(trace.Span.Start)
+	return Int(line), t.TickBytes(len(trace.Program.Source))
+}
+
+type placeFrameClass struct{}
+
+func (placeFrameClass) Define(b *TypeBuilder) {
+	b.NoConstructor()
+	b.Getter("f_lineno", func(t *Thread, self Value) (Value, error) { return Self[*place](self).trace.line(t) })
+	b.Getter("f_code", func(t *Thread, self Value) (Value, error) {
+		return t.New(&place{class: placeCodeType, trace: Self[*place](self).trace}), nil
+	})
+}
+
+type placeCodeClass struct{}
+
+func (placeCodeClass) Define(b *TypeBuilder) {
+	b.NoConstructor()
+	text := func(name string, get func(*Trace) string) {
+		b.Getter(name, func(t *Thread, self Value) (Value, error) { return t.NewStr(get(Self[*place](self).trace)), nil })
+	}
+	text("co_name", func(trace *Trace) string { return trace.Code.Name })
+	text("co_qualname", func(trace *Trace) string { return trace.Code.QualifiedName })
+	text("co_filename", func(trace *Trace) string { return trace.Program.Filename })
+}
