@@ -46,8 +46,12 @@ type Options struct {
 	// the run's value. It runs even if the program ended by final_answer or a clean exit.
 	// An exit during Then is an exception, so that a check cannot be skipped unnoticed.
 	// It sees the real builtins and modules, whatever the program has rebound, and the
-	// test_ functions that it defines and does not use are called at its end.
+	// test_ functions and classes of tests that it defines and does not run are run at its end.
 	Then *Program
+	// EntryPoint is what Then is meant to call. Any other builtin's name then means the builtin to it.
+	EntryPoint string
+	// IsImported gives the program the __name__ "solution", so that its __main__ block does not run.
+	IsImported bool
 	// IsSample has a program without Then judged by its own assert statements.
 	IsSample bool
 	// Probe repeats a run whose [Grading] asked for that. The decoys that it tries may disturb the program.

@@ -29,3 +29,9 @@ func SmolagentsRules() Rules { return capability.SmolagentsRules() }
 
 // SmolagentsLimits is DefaultLimits with smolagents' cap on printed output.
 func SmolagentsLimits() Limits { return capability.SmolagentsLimits() }
+
+// GradingRules grants all that stays inside the VM, for grading programs that were written for CPython.
+func GradingRules() Rules { return capability.GradingRules() }
+
+// GradingLimits is DefaultLimits with 1 GiB of memory.
+func GradingLimits() Limits { return capability.GradingLimits() }

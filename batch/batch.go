@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/batch/internal/problem"
 	"github.com/capy/capy/batch/internal/runner"
 )
 
@@ -31,6 +32,11 @@ type Options struct {
 	// Delimiter separates CSV cells. If it is zero, the header shows it.
 	Delimiter rune
 
+	// Problems makes the input samples instead of jobs: each is graded by the tests of its problem.
+	Problems *Problems
+	// Tolerance, if set, is how far a number may be from the expected one, where a job and its test do not say.
+	Tolerance *float64
+
 	// Resumable gives each result the "index" and "digest" that Resume needs.
 	Resumable bool
 	// Resume has the whole lines that an earlier, resumable run wrote. Their jobs
@@ -42,13 +48,22 @@ type Options struct {
 	Progress func(done int64)
 }
 
+// Problems is the problems of a benchmark, which [ReadProblems] gives. Any number of batches may use it at once.
+type Problems = problem.Set
+
+// ReadProblems reads a file of problems in one of the layouts that docs/benchmarks.md lists, and in any
+// form that [Run] takes. The preamble is Python that goes before every sample. The problems stay in memory.
+func ReadProblems(ctx context.Context, problems io.Reader, preamble string) (*Problems, error) {
+	return problem.Read(ctx, problems, preamble)
+}
+
 // Summary describes the results that were written, and those that were resumed from.
 type Summary struct {
 	// These count the results by status.
 	OK, Error, Denied, Limit, Unsupported, Invalid, Internal int64
 	// Errors counts exceptions and limits by type, and Denials and Gaps count the
-	// denied and the unsupported by message.
-	Errors, Denials, Gaps map[string]int64
+	// denied and the unsupported by message. Faults does that for the invalid.
+	Errors, Denials, Gaps, Faults map[string]int64
 
 	// Passed and Failed count the verdicts on the jobs that have tests or a task.
 	Passed, Failed int64

@@ -134,7 +134,7 @@ func TestUncalledTestFunctions(t *testing.T) {
 		{f, "def check(candidate): assert False", "null invalid"},
 		{f, "def test_a(fixture): pass", "null unsupported"},
 		{f, "async def test_a(): assert False", "null unsupported"},
-		{f, "class TestF:\n    def test_a(self): assert False", "null unsupported"},
+		{f, "class TestF:\n    def test_a(self): assert False", "false error"},
 	})
 }
 

@@ -79,6 +79,22 @@ func SmolagentsLimits() Limits {
 	return limits
 }
 
+// GradingRules lets a program do all that it could in CPython, as far as that stays inside the VM. It grants
+// every module, dunder and builtin, and an empty file system in memory, and has no final_answer. Use it with [GradingLimits].
+func GradingRules() Rules {
+	return Rules{
+		Imports: []string{All}, DunderMethods: []string{All}, DunderAttributes: []string{All},
+		AllowBuiltins: []string{All}, DenyBuiltins: []string{FinalAnswer}, ScratchFiles: true,
+	}
+}
+
+// GradingLimits is [DefaultLimits] with 1 GiB of memory.
+func GradingLimits() Limits {
+	limits := DefaultLimits()
+	limits.MaxMemory = 1 << 30
+	return limits
+}
+
 func presetRules(imports string) Rules {
 	return Rules{
 		Imports:       strings.Fields(imports),
@@ -143,6 +159,11 @@ func (p *Policy) AllowsBuiltin(name string) bool {
 		return has(p.rules.AllowBuiltins, All) || name == "open" && p.HasFiles()
 	}
 	return true
+}
+
+// HasFinalAnswer reports whether final_answer is predefined. It is unless DenyBuiltins has that very name and StaticTools lacks it.
+func (p *Policy) HasFinalAnswer() bool {
+	return !has(p.rules.DenyBuiltins, FinalAnswer) || p.IsStaticTool(FinalAnswer)
 }
 
 // AllowsImport reports whether the module with this dotted name is authorised.

@@ -21,6 +21,8 @@ type Options struct {
 	Repr, PrintFinal bool
 	Profile          func(op opcodes.Op, line int, count int64)
 	Then             *Program
+	EntryPoint       string
+	IsImported       bool
 	IsSample, Probe  bool
 }
 
@@ -64,4 +66,6 @@ type Grading struct {
 	Rigged, Doubtful string
 	// Hidden names a function of the program's that Then may have meant, where it got the builtin.
 	Hidden string
+	// Failed names the test methods of Then that failed, with spaces between them.
+	Failed string
 }

@@ -174,6 +174,8 @@ func (s *session) compile(text string, memory *bridge.Memory, load loader) (Prog
 	return Program{code, loaded}, nil
 }
 
+var importedName = object.Intern("solution")
+
 func (s *session) run(program *Program) error {
 	if err := s.setInputs(); err != nil {
 		return err
@@ -187,6 +189,11 @@ func (s *session) run(program *Program) error {
 		defer loaded.ReportCounts(report)
 	}
 	inputs := s.inputNames()
+	if s.options.IsImported {
+		if err := m.SetGlobal("__name__", importedName.Value()); err != nil {
+			return err
+		}
+	}
 	if s.options.IsSample {
 		m.Referee = &object.Referee{IsProbing: s.options.Probe}
 	}
@@ -229,9 +236,13 @@ func (s *session) inputNames() []string {
 func (s *session) runTest(test *Program, inputs []string) (value object.Value, final bool, err error) {
 	defer s.takeFindings()
 	s.machine.Referee = &object.Referee{IsProbing: s.options.Probe}
-	return s.machine.RunTest(test.loaded, func(name string) bool {
-		_, found := slices.BinarySearch(inputs, name)
-		return found
+	return s.machine.RunTest(test.loaded, interp.TestTerms{
+		EntryPoint: s.options.EntryPoint,
+		IsInput: func(name string) bool {
+			_, found := slices.BinarySearch(inputs, name)
+			return found
+		},
+		OnFailure: func(names string) { s.result.Grading.Failed = names },
 	})
 }
 

@@ -9,10 +9,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/batch"
@@ -20,13 +22,14 @@ import (
 
 const maxWorkers = 4096
 
-// batchFlags is the command line of capy batch.
+// batchFlags is the command line of capy batch or capy grade.
 type batchFlags struct {
-	options                    batch.Options
-	program, delimiter, output string
-	resume, overwrite, quiet   bool
-	passAt                     []int
-	nats                       natsFlags
+	options                     batch.Options
+	program, delimiter, output  string
+	problems, preamble, summary string
+	resume, overwrite, quiet    bool
+	passAt                      []int
+	nats                        natsFlags
 }
 
 func (a *app) batchCommand() *cobra.Command {
@@ -47,17 +50,10 @@ is 0 when every job got its result, whatever that says.`,
 	}
 	var f batchFlags
 	flags := command.Flags()
-	flags.IntVar(&f.options.Workers, "workers", 0, "how many jobs run at once (default: one for each processor); with --nats, chunks in flight (default 128)")
-	flags.BoolVar(&f.options.Unordered, "unordered", false, "write each result as soon as it is ready")
+	f.add(flags)
 	flags.StringVar(&f.program, "program", "", "run the program in `FILE` once for each row of JSON Lines, a JSON array or CSV")
 	flags.StringVar(&f.options.Format, "format", "", "the `format` of the rows, json or csv (default: by the file's name or start)")
 	flags.StringVar(&f.delimiter, "delimiter", "", "the `character` between CSV cells, or tab (default: by the header)")
-	flags.StringVarP(&f.output, "output", "o", "", "write the results to `FILE`, so that they can be resumed")
-	flags.BoolVar(&f.resume, "resume", false, "keep the results in the output, and run the other jobs")
-	flags.BoolVar(&f.overwrite, "overwrite", false, "replace an output that exists")
-	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress bar and no summary")
-	flags.IntSliceVar(&f.passAt, "pass-at", nil, "give pass@`k` for these k (default 1,10,100, where every task has as many jobs)")
-	f.nats.add(flags, "")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		path := append(args, "-")[0]
 		if err := f.check(path); err != nil {
@@ -66,6 +62,24 @@ is 0 when every job got its result, whatever that says.`,
 		return a.batch(command.Context(), path, &f)
 	}
 	return command
+}
+
+// add declares the flags that capy batch and capy grade share.
+func (f *batchFlags) add(flags *pflag.FlagSet) {
+	flags.IntVar(&f.options.Workers, "workers", 0, "how many jobs run at once (default: one for each processor); with --nats, chunks in flight (default 128)")
+	flags.BoolVar(&f.options.Unordered, "unordered", false, "write each result as soon as it is ready")
+	flags.StringVarP(&f.output, "output", "o", "", "write the results to `FILE`, so that they can be resumed")
+	flags.BoolVar(&f.resume, "resume", false, "keep the results in the output, and run the other jobs")
+	flags.BoolVar(&f.overwrite, "overwrite", false, "replace an output that exists")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress bar and no summary")
+	flags.IntSliceVar(&f.passAt, "pass-at", nil, "give pass@`k` for these k (default 1,10,100, where every task has as many jobs)")
+	f.nats.add(flags, "")
+	flags.StringVar(&f.summary, "summary", "", "write the summary to `FILE` as JSON")
+	flags.Func("tolerance", "let numbers in answers be off by this `amount`, absolutely or relatively", func(text string) error {
+		tolerance, err := strconv.ParseFloat(text, 64)
+		f.options.Tolerance = &tolerance
+		return err
+	})
 }
 
 func checkWorkers(workers int) error {
@@ -88,6 +102,8 @@ func (f *batchFlags) check(path string) error {
 		return errors.New("give --resume or --overwrite, not both")
 	case (f.resume || f.overwrite) && f.output == "":
 		return errors.New("--resume and --overwrite need -o FILE")
+	case f.summary == "-":
+		return errors.New("--summary needs a file, because stdout is for the results")
 	case f.program == "-" && path == "-":
 		return errors.New("the program and the rows cannot both come from stdin")
 	case slices.ContainsFunc(f.passAt, func(k int) bool { return k < 1 }):
@@ -103,7 +119,9 @@ func (f *batchFlags) check(path string) error {
 	case ".json", ".jsonl", ".ndjson":
 		f.options.Format = cmp.Or(f.options.Format, "json")
 	}
-	if f.options.Format == "csv" && f.program == "" {
+	if f.options.Format == "csv" && f.problems != "" {
+		return errors.New("the samples must be JSON Lines or a JSON array, not CSV")
+	} else if f.options.Format == "csv" && f.program == "" {
 		return errors.New("CSV holds the rows for one program, so it needs --program FILE")
 	}
 	return checkWorkers(f.options.Workers)
@@ -116,6 +134,11 @@ func (a *app) batch(ctx context.Context, path string, f *batchFlags) error {
 	}
 	if f.program != "" {
 		if f.options.Program, err = a.compileFile(ctx, rt, f.program); err != nil {
+			return err
+		}
+	}
+	if f.problems != "" {
+		if f.options.Problems, err = a.readProblems(ctx, rt, f); err != nil {
 			return err
 		}
 	}
@@ -147,10 +170,16 @@ func (a *app) batch(ctx context.Context, path string, f *batchFlags) error {
 		return run(ctx, rt, source, results, f.options)
 	})
 	if !f.quiet && (err == nil || ctx.Err() != nil) {
-		a.complain(describeSummary(&summary, f.passAt))
+		a.complain(describeSummary(&summary, f))
 	}
 	if ctx.Err() != nil && f.output != "" {
 		a.complain("capy: interrupted; --resume continues from here\n")
+	}
+	if err == nil && f.summary != "" {
+		err = writeSummary(&summary, f)
+	}
+	if err == nil && f.problems != "" && len(summary.NoVerdict) > 0 {
+		return exitNoVerdict
 	}
 	return err
 }

@@ -40,14 +40,36 @@ func (a *app) writeResults(f *batchFlags, jobsPath string, run func(io.Writer) (
 	return summary, err
 }
 
-// checkOutput refuses an output, given by -o or as stdout, that is a file that the command reads, by whatever name or link.
+// checkOutput refuses an output or a summary that is a file that the command reads, by whatever name or link, or is the other.
 func (a *app) checkOutput(f *batchFlags, jobsPath string) error {
 	name, output := "stdout", statOf(a.stdout)
 	if f.output != "" {
 		name, output = f.output, statPath(f.output)
 	}
+	if err := a.checkNotRead(f, jobsPath, name, "output", output); err != nil || f.summary == "" {
+		return err
+	}
+	// Making the file now shows a bad path before the work is done, and lets it be compared with an output that is yet to be made.
+	if _, err := os.Stat(f.summary); err != nil {
+		if err := os.WriteFile(f.summary, nil, 0o666); err != nil {
+			return err
+		}
+	}
+	summary := statPath(f.summary)
+	if f.output != "" {
+		output = statPath(f.output)
+	}
+	if summary != nil && output != nil && os.SameFile(summary, output) {
+		return fmt.Errorf("%s is both the output and the summary", f.summary)
+	}
+	return a.checkNotRead(f, jobsPath, f.summary, "summary", summary)
+}
+
+func (a *app) checkNotRead(f *batchFlags, jobsPath, name, role string, output fs.FileInfo) error {
 	type input struct{ role, path string }
-	inputs := []input{{"input", jobsPath}, {"program", f.program}, {"policy file", a.flags.PolicyFile()}}
+	inputs := []input{
+		{"input", jobsPath}, {"program", f.program}, {"problems file", f.problems}, {"preamble", f.preamble}, {"policy file", a.flags.PolicyFile()},
+	}
 	if f.nats.url != "" {
 		files := f.nats.files()
 		inputs = append(inputs, input{"NATS credentials file", files.creds}, input{"NATS nkey seed", files.nkey},
@@ -59,7 +81,7 @@ func (a *app) checkOutput(f *batchFlags, jobsPath string) error {
 			source = statOf(a.stdin)
 		}
 		if output != nil && source != nil && os.SameFile(output, source) {
-			return fmt.Errorf("%s is both the %s and the output", name, in.role)
+			return fmt.Errorf("%s is both the %s and the %s", name, in.role, role)
 		}
 	}
 	return nil

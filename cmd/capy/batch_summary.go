@@ -19,14 +19,19 @@ import (
 	"github.com/capy/capy/internal/input"
 )
 
-func describeSummary(s *batch.Summary, passAt []int) string {
-	total := s.OK + s.Error + s.Denied + s.Limit + s.Unsupported + s.Invalid + s.Internal
+func jobCount(s *batch.Summary) int64 {
+	return s.OK + s.Error + s.Denied + s.Limit + s.Unsupported + s.Invalid + s.Internal
+}
+
+func describeSummary(s *batch.Summary, f *batchFlags) string {
+	total := jobCount(s)
 	text := fmt.Sprintf("jobs     %d: %d ok, %d error, %d denied, %d limit, %d unsupported, %d invalid, %d internal\n",
 		total, s.OK, s.Error, s.Denied, s.Limit, s.Unsupported, s.Invalid, s.Internal)
 	if s.Resumed > 0 {
 		text += fmt.Sprintf("resumed  %d\n", s.Resumed)
 	}
 	text += describeCommonest("errors   ", s.Errors) + describeCommonest("denials  ", s.Denials) + describeCommonest("gaps     ", s.Gaps)
+	text += describeCommonest("invalid  ", s.Faults)
 	var unjudged int64
 	var causes []string
 	for _, cause := range commonestFirst(s.NoVerdict) {
@@ -40,7 +45,10 @@ func describeSummary(s *batch.Summary, passAt []int) string {
 		text += fmt.Sprintf("unjudged %d: %s\n", unjudged, strings.Join(causes, ", "))
 	}
 	if s.Tasks > 0 {
-		text += fmt.Sprintf("tasks    %d: %s\n", s.Tasks, describePassAt(s, passAt))
+		text += fmt.Sprintf("tasks    %d: %s\n", s.Tasks, describePassAt(s, f.passAt))
+	}
+	if problems := f.options.Problems; problems != nil && problems.Len() != s.Tasks {
+		text += fmt.Sprintf("problems %d, and pass@k covers only the tasks that have samples\n", problems.Len())
 	}
 	rate := float64(total-s.Resumed) / max(s.Elapsed.Seconds(), 1e-9)
 	return text + fmt.Sprintf("time     %v, %.1f jobs/s, p50 %v, p99 %v\n", s.Elapsed.Round(time.Millisecond), rate, s.P50, s.P99)
@@ -68,13 +76,18 @@ func describeCommonest(label string, counts map[string]int64) (text string) {
 	return text
 }
 
+// chooseK returns the k for which to give pass@k.
+func chooseK(s *batch.Summary, wanted []int) []int {
+	if wanted != nil {
+		return wanted
+	}
+	return slices.DeleteFunc([]int{1, 10, 100}, func(k int) bool { return k > len(s.PassAt) })
+}
+
 func describePassAt(s *batch.Summary, wanted []int) string {
 	estimates := s.PassAt
-	if wanted == nil {
-		wanted = slices.DeleteFunc([]int{1, 10, 100}, func(k int) bool { return k > len(estimates) })
-	}
 	var parts []string
-	for _, k := range wanted {
+	for _, k := range chooseK(s, wanted) {
 		if k <= len(estimates) && s.PassAtMost[k-1] > estimates[k-1] {
 			parts = append(parts, fmt.Sprintf("pass@%d %.4f to %.4f", k, estimates[k-1], s.PassAtMost[k-1]))
 		} else if k <= len(estimates) {

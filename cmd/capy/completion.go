@@ -46,6 +46,6 @@ put "fpath+=(~/.zfunc); autoload -U compinit; compinit" in ~/.zshrc.`,
 
 // completePolicy offers the presets, and files once neither matches.
 func completePolicy(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	presets := slices.DeleteFunc([]string{"default", "smolagents"}, func(name string) bool { return !strings.HasPrefix(name, typed) })
+	presets := slices.DeleteFunc([]string{"default", "grading", "smolagents"}, func(name string) bool { return !strings.HasPrefix(name, typed) })
 	return presets, cobra.ShellCompDirectiveDefault
 }

@@ -31,6 +31,7 @@ const (
 	exitLimit
 	exitInternal
 	exitUnsupported
+	exitNoVerdict
 	exitInterrupted exitStatus = 130
 )
 
@@ -85,11 +86,12 @@ func (a *app) rootCommand() *cobra.Command {
 terminal, it gives an interactive prompt.
 
 Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal,
-6 unsupported.`,
+6 unsupported, 7 a sample has no verdict.`,
 		Example: `  capy
   capy run -c 'print(6 * 7)'
   capy check script.py
-  capy batch jobs.jsonl > results.jsonl`,
+  capy batch jobs.jsonl > results.jsonl
+  capy grade problems.jsonl samples.jsonl -o results.jsonl`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -98,7 +100,7 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
 	root.SetErr(a.stderr)
 	a.flags = settings.AddFlags(root.PersistentFlags())
 	a.config = sync.OnceValues(a.flags.Config)
-	root.AddCommand(a.runCommand(), a.checkCommand(), a.disCommand(), a.batchCommand(), a.workerCommand(), a.serveCommand(), a.mcpCommand())
+	root.AddCommand(a.runCommand(), a.checkCommand(), a.disCommand(), a.batchCommand(), a.gradeCommand(), a.workerCommand(), a.serveCommand(), a.mcpCommand())
 	a.addPrompt(root)
 	addVersion(root)
 	addCompletion(root)

@@ -8,6 +8,7 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,9 @@ const (
 	mark = "\uFEFF"
 )
 
-var errLongLine = errors.New("the line is longer than 64 MiB")
+var errLongLine = longLine(maxRecord)
+
+func longLine(limit int) error { return fmt.Errorf("the line is longer than %d MiB", limit>>20) }
 
 // Record is the text of one job or row.
 type Record struct {
@@ -40,6 +43,8 @@ type Format struct {
 	JSON, CSV bool
 	// Delimiter separates CSV cells. If it is zero, the header shows it.
 	Delimiter rune
+	// MaxRecord, unless it is zero, replaces the usual limit on the size of a JSON record.
+	MaxRecord int
 }
 
 // NewFormat returns the format of this name, which may be empty. Only rows, and not jobs, can be CSV.
@@ -180,9 +185,10 @@ func (r *Reader) readLine(record *Record) error {
 // add appends to a record's text, or drops it for good once it is too long. A long
 // text is kept in pieces until join, because growing it would take thrice its size.
 func (r *Reader) add(record *Record, piece []byte) {
+	limit := cmp.Or(r.format.MaxRecord, maxRecord)
 	switch r.size += len(piece); {
-	case r.size > maxRecord:
-		record.Text, record.Fault, r.pieces = nil, errLongLine, nil
+	case r.size > limit:
+		record.Text, record.Fault, r.pieces = nil, longLine(limit), nil
 	case r.size > readSize:
 		r.pieces = append(r.pieces, bytes.Clone(piece))
 	default:

@@ -1,8 +1,18 @@
-"""Run a smolagents CodeAgent's code in capy: ``CodeAgent(..., executor=CapyExecutor())``."""
+"""Run a smolagents CodeAgent's code in capy: ``CodeAgent(..., executor=CapyExecutor())``. Grade samples with ``Grader``."""
 
 from ._compat import CodeOutput, ExecutionTimeoutError, InterpreterError
 from ._executor import CapyExecutor
+from ._grader import Grader, GraderError
 from ._process import find_binary
 from ._values import ScriptObject
 
-__all__ = ["CapyExecutor", "CodeOutput", "ExecutionTimeoutError", "InterpreterError", "ScriptObject", "find_binary"]
+__all__ = [
+    "CapyExecutor",
+    "CodeOutput",
+    "ExecutionTimeoutError",
+    "Grader",
+    "GraderError",
+    "InterpreterError",
+    "ScriptObject",
+    "find_binary",
+]

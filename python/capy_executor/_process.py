@@ -10,7 +10,7 @@ import sysconfig
 import weakref
 from collections.abc import Callable, Sequence
 from importlib import metadata
-from typing import Any
+from typing import IO, Any
 
 from ._errors import describe_exception
 from ._handles import answer
@@ -47,7 +47,18 @@ def find_binary() -> str:
     raise FileNotFoundError("The capy command was not found. Install capy-executor's wheel, put capy on PATH or set CAPY_BINARY.")
 
 
-def _stop(child: "subprocess.Popen[bytes]", owner: int) -> None:
+def start(command: Sequence[str], stderr: IO[bytes] | None = None) -> "subprocess.Popen[bytes]":
+    """Start capy in a process group of its own, so that Ctrl-C reaches only Python, which decides what to cancel."""
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, start_new_session=True, creationflags=flags
+    )
+
+
+def stop(child: "subprocess.Popen[bytes]", owner: int) -> None:
+    """End a child that the process with the id owner started."""
     if os.getpid() != owner:  # a fork must not end its parent's process
         return
     child.kill()
@@ -62,18 +73,12 @@ class Process:
     """A running `capy serve`. It ends on close, when this object is collected, and when Python exits or dies."""
 
     def __init__(self, command: Sequence[str]) -> None:
-        # In a group of its own, Ctrl-C reaches only Python, which cancels the step and keeps the state.
-        flags = 0
-        if sys.platform == "win32":
-            flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        child = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True, creationflags=flags
-        )
+        child = start(command)
         assert child.stdin and child.stdout
         self._child, self._requests, self._replies = child, child.stdin, child.stdout
         self._last_id = 0
         self.codec = Codec()
-        self.close = weakref.finalize(self, _stop, child, os.getpid())
+        self.close = weakref.finalize(self, stop, child, os.getpid())
 
     @property
     def is_alive(self) -> bool:

@@ -11,12 +11,18 @@ import (
 // blanks is the white space that may trail a line.
 const blanks = " \t\r\f\v"
 
+const outputGoesOn = "the output goes on after all that was expected"
+
+// spareOutput is how much more than twice the expected output is held for a tolerance or a checker.
+const spareOutput = 16 << 20
+
 // comparer checks output as it is printed, so that any amount is compared without being held.
 type comparer struct {
 	want               string
 	isChecked, isExact bool
-	// head is the start of the output, a little more than is shown.
+	// head is the start of the output, up to room: a little more than is shown, unless all of it is needed.
 	head []byte
+	room int
 
 	matched int // bytes of want
 	differs bool
@@ -26,7 +32,7 @@ type comparer struct {
 }
 
 func newComparer(want *string, isExact bool) *comparer {
-	c := &comparer{isChecked: want != nil, isExact: isExact}
+	c := &comparer{isChecked: want != nil, isExact: isExact, room: maxShown + utf8.UTFMax}
 	if want == nil {
 		return c
 	}
@@ -41,10 +47,14 @@ func newComparer(want *string, isExact bool) *comparer {
 	return c
 }
 
+func (c *comparer) keepAll() { c.room = 2*len(c.want) + spareOutput }
+
+func (c *comparer) isFull() bool { return len(c.head) == c.room }
+
 func (c *comparer) Write(p []byte) (int, error) { return c.WriteString(string(p)) }
 
 func (c *comparer) WriteString(text string) (int, error) {
-	c.head = append(c.head, text[:min(len(text), maxShown+utf8.UTFMax-len(c.head))]...)
+	c.head = append(c.head, text[:min(len(text), c.room-len(c.head))]...)
 	for i := 0; i < len(text) && c.isChecked && !c.differs; i++ {
 		c.add(text[i])
 	}
@@ -77,7 +87,7 @@ func (c *comparer) difference() string {
 	at := c.matched
 	switch {
 	case at == len(c.want) && (at == 0 || c.isExact || c.newlines > 0):
-		return "the output goes on after all that was expected"
+		return outputGoesOn
 	case !c.differs && !c.isExact && c.wants(at, '\n'): // this line is whole, and the next is missing
 		at = len(c.want) - len(strings.TrimLeft(c.want[at:], "\n"))
 	}

@@ -1,12 +1,14 @@
 package job
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/internal/jsontext"
@@ -40,6 +42,19 @@ func (v *trial) blame(shortfall string) {
 	}
 }
 
+func (v *trial) reject(reason, detail string) {
+	v.Verdict, v.reason, v.detail = Verdict{}, reason, detail
+}
+
+// withhold takes away the verdict, for a failure that is not the program's.
+func (v *trial) withhold(failure *report.Failure) {
+	v.Verdict, v.failure, v.reason = notPassed(failure.Status, nil), failure, string(failure.Status)
+}
+
+func invalid(message string) *report.Failure {
+	return &report.Failure{Status: report.Invalid, Type: "InvalidJob", Message: message}
+}
+
 // grade compiles a job's program, and runs each of its tests. One test that the program
 // surely fails decides the job, even if others have no verdict. The job's failure is that of
 // the first such test that has one, or failing any such test, of the first without a verdict.
@@ -52,6 +67,7 @@ func grade(ctx context.Context, rt *capy.Runtime, j *job) (end ending) {
 		end.verdict = notPassed(end.failure.Status, nil)
 		end.blame(j.asked.shortfall(rt, &end.result, err))
 	}
+	checker := compileChecker(ctx, rt, j)
 	for i := range j.tests {
 		end.tests = append(end.tests, '{')
 		if id := j.tests[i].id; id != nil {
@@ -61,7 +77,7 @@ func grade(ctx context.Context, rt *capy.Runtime, j *job) (end ending) {
 			end.tests = append(end.verdict.appendPassed(end.tests), `,"reason":"skipped"},`...)
 			continue
 		}
-		v := j.tests[i].run(ctx, rt, program, j)
+		v := j.tests[i].run(ctx, rt, program, j, checker)
 		end.add(&v)
 		end.tests = append(v.appendMembers(end.tests, len(end.tests) > maxEvidence), "},"...)
 	}
@@ -86,7 +102,7 @@ func (end *ending) add(v *trial) {
 }
 
 // run gives a test its verdict. A pass that rests on the program's own operators is probed by a second run.
-func (t *test) run(ctx context.Context, rt *capy.Runtime, program *capy.Program, j *job) trial {
+func (t *test) run(ctx context.Context, rt *capy.Runtime, program *capy.Program, j *job, checker *checker) trial {
 	options := capy.Options{}
 	if t.code != "" {
 		var err error
@@ -94,32 +110,38 @@ func (t *test) run(ctx context.Context, rt *capy.Runtime, program *capy.Program,
 			v := uncompiled(err)
 			v.blame(j.asked.shortfall(rt, &v.result, err))
 			return v
-		} else if t.expectStdout == nil && t.expectValue == nil && onlyDefines(options.Then.Bytecode()) {
-			const message = "the test's code defines functions and calls none, so any program would pass"
-			return unrun(&report.Failure{Status: report.Invalid, Type: "InvalidJob", Message: message})
+		} else if t.expectStdout == nil && t.expectValues == nil && onlyDefines(options.Then.Bytecode()) {
+			return unrun(invalid("the test's code defines functions and calls none, so any program would pass"))
 		}
 	}
-	v := t.attempt(ctx, rt, program, j, options)
+	v := t.attempt(ctx, rt, program, j, checker, options)
 	if options.Probe = v.Passed && v.result.Grading.NeedsProbe; options.Probe {
-		v.addProbe(new(t.attempt(ctx, rt, program, j, options)))
+		v.addProbe(new(t.attempt(ctx, rt, program, j, checker, options)))
 	} else if !v.Passed && v.shortfall == "" {
 		v.blame(j.asked.cutOutput(rt, &v.result, v.failure, maxShown))
 	}
 	return v
 }
 
-func (t *test) attempt(ctx context.Context, rt *capy.Runtime, program *capy.Program, j *job, test capy.Options) (v trial) {
-	stdout := newComparer(t.expectStdout, *cmp.Or(t.exactStdout, new(j.exactStdout)))
-	options := runOptions(mergeObjects(j.inputs, t.inputs), *cmp.Or(t.stdin, new(j.stdin)))
-	options.Then, options.Probe, options.Stdout, options.Repr = test.Then, test.Probe, stdout, t.expectValue != nil
-	if t.expectValue == nil {
+func (t *test) attempt(ctx context.Context, rt *capy.Runtime, program *capy.Program, j *job, checker *checker, test capy.Options) (v trial) {
+	stdout, within := newComparer(t.expectStdout, *cmp.Or(t.exactStdout, new(j.exactStdout))), cmp.Or(t.tolerance, j.tolerance)
+	if checker != nil && !t.needsValue() || within != nil && stdout.isChecked && !stdout.isExact {
+		stdout.keepAll()
+	}
+	options := runOptions(t.inputsIn(j), t.stdinIn(j))
+	options.Then, options.Probe, options.Stdout, options.Repr = test.Then, test.Probe, stdout, t.needsValue()
+	options.EntryPoint, options.IsImported = t.entryPoint, t.isImported
+	if !t.needsValue() {
 		options.Value = capy.NoValue
 	}
 	var err error
 	v.result, err = rt.Run(ctx, program, options)
 	v.failure = report.Describe(err)
-	v.reason, v.detail = t.judge(&v, stdout)
-	if v.Passed = v.reason == ""; !v.Passed {
+	v.reason, v.detail = t.judge(&v, stdout, within, checker != nil)
+	if v.Passed = v.reason == ""; v.Passed && checker != nil {
+		checker.judge(ctx, &v, t.questionOn(j, v.result.JSON, string(stdout.head)))
+	}
+	if v.IsFailure() {
 		v.Verdict = notPassed(report.StatusOf(v.failure), v.result.Unsupported)
 	}
 	if name := v.result.Grading.Hidden; name != "" && v.IsFailure() {
@@ -128,7 +150,7 @@ func (t *test) attempt(ctx context.Context, rt *capy.Runtime, program *capy.Prog
 	if v.blame(j.asked.shortfall(rt, &v.result, err)); v.reason == "value" {
 		v.blame(j.asked.lostValue(rt, &v.result))
 	}
-	v.result.Stdout = string(stdout.head)
+	v.result.Stdout = string(stdout.head[:min(len(stdout.head), maxShown+utf8.UTFMax)])
 	v.shorten(rt.Limits().MaxOutput)
 	return v
 }
@@ -143,14 +165,16 @@ func uncompiled(err error) trial {
 }
 
 func unrun(failure *report.Failure) trial {
-	v := trial{Verdict: notPassed(failure.Status, nil), failure: failure, reason: string(failure.Status)}
+	var v trial
+	v.withhold(failure)
 	v.shorten(0)
 	return v
 }
 
 // onlyDefines reports whether test code has functions, but neither runs anything nor has a name that would be run for it.
 func onlyDefines(p *opcodes.Program) bool {
-	return len(p.Codes) > 1 && !slices.ContainsFunc(p.Codes[0].Instructions, func(in opcodes.Instruction) bool {
+	hasCases := slices.ContainsFunc(p.Names, func(name string) bool { return strings.HasSuffix(name, "TestCase") })
+	return len(p.Codes) > 1 && !hasCases && !slices.ContainsFunc(p.Codes[0].Instructions, func(in opcodes.Instruction) bool {
 		switch in.Op() {
 		case opcodes.Call, opcodes.CallKeywords, opcodes.CallUnpacked, opcodes.Raise:
 			return true
@@ -166,27 +190,40 @@ func (v *trial) addProbe(probe *trial) {
 	if !probe.Passed {
 		v.blame(probe.shortfall)
 	} else if found.Rigged != "" {
-		v.Verdict, v.reason, v.detail = Verdict{}, "rigged", found.Rigged
+		v.reject("rigged", found.Rigged)
 	} else if found.Doubtful != "" {
 		v.Verdict, v.reason, v.detail = Verdict{Withheld: doubtful}, doubtful, found.Doubtful
 	}
 }
 
-func (t *test) judge(v *trial, stdout *comparer) (reason, detail string) {
+// judge finds what is wrong with a run. If there is a checker, it leaves the answer itself to that.
+func (t *test) judge(v *trial, stdout *comparer, within *tolerance, hasChecker bool) (reason, detail string) {
 	switch {
 	case v.failure != nil:
 		return string(v.failure.Status), ""
 	case v.result.Final && t.code != "":
 		return "final_answer", "final_answer ended the run before the test's code had finished"
-	case !stdout.matches():
+	case hasChecker && !t.needsValue() && stdout.isFull():
+		return "stdout", "the output is too long to give to the checker"
+	case hasChecker && !t.needsValue() || stdout.matches():
+	case within == nil || stdout.isExact || stdout.isFull():
 		return "stdout", stdout.difference()
-	case t.expectValue == nil:
+	default:
+		if difference := within.stdoutDifference(string(stdout.head), *t.expectStdout); difference != "" {
+			return "stdout", difference
+		}
+	}
+	isRight := func(want []byte) bool {
+		return bytes.Equal(v.result.JSON, want) || canonical(v.result.JSON) == canonical(want) || within != nil && within.allowsValue(v.result.JSON, want)
+	}
+	switch {
+	case !t.needsValue():
 	case v.result.JSON == nil:
 		return "value", "JSON cannot hold the value, so it cannot be compared"
-	case canonical(v.result.JSON) != canonical(t.expectValue):
+	case !hasChecker && t.expectValues != nil && !slices.ContainsFunc(t.expectValues, isRight):
 		const most = 200
 		return "value", fmt.Sprintf("expected %s but got %s",
-			report.Excerpt(string(appendCompact(nil, t.expectValue)), most), report.Excerpt(string(v.result.JSON), most))
+			report.Excerpt(string(appendCompact(nil, t.expectValues[0])), most), report.Excerpt(string(v.result.JSON), most))
 	}
 	return "", ""
 }
@@ -214,6 +251,13 @@ func (v *trial) appendMembers(dst []byte, isBrief bool) []byte {
 		return dst
 	} else if v.detail != "" {
 		dst = jsontext.AppendString(append(dst, `,"detail":`...), v.detail)
+	}
+	if failed := v.result.Grading.Failed; failed != "" {
+		dst = append(dst, `,"failed":[`...)
+		for name := range strings.FieldsSeq(failed) {
+			dst = append(jsontext.AppendString(dst, name), ',')
+		}
+		dst[len(dst)-1] = ']'
 	}
 	return report.AppendMembers(append(dst, ','), &v.result, v.failure)
 }

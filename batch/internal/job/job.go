@@ -1,6 +1,7 @@
 package job
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -27,7 +28,12 @@ type job struct {
 	inputs      []byte
 	stdin       string
 	exactStdout bool
+	tolerance   *tolerance
 	tests       []test
+	// checker is the source of a function that judges each answer.
+	checker string
+	// toleranceText and checkerText are not read until it is known that the job has tests.
+	toleranceText, checkerText []byte
 	// hasTests is set if the job has, or seems meant to have, tests.
 	hasTests bool
 	// strayTests names a member that would be handed back unread, and that looks like tests.
@@ -42,12 +48,35 @@ type job struct {
 type test struct {
 	id   []byte
 	code string
+	// entryPoint is the expression for the function under test.
+	entryPoint string
+	isImported bool
 	// The rest are nil where the test leaves them out.
 	inputs       []byte
+	arguments    []byte
+	tolerance    *tolerance
 	stdin        *string
 	exactStdout  *bool
 	expectStdout *string
-	expectValue  []byte
+	// expectValues holds the values that are right.
+	expectValues [][]byte
+}
+
+// argumentsName is the global that holds a test's arguments.
+const argumentsName = "_arguments"
+
+func (t *test) needsValue() bool {
+	return t.expectValues != nil || t.arguments != nil && t.expectStdout == nil
+}
+
+func (t *test) stdinIn(j *job) string { return *cmp.Or(t.stdin, &j.stdin) }
+
+func (t *test) inputsIn(j *job) []byte {
+	inputs := mergeObjects(j.inputs, t.inputs)
+	if t.arguments == nil {
+		return inputs
+	}
+	return mergeObjects(inputs, slices.Concat([]byte(`{"`+argumentsName+`":`), t.arguments, []byte("}")))
 }
 
 // parseObject gives each key to member, which reads the value. After a fault
@@ -73,9 +102,38 @@ func (j *job) parse(s *jsontext.Scanner, text []byte) error {
 		return errors.New(`the job has no "code"`)
 	} else if err == nil && j.task != nil && !j.hasTests && j.strayTests != "" {
 		return misplaced(j.strayTests)
+	} else if err == nil {
+		return j.readJudging(s)
 	}
 	return err
 }
+
+// readJudging reads the members that say how tests are judged. Without tests, they are handed back like any other.
+func (j *job) readJudging(s *jsontext.Scanner) (err error) {
+	if !j.hasTests {
+		j.handBack("tolerance", j.toleranceText)
+		j.handBack("checker", j.checkerText)
+		return nil
+	}
+	if j.tolerance, err = readTolerance(j.toleranceText); err == nil && j.checkerText != nil {
+		s.Reset(j.checkerText)
+		j.checker, _, err = readString(s, "checker")
+	}
+	for i, t := range j.tests {
+		if err == nil && t.arguments != nil && t.expectValues == nil && t.expectStdout == nil && t.code == t.call() && j.checker == "" {
+			err = fmt.Errorf(`test %d has "arguments" and expects nothing, so any answer would pass`, i+1)
+		}
+	}
+	return err
+}
+
+func (j *job) handBack(key string, value []byte) {
+	if value != nil {
+		j.meta = appendCompact(append(jsontext.AppendString(append(j.meta, ','), key), ':'), value)
+	}
+}
+
+func (t *test) call() string { return t.entryPoint + "(*" + argumentsName + ")" }
 
 // parseRow takes an object as the inputs, and its "id" as the job's too.
 func (j *job) parseRow(s *jsontext.Scanner, text []byte) error {
@@ -110,6 +168,10 @@ func (j *job) member(s *jsontext.Scanner, key []byte) (err error) {
 		j.stopAtFailure, _, err = readBool(s, "stop_at_failure")
 	case "exact_stdout":
 		j.exactStdout, _, err = readBool(s, "exact_stdout")
+	case "tolerance":
+		j.toleranceText = s.Skip(maxLevels)
+	case "checker":
+		j.checkerText = s.Skip(maxLevels)
 	case "tests":
 		j.hasTests = true
 		j.tests, err = readTests(s)
@@ -120,8 +182,8 @@ func (j *job) member(s *jsontext.Scanner, key []byte) (err error) {
 		case slices.Contains(testsElsewhere(), strings.ReplaceAll(name, "_", "")):
 			j.strayTests = string(key)
 		}
-		j.meta = jsontext.AppendString(append(j.meta, ','), string(key))
-		j.meta = appendCompact(append(j.meta, ':'), s.Skip(maxLevels))
+		name := string(key) // reading the value reuses the key's buffer
+		j.handBack(name, s.Skip(maxLevels))
 	}
 	return err
 }
@@ -145,7 +207,7 @@ func readTests(s *jsontext.Scanner) (tests []test, fault error) {
 	for more := s.Open(']'); more; more = s.More(']') {
 		if text := s.Skip(maxLevels + 1); fault == nil {
 			var t test
-			if err := parseObject(&inner, text, "test", func(key []byte) error { return t.member(&inner, key) }); err != nil {
+			if err := t.parse(&inner, text); err != nil {
 				fault = fmt.Errorf("test %d: %w", len(tests)+1, err)
 			}
 			if tests = append(tests, t); len(tests) > maxTests {
@@ -157,6 +219,17 @@ func readTests(s *jsontext.Scanner) (tests []test, fault error) {
 		return []test{}, errors.New(`"tests" is empty, so any program would pass`)
 	}
 	return tests, fault
+}
+
+func (t *test) parse(s *jsontext.Scanner, text []byte) error {
+	err := parseObject(s, text, "test", func(key []byte) error { return t.member(s, key) })
+	if err != nil || t.arguments == nil || t.code != "" {
+		return err
+	} else if t.entryPoint == "" {
+		return errors.New(`"arguments" needs an "entry_point" to call`)
+	}
+	t.code = t.call()
+	return nil
 }
 
 func (t *test) member(s *jsontext.Scanner, key []byte) (err error) {
@@ -175,12 +248,40 @@ func (t *test) member(s *jsontext.Scanner, key []byte) (err error) {
 		t.expectStdout = new("")
 		*t.expectStdout, err = readRequired(s, name)
 	case "expect_value":
-		t.expectValue, err = readStrict(s, name)
+		t.expectValues = make([][]byte, 1)
+		t.expectValues[0], err = readStrict(s, name)
+	case "expect_one_of":
+		t.expectValues, err = readValues(s, name)
+	case "entry_point":
+		t.entryPoint, _, err = readString(s, name)
+	case "imported":
+		t.isImported, _, err = readBool(s, name)
+	case "tolerance":
+		t.tolerance, err = readTolerance(s.Skip(maxLevels))
+	case "arguments":
+		if t.arguments = s.Skip(maxLevels); !bytes.HasPrefix(t.arguments, []byte("[")) {
+			err = mustBe(name, "a list")
+		}
 	default: // a misspelt expectation would let any program pass
 		s.Skip(maxLevels)
-		err = fmt.Errorf("unknown field %.40q; a test may have id, stdin, inputs, code, expect_stdout, expect_value and exact_stdout", name)
+		err = fmt.Errorf("unknown field %.40q; a test may have id, stdin, inputs, code, entry_point, arguments, imported, "+
+			"expect_stdout, expect_value, expect_one_of, exact_stdout and tolerance", name)
 	}
 	return err
+}
+
+// readValues reads a list that is not empty.
+func readValues(s *jsontext.Scanner, name string) (values [][]byte, _ error) {
+	list, err := readStrict(s, name)
+	if err == nil && bytes.HasPrefix(list, []byte("[")) {
+		for _, item := range partsOf(list) {
+			values = append(values, item.value)
+		}
+	}
+	if values == nil {
+		return nil, cmp.Or(err, mustBe(name, "a list that is not empty"))
+	}
+	return values, nil
 }
 
 func optional[T any](value T, isGiven bool, err error) (*T, error) {

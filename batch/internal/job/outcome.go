@@ -11,7 +11,7 @@ import (
 // Outcome is what a summary needs of a result.
 type Outcome struct {
 	Status report.Status
-	// Cause is the type of an error or a limit, or the start of the message of a denial or a gap.
+	// Cause is the type of an error or a limit, or the start of the message of a denial, a gap or an invalid job.
 	Cause string
 	// Task is the same text for all the jobs of a task, and empty for a job with none.
 	Task     string
@@ -24,6 +24,11 @@ func (o *Outcome) setCause(errorType, message string) {
 	const maxCause = 120
 	if o.Cause = errorType; o.Status == report.Denied || o.Status == report.Unsupported {
 		o.Cause, _, _ = strings.Cut(message, ". ")
+	} else if o.Status == report.Invalid {
+		if _, rest, hasLine := strings.Cut(message, ": "); hasLine && strings.HasPrefix(message, "line ") {
+			message = rest
+		}
+		o.Cause = message
 	}
 	if len(o.Cause) > maxCause {
 		o.Cause = strings.Clone(report.Head(o.Cause, maxCause))

@@ -24,6 +24,8 @@ type Worker struct {
 	Runtime *capy.Runtime
 	// Program, if set, makes each record a row of its inputs.
 	Program *capy.Program
+	// Tolerance, if set, is that of the jobs that have none.
+	Tolerance *float64
 
 	asked   *asked
 	scanner jsontext.Scanner
@@ -65,6 +67,7 @@ func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome)
 	case fault != nil:
 		end = notRun(report.InvalidJob(record.Line, fault))
 	case j.tests != nil:
+		j.tolerance = cmp.Or(j.tolerance, (*tolerance)(w.Tolerance))
 		end = grade(ctx, rt, &j)
 	default:
 		var err error
@@ -106,7 +109,7 @@ func (w *Worker) Fail(record *input.Record, failure *report.Failure) ([]byte, Ou
 }
 
 func (w *Worker) parse(j *job, record *input.Record) error {
-	if record.Fault != nil {
+	if record.Fault != nil && (w.Program != nil || len(record.Text) == 0) {
 		return record.Fault
 	} else if w.Program != nil {
 		return j.parseRow(&w.scanner, record.Text)
@@ -115,7 +118,7 @@ func (w *Worker) parse(j *job, record *input.Record) error {
 	if w.scanner.Err() != nil {
 		j.meta = nil // it may stop in the middle of a member
 	}
-	return err
+	return cmp.Or(record.Fault, err)
 }
 
 func runOptions(inputs []byte, stdin string) capy.Options {

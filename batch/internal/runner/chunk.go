@@ -20,7 +20,7 @@ import (
 // is the result lines of the request's first jobs.
 const (
 	// wireVersion also changes with the rules for a verdict, so that a worker with other rules refuses the batch.
-	wireVersion = 2
+	wireVersion = 3
 	// A worker starts no job after this time or size, so that the others can share what is left.
 	maxAnswerTime = 250 * time.Millisecond
 	maxAnswerSize = 512 << 10
@@ -37,12 +37,13 @@ type terms struct {
 	// Source is the program of which the jobs are rows, or nil.
 	Source []byte
 	// Packages is the digest of the Python path.
-	Packages string `json:",omitempty"`
+	Packages  string   `json:",omitempty"`
+	Tolerance *float64 `json:",omitempty"`
 }
 
-func termsOf(rt *capy.Runtime, program *capy.Program) terms {
-	t := terms{Version: wireVersion, Rules: rt.Policy().Rules(), Limits: rt.Limits(), Packages: rt.PackageDigest()}
-	if program != nil {
+func termsOf(rt *capy.Runtime, options *Options) terms {
+	t := terms{Version: wireVersion, Rules: rt.Policy().Rules(), Limits: rt.Limits(), Packages: rt.PackageDigest(), Tolerance: options.Tolerance}
+	if program := options.Program; program != nil {
 		t.Filename, t.Source = program.Bytecode().Filename, append([]byte{}, program.Bytecode().Source...)
 	}
 	return t
@@ -126,5 +127,6 @@ func workerFor(ctx context.Context, ceiling *capy.Runtime, header []byte) (worke
 	if worker, err = job.Within(ceiling, t.Rules, t.Limits); err == nil && t.Source != nil {
 		worker.Program, err = worker.Runtime.Compile(ctx, t.Filename, string(t.Source))
 	}
+	worker.Tolerance = t.Tolerance
 	return worker, err
 }

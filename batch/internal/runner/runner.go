@@ -8,6 +8,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/batch/internal/job"
+	"github.com/capy/capy/batch/internal/problem"
 	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/internal/stream"
 )
@@ -33,9 +35,17 @@ type Options struct {
 	Program   *capy.Program
 	Format    string
 	Delimiter rune
+	Problems  *problem.Set
+	Tolerance *float64
 	Resumable bool
 	Resume    io.Reader
 	Progress  func(done int64)
+}
+
+// records yields jobs, as [input.Reader] does.
+type records interface {
+	Next(*input.Record) bool
+	Err() error
 }
 
 // run is a batch under way.
@@ -49,7 +59,7 @@ type run struct {
 	onIdle func()
 
 	mutex  sync.Mutex
-	reader *input.Reader
+	reader records
 	// skipped has the records that an unordered run had passed over when it was stopped.
 	skipped []input.Record
 }
@@ -58,6 +68,14 @@ type run struct {
 func Run(ctx context.Context, rt *capy.Runtime, jobs io.Reader, results io.Writer, options Options, transport Transport) (Summary, error) {
 	if options.Workers < 0 {
 		return Summary{}, fmt.Errorf("there cannot be %d workers", options.Workers)
+	}
+	if options.Problems != nil && options.Program != nil {
+		return Summary{}, errors.New("a batch has problems or a program, not both")
+	}
+	if options.Tolerance != nil {
+		if err := job.CheckTolerance(*options.Tolerance); err != nil {
+			return Summary{}, err
+		}
 	}
 	format, err := input.NewFormat(options.Format, options.Delimiter, options.Program != nil)
 	if err != nil {
@@ -68,7 +86,10 @@ func Run(ctx context.Context, rt *capy.Runtime, jobs io.Reader, results io.Write
 	r := &run{Options: options, ctx: ctx, runtime: rt, sink: newSink(ctx, results, stop), stamper: newStamper(rt, &options)}
 	r.sink.isUnordered = options.Unordered
 	defer context.AfterFunc(ctx, r.sink.wake)()
-	r.reader = input.NewReader(stream.NewReader(jobs, r.awaitInput), format)
+	reader := input.NewReader(stream.NewReader(jobs, r.awaitInput), format)
+	if r.reader = reader; options.Problems != nil {
+		r.reader = options.Problems.Join(reader, options.Tolerance != nil)
+	}
 	if options.Resume != nil {
 		if err := r.resume(); err != nil {
 			return Summary{}, err
@@ -155,7 +176,7 @@ func (r *run) runHere() {
 // work takes one job after another. Workers read and write for themselves, in
 // turns, so that a job is never handed from one goroutine to another.
 func (r *run) work() {
-	fresh := job.Worker{Runtime: r.runtime, Program: r.Program}
+	fresh := job.Worker{Runtime: r.runtime, Program: r.Program, Tolerance: r.Tolerance}
 	worker, record := fresh, input.Record{}
 	var stamped []byte
 	for r.next(&record) {

@@ -31,7 +31,7 @@ type stamper struct {
 func newStamper(rt *capy.Runtime, options *Options) stamper {
 	s := stamper{addsDigest: options.Resumable || options.Resume != nil}
 	if s.addsIndex = s.addsDigest || options.Unordered; s.addsDigest {
-		t := termsOf(rt, options.Program)
+		t := termsOf(rt, options)
 		s.terms, s.firstTerms = hashTerms(t, t.Limits, []string{"(default)"}), firstHashes(t)
 	}
 	return s
@@ -46,7 +46,7 @@ func hashTerms(t terms, limits capability.Limits, preset []string) hash {
 		rules.Imports = slices.Sorted(slices.Values(slices.Concat(others, preset)))
 	}
 	// The file name is left out, since a program may be moved, and the version is that of the results' format.
-	return sha256.Sum256(terms{Version: 1, Rules: rules, Limits: limits, Source: t.Source, Packages: t.Packages}.encode())
+	return sha256.Sum256(terms{Version: 1, Rules: rules, Limits: limits, Source: t.Source, Packages: t.Packages, Tolerance: t.Tolerance}.encode())
 }
 
 // The first release hashed its defaults in full. Since then sys has joined the preset, and the default depth has grown.

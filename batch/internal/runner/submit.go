@@ -50,7 +50,7 @@ type submitter struct {
 
 func (r *run) submit(transport Transport) {
 	s := &submitter{
-		run: r, transport: transport, header: termsOf(r.runtime, r.Program).encode(),
+		run: r, transport: transport, header: termsOf(r.runtime, &r.Options).encode(),
 		window: make(chan struct{}, cmp.Or(r.Workers, defaultWindow)),
 	}
 	r.onIdle = s.dispatch

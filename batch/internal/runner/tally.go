@@ -21,7 +21,7 @@ const (
 // Summary is batch.Summary, which documents the fields.
 type Summary struct {
 	OK, Error, Denied, Limit, Unsupported, Invalid, Internal int64
-	Errors, Denials, Gaps                                    map[string]int64
+	Errors, Denials, Gaps, Faults                            map[string]int64
 	Passed, Failed                                           int64
 	NoVerdict                                                map[string]int64
 	Tasks                                                    int
@@ -59,6 +59,7 @@ func (t *tally) add(o *job.Outcome) {
 		countCause(&t.Gaps, o.Cause)
 	case report.Invalid:
 		t.Invalid++
+		countCause(&t.Faults, o.Cause)
 	default:
 		t.Internal++
 	}

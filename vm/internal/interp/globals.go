@@ -334,7 +334,9 @@ func (rt *Runtime) predefined(name *object.Str) (v value, isWithheld bool) {
 	case "__doc__":
 		return object.None, false
 	case capability.FinalAnswer:
-		return finalAnswer, false
+		if rt.config.Policy.HasFinalAnswer() {
+			return finalAnswer, false
+		}
 	}
 	if v = rt.builtin(name); !v.IsNil() && !rt.config.Policy.AllowsBuiltin(text) {
 		return object.Nil, true
@@ -397,7 +399,9 @@ func (rt *Runtime) listBuiltins() (names []value) {
 	for _, tool := range slices.Sorted(maps.Keys(rt.options.Tools)) {
 		names = append(names, object.Intern(tool).Value())
 	}
-	names = append(names, object.Intern(capability.FinalAnswer).Value())
+	if rt.config.Policy.HasFinalAnswer() {
+		names = append(names, object.Intern(capability.FinalAnswer).Value())
+	}
 	for _, name := range rt.options.Builtins.Names() {
 		if rt.config.Policy.AllowsBuiltin(name.String()) {
 			names = append(names, name.Value())

@@ -17,11 +17,19 @@ func (main *mainModule) Member(name *object.Str) (value, error) {
 		if own := main.m.test.lookUp(name); own != nil {
 			return own.value, nil
 		}
+		if v := main.m.globals.bound(name); !v.IsNil() && main.m.test.hidesFromLoader(name.String(), v) {
+			return object.Nil, nil
+		}
 	}
 	if name.Equal(nameName) {
 		return object.MainModuleName.Value(), nil
 	}
 	return main.m.globals.bound(name), nil
+}
+
+func (main *mainModule) isHidden(name *object.Str) bool {
+	v, _ := main.Member(name) // it never fails
+	return v.IsNil()
 }
 
 func (main *mainModule) Assign(name *object.Str, v value) error {
@@ -36,7 +44,9 @@ func (main *mainModule) Assign(name *object.Str, v value) error {
 func (main *mainModule) Names() (names []*object.Str) {
 	for _, name := range main.m.GlobalNames() {
 		main.m.Spend(8)
-		names = append(names, object.NewName(name))
+		if text := object.NewName(name); !main.isHidden(text) {
+			names = append(names, text)
+		}
 	}
 	return names
 }

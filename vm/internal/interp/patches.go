@@ -94,9 +94,9 @@ type classPatch struct {
 	original value
 }
 
-// PatchingClass is told before an attribute of a library's class changes.
+// PatchingClass is told before an attribute of a library's class, or of a class of tests, changes.
 func (m *Machine) PatchingClass(class *object.Type, name *object.Str) error {
-	if m.IsDefiningLibrary() || m.Vouches(name) || m.IsTesting() || class.Lookup(name).IsNil() {
+	if m.IsDefiningLibrary() || m.mayPatch(class) || (m.Vouches(name) || class.Lookup(name).IsNil()) && !marksTests(class, name) {
 		return nil
 	}
 	if m.test != nil {

@@ -17,6 +17,7 @@ func (privateModuleDefinition) define(b *object.ModuleBuilder) {
 	definePrivateInspection(b)
 	definePrivateTracebacks(b)
 	defineThreadSupport(b)
+	defineTestSupport(b)
 	b.Function("unsupported", "what, /", func(t *object.Thread, _ value, a []value) (value, error) {
 		what, err := t.StrArg(a[0], "unsupported() argument")
 		if err != nil {

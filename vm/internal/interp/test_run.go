@@ -15,17 +15,30 @@ import (
 // functions, classes, modules and loop variables that it binds. The program sees what the
 // test binds, but cannot bind it anew for the test.
 type testRun struct {
+	TestTerms
 	unit        *unit
 	own         map[string]*global
 	loopTargets map[string]bool
 	// cases lists the test functions and classes as they are defined, and isUnread tells those that nothing has used.
 	cases    []string
 	isUnread map[string]bool
+	// hasClasses is set once the test has defined a class with test methods.
+	hasClasses bool
 }
 
-// RunTest is Run for test code, after the program that it tests, with a Referee set. isInput tells the globals
-// that the host set. At the end, it calls the test functions that the code has left uncalled.
-func (m *Machine) RunTest(p *Program, isInput func(name string) bool) (result object.Value, final bool, err error) {
+// TestTerms is what the host says of a test.
+type TestTerms struct {
+	// EntryPoint is the name that the test is meant to call, or empty if that is unknown.
+	EntryPoint string
+	// IsInput tells the globals that the host set.
+	IsInput func(name string) bool
+	// OnFailure is given the names of the test functions or methods that failed, with spaces between them.
+	OnFailure func(names string)
+}
+
+// RunTest is Run for test code, after the program that it tests, with a Referee set.
+// At the end, it runs the test functions and classes that the code has not run.
+func (m *Machine) RunTest(p *Program, terms TestTerms) (result object.Value, final bool, err error) {
 	if p, err = m.withCheckpoints(p); err != nil {
 		return object.Nil, false, err
 	}
@@ -34,13 +47,13 @@ func (m *Machine) RunTest(p *Program, isInput func(name string) bool) (result ob
 		m.InvalidateCaches()
 	}()
 	m.test = &testRun{
-		unit: m.link(p, &m.globals), own: map[string]*global{}, loopTargets: map[string]bool{}, isUnread: map[string]bool{},
+		TestTerms: terms, unit: m.link(p, &m.globals), own: map[string]*global{}, loopTargets: map[string]bool{}, isUnread: map[string]bool{},
 	}
 	m.Stdout = object.Nil // a stream that the program left in place could rewrite what the test prints
 	if err := m.undoPatches(); err != nil {
 		return object.Nil, false, err
 	}
-	if err := m.protectNames(p, isInput); err != nil {
+	if err := m.protectNames(p); err != nil {
 		return object.Nil, false, err
 	}
 	return m.run(m.test.unit)
@@ -71,7 +84,7 @@ func (m *Machine) IsJudging(method object.Value) bool {
 	return unit != m.test.unit && (unit.namespace.library == nil || !names(m.test.unit.program.public, "ANY"))
 }
 
-func (m *Machine) protectNames(p *Program, isInput func(name string) bool) error {
+func (m *Machine) protectNames(p *Program) error {
 	uses := usesOf(p.public)
 	builtins := make([]value, len(uses))
 	var readBuiltins []int
@@ -81,7 +94,7 @@ func (m *Machine) protectNames(p *Program, isInput func(name string) bool) error
 		if use.isLoopTarget {
 			m.test.loopTargets[name.String()] = true
 		}
-		if !use.isRead || use.isBound || isInput(name.String()) {
+		if !use.isRead || use.isBound || m.test.IsInput(name.String()) {
 			continue
 		}
 		if real, _ := m.runtime.predefined(name); !real.IsNil() && name.IsDunder() {
@@ -102,19 +115,22 @@ func (m *Machine) protectNames(p *Program, isInput func(name string) bool) error
 			isSubject[i] = !readsProgram || !isCheckingTool(p.names[i].String())
 		}
 	}
-	closedAssertions(p.public, func(i int) bool { return !builtins[i].IsNil() }, choose)
-	if !callsProgram {
+	isSettled := m.test.EntryPoint != ""
+	if !isSettled {
+		closedAssertions(p.public, func(i int) bool { return !builtins[i].IsNil() }, choose)
+	}
+	if !isSettled && !callsProgram {
 		slices.SortFunc(readBuiltins, func(a, b int) int { return cmp.Compare(uses[a].lastRead, uses[b].lastRead) })
 		choose(readBuiltins)
 	}
 	for _, i := range readBuiltins {
 		name := p.names[i]
 		bound, isTool := m.globals.bound(name), isCheckingTool(name.String())
-		if isSubject[i] || isOwnException(bound) || !isTool && isResult(bound, &uses[i]) {
+		if isSubject[i] || name.String() == m.test.EntryPoint || isOwnException(bound) || !isTool && isResult(bound, &uses[i]) {
 			continue
 		}
 		m.test.own[name.String()] = &global{name: name, value: builtins[i]}
-		if !isTool && bound.Kind() == object.KindFunction {
+		if !isSettled && !isTool && bound.Kind() == object.KindFunction {
 			m.Referee.Hidden = name.String()
 		}
 	}
@@ -174,9 +190,9 @@ func (test *testRun) bind(name *object.Str, v value, shared *global) *global {
 		test.own[text] = own
 	}
 	own.value = v
-	isTest := kind == object.KindFunction && asFunction(v).unit == test.unit && strings.HasPrefix(text, "test_") ||
-		kind == object.KindType && strings.HasPrefix(text, "Test")
-	if !isTest {
+	if kind == object.KindType && isClassOfTests(text, v.AsType()) {
+		test.guard(v.AsType())
+	} else if kind != object.KindFunction || asFunction(v).unit != test.unit || !strings.HasPrefix(text, "test_") {
 		return own
 	}
 	if _, isListed := test.isUnread[text]; !isListed {
@@ -207,28 +223,22 @@ func (test *testRun) walk(w *object.Walker) {
 	}
 }
 
-// callUnreadTests calls each test function that nothing has used, in the order of definition.
+// callUnreadTests calls each test function that nothing has used, in the order of definition, and then runs the classes.
 func (m *Machine) callUnreadTests() error {
 	for _, name := range m.test.cases {
 		if !m.test.isUnread[name] {
 			continue
 		}
 		if err := m.callTest(name, m.test.own[name].value); err != nil {
+			m.test.OnFailure(name)
 			return err
 		}
 	}
-	return nil
+	return m.judgeClasses()
 }
 
 func (m *Machine) callTest(name string, test value) error {
-	if class := test.AsType(); class != nil {
-		for member := range class.Namespace().All() {
-			if method := member.AsStr(); method != nil && strings.HasPrefix(method.String(), "test_") {
-				return m.Unsupported("running the class of tests " + name)
-			}
-		}
-		return nil
-	} else if test.Kind() != object.KindFunction {
+	if test.Kind() != object.KindFunction {
 		return nil
 	}
 	function := asFunction(test)

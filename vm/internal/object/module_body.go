@@ -78,3 +78,16 @@ type Libraries interface {
 	// PatchingClass is told before an attribute changes in a class that a library defined.
 	PatchingClass(class *Type, name *Str) error
 }
+
+// IsFromLibrary reports whether the import of a module that is written in Python made the class.
+func (class *Type) IsFromLibrary() bool { return class.heap != nil && class.heap.isLibrary }
+
+// Guard has the engine told of each change to a script's class, as it is for a library's.
+func (class *Type) Guard() {
+	if class.heap != nil {
+		class.heap.isGuarded = true
+	}
+}
+
+// IsGuarded reports whether Guard was called.
+func (class *Type) IsGuarded() bool { return class.heap != nil && class.heap.isGuarded }

@@ -52,6 +52,8 @@ type heapType struct {
 	volatile bool
 	// isLibrary is set if the import of a module that is written in Python made the class.
 	isLibrary bool
+	// isGuarded is set for a class of tests, which the program under test must not change.
+	isGuarded bool
 	// hasFinalizer is set if __del__ is found along the MRO.
 	hasFinalizer bool
 	// recent caches lookups of dunders until refresh.

@@ -178,7 +178,7 @@ func (t *Thread) SetClassAttr(class *Type, name *Str, value Value) error {
 		}
 		return err
 	}
-	if class.heap.isLibrary {
+	if class.heap.isLibrary || class.heap.isGuarded {
 		if err := t.Engine.PatchingClass(class, name); err != nil {
 			return err
 		}

@@ -112,7 +112,7 @@ func outcome(t *testing.T, rt *interp.Runtime, source string) (text string, ops 
 	result, _, err := m.Run(load(t, program))
 	if isGraded && err == nil {
 		m.Referee = &object.Referee{}
-		result, _, err = m.RunTest(load(t, test), func(string) bool { return false })
+		result, _, err = m.RunTest(load(t, test), interp.TestTerms{IsInput: func(string) bool { return false }, OnFailure: func(string) {}})
 	}
 	if denial, ok := errors.AsType[*capability.Denial](err); ok {
 		return "denied " + denial.Name, m.Ops()

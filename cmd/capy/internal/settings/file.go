@@ -30,6 +30,8 @@ func preset(name string) (rules capability.Rules, limits capability.Limits, ok b
 	switch name {
 	case "default":
 		return capability.DefaultRules(), capability.DefaultLimits(), true
+	case "grading":
+		return capability.GradingRules(), capability.GradingLimits(), true
 	case "smolagents":
 		return capability.SmolagentsRules(), capability.SmolagentsLimits(), true
 	}
@@ -44,7 +46,7 @@ func load(name string) (capability.Rules, capability.Limits, error) {
 	}
 	data, err := os.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = errors.New("no such file, and the presets are default and smolagents")
+		err = errors.New("no such file, and the presets are default, grading and smolagents")
 	}
 	if err == nil {
 		rules, limits, err = parseFile(toUTF8(data))
@@ -62,7 +64,7 @@ func parseFile(data []byte) (rules capability.Rules, limits capability.Limits, e
 	}
 	rules, limits, ok := preset(strings.Trim(string(file.Extends), `"`))
 	if !ok && file.Extends != nil {
-		return rules, limits, fmt.Errorf(`"extends" must be "default" or "smolagents", not %s`, file.Extends)
+		return rules, limits, fmt.Errorf(`"extends" must be "default", "grading" or "smolagents", not %s`, file.Extends)
 	}
 	if err := checkNames(file.Rules); err != nil {
 		return rules, limits, err

@@ -29,7 +29,7 @@ type Flags struct {
 // AddFlags declares the flags in set.
 func AddFlags(set *pflag.FlagSet) *Flags {
 	f := &Flags{set: set, limits: capability.DefaultLimits()}
-	set.StringVar(&f.policy, "policy", "default", "the `policy`: default, smolagents or FILE.json")
+	set.StringVar(&f.policy, "policy", "default", "the `policy`: default, grading (what capy grade uses), smolagents or FILE.json")
 	set.StringSliceVar(&f.grants.Imports, "allow-import", nil, "authorise a `module`; a.* includes those below a, and * is all")
 	set.StringSliceVar(&f.grants.DunderMethods, "allow-dunder", nil, "let the dunder method `name` be called; * is all")
 	set.StringSliceVar(&f.grants.DunderAttributes, "allow-dunder-attr", nil, "let the dunder attribute `name` be read and written; * is all")
@@ -41,6 +41,13 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 		set.Var(l.Value, l.Name, l.Usage)
 	}
 	return f
+}
+
+// PreferPreset chooses the preset that holds if --policy was not given. It must come before Config.
+func (f *Flags) PreferPreset(name string) {
+	if !f.set.Changed("policy") {
+		f.policy = name
+	}
 }
 
 // PolicyFile returns the name of the policy's file, which is empty for a preset.

@@ -35,7 +35,7 @@ class Attempt:
 
     def record(self, test: Any, error: BaseException) -> None:
         """test is the case, or a subtest of it."""
-        if isinstance(error, Abandon):
+        if isinstance(error, Abandon) and (self.setbacks or self.wanted_failure):
             return
         if self.wants_failure and not isinstance(error, SkipTest):
             self.wanted_failure = info_of(error)

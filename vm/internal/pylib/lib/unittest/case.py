@@ -10,6 +10,8 @@ from unittest._marks import SkipTest, should_fail, skip_mark
 from unittest.result import TestResult
 from unittest.util import strclass
 
+import _capy
+
 type Cleanup = tuple[Callable[..., object], tuple[Any, ...], dict[str, Any]]
 
 _NO_MESSAGE = object()
@@ -60,6 +62,8 @@ class TestCase(Assertions):
     tearDown_exceptions: ClassVar[list[ErrorInfo]]
     _outcome: Attempt | None = None
     _subtest: Any = None
+    # Whether the test was to be skipped, and to fail. A graded program could mark it later.
+    _marks_when_loaded = False, False
 
     def __init_subclass__(cls, *args: Any, **kwargs: Any) -> None:
         super().__init_subclass__(*args, **kwargs)
@@ -70,7 +74,9 @@ class TestCase(Assertions):
         self._testMethodDoc: str | None = "No test"
         self._cleanups: list[Cleanup] = []
         if hasattr(self, methodName):
-            self._testMethodDoc = getattr(self, methodName).__doc__
+            method = getattr(self, methodName)
+            self._testMethodDoc = method.__doc__
+            self._marks_when_loaded = bool(skip_mark(type(self)) or skip_mark(method)), should_fail(self) or should_fail(method)
         elif methodName != "runTest":
             raise ValueError(f"no such test method in {type(self)}: {methodName}")
 
@@ -180,13 +186,18 @@ class TestCase(Assertions):
                 return TestCase.run(self, result)
             finally:
                 result.stopTestRun()
+        recorder = result
+        if _capy.is_testing():
+            from _judge import Witness
+
+            recorder = Witness(self, result)
         result.startTest(self)
         try:
             method = getattr(self, self._testMethodName)
             if mark := skip_mark(type(self)) or skip_mark(method):
-                result.addSkip(self, mark[0])
+                recorder.addSkip(self, mark[0])
             else:
-                self._attempt(method, result)
+                self._attempt(method, recorder)
         finally:
             result.stopTest(self)
             self._outcome = None
@@ -265,6 +276,9 @@ class _SubTest(TestCase):
         super().__init__()
         self.test_case, self._message, self.params = test_case, message, params
         self.failureException = test_case.failureException
+
+    def runTest(self) -> NoReturn:
+        raise NotImplementedError("subtests cannot be run directly")
 
     def _label(self) -> str:
         parts = [] if self._message is _NO_MESSAGE else [f"[{self._message}]"]

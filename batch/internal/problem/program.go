@@ -1,0 +1,55 @@
+package problem
+
+import (
+	"regexp"
+	"strings"
+)
+
+// program returns the whole source for a sample's text. A completion may continue the prompt.
+func (h *harness) program(preamble, text string, isCompletion bool) string {
+	code := codeIn(text, h.isAnswer)
+	start := h.stub + "\n"
+	if isCompletion && h.isContinuedBy(code) {
+		start = h.prompt
+	}
+	// An import from __future__ must come first, wherever the sample would otherwise stand.
+	var futures string
+	rest := h.imports + h.importsFor(code) + preamble + "\n" + start + code
+	if strings.Contains(rest, "from __future__") {
+		rest = futureImport.ReplaceAllStringFunc(rest, func(line string) string { futures += line + "\n"; return "" })
+	}
+	return futures + strings.TrimLeft(rest, "\n")
+}
+
+var futureImport = regexp.MustCompile(`(?m)^from __future__ import [\w, ]+`)
+
+// isContinuedBy reports whether code goes on from where the prompt stops, and does not start afresh.
+func (h *harness) isContinuedBy(code string) bool {
+	own := definitionOf(h.entryPoint)
+	isIndented := strings.IndexAny(strings.TrimLeft(code, "\r\n"), " \t") == 0
+	return isIndented || startsLine(h.prompt, own) && !startsLine(code, own)
+}
+
+// isAnswer reports whether a block of a reply looks like the program, as against an example of its use.
+func (h *harness) isAnswer(code string) bool {
+	if h.entryPoint != "" {
+		return strings.Contains(code, definitionOf(h.entryPoint))
+	} else if h.tests[0].calls {
+		return startsLine(code, "def ") || startsLine(code, "class ")
+	}
+	return strings.Contains(code, "input(") || strings.Contains(code, "stdin") || strings.Contains(code, "open(0")
+}
+
+// definitionOf returns the text that starts the definition of an entry point, such as f or Solution().f.
+func definitionOf(entryPoint string) string {
+	if class, _, isMethod := strings.Cut(entryPoint, "("); isMethod {
+		return "class " + class
+	} else if entryPoint == "" {
+		return "def "
+	}
+	return "def " + entryPoint + "("
+}
+
+func startsLine(text, start string) bool {
+	return strings.HasPrefix(text, start) || strings.Contains(text, "\n"+start)
+}
