@@ -104,6 +104,13 @@ func TestHumanEvalLayout(t *testing.T) {
 	checkSamples(t, leetCode, "completion", "class Solution:\n    def root(self, n): return isqrt(n)", "true", "x = 1", "false")
 }
 
+func TestABrokenPromptIsNotTheSamplesFault(t *testing.T) {
+	for prompt, want := range map[string]string{"def\u00A0f():\n": "null invalid", "": "null invalid", "def f():\n    return (\n": "true"} {
+		checkSamples(t, object{"prompt": prompt, "entry_point": "f", "test": "assert f()"}, "completion", "    1)", want)
+	}
+	checkSamples(t, humanEval(), "completion", "    1)", "false")
+}
+
 func TestCodeInMarkdown(t *testing.T) {
 	const right, wrong = "def f(xs):\n    return [2, 4]\n", "def f(xs):\n    return []\n"
 	fenced := func(language, code string) string { return "```" + language + "\n" + code + "```\n" }
@@ -114,6 +121,8 @@ func TestCodeInMarkdown(t *testing.T) {
 		"Here it is: " + fenced("python", right),
 		fenced("python", wrong) + "No, rather:\n" + fenced("python", right),
 		fenced("python", right) + "Use it so:\n" + fenced("python", "print(f(input()))\n") + fenced("", "[2, 4]\n") + fenced("bash", "ls\n"),
+		"    return [2, 4]\n\n" + fenced("python", "f([1])\n"),
+		"# Doubling.\n'''Use:\n" + fenced("python", "f([1])\n") + "'''\n" + right,
 		"Cut short:\n```python\n" + right,
 		"1. Write:\n   ```python\n   def f(xs):\n       return [2, 4]\n   ```",
 		fenced("python", "    return [2, 4]\n"),

@@ -169,6 +169,9 @@ func (a *app) batch(ctx context.Context, path string, f *batchFlags) error {
 		}
 		return run(ctx, rt, source, results, f.options)
 	})
+	if err == nil && f.problems != "" && jobCount(&summary) == 0 {
+		return fmt.Errorf("the samples file %s has no samples", path)
+	}
 	if !f.quiet && (err == nil || ctx.Err() != nil) {
 		a.complain(describeSummary(&summary, f))
 	}

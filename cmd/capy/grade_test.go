@@ -51,6 +51,8 @@ func TestGradeFlags(t *testing.T) {
 	}
 	_, _, stderr := execute(t, `{"task_id": 2, "solution": ""}`, "grade", problems, "-")
 	wantParts(t, stderr, `invalid  1 no problem has the task id`)
+	_, _, stderr = execute(t, "", "grade", problems, "-")
+	wantParts(t, stderr, "has no samples")
 	_, _, stderr = execute(t, "", "grade", exampleSamples, exampleProblems)
 	wantParts(t, stderr, "samples.jsonl: line 1: the layout is unknown: its fields are completion, task_id")
 }

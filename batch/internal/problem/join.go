@@ -20,6 +20,8 @@ type Joiner struct {
 	samples *input.Reader
 	// hasTolerance is set if the batch has one, which then replaces a layout's.
 	hasTolerance bool
+	// checkSyntax returns the syntax error of a source, if it has one.
+	checkSyntax func(source string) error
 
 	harnesses map[*problem]prepared
 	inflated  int
@@ -47,8 +49,8 @@ type sample struct {
 }
 
 // Join returns the jobs for the samples that a reader yields.
-func (s *Set) Join(samples *input.Reader, hasTolerance bool) *Joiner {
-	return &Joiner{set: s, samples: samples, hasTolerance: hasTolerance, harnesses: map[*problem]prepared{}}
+func Join(s *Set, samples *input.Reader, hasTolerance bool, checkSyntax func(source string) error) *Joiner {
+	return &Joiner{set: s, samples: samples, hasTolerance: hasTolerance, checkSyntax: checkSyntax, harnesses: map[*problem]prepared{}}
 }
 
 // Err returns what ended the samples, unless that was their end.
@@ -75,8 +77,12 @@ func (j *Joiner) Next(job *input.Record) bool {
 	if h.fault == nil {
 		h = j.prepare(s.problem)
 	}
+	var code string
 	if h.fault == nil {
-		text = j.appendJob(text, h.harness, string(unquote(s.texts[0])))
+		code, h.fault = j.program(h.harness)
+	}
+	if h.fault == nil {
+		text = appendJob(text, h.harness, code)
 	} else {
 		text = appendMember(text, "tests", []byte("[]"))
 	}
@@ -151,6 +157,9 @@ func (j *Joiner) prepare(p *problem) prepared {
 		j.harnesses[p] = prepared{fault: fmt.Errorf("the problem at line %d of its file cannot be used: %w", p.line, err)}
 		return j.harnesses[p]
 	}
+	if h.prompt != "" {
+		h.promptFault = j.checkSyntax(h.stub)
+	}
 	defaults := fields{"stop_at_failure": []byte("true")}
 	if h.tolerance != "" && !j.hasTolerance {
 		defaults["tolerance"] = []byte(h.tolerance)
@@ -166,9 +175,23 @@ func (j *Joiner) prepare(p *problem) prepared {
 	return j.harnesses[p]
 }
 
-// appendJob appends the members that make a job of a sample's text.
-func (j *Joiner) appendJob(dst []byte, h *harness, text string) []byte {
-	code, entryPoint := h.program(j.set.preamble, text, j.sample.isCompletion), h.entryPoint
+// program returns the source of the sample's next program, unless a syntax error in that may be the problem's fault.
+func (j *Joiner) program(h *harness) (string, error) {
+	code := codeIn(string(unquote(j.sample.texts[0])), h.isAnswer)
+	if h.lacksPrompt && j.sample.isCompletion && strings.HasPrefix(code, "    ") && !h.isAnswer(code) {
+		return "", errors.New(`the completion is the body of a function, and its problem has no "prompt" to start one`)
+	}
+	source := h.program(j.set.preamble, code, j.sample.isCompletion)
+	// A prompt may stop in the middle of a statement, so its own error is not enough.
+	if h.promptFault != nil && j.checkSyntax(source) != nil {
+		return "", fmt.Errorf("the problem's prompt is not Python, by itself or with this sample: %w", h.promptFault)
+	}
+	return source, nil
+}
+
+// appendJob appends the members that make a job of a program.
+func appendJob(dst []byte, h *harness, code string) []byte {
+	entryPoint := h.entryPoint
 	if h.isMethod && startsLine(code, "class Solution") {
 		entryPoint = "Solution()." + entryPoint
 	}

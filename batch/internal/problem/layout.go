@@ -14,6 +14,9 @@ type harness struct {
 	imports string
 	// prompt is the code that a completion continues. stub goes before a sample that is whole by itself.
 	prompt, stub string
+	// lacksPrompt is set if the layout has prompts and this problem has none. promptFault is the stub's syntax error.
+	lacksPrompt bool
+	promptFault error
 	// entryPoint is the expression for what the tests call, if the problem names it.
 	entryPoint string
 	// isMethod makes entryPoint a method of the class Solution, if the sample has one.
@@ -83,6 +86,7 @@ func readHumanEval(f fields) (h *harness, err error) {
 	if h.stub = h.prompt; strings.HasSuffix(strings.TrimSpace(h.prompt), ":") && startsLine(h.prompt, definitionOf(h.entryPoint)) {
 		h.stub += "\n    pass"
 	}
+	h.lacksPrompt = h.prompt == ""
 	code := f.text("test")
 	if h.entryPoint != "" && startsLine(code, "def check(") && !startsLine(code, "check(") {
 		code += "\ncheck(" + h.entryPoint + ")"

@@ -26,14 +26,14 @@ func codeIn(text string, isAnswer func(code string) bool) string {
 	}
 	before, blocks := splitBlocks(lateFence.ReplaceAllString(text, "$1\n$2"))
 	isAfterCode := startOfCode.MatchString(before)
-	if len(blocks) == 0 || isAfterCode && strings.Count(before, `"""`)%2+strings.Count(before, "'''")%2 > 0 {
+	if len(blocks) == 0 || strings.Count(before, `"""`)%2+strings.Count(before, "'''")%2 > 0 {
 		return text // any fence is in a string
 	} else if isAfterCode && blocks[0].language == "" {
 		return before // the prompt opened the block that this fence closes
 	}
 	best, bestRank := text, 0
 	if isAfterCode {
-		best = before
+		best, bestRank = before, 3 // only a block that looks like the answer can replace it
 	}
 	for _, b := range blocks {
 		rank := 0

@@ -5,9 +5,8 @@ import (
 	"strings"
 )
 
-// program returns the whole source for a sample's text. A completion may continue the prompt.
-func (h *harness) program(preamble, text string, isCompletion bool) string {
-	code := codeIn(text, h.isAnswer)
+// program returns the whole source for a sample's code. A completion may continue the prompt.
+func (h *harness) program(preamble, code string, isCompletion bool) string {
 	start := h.stub + "\n"
 	if isCompletion && h.isContinuedBy(code) {
 		start = h.prompt

@@ -88,7 +88,7 @@ func Run(ctx context.Context, rt *capy.Runtime, jobs io.Reader, results io.Write
 	defer context.AfterFunc(ctx, r.sink.wake)()
 	reader := input.NewReader(stream.NewReader(jobs, r.awaitInput), format)
 	if r.reader = reader; options.Problems != nil {
-		r.reader = options.Problems.Join(reader, options.Tolerance != nil)
+		r.reader = problem.Join(options.Problems, reader, options.Tolerance != nil, r.checkSyntax)
 	}
 	if options.Resume != nil {
 		if err := r.resume(); err != nil {
@@ -107,6 +107,14 @@ func Run(ctx context.Context, rt *capy.Runtime, jobs io.Reader, results io.Write
 		err = r.readError()
 	}
 	return r.sink.tally.summary(time.Since(began)), err
+}
+
+func (r *run) checkSyntax(source string) error {
+	_, err := r.runtime.Compile(r.ctx, "<prompt>", source)
+	if syntax, ok := errors.AsType[*capy.SyntaxError](err); ok {
+		return syntax
+	}
+	return nil
 }
 
 func (r *run) readError() error {
