@@ -62,7 +62,7 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("%s: %s (%s, line %d)", e.Type, e.Message, e.Filename, e.Line)
 }
 
-// InputError reports an input that has no Python form. Nothing ran.
+// InputError reports an input that has no Python form, or a file that cannot be written. Nothing ran.
 type InputError struct {
 	// Name is the input's, or empty for a fault in Options.InputsJSON.
 	Name    string

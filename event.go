@@ -6,8 +6,10 @@ import "github.com/capy/capy/internal/bridge"
 type Event struct {
 	// Kind says what happened.
 	Kind EventKind
-	// Name is the tool, the module, or what was refused.
+	// Name is the tool, the module, the file's absolute path, or what was refused.
 	Name string
+	// Mode is set for Opened: "read", "write", or "update" for both.
+	Mode string
 	// Arguments are those of a tool call, and must not be changed. Each that a
 	// parameter takes is in Keywords, under its name.
 	Arguments Arguments
@@ -22,5 +24,6 @@ type EventKind string
 const (
 	ToolCalled EventKind = bridge.ToolCalled // a script is about to call a tool
 	Imported   EventKind = bridge.Imported   // an import was granted
+	Opened     EventKind = bridge.Opened     // a script is about to open a file, which may fail
 	Denied     EventKind = bridge.Denied     // the policy refused something
 )

@@ -58,5 +58,5 @@ func (e *Executor) AddTools(tools ...Tool) error { return e.steps.AddTools(tools
 // is kept from step to step, so they must stay those of the runtime.
 func (e *Executor) SetLimits(limits Limits) error { return e.steps.SetLimits(limits) }
 
-// Reset forgets all that the steps have left. The tools stay.
+// Reset forgets all that the steps have left, and the files in memory. The tools stay.
 func (e *Executor) Reset() error { return e.steps.Reset() }

@@ -17,6 +17,11 @@ type Options struct {
 	Inputs map[string]any
 	// InputsJSON is an object whose members become global variables, before Inputs.
 	InputsJSON json.RawMessage
+	// Files are written, with the directories above them, before the program starts. A relative name starts
+	// from the working directory. The runtime must have files, by [Rules].ScratchFiles or a mount.
+	Files map[string][]byte
+	// ReturnFiles asks for [Result.Files].
+	ReturnFiles bool
 
 	// Stdin is what input() reads. Without it, there is nothing to read. If the run
 	// ends while a Read blocks, that Read is left to return by itself.
@@ -87,6 +92,8 @@ type Result struct {
 	ValueOmitted bool
 	// Final is set if the value came from final_answer.
 	Final bool
+	// Files are those in memory when a run ends without an error, by absolute path. MaxResult bounds their sum.
+	Files map[string][]byte
 
 	// Stdout and Stderr hold what was printed and not streamed.
 	Stdout, Stderr string

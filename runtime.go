@@ -22,7 +22,9 @@ type Config struct {
 	// PythonPath holds trees of pure-Python packages, which scripts may import under any policy.
 	// New reads them once. Their source is trusted to name dunders and to import any module.
 	PythonPath []fs.FS
-	// Audit, if set, receives each tool call, import and denial. It is called on
+	// Mounts are the host's trees that scripts can see. Any mount grants files, whatever the policy.
+	Mounts []Mount
+	// Audit, if set, receives each tool call, import, open and denial. It is called on
 	// the goroutine of the run, with the run's context, and the run waits for it.
 	Audit func(ctx context.Context, event Event)
 }
@@ -35,9 +37,10 @@ type Runtime struct{ engine *vm.Engine }
 // New returns a runtime, or says what is wrong with a tool or a limit.
 func New(config Config) (*Runtime, error) {
 	terms := bridge.Config{Kit: kit{}, Policy: config.Policy, Limits: config.Limits, Tools: toolsOf(config.Tools), PythonPath: config.PythonPath}
+	terms.Mounts = config.Mounts
 	if audit := config.Audit; audit != nil {
 		terms.Audit = func(ctx context.Context, e bridge.Event) {
-			audit(ctx, Event{Kind: EventKind(e.Kind), Name: e.Name, Arguments: argumentsOf(e.Arguments), Denial: e.Denial})
+			audit(ctx, Event{Kind: EventKind(e.Kind), Name: e.Name, Mode: e.Mode, Arguments: argumentsOf(e.Arguments), Denial: e.Denial})
 		}
 	}
 	return runtimeOf(vm.NewEngine(terms))
@@ -50,7 +53,7 @@ func runtimeOf(engine *vm.Engine, err error) (*Runtime, error) {
 	return &Runtime{engine}, nil
 }
 
-// With returns a runtime that has r's tools, packages and audit function, under another policy and
+// With returns a runtime that has r's tools, packages, mounts and audit function, under another policy and
 // other limits. A nil policy is the default one. The tools that are static in r stay so.
 func (r *Runtime) With(policy *Policy, limits Limits) (*Runtime, error) {
 	return runtimeOf(r.engine.With(policy, limits))
@@ -64,7 +67,7 @@ func (r *Runtime) Limits() Limits { return r.engine.Limits() }
 
 // HasModule reports whether capy or the runtime's packages have a module of this dotted name.
 func (r *Runtime) HasModule(name string) bool {
-	return HasModule(name) || r.engine.SuppliesModule(name)
+	return r.Policy().HasModule(name) || r.engine.SuppliesModule(name)
 }
 
 // PackageDigest returns a hash of the packages that [Config.PythonPath] supplied, or "" if there are none.

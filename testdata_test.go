@@ -80,6 +80,7 @@ func runtimeWithFlags(t *testing.T, args []string) *capy.Runtime {
 	set.StringSliceVar(&rules.DunderAttributes, "allow-dunder-attr", nil, "")
 	set.StringSliceVar(&rules.AllowBuiltins, "allow-builtin", nil, "")
 	set.StringSliceVar(&rules.DenyBuiltins, "deny-builtin", nil, "")
+	set.BoolVar(&rules.ScratchFiles, "scratch-files", false, "")
 	for _, flag := range limitflags.Of(&limits) {
 		set.Var(flag.Value, flag.Name, flag.Usage)
 	}

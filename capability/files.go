@@ -66,7 +66,7 @@ const (
 // WritableFS is a tree that scripts may change. Names are those of [fs.FS], and the methods
 // that os.Root also has mean what they do there.
 type WritableFS interface {
-	fs.FS
+	fs.ReadLinkFS
 	// OpenWriter opens a file that exists.
 	OpenWriter(name string) (WritableFile, error)
 	// CreateEmpty makes a file, and fails if the name is taken.

@@ -17,6 +17,7 @@ import (
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/builtins"
+	"github.com/capy/capy/vm/internal/host/files"
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules"
 	"github.com/capy/capy/vm/internal/object"
@@ -32,6 +33,7 @@ type Engine struct {
 	audit    func(context.Context, bridge.Event)
 	tools    map[string]object.Value
 	packages *pylib.Packages
+	mounts   []capability.Mount
 	machines *interp.Runtime
 	// spares holds the bytecode of RunSource calls that have ended.
 	spares *sync.Pool
@@ -58,7 +60,7 @@ func (r *Engine) With(policy *capability.Policy, limits capability.Limits) (*Eng
 			rules.StaticTools = append(rules.StaticTools, name)
 		}
 	}
-	return newEngine(bridge.Config{Kit: r.kit, Policy: capability.NewPolicy(rules), Limits: &limits, Audit: r.audit}, r.tools, r.packages)
+	return newEngine(bridge.Config{Kit: r.kit, Policy: capability.NewPolicy(rules), Limits: &limits, Audit: r.audit, Mounts: r.mounts}, r.tools, r.packages)
 }
 
 func newEngine(config bridge.Config, tools map[string]object.Value, packages *pylib.Packages) (*Engine, error) {
@@ -77,6 +79,9 @@ func newEngine(config bridge.Config, tools map[string]object.Value, packages *py
 		r.policy = capability.NewPolicy(capability.DefaultRules())
 	}
 	r.usePackages(packages)
+	if err := r.useMounts(config.Mounts); err != nil {
+		return nil, err
+	}
 	return r.withTools(config.Tools)
 }
 
@@ -92,7 +97,7 @@ func (r *Engine) withTools(tools []bridge.Tool) (*Engine, error) {
 	maps.Copy(next.tools, added)
 	next.machines = interp.NewRuntime(interp.Options{
 		Policy: next.policy, Limits: next.limits, Tools: next.tools,
-		Compile: next.compileForScript, FindModule: modules.Find, Builtins: builtins.Module,
+		Compile: next.compileForScript, FindModule: modules.Find, Builtins: builtins.Module, Files: files.Module,
 		FindSource: next.packages.Find, CompileSource: next.compileLibrary, CheckExpression: next.checkExpression,
 	})
 	return &next, nil

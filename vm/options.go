@@ -13,6 +13,8 @@ type Options struct {
 	Filename         string
 	Inputs           map[string]any
 	InputsJSON       json.RawMessage
+	Files            map[string][]byte
+	ReturnFiles      bool
 	Stdin            io.Reader
 	Stdout, Stderr   io.Writer
 	Now              func() time.Time
@@ -45,6 +47,7 @@ type Result struct {
 	JSON                json.RawMessage
 	Repr                string
 	ValueOmitted, Final bool
+	Files               map[string][]byte
 	Stdout, Stderr      string
 	Truncated           bool
 	Unsupported         []string

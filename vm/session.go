@@ -19,6 +19,7 @@ import (
 	"github.com/capy/capy/internal/stream"
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/algo/capture"
+	"github.com/capy/capy/vm/internal/host/files"
 	"github.com/capy/capy/vm/internal/host/hostjson"
 	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/host/tool"
@@ -69,6 +70,9 @@ func (s *session) step(ctx context.Context, options *Options, work func(*session
 	began, m := time.Now(), s.machine
 	var gaps []string
 	defer func() {
+		if len(s.runtime.mounts) > 0 {
+			files.Of(&m.Thread).Disconnect()
+		}
 		if cause := recover(); cause != nil {
 			s.machine, err = nil, s.explain(&bridge.Fault{Kind: bridge.InternalError, Message: fmt.Sprint(cause), Text: string(debug.Stack())})
 		}
@@ -108,7 +112,7 @@ func (s *session) finish(succeeded bool) (result Result) {
 func (s *session) connect() {
 	o, m := &s.options, s.machine
 	host := object.Host{Stdout: s.stdout.unless(o.Stdout), Stderr: s.stderr.unless(o.Stderr), Now: o.Now, ToolCalls: &s.calls, Kit: s.runtime.kit}
-	if o.Seed != nil {
+	if host.Mounts = s.runtime.mounts; o.Seed != nil {
 		host.Seed, host.HasSeed = *o.Seed, true
 	}
 	if s.runtime.audit != nil {
@@ -116,6 +120,7 @@ func (s *session) connect() {
 			s.audit(bridge.Event{Kind: bridge.ToolCalled, Name: name, Arguments: arguments})
 		}
 		host.OnImport = func(module string) { s.audit(bridge.Event{Kind: bridge.Imported, Name: module}) }
+		host.OnOpen = func(path, mode string) { s.audit(bridge.Event{Kind: bridge.Opened, Name: path, Mode: mode}) }
 		host.OnImportDenied = s.auditDenial
 	}
 	if s.stdin != nil && reflect.ValueOf(s.stdin).Comparable() && s.stdin == o.Stdin {
@@ -180,6 +185,9 @@ func (s *session) run(program *Program) error {
 	if err := s.setInputs(); err != nil {
 		return err
 	}
+	if err := s.setFiles(s.options.Files); err != nil {
+		return err
+	}
 	m, loaded := s.machine, program.loaded
 	if report := s.options.Profile; report != nil {
 		var err error
@@ -222,7 +230,10 @@ func (s *session) run(program *Program) error {
 	} else if err != nil {
 		return err
 	}
-	return s.explainStop(m.Finish(), program.code)
+	if err := m.Finish(); err != nil || !s.options.ReturnFiles {
+		return s.explainStop(err, program.code)
+	}
+	return s.handOverFiles(true)
 }
 
 // inputNames returns the globals that the host has set, if there is a test to tell them from the program's.

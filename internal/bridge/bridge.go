@@ -42,6 +42,7 @@ type Config struct {
 	Tools      []Tool
 	Audit      func(context.Context, Event)
 	PythonPath []fs.FS
+	Mounts     []capability.Mount
 }
 
 // Tool converts from capy.Tool, which documents the fields.
@@ -60,13 +61,13 @@ type Arguments struct {
 
 // Event is a capy.Event.
 type Event struct {
-	Kind, Name string
-	Arguments  Arguments
-	Denial     *capability.Denial
+	Kind, Name, Mode string
+	Arguments        Arguments
+	Denial           *capability.Denial
 }
 
 // The kinds of event.
-const ToolCalled, Imported, Denied = "tool", "import", "denial"
+const ToolCalled, Imported, Opened, Denied = "tool", "import", "open", "denial"
 
 // Source is a request to compile.
 type Source struct {

@@ -153,6 +153,7 @@ func newRuntime(t *testing.T, memory int64) *capy.Runtime {
 	rules, limits := capability.DefaultRules(), capability.DefaultLimits()
 	all := []string{capability.All}
 	rules.Imports, rules.DunderMethods, rules.DunderAttributes, rules.AllowBuiltins = all, all, all, all
+	rules.ScratchFiles = true
 	limits.MaxMemory, limits.Timeout = memory, 0
 	runtime, err := capy.New(capy.Config{Policy: capability.NewPolicy(rules), Limits: &limits})
 	if err != nil {

@@ -22,8 +22,8 @@ const recordedNames = "testdata/names.txt"
 func TestNames(t *testing.T) {
 	document := readFile(t, "../../docs/python.md")
 	modules := quoted(section(t, document, "Modules"))
-	if diff := cmp.Diff(modules, capy.DefaultRules().Imports); diff != "" {
-		t.Errorf("modules (-docs/python.md +the default preset):\n%s", diff)
+	if diff := cmp.Diff(modules, allModules()); diff != "" {
+		t.Errorf("modules (-docs/python.md +the default preset with files):\n%s", diff)
 	}
 	if *record {
 		recordOutput(t, recordedNames, append([]string{"names.py"}, modules...))
@@ -49,7 +49,7 @@ func TestNames(t *testing.T) {
 // TestGaps checks that the names by which the VM tells a gap from a misspelling are CPython's.
 func TestGaps(t *testing.T) {
 	const path = "../../vm/internal/algo/cpython/names.txt"
-	modules := capy.DefaultRules().Imports
+	modules := allModules()
 	if *record {
 		recordOutput(t, path, append([]string{"-Wignore", "all_names.py"}, modules...))
 	}
@@ -59,6 +59,12 @@ func TestGaps(t *testing.T) {
 			t.Errorf("the names of %s are not recorded", module)
 		}
 	}
+}
+
+func allModules() []string {
+	rules := capy.DefaultRules()
+	rules.ScratchFiles = true
+	return capy.NewPolicy(rules).Imports()
 }
 
 func recordOutput(t *testing.T, path string, arguments []string) {

@@ -39,6 +39,9 @@ func Of(l *capability.Limits) []Flag {
 	}
 }
 
+// Size returns a flag's value that sets n to a number of bytes, which must be at least 1.
+func Size(n *int64) pflag.Value { return amount[int64]{n: n, least: 1, isSize: true} }
+
 // Set takes the flags' names, with underscores, and their values as strings or numbers.
 func Set(limits *capability.Limits, values map[string]json.RawMessage) error {
 	known := Of(limits)

@@ -101,6 +101,7 @@ func AppendMembers(dst []byte, result *capy.Result, failure *Failure) []byte {
 	if result.Truncated {
 		dst = append(dst, `,"truncated":true`...)
 	}
+	dst = appendFiles(dst, result.Files)
 	if len(result.Unsupported) > 0 {
 		dst = append(dst, `,"unsupported":[`...)
 		for _, gap := range result.Unsupported {

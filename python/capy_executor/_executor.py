@@ -9,6 +9,7 @@ from typing import Any
 
 from ._compat import CodeOutput, InterpreterError, PythonExecutor
 from ._errors import describe_exception, explain_handle, step_error
+from ._files import Files, write_file
 from ._process import PROTOCOL, UNDEFINED, Process, ProcessLost, RequestError, find_binary
 from ._values import Message, ScriptObject
 from ._variables import Variables
@@ -38,6 +39,8 @@ class CapyExecutor(PythonExecutor):
         timeout_seconds: the time that a step may take, or None for no limit.
         binary: the path of the capy command; by default what find_binary returns.
         flags: more flags for `capy serve`, such as ["--max-memory", "1GiB"].
+        files: the paths and contents of files that the code starts with. Even an empty mapping grants files.
+        mounts: directories to show to the code, as for --mount: "DIR:/PATH", with ":overlay" or ":rw" to allow writing.
     """
 
     def __init__(
@@ -49,9 +52,11 @@ class CapyExecutor(PythonExecutor):
         *,
         binary: str | os.PathLike[str] | None = None,
         flags: Sequence[str] = (),
+        files: Mapping[str, str | bytes] | None = None,
+        mounts: Sequence[str] = (),
     ) -> None:
-        if isinstance(additional_authorized_imports, str) or isinstance(flags, str):
-            raise TypeError("additional_authorized_imports and flags are lists of strings")
+        if isinstance(additional_authorized_imports, str) or isinstance(flags, str) or isinstance(mounts, str):
+            raise TypeError("additional_authorized_imports, flags and mounts are lists of strings")
         self.additional_authorized_imports = list(additional_authorized_imports or ())
         self.authorized_imports: list[str] = []
         self.max_print_outputs_length = 50_000 if max_print_outputs_length is None else max_print_outputs_length
@@ -66,8 +71,11 @@ class CapyExecutor(PythonExecutor):
             f"--timeout={self._first_limits['timeout']:f}s",
             f"--max-output={self._first_limits['max_output']}",
             *(f"--allow-import={name}" for name in self.additional_authorized_imports),
+            *(f"--mount={mount}" for mount in mounts),
+            *([] if files is None else ["--scratch-files"]),
             *flags,
         ]
+        self._first_files = dict(files or {})
         self._variables: dict[str, Any] = {}
         self._logs = ""
         self._steps = 0
@@ -81,6 +89,11 @@ class CapyExecutor(PythonExecutor):
     def state(self) -> "State":
         """The script's global variables, and under "_print_outputs" what the last step printed."""
         return State(self)
+
+    @property
+    def files(self) -> Files:
+        """The code's files. Iterating gives the absolute paths of those in memory."""
+        return Files(self._session)
 
     def send_tools(self, tools: Mapping[str, Function]) -> None:
         """Offer tools and managed agents to the code, in place of those sent before."""
@@ -182,6 +195,8 @@ class CapyExecutor(PythonExecutor):
                 "installed packages. Remove these from the authorized imports list, and offer what is needed of them as tools."
             )
         self._limits = self._first_limits
+        for path, content in self._first_files.items():
+            write_file(process, path, content)
         self._sent = Variables()
         for name, value in self._variables.items():
             self._sent.send(process, name, value)

@@ -14,7 +14,7 @@ func Within(ceiling *capy.Runtime, rules capability.Rules, limits capability.Lim
 	wanted := capability.NewPolicy(rules)
 	policy := lowerPolicy(ceiling.Policy(), wanted)
 	rt, err := ceiling.With(policy, lowerLimits(ceiling.Limits(), limits))
-	return Worker{Runtime: rt, asked: &asked{wanted, limits, rules.MathNames && !policy.Rules().MathNames}}, err
+	return Worker{Runtime: rt, files: fileGrant{isRefused: !ceiling.Policy().HasFiles()}, asked: &asked{wanted, limits, rules.MathNames && !policy.Rules().MathNames}}, err
 }
 
 func lowerLimits(ceiling, wanted capability.Limits) capability.Limits {

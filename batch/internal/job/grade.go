@@ -129,6 +129,7 @@ func (t *test) attempt(ctx context.Context, rt *capy.Runtime, program *capy.Prog
 		stdout.keepAll()
 	}
 	options := runOptions(t.inputsIn(j), t.stdinIn(j))
+	options.Files = j.files
 	options.Then, options.Probe, options.Stdout, options.Repr = test.Then, test.Probe, stdout, t.needsValue()
 	options.EntryPoint, options.IsImported = t.entryPoint, t.isImported
 	if !t.needsValue() {

@@ -34,6 +34,9 @@ type job struct {
 	checker string
 	// toleranceText and checkerText are not read until it is known that the job has tests.
 	toleranceText, checkerText []byte
+	// files is nil unless the job grants files.
+	files       map[string][]byte
+	returnFiles bool
 	// hasTests is set if the job has, or seems meant to have, tests.
 	hasTests bool
 	// strayTests names a member that would be handed back unread, and that looks like tests.
@@ -100,6 +103,8 @@ func (j *job) parse(s *jsontext.Scanner, text []byte) error {
 	err := parseObject(s, text, "job", func(key []byte) error { return j.member(s, key) })
 	if err == nil && !j.hasCode {
 		return errors.New(`the job has no "code"`)
+	} else if err == nil && j.returnFiles && j.hasTests {
+		return errors.New(`"return_files" cannot go with "tests", since each test has files of its own`)
 	} else if err == nil && j.task != nil && !j.hasTests && j.strayTests != "" {
 		return misplaced(j.strayTests)
 	} else if err == nil {
@@ -158,6 +163,10 @@ func (j *job) member(s *jsontext.Scanner, key []byte) (err error) {
 		j.stdin, _, err = readString(s, "stdin")
 	case "inputs":
 		j.inputs, err = readObject(s, "inputs")
+	case "files":
+		j.files, err = readFiles(s)
+	case "return_files":
+		j.returnFiles, _, err = readBool(s, "return_files")
 	case "limits":
 		j.limits, err = readObject(s, "limits")
 	case "task":

@@ -45,15 +45,22 @@ func (a *asked) shortfall(rt *capy.Runtime, result *capy.Result, err error) stri
 	for _, gap := range result.Unsupported {
 		// A script can catch a refused import, which then shows only here.
 		if rest, isModule := strings.CutPrefix(gap, "module "); isModule {
-			if name, _, _ := strings.Cut(rest, ","); a.policy.AllowsImport(name) && !rt.Policy().AllowsImport(name) && capability.HasModule(name) {
+			if name, _, _ := strings.Cut(rest, ","); a.refusesModule(rt.Policy(), name) {
 				return describeRefused(name)
 			}
+		} else if gap == "files" && a.policy.HasFiles() {
+			return describeRefused(gap)
 		}
 	}
 	if a.lacksMathNames {
 		return "the worker's policy refuses math, whose names the batch's predefines"
 	}
 	return ""
+}
+
+// refusesModule reports whether a module could be imported under the policy that was asked for, but not under this one.
+func (a *asked) refusesModule(policy *capability.Policy, name string) bool {
+	return a.policy.AllowsImport(name) && a.policy.HasModule(name) && (!policy.AllowsImport(name) || !policy.HasModule(name))
 }
 
 // allows reports whether the policy that was asked for would have let through what was denied.
@@ -65,6 +72,8 @@ func (a *asked) allows(denial *capability.Denial) bool {
 		return a.policy.AllowsCall(denial.Name)
 	case capability.Builtin:
 		return a.policy.AllowsBuiltin(denial.Name)
+	case capability.Process:
+		return false
 	case capability.ToolAssignment:
 		return !a.policy.IsStaticTool(denial.Name)
 	}

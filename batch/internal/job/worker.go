@@ -28,6 +28,7 @@ type Worker struct {
 	Tolerance *float64
 
 	asked   *asked
+	files   fileGrant
 	scanner jsontext.Scanner
 	text    []byte
 	// lowered is the runtime for the last limits that a job gave, as the next is likely to give the same.
@@ -63,9 +64,14 @@ func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome)
 		fault = w.lower(j.limits)
 		rt, j.asked = w.lowered, w.loweredAsked
 	}
+	if fault == nil {
+		rt, fault = w.files.runtimeFor(rt, &j)
+	}
 	switch {
 	case fault != nil:
 		end = notRun(report.InvalidJob(record.Line, fault))
+	case j.files != nil && w.files.isRefused:
+		end = filesRefused()
 	case j.tests != nil:
 		j.tolerance = cmp.Or(j.tolerance, (*tolerance)(w.Tolerance))
 		end = grade(ctx, rt, &j)
@@ -91,6 +97,7 @@ func (w *Worker) Do(ctx context.Context, record *input.Record) ([]byte, Outcome)
 // run runs a job that has no tests.
 func (w *Worker) run(ctx context.Context, rt *capy.Runtime, j *job, isProbe bool) (capy.Result, error) {
 	options := runOptions(j.inputs, j.stdin)
+	options.Files, options.ReturnFiles = j.files, j.returnFiles
 	if options.IsSample, options.Probe = j.task != nil, isProbe; w.Program != nil {
 		return rt.Run(ctx, w.Program, options)
 	}

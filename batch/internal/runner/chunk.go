@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/capy/capy"
@@ -39,14 +40,25 @@ type terms struct {
 	// Packages is the digest of the Python path.
 	Packages  string   `json:",omitempty"`
 	Tolerance *float64 `json:",omitempty"`
+	// Mounts leave out the trees themselves.
+	Mounts []capability.Mount `json:",omitempty"`
 }
 
 func termsOf(rt *capy.Runtime, options *Options) terms {
 	t := terms{Version: wireVersion, Rules: rt.Policy().Rules(), Limits: rt.Limits(), Packages: rt.PackageDigest(), Tolerance: options.Tolerance}
+	t.Mounts = mountsOf(rt)
 	if program := options.Program; program != nil {
 		t.Filename, t.Source = program.Bytecode().Filename, append([]byte{}, program.Bytecode().Source...)
 	}
 	return t
+}
+
+func mountsOf(rt *capy.Runtime) []capability.Mount {
+	mounts := rt.Mounts()
+	for i := range mounts {
+		mounts[i].FS = nil
+	}
+	return mounts
 }
 
 func (t terms) encode() []byte {
@@ -123,6 +135,8 @@ func workerFor(ctx context.Context, ceiling *capy.Runtime, header []byte) (worke
 		return worker, fmt.Errorf("it speaks version %d of the protocol, and the submitter version %d", wireVersion, t.Version)
 	} else if t.Packages != ceiling.PackageDigest() {
 		return worker, errors.New("its --python-path has other packages than the submitter's")
+	} else if !slices.Equal(t.Mounts, mountsOf(ceiling)) {
+		return worker, errors.New("its --mount flags differ from the submitter's")
 	}
 	if worker, err = job.Within(ceiling, t.Rules, t.Limits); err == nil && t.Source != nil {
 		worker.Program, err = worker.Runtime.Compile(ctx, t.Filename, string(t.Source))

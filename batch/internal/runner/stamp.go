@@ -46,7 +46,8 @@ func hashTerms(t terms, limits capability.Limits, preset []string) hash {
 		rules.Imports = slices.Sorted(slices.Values(slices.Concat(others, preset)))
 	}
 	// The file name is left out, since a program may be moved, and the version is that of the results' format.
-	return sha256.Sum256(terms{Version: 1, Rules: rules, Limits: limits, Source: t.Source, Packages: t.Packages, Tolerance: t.Tolerance}.encode())
+	t.Version, t.Rules, t.Limits, t.Filename = 1, rules, limits, ""
+	return sha256.Sum256(t.encode())
 }
 
 // The first release hashed its defaults in full. Since then sys has joined the preset, and the default depth has grown.

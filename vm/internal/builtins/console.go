@@ -22,9 +22,7 @@ const printBatch = 1 << 16
 func defineConsole(b *object.ModuleBuilder) {
 	b.Function("print", "*args, sep=, end=, file=, flush=", printValues)
 	b.Function("input", "prompt=, /", input)
-	b.Function("open", object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
-		return object.Nil, t.Lacking("files", t.Errorf(object.OSError, "capy has no files: keep text in a variable, or use a tool"))
-	})
+	b.RawFunction("open", object.OpenFile)
 	for _, name := range []string{"exit", "quit"} {
 		b.Function(name, "code=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 			exit, err := t.Instantiate(object.SystemExit.Value(), a[0].Or(object.None))

@@ -14,6 +14,7 @@ import (
 	"github.com/capy/capy/compiler"
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/builtins"
+	"github.com/capy/capy/vm/internal/host/files"
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules"
 	"github.com/capy/capy/vm/internal/object"
@@ -30,7 +31,9 @@ var (
 )
 
 // moduleNames lists every module.
-func moduleNames() []string { return capability.DefaultRules().Imports }
+func moduleNames() []string {
+	return append(capability.DefaultRules().Imports, capability.FileModules()...)
+}
 
 // world is a machine with everything granted, which has run the prelude.
 type world struct {
@@ -49,10 +52,10 @@ func newWorld(test testing.TB, hugeSize int) *world {
 
 func (w *world) boot() {
 	all := []string{capability.All}
-	rules := capability.Rules{Imports: all, DunderMethods: all, DunderAttributes: all, AllowBuiltins: all}
+	rules := capability.Rules{Imports: all, DunderMethods: all, DunderAttributes: all, AllowBuiltins: all, ScratchFiles: true}
 	w.Machine = interp.NewRuntime(interp.Options{
 		Policy: capability.NewPolicy(rules), Limits: capability.Limits{MaxDepth: 200},
-		Builtins: builtins.Module, FindModule: modules.Find, Compile: refuseToCompile, FindSource: pylib.Find, CompileSource: compileLibrary,
+		Files: files.Module, Builtins: builtins.Module, FindModule: modules.Find, Compile: refuseToCompile, FindSource: pylib.Find, CompileSource: compileLibrary,
 	}).NewMachine()
 	w.boots++
 	w.SetHost(object.Host{Stdout: io.Discard, Stderr: io.Discard, HasSeed: true, Now: func() time.Time { return time.Unix(1e9, 0) }})

@@ -47,10 +47,10 @@ func (l *library) importModule(name string, mode opcodes.ImportMode) (module val
 			return object.Nil, err
 		}
 	}
-	if name == privateModuleName && !l.source.IsEmbedded {
+	if def := m.privateDef(name); def != nil && !l.source.IsEmbedded {
 		return object.Nil, m.ModuleNotFound(name)
-	} else if name == privateModuleName && m.Imported(name) == nil {
-		return m.ImportDef(privateModule), nil
+	} else if def != nil && m.Imported(name) == nil {
+		return m.ImportDef(def), nil
 	}
 	if module, err = m.Import(name); err != nil {
 		return object.Nil, err

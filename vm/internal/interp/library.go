@@ -59,14 +59,14 @@ func (m *Machine) HasModuleBody(name string) bool {
 
 // isPrivate reports whether a module is only for libraries to import.
 func (m *Machine) isPrivate(name string) bool {
-	if name == privateModuleName || name == object.MainModuleName.String() {
+	if m.privateDef(name) != nil || name == object.MainModuleName.String() {
 		return true
 	}
 	if m.Config.FindModule(name) != nil {
 		return false
 	}
 	source := m.findSource(name)
-	return source != nil && source.IsEmbedded && !capability.HasModule(name)
+	return source != nil && source.IsEmbedded && !m.Config.Policy.HasModule(name)
 }
 
 // ImportModuleBody adds a module that has no shared definition, or returns Nil if there is none.

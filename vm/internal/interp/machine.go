@@ -23,6 +23,8 @@ type Options struct {
 	// CompileSource compiles one under no policy, and fails as Compile does.
 	FindSource    func(name string) *Source
 	CompileSource func(t *object.Thread, source *Source) (*opcodes.Program, error)
+	// Files is the private module on which the libraries for files are built.
+	Files *object.ModuleDef
 	// CheckExpression compiles an expression under no policy, only for its error.
 	CheckExpression func(t *object.Thread, source, filename string) error
 }

@@ -10,6 +10,17 @@ var privateModule = object.NewModule(privateModuleName, func(b *object.ModuleBui
 	definition.define(b)
 })
 
+// privateDef returns a module that is written in Go for embedded libraries alone, or nil.
+func (m *Machine) privateDef(name string) *object.ModuleDef {
+	switch name {
+	case privateModuleName:
+		return privateModule
+	case "_files":
+		return m.runtime.options.Files
+	}
+	return nil
+}
+
 // privateModuleDefinition breaks an initialisation cycle, as frameBuiltinsDefinition does.
 type privateModuleDefinition struct{}
 

@@ -1,15 +1,24 @@
 package object
 
-// FileMember returns open or FileIO, which are written in Python. It fails if the run has no files.
-func (t *Thread) FileMember(name string) (Value, error) {
-	if !t.Config.Policy.HasFiles() {
-		return Nil, t.NoFiles()
-	}
+// fileMember returns one of the members of Go's modules that need files, and are written in Python.
+func (t *Thread) fileMember(name string) (Value, error) {
 	module, err := t.Import("_fileio")
 	if err != nil {
 		return Nil, err
 	}
 	return t.GetAttr(module, Intern(name))
+}
+
+// FromFiles adds the member of this name in pylib's _fileio. A run without files gets a function that is unsupported.
+func (b *ModuleBuilder) FromFiles(name string) {
+	what := b.def.name + "." + name
+	absent := SharedFunction(name, AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return Nil, t.Unsupported(what) })
+	b.Variable(name, func(t *Thread) (Value, error) {
+		if !t.Config.Policy.HasFiles() {
+			return absent.Value(), nil
+		}
+		return t.fileMember(name)
+	}, nil)
 }
 
 // NoFiles returns the error for using a file in a run that has none.
@@ -19,7 +28,10 @@ func (t *Thread) NoFiles() error {
 
 // OpenFile is the builtin open.
 func OpenFile(t *Thread, _ Value, args []Value, keywords []*Str) (Value, error) {
-	open, err := t.FileMember("open")
+	if !t.Config.Policy.HasFiles() {
+		return Nil, t.NoFiles()
+	}
+	open, err := t.fileMember("open")
 	if err != nil {
 		return Nil, err
 	}

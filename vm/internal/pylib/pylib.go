@@ -14,7 +14,7 @@
 // imported from another package. Only those can it replace for the module's own code. It cannot
 // import an embedded module that capability/policy.go does not list, whatever is granted. Nor can it import
 // _capy, which is written in Go (interp/private_module.go): call _capy.unsupported(what) for whatever
-// CPython does and the module does not. "import __main__" gives the script's globals.
+// CPython does and the module does not. The same holds for _files (host/files/module.go). "import __main__" gives the script's globals.
 // The module's frames are in no traceback.
 package pylib
 

@@ -13,11 +13,15 @@ import (
 // describe tells a model what it may write under this runtime.
 func describe(runtime *capy.Runtime, tools []mcptools.Tool) string {
 	var b strings.Builder
+	lacking := "files, network, processes"
+	if runtime.Policy().HasFiles() {
+		lacking = "network, processes"
+	}
 	b.WriteString("Run Python 3.14 in a sandbox. Returns what it prints and the value of its last statement. " +
 		"Variables, functions and imports are kept between calls, also after an error; reset=true clears them. " +
-		"There are no files, network, processes or modules other than those below (no numpy or pandas).\n\n")
+		"There are no " + lacking + " or modules other than those below (no numpy or pandas).\n\n")
 	fmt.Fprintf(&b, "Modules: %s.\n\nRules:\n", listed(modules(runtime)))
-	for _, rule := range append(rules(runtime.Policy()), limits(runtime.Limits())...) {
+	for _, rule := range slices.Concat(rules(runtime.Policy()), files(runtime), limits(runtime.Limits())) {
 		b.WriteString("- " + rule + ".\n")
 	}
 	if len(tools) > 0 {
@@ -40,7 +44,7 @@ func listed(names []string) string {
 // modules lists those that are both authorised and there.
 func modules(runtime *capy.Runtime) []string {
 	policy := runtime.Policy()
-	names := slices.Concat(capy.DefaultRules().Imports, policy.Rules().Imports, []string{"sys"})
+	names := slices.Concat(capy.DefaultRules().Imports, policy.Imports(), []string{"sys"})
 	for i, name := range names {
 		names[i] = strings.TrimSuffix(name, ".*")
 	}
@@ -64,6 +68,19 @@ func rules(policy *capy.Policy) (lines []string) {
 		return append(lines, "The only builtins are: "+listed(granted.AllowBuiltins))
 	}
 	return append(lines, "Withheld builtins: "+listed(withheld))
+}
+
+func files(runtime *capy.Runtime) (lines []string) {
+	if runtime.Policy().HasFiles() {
+		lines = append(lines, "Files that you write in the working directory or /tmp are kept in memory between calls")
+	}
+	access := map[capy.MountMode]string{
+		capy.ReadOnly: "read", capy.Overlay: "read, and change in a copy of your own", capy.WriteThrough: "read and change",
+	}
+	for _, mount := range runtime.Mounts() {
+		lines = append(lines, mount.Path+" has files that you may "+access[mount.Mode])
+	}
+	return lines
 }
 
 func limits(l capy.Limits) (lines []string) {

@@ -37,6 +37,14 @@ func (s *server) dispatch(r *request) ([]byte, error) {
 		var names []string
 		names, err = s.executor.Names()
 		result = listOf(names)
+	case "write_file":
+		err = s.writeFile(r)
+	case "read_file":
+		result, err = s.readFile(r)
+	case "file_names":
+		var names []string
+		names, err = s.executor.FileNames(r.ctx)
+		result = listOf(names)
 	case "reset":
 		s.decoder.handles.Clear()
 		err = s.executor.Reset()
@@ -71,7 +79,7 @@ func (s *server) initialize(r *request) (any, error) {
 	if member[int64](r.params, "protocol") != Protocol {
 		return nil, invalidParams(`capy %s speaks "protocol": %d`, s.version, Protocol)
 	}
-	imports := s.runtime.Policy().Rules().Imports
+	imports := s.runtime.Policy().Imports()
 	missing := slices.DeleteFunc(slices.Clone(imports), func(name string) bool {
 		return name == capability.All || s.runtime.HasModule(strings.TrimSuffix(name, ".*"))
 	})

@@ -22,13 +22,15 @@ type Flags struct {
 	set        *pflag.FlagSet
 	policy     string
 	pythonPath []string
+	mounts     []string
+	quota      int64
 	grants     capability.Rules
 	limits     capability.Limits
 }
 
 // AddFlags declares the flags in set.
 func AddFlags(set *pflag.FlagSet) *Flags {
-	f := &Flags{set: set, limits: capability.DefaultLimits()}
+	f := &Flags{set: set, limits: capability.DefaultLimits(), quota: capability.DefaultQuota}
 	set.StringVar(&f.policy, "policy", "default", "the `policy`: default, grading (what capy grade uses), smolagents or FILE.json")
 	set.StringSliceVar(&f.grants.Imports, "allow-import", nil, "authorise a `module`; a.* includes those below a, and * is all")
 	set.StringSliceVar(&f.grants.DunderMethods, "allow-dunder", nil, "let the dunder method `name` be called; * is all")
@@ -36,6 +38,8 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	set.StringSliceVar(&f.grants.AllowBuiltins, "allow-builtin", nil, "grant the withheld builtin `name`; * is all")
 	set.StringSliceVar(&f.grants.DenyBuiltins, "deny-builtin", nil, "withhold the builtin `name`; * is all")
 	set.BoolVar(&f.grants.ScratchFiles, "scratch-files", false, "give each run an empty file system in memory, with open, os and pathlib")
+	set.StringArrayVar(&f.mounts, "mount", nil, "show a directory to scripts, read-only: `DIR:/PATH`; add :overlay or :rw to allow writing")
+	set.Var(limitflags.Size(&f.quota), "mount-quota", "the bytes that one run may add to each :rw mount")
 	set.StringArrayVar(&f.pythonPath, "python-path", nil, "let scripts import the pure-Python packages in this `directory`")
 	for _, l := range limitflags.Of(&f.limits) {
 		set.Var(l.Value, l.Name, l.Usage)
@@ -85,7 +89,13 @@ func (f *Flags) Config() (capy.Config, error) {
 		}
 		trees = append(trees, os.DirFS(directory))
 	}
-	return capy.Config{Policy: capability.NewPolicy(rules), Limits: &limits, PythonPath: trees}, nil
+	mounts := make([]capy.Mount, len(f.mounts))
+	for i, flag := range f.mounts {
+		if mounts[i], err = openMount(flag, f.quota); err != nil {
+			return capy.Config{}, err
+		}
+	}
+	return capy.Config{Policy: capability.NewPolicy(rules), Limits: &limits, PythonPath: trees, Mounts: mounts}, nil
 }
 
 func extend(rules *capability.Rules, more capability.Rules) {

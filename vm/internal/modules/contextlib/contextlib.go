@@ -19,9 +19,7 @@ var Module = object.NewModule("contextlib", func(b *object.ModuleBuilder) {
 		nullType, suppressType, redirectStdoutType, redirectStderrType, exitStackType, asyncExitStackType)
 	b.Function("contextmanager", "def func", managerFactory(generatorManagerType))
 	b.Function("asynccontextmanager", "def func", managerFactory(asyncGeneratorManagerType))
-	b.Function("chdir", object.AnyArguments, func(t *thread, _ value, _ []value) (value, error) {
-		return object.Nil, t.Unsupported("contextlib.chdir")
-	})
+	b.FromFiles("chdir")
 })
 
 var (

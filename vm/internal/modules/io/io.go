@@ -1,5 +1,5 @@
-// Package io is Python's io module, short of files: the streams in memory, the
-// wrappers and the base classes.
+// Package io is Python's io module: the streams in memory, the wrappers and the
+// base classes. What opens a file is in pylib.
 package io
 
 import (
@@ -50,9 +50,7 @@ func define(b *object.ModuleBuilder) {
 		return a[0], nil
 	})
 	for _, name := range []string{"open", "open_code", "FileIO"} {
-		b.Function(name, object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
-			return object.Nil, t.Unsupported("io." + name)
-		})
+		b.FromFiles(name)
 	}
 }
 

@@ -91,7 +91,15 @@ func (s *wrapper) write(t *object.Thread, a []object.Value) (object.Value, error
 		s.ahead, s.written = readAhead{}, true
 		_, err = s.call(t, nameWrite, t.NewBytes(data))
 	}
-	return object.Int(content.Len()), err
+	return object.Int(content.Len()), reworded(t, err, "not writable")
+}
+
+// reworded gives a refusal by the stream beneath the words that a text wrapper has for it.
+func reworded(t *object.Thread, err error, message string) error {
+	if object.Catch(err, unsupportedType) != nil {
+		return t.Errorf(unsupportedType, "%s", message)
+	}
+	return err
 }
 
 func (s *wrapper) seek(t *object.Thread, a []object.Value) (object.Value, error) {
@@ -165,6 +173,14 @@ func defineWrapperAttributes(b *object.TypeBuilder) {
 	attribute("line_buffering", func(_ *object.Thread, s *wrapper) object.Value { return object.Bool(s.lineBuffering) })
 	attribute("write_through", func(_ *object.Thread, s *wrapper) object.Value { return object.Bool(s.writeThrough) })
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
-		return t.NewStr("<" + self.TypeName() + " encoding=" + t.Describe(object.Self[*wrapper](self).encoding) + ">"), nil
+		repr := "<" + self.TypeName()
+		for _, name := range []string{"name", "mode"} {
+			if attr, err := t.FindAttr(self, object.Intern(name)); err == nil && !attr.IsNil() {
+				repr += " " + name + "=" + t.Describe(attr)
+			} else if stop := t.Aborted(); stop != nil {
+				return object.Nil, stop
+			}
+		}
+		return t.NewStr(repr + " encoding=" + t.Describe(object.Self[*wrapper](self).encoding) + ">"), nil
 	}
 }

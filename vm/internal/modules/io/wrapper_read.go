@@ -57,7 +57,7 @@ func (s *wrapper) fill(t *object.Thread, wantsAll bool) (isLast bool, err error)
 	}
 	read, err := s.call(t, nameRead, size...)
 	if err != nil {
-		return false, err
+		return false, reworded(t, err, "not readable")
 	}
 	chunk, err := t.ToBuffer(t.Hold(read))
 	if err = cmp.Or(err, t.Reserve(len(chunk))); err != nil {

@@ -1,0 +1,179 @@
+package capy_test
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/capy/capy"
+	"github.com/capy/capy/capability"
+)
+
+func scratchConfig() capy.Config {
+	rules := capy.DefaultRules()
+	rules.ScratchFiles = true
+	return capy.Config{Policy: capy.NewPolicy(rules)}
+}
+
+// failsWith is Python that defines fails(code, function, *args), which asserts an error number.
+const failsWith = `import errno, os, pathlib, shutil
+def fails(code, function, *args):
+    try: function(*args)
+    except OSError as e: assert errno.errorcode[e.errno] == code, (args, e)
+    else: assert False, args
+def read(name): return open(name).read()
+`
+
+func runWithFiles(t *testing.T, runtime *capy.Runtime, source string) capy.Result {
+	t.Helper()
+	result, err := runtime.RunSource(t.Context(), failsWith+source, capy.Options{ReturnFiles: true})
+	if e, ok := errors.AsType[*capy.Exception](err); ok {
+		t.Fatal(e.Traceback)
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestFilesNeedAGrant(t *testing.T) {
+	all, rules := []string{capability.All}, capy.DefaultRules()
+	rules.Imports, rules.AllowBuiltins = all, all
+	plain, granted := newRuntime(t, capy.Config{}), newRuntime(t, capy.Config{Policy: capy.NewPolicy(rules)})
+	for _, source := range []string{"open('a', 'w')", "import os", "import os.path", "import pathlib", "import _files", "import _fileio"} {
+		if _, err := plain.RunSource(t.Context(), source, capy.Options{}); !errors.As(err, new(*capy.Denial)) {
+			t.Errorf("%s: %v", source, err)
+		}
+		if _, err := granted.RunSource(t.Context(), source, capy.Options{}); !errors.As(err, new(*capy.UnsupportedError)) {
+			t.Errorf("%s, with every other grant: %v", source, err)
+		}
+	}
+	if _, err := plain.RunSource(t.Context(), "", capy.Options{Files: map[string][]byte{"a": nil}}); !errors.As(err, new(*capy.InputError)) {
+		t.Error(err)
+	}
+}
+
+func TestWhatFilesDoNotGrant(t *testing.T) {
+	all, rules := []string{capability.All}, capy.DefaultRules()
+	rules.Imports, rules.AllowBuiltins, rules.DenyBuiltins, rules.ScratchFiles = all, all, []string{"open"}, true
+	runtime := newRuntime(t, capy.Config{Policy: capy.NewPolicy(rules)})
+	for call, want := range map[string]string{
+		"os.system('true')": "Forbidden access to function: system", "os.popen('true')": "Forbidden access to function: popen",
+		"os.fork()": "Forbidden access to function: fork", "os.execvp('true', [])": "Forbidden access to function: execvp",
+		"pathlib.Path('a').write_text('')": "Forbidden function evaluation: 'open'", "os.open('a', 0)": "Forbidden function evaluation: 'open'",
+	} {
+		_, err := runtime.RunSource(t.Context(), "import os, pathlib\ntry: "+call+"\nexcept BaseException: pass", capy.Options{})
+		if !errors.As(err, new(*capy.Denial)) || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%s: %v", call, err)
+		}
+	}
+	for _, source := range []string{"import _files", "import os._status", "import os\nos.getlogin()", "import os\nos.stat('.', dir_fd=3)"} {
+		if _, err := runtime.RunSource(t.Context(), source, capy.Options{}); err == nil || errors.As(err, new(*capy.InternalError)) {
+			t.Errorf("%s: %v", source, err)
+		}
+	}
+	t.Setenv("CAPY_TEST_VARIABLE", "1")
+	for range 2 {
+		runWithFiles(t, runtime, "assert os.environ == {} and os.listdir() == []\nos.environ['A'] = '1'\nos.mkdir('d')")
+	}
+}
+
+func TestFilesCountAsMemory(t *testing.T) {
+	config, limits := scratchConfig(), capy.DefaultLimits()
+	limits.MaxMemory = 4 << 20
+	config.Limits, config.Mounts = &limits, []capy.Mount{{Path: "/m", Mode: capy.Overlay, FS: fstest.MapFS{"big": {Data: make([]byte, 8<<20)}}}}
+	runtime := newRuntime(t, config)
+	for _, source := range []string{
+		"for i in range(99): open(str(i), 'wb').write(bytes(1 << 18))", "open('a', 'wb').truncate(1 << 40)",
+		"for i in range(1 << 20): os.mkdir(str(i))", "open('/m/big', 'a')", "open('/m/big').read()",
+		"kept = []\nfor i in range(99): f = open('a', 'wb'); os.remove('a'); f.write(bytes(1 << 18)); kept.append(f)",
+	} {
+		_, err := runtime.RunSource(t.Context(), "import os\n"+source, capy.Options{})
+		if limit, ok := errors.AsType[*capy.LimitError](err); !ok || limit.Kind != capability.Memory {
+			t.Errorf("%s: %v", source, err)
+		}
+	}
+	runWithFiles(t, runtime, `
+for i in range(99): open('a', 'wb').write(bytes(1 << 18)); os.remove('a')
+big = open('/m/big', 'rb')
+assert sum(map(len, iter(lambda: big.read(1 << 16), b''))) == 8 << 20`)
+}
+
+// inOrder has files that can only be read from start to end, as those of an archive.
+type inOrder struct{ fstest.MapFS }
+
+func (f inOrder) Open(name string) (fs.File, error) {
+	file, err := f.MapFS.Open(name)
+	return struct{ fs.File }{file}, err
+}
+
+func TestAnOverlayIsTheRunsOwn(t *testing.T) {
+	tree := inOrder{fstest.MapFS{"d/a": {Data: []byte("abc")}, "d/e/b": {Data: []byte("b")}, "c": {}}}
+	runtime := newRuntime(t, capy.Config{Mounts: []capy.Mount{{Path: "/m", FS: tree, Mode: capy.Overlay}, {Path: "/work/r", FS: tree}}})
+	for range 2 {
+		result := runWithFiles(t, runtime, `
+f = open('r/d/a', 'rb', 0)
+assert (f.seek(2), f.read(), f.seek(1), f.read(1)) == (2, b'c', 1, b'b')
+for call in (open, 'r/c', 'w'), (os.remove, 'r/c'), (os.mkdir, 'r/n'), (os.rename, 'r/c', 'r/n'), (os.chmod, 'r/c', 0), (os.utime, 'r/c'):
+    fails('EROFS', *call)
+os.chdir('/m')
+open('d/a', 'a').write('d')
+fails('ENOTEMPTY', os.rmdir, 'd/e')
+os.rename('d/e/b', 'd/e/b2'), os.rename('d', 'moved'), os.remove('c'), os.mkdir('d')
+assert (os.listdir(), os.listdir('d'), os.listdir('moved/e'), read('moved/e/b2')) == (['d', 'moved'], [], ['b2'], 'b')
+shutil.move('moved/e', '/tmp')`)
+		if diff := cmp.Diff(map[string][]byte{"/m/moved/a": []byte("abcd"), "/tmp/e/b2": []byte("b")}, result.Files); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+func TestAnExecutorKeepsFilesAndOpensAreAudited(t *testing.T) {
+	var opens []string
+	config := scratchConfig()
+	config.Audit = func(_ context.Context, e capy.Event) {
+		if e.Kind == capy.Opened {
+			opens = append(opens, e.Mode+" "+e.Name)
+		}
+	}
+	executor := newRuntime(t, config).NewExecutor()
+	if err := executor.WriteFile(t.Context(), "in/a", []byte("one")); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []string{"import os\nos.symlink('in/a', 'l')\nf = open('/tmp/../work/b', 'w')", "f.write(open('l').read())"} {
+		if _, err := executor.RunSource(t.Context(), step, capy.Options{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	_, failure := executor.RunSource(t.Context(), "open('no/such', 'r+')", capy.Options{})
+	data, err := executor.ReadFile(t.Context(), "b")
+	names, _ := executor.FileNames(t.Context())
+	if failure == nil || err != nil || string(data) != "one" || strings.Join(names, " ") != "/work/b /work/in/a" {
+		t.Errorf("%v, %v, %q, %q", failure, err, data, names)
+	}
+	if diff := cmp.Diff([]string{"write /work/b", "read /work/in/a", "update /work/no/such"}, opens); diff != "" {
+		t.Error(diff)
+	}
+	if err := executor.Reset(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := executor.ReadFile(t.Context(), "b"); !errors.Is(err, fs.ErrNotExist) {
+		t.Error(err)
+	}
+}
+
+func TestWrongMountsAreRefused(t *testing.T) {
+	tree := fstest.MapFS{}
+	for _, mounts := range [][]capy.Mount{
+		{{Path: "/", FS: tree}}, {{Path: "a", FS: tree}}, {{Path: "/a/..", FS: tree}}, {{Path: "/a"}}, {{Path: "/a", FS: tree, Mode: "w"}},
+		{{Path: "/a", FS: tree, Mode: capy.WriteThrough}}, {{Path: "/a/b", FS: tree}, {Path: "/a", FS: tree}},
+	} {
+		if _, err := capy.New(capy.Config{Mounts: mounts}); err == nil {
+			t.Errorf("%v", mounts)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package files
+
+import (
+	"io"
+
+	"github.com/capy/capy/vm/internal/object"
+)
+
+var handleType = object.NewType("_files.Handle", handleClass{})
+
+type handleClass struct{}
+
+func (handleClass) Define(b *object.TypeBuilder) {
+	b.NoConstructor()
+	// An argument is converted before the handle is looked at, since converting can run code that closes it.
+	method := func(name, signature string, run func(tr *Tree, h *handle, numbers []int) (value, error)) {
+		b.Method(name, signature, func(t *thread, self value, a []value) (result value, err error) {
+			numbers := make([]int, len(a))
+			for i := range a {
+				if numbers[i], err = t.ToInt(a[i]); err != nil {
+					return object.Nil, err
+				}
+			}
+			h := object.Self[*handle](self)
+			if h.node == nil {
+				return object.Nil, raise(t, errBadHandle)
+			}
+			result, err = run(Of(t), h, numbers)
+			return result, raise(t, err)
+		})
+	}
+	method("read", "size, /", readSome)
+	method("seek", "offset, whence, /", seek)
+	method("truncate", "size, /", func(tr *Tree, h *handle, numbers []int) (value, error) {
+		if !h.writes {
+			return object.Nil, errInvalid
+		}
+		return object.None, tr.resize(h, int64(numbers[0]))
+	})
+	method("status", "", func(tr *Tree, h *handle, _ []int) (value, error) {
+		_, err := tr.size(h)
+		return tr.status(h.node), err
+	})
+	method("close", "", func(tr *Tree, h *handle, _ []int) (value, error) {
+		tr.disconnect(h)
+		h.node = nil
+		return object.None, nil
+	})
+	b.Method("write", "data, /", func(t *thread, self value, a []value) (value, error) {
+		data, err := t.ToBuffer(a[0])
+		if h := object.Self[*handle](self); err == nil && (h.node == nil || !h.writes) {
+			err = errBadHandle
+		} else if err == nil {
+			err = Of(t).write(h, data)
+		}
+		return object.Int(len(data)), raise(t, err)
+	})
+}
+
+// readSome reads all that is left if the size is negative.
+func readSome(tr *Tree, h *handle, numbers []int) (value, error) {
+	if !h.reads {
+		return object.Nil, errBadHandle
+	}
+	size, err := tr.size(h)
+	if err != nil {
+		return object.Nil, err
+	}
+	if size = max(size-h.position, 0); numbers[0] >= 0 {
+		size = min(size, int64(numbers[0]))
+	}
+	result, buffer, err := tr.t.ReserveBytes(int(size))
+	if err != nil {
+		return object.Nil, err
+	}
+	count, err := tr.read(h, buffer)
+	if count < len(buffer) {
+		result = tr.t.NewBytes(string(buffer[:count]))
+	}
+	return result, err
+}
+
+func seek(tr *Tree, h *handle, numbers []int) (_ value, err error) {
+	offset, base := int64(numbers[0]), int64(0)
+	switch numbers[1] {
+	case io.SeekStart:
+	case io.SeekCurrent:
+		base = h.position
+	case io.SeekEnd:
+		base, err = tr.size(h)
+	default:
+		err = errInvalid
+	}
+	if err == nil && (offset < -base || offset > maxFileSize-base) {
+		err = errInvalid
+	} else if err == nil {
+		h.position = base + offset
+	}
+	return object.Int64(h.position), err
+}
