@@ -98,3 +98,4 @@ for step in range(60):
         case 7:
             work.update(other)
     print(work)
+print({1}.intersection({1: 0, 2: 0}), {1}.isdisjoint({1: 0}), {1}.issuperset({2: 0}))

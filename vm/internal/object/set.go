@@ -404,13 +404,16 @@ func (s *Set) addItems(t *Thread, sequence Value) (err error) {
 	return err
 }
 
-// eachKey calls visit with each key and the hash that d has kept of it.
+// eachKey calls visit with each key and the hash that d has kept of it. It stops at Break.
 func (d *Dict) eachKey(t *Thread, visit func(entry setEntry) error) (err error) {
 	for i := 0; i < len(d.entries) && err == nil; i++ {
 		entry := setEntry{d.entries[i].hash, d.entries[i].key}
 		if err = t.Tick(2); err == nil && !entry.key.IsNil() {
 			err = visit(entry)
 		}
+	}
+	if err == Break {
+		return nil
 	}
 	return err
 }
