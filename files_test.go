@@ -90,6 +90,7 @@ func TestFilesCountAsMemory(t *testing.T) {
 	for _, source := range []string{
 		"for i in range(99): open(str(i), 'wb').write(bytes(1 << 18))", "open('a', 'wb').truncate(1 << 40)",
 		"for i in range(1 << 20): os.mkdir(str(i))", "open('/m/big', 'a')", "open('/m/big').read()",
+		"for d in map(str, range(99)):\n os.mkdir(d)\n for i in range(2000): os.mkdir(f'{d}/{i}')\n for i in range(1999): os.rmdir(f'{d}/{i}')",
 		"kept = []\nfor i in range(99): f = open('a', 'wb'); os.remove('a'); f.write(bytes(1 << 18)); kept.append(f)",
 	} {
 		_, err := runtime.RunSource(t.Context(), "import os\n"+source, capy.Options{})

@@ -34,6 +34,8 @@ type node struct {
 	data []byte
 	// entries are those of a directory that are in memory. A nil one hides the host's of that name.
 	entries map[string]*node
+	// room is the most entries that the map has had, since it never shrinks.
+	room int
 	// mount is nil outside all mounts.
 	mount *mount
 	// source is the name in the mount that has the content, or "" if that is all in memory.
@@ -50,10 +52,10 @@ func (n *node) Walk(w *object.Walker) {
 	w.Bytes(nodeSize + cap(n.data) + len(n.source))
 	object.Visit(w, n.parent)
 	if n.entries != nil {
-		w.Bytes(mapSize)
+		w.Bytes(mapSize + entrySize*n.room)
 	}
 	for name, entry := range n.entries {
-		w.Bytes(entrySize + len(name))
+		w.Bytes(len(name))
 		object.Visit(w, entry)
 	}
 }
@@ -150,7 +152,7 @@ func (tr *Tree) setEntry(dir *node, name string, n *node) {
 	if n == nil && dir.source == "" {
 		delete(dir.entries, name)
 		if len(dir.entries) == 0 {
-			dir.entries = nil // a map never shrinks
+			dir.entries, dir.room = nil, 0
 		}
 		return
 	}
@@ -159,6 +161,7 @@ func (tr *Tree) setEntry(dir *node, name string, n *node) {
 		dir.entries = map[string]*node{}
 	}
 	dir.entries[strings.Clone(name)] = n
+	dir.room = max(dir.room, len(dir.entries))
 	tr.t.Charge(entrySize + len(name))
 }
 
