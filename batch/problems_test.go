@@ -315,3 +315,8 @@ func TestChecker(t *testing.T) {
 	}
 	checkSamples(t, anyOrder, "solution", "def f(n): return [1, 0]", "true", "def f(n): return [1]", "false", "def f(n): pass", "false")
 }
+
+func TestEachTestHasFreshFiles(t *testing.T) {
+	problem := object{"files": object{"n.txt": "1"}, "tests": []object{{"stdin": "2", "expect_stdout": "12"}, {"stdin": "3", "expect_stdout": "13"}}}
+	checkSamples(t, problem, "solution", "with open('n.txt', 'a') as f: f.write(open(0).read())\nprint(open('n.txt').read())", "true")
+}
