@@ -62,7 +62,7 @@ func TestGapsAreToldFromMistakes(t *testing.T) {
 func TestEachStepListsItsOwnGaps(t *testing.T) {
 	executor := runtimeWith(t, capy.DefaultRules()).NewExecutor()
 	for _, step := range [][2]string{
-		{"import sys\nfor _ in 'ab': getattr(sys, 'flags', 0)\ntry: import os\nexcept ImportError: pass", "[sys.flags module os]"},
+		{"import sys\nfor _ in 'ab': getattr(sys, 'abiflags', 0)\ntry: import os\nexcept ImportError: pass", "[sys.abiflags module os]"},
 		{"1", "[]"},
 	} {
 		if result, err := executor.RunSource(t.Context(), step[0], capy.Options{}); err != nil || fmt.Sprint(result.Unsupported) != step[1] {

@@ -18,7 +18,7 @@ func (asyncGeneratorClass) Define(b *object.TypeBuilder) {
 		return step(t, self, asyncStep{sent: a[0]})
 	})
 	b.Method("athrow", "type, value=, traceback=, /", func(t *object.Thread, self value, a []value) (value, error) {
-		thrown, err := t.ToThrow(a[0], a[1])
+		thrown, err := t.ThrowArguments("athrow", a)
 		if err != nil {
 			return object.Nil, err
 		}

@@ -23,6 +23,7 @@ type codeClass struct{}
 
 func (codeClass) Define(b *object.TypeBuilder) {
 	b.NoConstructor()
+	b.CopiesAsItself()
 	describe := func(name string, get func(*object.Thread, *opcodes.Code) value) {
 		b.Getter(name, func(t *object.Thread, self value) (value, error) {
 			if c, ok := self.Object().(*functionCode); ok {
@@ -36,12 +37,34 @@ func (codeClass) Define(b *object.TypeBuilder) {
 	describe("co_argcount", func(_ *object.Thread, c *opcodes.Code) value { return object.Int(c.Positional) })
 	describe("co_posonlyargcount", func(_ *object.Thread, c *opcodes.Code) value { return object.Int(c.PositionalOnly) })
 	describe("co_kwonlyargcount", func(_ *object.Thread, c *opcodes.Code) value { return object.Int(c.KeywordOnly) })
+	describe("co_flags", func(_ *object.Thread, c *opcodes.Code) value { return object.Int(codeFlags(c)) })
 	describe("co_varnames", func(t *object.Thread, c *opcodes.Code) value {
 		return visibleLocals(t, c.Locals[:len(c.Locals)-c.FreeCount])
 	})
 	describe("co_freevars", func(t *object.Thread, c *opcodes.Code) value {
 		return visibleLocals(t, sortedFreeNames(c))
 	})
+}
+
+// codeFlags returns the bits of co_flags that the inspect module documents.
+func codeFlags(c *opcodes.Code) int {
+	const optimized, newLocals, varArgs, varKeywords, nested, generator = 0x1, 0x2, 0x4, 0x8, 0x10, 0x20
+	const coroutine, asyncGenerator, hasDocstring, method = 0x80, 0x200, 0x4000000, 0x8000000
+	kind, flags := c.Flags&(opcodes.Generator|opcodes.Coroutine), optimized|newLocals
+	set := func(bit int, holds bool) {
+		if holds {
+			flags |= bit
+		}
+	}
+	set(varArgs, c.Flags&opcodes.VarArgs != 0)
+	set(varKeywords, c.Flags&opcodes.VarKeywords != 0)
+	set(nested, strings.Contains(c.QualifiedName, "<locals>"))
+	set(generator, kind == opcodes.Generator)
+	set(coroutine, kind == opcodes.Coroutine)
+	set(asyncGenerator, kind == opcodes.Generator|opcodes.Coroutine)
+	set(hasDocstring, c.Flags&opcodes.HasDoc != 0)
+	set(method, c.Flags&opcodes.InClassBody != 0)
+	return flags
 }
 
 func visibleLocals(t *object.Thread, locals []string) value {
@@ -73,13 +96,16 @@ func (*cellView) Type() *object.Type { return cellViewType }
 type cellViewClass struct{}
 
 func (cellViewClass) Define(b *object.TypeBuilder) {
-	b.NoConstructor()
-	b.Getter("cell_contents", func(t *object.Thread, self value) (value, error) {
+	b.Traits(object.Final)
+	b.New(object.AnyArguments, func(t *object.Thread, _ value, _ []value) (value, error) {
+		return object.Nil, t.Unsupported("making a cell")
+	})
+	b.Property("cell_contents", func(t *object.Thread, self value) (value, error) {
 		if content := contentOf(object.Self[*cellView](self).cell); !content.IsNil() {
 			return content, nil
 		}
 		return object.Nil, t.ValueErrorf("Cell is empty")
-	})
+	}, func(t *object.Thread, _, _ value) error { return t.Unsupported("assigning to cell_contents") })
 }
 
 func functionClosure(t *object.Thread, self value) (value, error) {

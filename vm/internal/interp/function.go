@@ -172,7 +172,10 @@ func (function *Function) setDefaults(t *object.Thread, defaults value) error {
 type functionClass struct{}
 
 func (functionClass) Define(b *object.TypeBuilder) {
-	b.NoConstructor()
+	b.Traits(object.Final)
+	b.New(object.AnyArguments, func(t *object.Thread, _ value, _ []value) (value, error) {
+		return object.Nil, t.Unsupported("making a function from a code object")
+	})
 	b.Traits(object.HasDict)
 	b.Call = func(t *object.Thread, self value, args []value, keywords []*object.Str) (value, error) {
 		return t.Invoke(self, args, keywords)
@@ -192,9 +195,9 @@ func (functionClass) Define(b *object.TypeBuilder) {
 		func(*object.Thread, *Function) (value, error) { return object.EmptyTuple, nil })
 	defineDetail(b, "__annotations__", object.DictType, func(d *functionDetails) *value { return &d.annotations }, evaluateAnnotations)
 	b.Getter("__closure__", functionClosure)
-	b.Getter("__code__", func(t *object.Thread, self value) (value, error) {
+	b.Property("__code__", func(t *object.Thread, self value) (value, error) {
 		return t.New(&functionCode{function: object.Self[*Function](self)}), nil
-	})
+	}, func(t *object.Thread, _, _ value) error { return t.Unsupported("assigning to __code__") })
 	for _, name := range []string{"__globals__", "__builtins__"} {
 		b.Getter(name, func(t *object.Thread, _ value) (value, error) {
 			return object.Nil, t.Lacking("function."+name, t.Errorf(object.AttributeError, "a function's %s is not supported by capy", name))

@@ -31,6 +31,12 @@ func (c builtinClass) Define(b *TypeBuilder) {
 	b.Getter("__name__", func(t *Thread, self Value) (Value, error) { return t.NewStr(unboundBuiltin(self).name), nil })
 	b.Getter("__qualname__", func(t *Thread, self Value) (Value, error) { return t.NewStr(unboundBuiltin(self).pythonName()), nil })
 	b.Getter(nameIsAbstract.text, builtinIsAbstract)
+	b.GetAttribute = func(t *Thread, self Value, name *Str) (Value, error) {
+		if module := unboundBuiltin(self).module; module != "" && name.Equal(nameModule) { // a getter would replace the class's own
+			return t.NewStr(module), nil
+		}
+		return GenericGetAttr(t, self, name)
+	}
 	b.Getter("__self__", func(_ *Thread, self Value) (Value, error) {
 		if m := self.AsMethod(); m != nil {
 			return m.Self, nil
@@ -119,6 +125,13 @@ func (methodClass) Define(b *TypeBuilder) {
 		return t.FindTrustedAttr(self.AsMethod().Func, name)
 	}
 	b.Getter("__doc__", func(t *Thread, self Value) (Value, error) { return t.FindTrustedAttr(self.AsMethod().Func, nameDoc) })
+	b.Method("__dir__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
+		names, err := t.CopyOwnAttrs(self.AsMethod().Func)
+		if err != nil {
+			return Nil, err
+		}
+		return t.attributeNames(names, MethodType)
+	})
 	b.Getter("__func__", func(_ *Thread, self Value) (Value, error) { return self.AsMethod().Func, nil })
 	b.Getter("__self__", func(_ *Thread, self Value) (Value, error) { return self.AsMethod().Self, nil })
 }

@@ -165,7 +165,7 @@ func (t *Thread) MakeClass(meta *Type, name *Str, bases []Value, namespace, keyw
 	if meta.heap != nil && meta.Lookup(nameMRO) != TypeType.Lookup(nameMRO) {
 		return nil, t.Unsupported("overriding mro() in a metaclass")
 	}
-	if err := t.Reserve(1200 + len(name.text)); err != nil {
+	if err := cmp.Or(t.Reserve(1200+len(name.text)), t.checkClassName(name)); err != nil {
 		return nil, err
 	}
 	class := &Type{Header: Header{kind: KindType}, name: name.text, fullName: name.text, qualifiedName: name.text, heap: &heapType{}}
@@ -205,6 +205,17 @@ func (t *Thread) MakeClass(meta *Type, name *Str, bases []Value, namespace, keyw
 		return nil, err
 	}
 	return class, class.announceToBase(t, keywords)
+}
+
+func (t *Thread) checkClassName(name *Str) error {
+	if strings.Contains(name.text, "\x00") {
+		return t.ValueErrorf("type name must not contain null characters")
+	}
+	if name.IsASCII() {
+		return nil
+	}
+	_, err := t.CallMethod(name.Value(), Intern("encode")) // which refuses lone surrogates
+	return err
 }
 
 func (class *Type) setBases(t *Thread, bases []Value) error {

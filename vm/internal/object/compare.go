@@ -321,7 +321,7 @@ func (t *Thread) checkClasses(v, classes Value, hook *Str, complaint string) (bo
 		return false, err
 	}
 	if result.IsNil() {
-		return false, t.TypeErrorf("%s", complaint)
+		return t.checkByBases(v, classes, hook == nameInstanceCheck, complaint)
 	}
 	return t.Truth(result)
 }

@@ -59,8 +59,8 @@ func (t *Thread) Index(v Value) (Value, error) {
 		if v, err = slot(t, v); err != nil {
 			return Nil, err
 		}
-		if !v.IsInteger() {
-			return Nil, t.TypeErrorf("__index__ returned non-int (type %s)", v.TypeName())
+		if err := t.checkConverted(v, IntType, "__index__"); err != nil {
+			return Nil, err
 		}
 	}
 	if n, ok := v.AsInt64(); ok {
@@ -137,11 +137,11 @@ func (t *Thread) ToFloat(v Value) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	f, ok := result.AsFloat()
-	if !ok {
-		return 0, t.TypeErrorf("%s.__float__ returned non-float (type %s)", v.TypeName(), result.TypeName())
+	if !result.IsFloat() {
+		err = t.checkConverted(result, FloatType, v.TypeName()+".__float__")
 	}
-	return f, nil
+	f, _ := result.AsFloat()
+	return f, err
 }
 
 // StrArg returns an argument that must be a str. what starts the TypeError, as

@@ -208,7 +208,11 @@ func DictFromKeys(t *Thread, class Value, a []Value) (Value, error) {
 	t.Hold(made)
 	value := a[1].Or(None)
 	if d := made.ExactDict(); d != nil {
-		err := t.Iterate(a[0], func(key Value) error { return d.Set(t, key, value) })
+		if kind := a[0].Kind(); kind == KindDict || kind == KindSet { // which have kept their hashes
+			err = t.eachSetEntry(a[0], func(entry setEntry) error { return d.SetHashed(t, entry.key, entry.hash, value) })
+		} else {
+			err = t.Iterate(a[0], func(key Value) error { return d.Set(t, key, value) })
+		}
 		if keys := a[0].ExactDict(); keys != nil && keys.live > 0 {
 			d.takeShape(t, shapeToHold(d.Len(), keys.shape().isMixed))
 		} else if a[0].Kind() == KindSet && d.live > 0 {

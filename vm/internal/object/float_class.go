@@ -93,8 +93,8 @@ func (t *Thread) FloatOf(v Value) (Value, error) {
 	}
 	if v.Unwrap().IsFloat() { // ToFloat would pass over a subclass's __float__
 		result, err := t.nested(v.Type().Slots().Float, v)
-		if err == nil && !result.Unwrap().IsFloat() {
-			err = t.TypeErrorf("%s.__float__ returned non-float (type %s)", v.TypeName(), result.TypeName())
+		if err == nil {
+			err = t.checkConverted(result, FloatType, v.TypeName()+".__float__")
 		}
 		return result.Unwrap(), err
 	}

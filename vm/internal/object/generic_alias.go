@@ -1,6 +1,9 @@
 package object
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // GenericAlias is a subscripted builtin class, such as list[int].
 type GenericAlias struct {
@@ -103,7 +106,7 @@ func (genericAliasClass) Define(b *TypeBuilder) {
 		return t.NewTuple(Self[*GenericAlias](self).Origin), nil
 	})
 	b.Method("__dir__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
-		return t.Dir(Self[*GenericAlias](self).Origin)
+		return t.AliasNames(self, Self[*GenericAlias](self).Origin)
 	})
 	for _, check := range []string{"instance", "subclass"} {
 		b.Method("__"+check+"check__", "object, /", func(t *Thread, _ Value, _ []Value) (Value, error) {
@@ -163,4 +166,18 @@ func aliasGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 		return GenericGetAttr(t, self, name)
 	}
 	return t.GetTrustedAttr(Self[*GenericAlias](self).Origin, name)
+}
+
+// AliasNames returns a set of the names of an alias's own attributes, and of its origin's.
+func (t *Thread) AliasNames(alias, origin Value) (Value, error) {
+	own, err := t.attributeNames(t.NewDict(), alias.Type())
+	if err != nil {
+		return Nil, err
+	}
+	passedOn, err := t.Dir(origin)
+	if err != nil {
+		return Nil, err
+	}
+	names := t.NewSet()
+	return names.Value(), cmp.Or(names.Update(t, own), names.Update(t, passedOn))
 }

@@ -319,3 +319,9 @@ func (in *Instance) payloadHasAttrs() bool {
 	_, ok := in.first.Object().(hasAttrs)
 	return ok
 }
+
+// HasOwnAttrs reports whether v is a Go object, or wraps one, that has been given attributes.
+func (v Value) HasOwnAttrs() bool {
+	holder, ok := As[hasAttrs](v)
+	return ok && holder.attrs().dict != nil && holder.attrs().dict.Len() > 0
+}

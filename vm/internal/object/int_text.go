@@ -151,8 +151,8 @@ func (t *Thread) IntOf(v Value) (Value, error) {
 		return t.parseInt(v, 10)
 	}
 	n, err := t.nested(slot, v)
-	if err == nil && !n.IsInteger() {
-		err = t.TypeErrorf("__int__ returned non-int (type %s)", n.TypeName())
+	if err == nil {
+		err = t.checkConverted(n, IntType, "__int__")
 	}
 	return plainInt(n), err
 }

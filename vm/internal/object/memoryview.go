@@ -24,6 +24,9 @@ type memoryView struct {
 	start, stride, count int
 	format               itemFormat
 	readOnly             bool
+	// hash, once isHashed is set, outlasts a release.
+	isHashed bool
+	hash     uint32
 }
 
 func (*memoryView) Type() *Type { return MemoryViewType }
@@ -86,7 +89,7 @@ func (v *memoryView) item(t *Thread, i int) (Value, error) {
 
 func (v *memoryView) derive(t *Thread) *memoryView {
 	derived := *v
-	derived.Header = Header{}
+	derived.Header, derived.isHashed = Header{}, false
 	t.New(&derived)
 	return &derived
 }
@@ -293,8 +296,11 @@ func (v *memoryView) store(t *Thread, i int, data string) error {
 
 func (v *memoryView) setSlice(t *Thread, slice *Slice, value Value) error {
 	if _, ok := As[Buffer](value); !ok {
-		_, err := t.ToBuffer(value)
-		return err
+		lent, err := t.ToBuffer(value)
+		if err != nil {
+			return err
+		}
+		value = t.Hold(t.NewBytes(lent))
 	}
 	target, err := v.slice(t, slice)
 	if err != nil {
@@ -337,6 +343,9 @@ func viewCompare(t *Thread, self, other Value, op CompareOp) (Value, error) {
 
 func viewHash(t *Thread, self Value) (int64, error) {
 	v := Self[*memoryView](self)
+	if v.isHashed {
+		return int64(v.hash), nil
+	}
 	data, err := v.gather(t)
 	switch {
 	case err != nil:
@@ -347,7 +356,8 @@ func viewHash(t *Thread, self Value) (int64, error) {
 		return 0, t.ValueErrorf("memoryview: hashing is restricted to formats 'B', 'b' or 'c'")
 	}
 	_, err = t.Hash(v.source)
-	return int64(HashText(data)), cmp.Or(err, t.TickBytes(len(data)))
+	v.hash, v.isHashed = HashText(data), err == nil
+	return int64(v.hash), cmp.Or(err, t.TickBytes(len(data)))
 }
 
 func (v *memoryView) toBytes(t *Thread, a []Value) (Value, error) {

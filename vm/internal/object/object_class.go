@@ -163,6 +163,8 @@ func objectSetDict(t *Thread, self, value Value) error {
 		return t.NoAttribute(self, Intern("__dict__"))
 	case d == nil:
 		return t.TypeErrorf("__dict__ must be set to a dictionary, not a '%s'", value.TypeName())
+	case isNative && value.IsNil():
+		return t.TypeErrorf("cannot delete __dict__")
 	case isNative:
 		holder.attrs().dict = d
 	default:

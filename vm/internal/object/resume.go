@@ -92,7 +92,7 @@ func (b *TypeBuilder) ResumeMethods() {
 		return t.YieldOrStop(Self[Resumable](self).Send(t, a[0]))
 	})
 	b.Method("throw", "type, value=, traceback=, /", func(t *Thread, self Value, a []Value) (Value, error) {
-		exception, err := t.ToThrow(a[0], a[1])
+		exception, err := t.ThrowArguments("throw", a)
 		if err != nil {
 			return Nil, err
 		}
@@ -115,6 +115,24 @@ func (t *Thread) CloseResumable(r Resumable) (Value, error) {
 		return Nil, t.Errorf(RuntimeError, "%s ignored GeneratorExit", r.Type().name)
 	}
 	return result, err
+}
+
+// ThrowArguments is ToThrow for the three arguments of a generator's method.
+func (t *Thread) ThrowArguments(method string, a []Value) (*Exception, error) {
+	if !a[1].IsNil() {
+		if err := t.Deprecate("the (type, exc, tb) signature of " + method + "() is deprecated, use the single-arg signature instead."); err != nil {
+			return nil, err
+		}
+	}
+	trace, isTrace := a[2].Object().(*Trace)
+	if !isTrace && !a[2].IsAbsent() {
+		return nil, t.TypeErrorf("throw() third argument must be a traceback object")
+	}
+	e, err := t.ToThrow(a[0], a[1])
+	if isTrace && err == nil {
+		e.Trace = trace
+	}
+	return e, err
 }
 
 // ToThrow returns the exception that the arguments of throw() describe.

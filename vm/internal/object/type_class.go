@@ -28,7 +28,8 @@ func (typeClass) Define(b *TypeBuilder) {
 	})
 	b.Method("__subclasscheck__", "subclass, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		if a[0].Kind() != KindType {
-			return Nil, t.TypeErrorf("issubclass() arg 1 must be a class")
+			is, err := t.checkByBases(a[0], self, false, "")
+			return Bool(is), err
 		}
 		return Bool(a[0].AsType().IsSubtype(self.AsType())), nil
 	})
@@ -82,6 +83,11 @@ func typeNameSetter(attribute string, set func(class *Type, name string)) func(*
 		if value.AsStr() == nil {
 			return t.TypeErrorf("can only assign string to %s.%s, not '%s'", class.name, attribute, value.Or(None).TypeName())
 		}
+		if attribute == nameOwnName.text {
+			if err := t.checkClassName(value.AsStr()); err != nil {
+				return err
+			}
+		}
 		set(class, value.AsStr().text)
 		return nil
 	}
@@ -121,6 +127,11 @@ func typeNew(t *Thread, meta Value, a []Value) (Value, error) {
 		}
 	}
 	bases := args[1].AsTuple().Items()
+	for _, base := range bases {
+		if base.Kind() != KindType && !t.lookup(base.Type(), nameMROEntries).IsNil() {
+			return Nil, t.TypeErrorf("type() doesn't support MRO entry resolution; use types.new_class()")
+		}
+	}
 	winner, err := t.mostDerivedMetaclass(meta.AsType(), bases)
 	if err != nil {
 		return Nil, err

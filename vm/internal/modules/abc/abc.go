@@ -33,7 +33,7 @@ func define(b *object.ModuleBuilder) {
 		return a[0], t.SetTrustedAttr(a[0], nameIsAbstract, object.True)
 	})
 	b.Function("get_cache_token", "", func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
-		return object.Int(len(registryOf(t).entries)), nil
+		return object.Int(registryOf(t).registrations), nil
 	})
 	b.Function("update_abstractmethods", "def cls", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		if class := a[0].AsType(); class != nil {
@@ -65,6 +65,16 @@ func (metaClass) Define(b *object.TypeBuilder) {
 	b.PlainNew("def name, bases, namespace, /, **kwargs", newClass)
 	b.Method("register", "def subclass", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 		return a[0], register(t, self.AsType(), a[0])
+	})
+	b.Method("_abc_registry_clear", "def ", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+		r := registryOf(t)
+		clear(r.verdicts)
+		r.entries = slices.DeleteFunc(r.entries, func(entry kinship) bool { return entry.base == self.AsType() })
+		return object.None, t.Tick(len(r.entries))
+	})
+	b.Method("_abc_caches_clear", "def ", func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+		clear(registryOf(t).verdicts)
+		return object.None, nil
 	})
 	b.Method("__instancecheck__", "def instance", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 		found, err := IsInstance(t, a[0], self.AsType())

@@ -22,6 +22,8 @@ type registry struct {
 	object.Header
 	entries  []kinship
 	verdicts map[kinship]bool
+	// registrations counts the entries that were ever made.
+	registrations int
 }
 
 func registryOf(t *object.Thread) *registry {
@@ -59,6 +61,7 @@ func register(t *object.Thread, base *object.Type, subclass object.Value) error 
 	}
 	r := registryOf(t)
 	r.entries = append(r.entries, kinship{class, base})
+	r.registrations++
 	clear(r.verdicts)
 	for _, trait := range []object.Trait{object.Sequence, object.Mapping} {
 		if base.Has(trait) {

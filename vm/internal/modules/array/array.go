@@ -132,6 +132,9 @@ func construct(t *thread, class value, a []value) (value, error) {
 		return object.Nil, t.TypeErrorf("array() takes at most 2 arguments (%d given)", len(args))
 	}
 	r, err := oneCharacter(t, args[0], "array() argument 1")
+	if r == 'u' && err == nil {
+		err = t.Deprecate("The 'u' type code is deprecated and will be removed in Python 3.16")
+	}
 	if err != nil {
 		return object.Nil, err
 	}

@@ -25,9 +25,7 @@ func defineOperators(b *object.TypeBuilder) {
 		return self, arrayOf(self).extend(t, other)
 	}
 	b.InPlace[object.OpMul] = func(t *thread, self, times value) (value, error) {
-		if !times.HasIndex() {
-			return object.NotImplemented, nil
-		}
+
 		count, err := t.RepeatCount(times)
 		if err != nil {
 			return object.Nil, err

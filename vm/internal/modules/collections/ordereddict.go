@@ -190,14 +190,18 @@ func orderedCompare(t *object.Thread, self, other object.Value, op object.Compar
 }
 
 func sameOrder(t *object.Thread, left, right *object.Dict) (bool, error) {
-	at := -1
+	at, versions := -1, [...]uint32{left.Version(), right.Version()}
 	for key := range left.All() {
 		previous := at
 		if at = right.NextAt(at + 1); at < 0 {
 			return false, nil
 		}
 		other, _ := right.EntryAt(at)
-		if equal, err := t.Equal(key, other); !equal || err != nil {
+		equal, err := t.Equal(key, other)
+		if err == nil && versions != [...]uint32{left.Version(), right.Version()} {
+			err = t.Errorf(object.RuntimeError, "OrderedDict mutated during iteration")
+		}
+		if !equal || err != nil {
 			return false, err
 		}
 		if err := t.Tick(at - previous); err != nil {

@@ -179,6 +179,8 @@ func (c *copier) copyOther(v value) (value, error) {
 	case v.Kind() == object.KindMethod:
 		self, err := c.copy(v.AsMethod().Self)
 		return c.t.Bind(v.AsMethod().Func, self), err
+	case v.Type() == object.SuperType:
+		return object.Nil, c.t.Unsupported("a deep copy of a super object")
 	case v.Type().Lookup(nameDeepCopy).IsAbsent():
 		return rebuild(c.t, v, c.copy, func(copied value) error { return c.remember(v, copied) })
 	}

@@ -89,7 +89,12 @@ func replaceClock(t *thread, class *object.Type, d civil.Date, c Clock, a []valu
 
 func defineDateTimeFactories(b *object.TypeBuilder) {
 	b.ClassMethod("now", "tz=", func(t *thread, class value, a []value) (value, error) { return now(t, class, a[0]) })
-	b.ClassMethod("utcnow", "", func(t *thread, class value, _ []value) (value, error) { return now(t, class, object.None) })
+	b.ClassMethod("utcnow", "", func(t *thread, class value, _ []value) (value, error) {
+		if err := deprecateNaive(t, "utcnow", "now(datetime.UTC)"); err != nil {
+			return object.Nil, err
+		}
+		return now(t, class, object.None)
+	})
 	b.ClassMethod("fromtimestamp", "timestamp, tz=", func(t *thread, class value, a []value) (value, error) {
 		made, err := fromTimestamp(t, class, a[0], a[1])
 		if err == nil && a[1].IsAbsent() && asDateTime(made) != nil {
@@ -98,6 +103,9 @@ func defineDateTimeFactories(b *object.TypeBuilder) {
 		return made, err
 	})
 	b.ClassMethod("utcfromtimestamp", "timestamp, /", func(t *thread, class value, a []value) (value, error) {
+		if err := deprecateNaive(t, "utcfromtimestamp", "fromtimestamp(timestamp, datetime.UTC)"); err != nil {
+			return object.Nil, err
+		}
 		return fromTimestamp(t, class, a[0], object.None)
 	})
 	b.ClassMethod("fromisoformat", "string, /", dateTimeFromISO)
@@ -282,4 +290,9 @@ func subtractFromDateTime(t *thread, x, y value) (value, error) {
 		err = t.TypeErrorf("can't subtract offset-naive and offset-aware datetimes")
 	}
 	return s.value(t), err
+}
+
+func deprecateNaive(t *thread, method, successor string) error {
+	return t.Deprecate("datetime.datetime." + method + "() is deprecated and scheduled for removal in a future version. " +
+		"Use timezone-aware objects to represent datetimes in UTC: datetime.datetime." + successor + ".")
 }

@@ -40,6 +40,9 @@ func newClass(t *object.Thread, meta object.Value, a []object.Value) (object.Val
 	if err := restoreMethods(t, class, parent, r.dataType); err != nil {
 		return object.Nil, err
 	}
+	if err := settleConstructor(t, class); err != nil {
+		return object.Nil, err
+	}
 	return class.Value(), r.checkOrder(t, order)
 }
 
@@ -91,6 +94,9 @@ func (s *body) namespace(t *object.Thread, assigned *object.Dict, r *roster) (*o
 		return nil, err
 	}
 	namespace.DeleteStr(nameIgnore)
+	if generate := namespace.GetStr(nameGenerate); generate.Kind() == object.KindFunction {
+		namespace.SetStr(t, nameGenerate, t.NewStaticMethod(generate))
+	}
 	for name := range s.ignored.All() {
 		if _, err := namespace.Delete(t, name); err != nil {
 			return nil, err
@@ -232,29 +238,9 @@ func (s *seed) grow(t *object.Thread, class *object.Type) error {
 	return s.enrol(t, class, member)
 }
 
-// defineLookUp adds the __new__ of an enum, which finds a member and makes none.
-func defineLookUp(b *object.TypeBuilder) {
-	b.StaticMethod(nameNew.String(), "def cls, value", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-		if class := a[0].AsType(); class != nil && rosterOf(t, class).byName.Len() > 0 {
-			return lookUp(t, class, a[1])
-		}
-		return object.Nil, t.TypeErrorf("do not use `super().__new__; call the appropriate __new__ directly")
-	})
-}
-
-// memberConstructor returns the first __new__ along the MRO that makes a member.
-func memberConstructor(class *object.Type) object.Value {
-	for _, base := range class.MRO() {
-		if own := base.Own(nameNew); !own.IsNil() && base != enumType && base != intEnumType && base != intFlagType {
-			return own
-		}
-	}
-	return object.ObjectType.Own(nameNew)
-}
-
 // allocate returns a held member that has its _value_.
 func (s *seed) allocate(t *object.Thread, class *object.Type, args []object.Value) (object.Value, error) {
-	constructor, given := memberConstructor(class), args
+	constructor, given := memberConstructor(class, class.Own(nameNew)), args
 	if constructor == object.ObjectType.Own(nameNew) {
 		given = nil
 	}

@@ -54,16 +54,22 @@ func defineChoices(b *object.ModuleBuilder, class string, pairs ...string) {
 	})
 	for i := 1; i < len(pairs); i += 2 {
 		b.PerRun(pairs[i], func(t *object.Thread) (object.Value, error) {
-			choices, err := t.Import("enum")
-			if err == nil {
-				choices, err = t.GetAttr(choices, object.Intern(class))
-			}
+			choices, err := moduleMember(t, class)
 			if err != nil {
 				return object.Nil, err
 			}
 			return t.GetAttr(choices, object.Intern(pairs[i]))
 		})
 	}
+}
+
+// moduleMember returns a member of this module as the run has it.
+func moduleMember(t *object.Thread, name string) (object.Value, error) {
+	module, err := t.Import("enum")
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.GetAttr(module, object.Intern(name))
 }
 
 // nameOf returns a member's name, which is None for some flags.
@@ -167,9 +173,12 @@ func memberDir(t *object.Thread, self object.Value, _ []object.Value) (object.Va
 		return object.Nil, err
 	}
 	r := rosterOf(t, self.Type())
-	return publicNames(t, all, r.dataType, func(name *object.Str) bool { return r.byName.GetStr(name).IsNil() },
-		"__class__", "__doc__", "__eq__", "__hash__", "__module__", "_add_alias_", "_add_value_alias_",
-		"_generate_next_value_", "_missing_", "_name_", "_value_")
+	if r.dataType != object.ObjectType {
+		return all, nil
+	}
+	return publicNames(t, all, r.dataType, func(name *object.Str) bool {
+		return r.byName.GetStr(name).IsNil() || self.Type().Lookup(name).Or(object.None).Is(propertyType)
+	}, "__class__", "__doc__", "__eq__", "__hash__", "__module__")
 }
 
 // publicNames returns a set of extras, of the names that dataType has, and of
@@ -260,7 +269,8 @@ type strEnumClass struct{}
 
 func (strEnumClass) Define(b *object.TypeBuilder) {
 	defineReprEnum(b, object.StrType)
-	b.PlainNew("def *values", newStrMember)
+	b.Const(nameNewMember.String(), b.PlainNew("def *values", newStrMember).Value())
+	defineLookUp(b)
 	b.StaticMethod(nameGenerate.String(), generateSignature, func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		return t.CallMethod(a[0], object.Intern("lower"))
 	})

@@ -80,6 +80,11 @@ func defineFlagOperators(b *object.TypeBuilder) {
 
 func combine(t *object.Thread, op object.BinaryOp, self, other object.Value) (object.Value, error) {
 	class := self.Type()
+	for _, flag := range [...]object.Value{self, other} {
+		if flag.Is(class) && flag.OwnAttr(nameValue).IsNone() {
+			return object.Nil, t.Raisef(object.TypeError, "'%s' cannot be combined with other flags with %s", flag, op.String())
+		}
+	}
 	if other.Is(class) {
 		other = other.OwnAttr(nameValue).Or(object.None)
 	} else if dataType := rosterOf(t, class).dataType; dataType == object.ObjectType || !other.Is(dataType) {

@@ -32,6 +32,7 @@ func (metaClass) Define(b *object.TypeBuilder) {
 		return setClassAttr(t, self, name, object.Nil)
 	}
 	defineContainer(b)
+	defineMakeUp(b)
 	hideFromClass(b, object.Intern("name"))
 	hideFromClass(b, object.Intern("value"))
 }
@@ -72,9 +73,14 @@ func defineContainer(b *object.TypeBuilder) {
 		if err != nil {
 			return object.Nil, err
 		}
-		return publicNames(t, all, r.dataType, func(*object.Str) bool { return true },
+		dunders := []string{
 			"__class__", "__contains__", "__doc__", "__getitem__", "__init_subclass__", "__iter__", "__len__", "__members__",
-			"__module__", "__name__", "__qualname__", "_generate_next_value_", "_missing_")
+			"__module__", "__name__", "__qualname__",
+		}
+		if class := self.AsType(); memberConstructor(class, class.Own(nameNewMember)) != object.ObjectType.Own(nameNew) {
+			dunders = append(dunders, nameNew.String())
+		}
+		return publicNames(t, all, r.dataType, func(*object.Str) bool { return true }, dunders...)
 	})
 }
 

@@ -27,7 +27,7 @@ func (propertyClass) Define(b *object.TypeBuilder) {
 		name := object.Intern(text)
 		b.Method(text, "def function", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 			inner, err := t.CallMethod(object.Self[*property](self).inner, name, a[0])
-			return t.New(&property{inner: inner}), err
+			return t.Wrap(self.Type(), t.New(&property{inner: inner})), err
 		})
 	}
 	for _, text := range []string{"fget", "fset", "fdel"} {
@@ -35,6 +35,12 @@ func (propertyClass) Define(b *object.TypeBuilder) {
 		b.Getter(text, func(t *object.Thread, self object.Value) (object.Value, error) {
 			return t.GetAttr(object.Self[*property](self).inner, name)
 		})
+	}
+	b.GetAttribute = func(t *object.Thread, self object.Value, name *object.Str) (object.Value, error) {
+		if text := name.String(); (text == "__doc__" || text == "__isabstractmethod__") && self.OwnAttr(name).IsNil() {
+			return t.FindTrustedAttr(object.Self[*property](self).inner, name) // whoever asked has gated the name
+		}
+		return object.GenericGetAttr(t, self, name)
 	}
 	b.Method("__set_name__", "def ownerclass, name", func(_ *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 		object.Self[*property](self).name = a[1]

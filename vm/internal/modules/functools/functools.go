@@ -16,6 +16,7 @@ type (
 var Module = object.NewModule("functools", func(b *object.ModuleBuilder) {
 	defineWraps(b)
 	defineCaches(b)
+	b.Const("_CacheInfo", cacheInfoType.Value()) // annotations name it
 	b.Types(partialType, partialMethodType, cachedPropertyType, dispatchMethodType)
 	b.Const("Placeholder", placeholder)
 	b.Function("reduce", "function, iterable, /, initial=", reduce)

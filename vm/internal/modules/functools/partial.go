@@ -13,6 +13,8 @@ var (
 	placeholder       = object.NewSingleton(placeholderType)
 )
 
+var nameCall = object.Intern("__call__")
+
 type placeholderClass struct{}
 
 func (placeholderClass) Define(b *object.TypeBuilder) {
@@ -35,8 +37,8 @@ func (p *partial) Type() *object.Type { return p.class }
 
 // newPartial applies fn in part. keywords, which may be nil, becomes the result's own.
 func newPartial(t *thread, class *object.Type, fn value, args []value, keywords *object.Dict) (_ value, err error) {
-	if len(args) > 0 && args[len(args)-1] == placeholder {
-		return object.Nil, t.TypeErrorf("trailing Placeholders are not allowed")
+	if err := checkTrailing(t, args); err != nil {
+		return object.Nil, err
 	}
 	if keywords == nil {
 		keywords = t.NewDict()
@@ -46,7 +48,8 @@ func newPartial(t *thread, class *object.Type, fn value, args []value, keywords 
 			return object.Nil, t.TypeErrorf("Placeholder cannot be passed as a keyword argument")
 		}
 	}
-	if inner, ok := fn.Object().(*partial); ok && inner.class == class {
+	inner, isPartial := object.As[*partial](fn)
+	if isPartial && inner.class == class && fn.Type().Lookup(nameCall) == class.Lookup(nameCall) && !fn.HasOwnAttrs() {
 		if keywords, err = inner.mergeKeywords(t, keywords); err != nil {
 			return object.Nil, err
 		}
@@ -120,19 +123,36 @@ func definePartial(b *object.TypeBuilder) {
 }
 
 func partialSetState(t *thread, self value, a []value) (value, error) {
-	state, _ := a[0].ExactItems()
-	if len(state) != 4 || state[1].AsTuple() == nil ||
+	if a[0].AsTuple() == nil || a[0].AsTuple().Len() != 4 {
+		return object.Nil, t.TypeErrorf("invalid partial state")
+	}
+	state := a[0].AsTuple().Items()
+	if !state[0].IsCallable() || state[1].AsTuple() == nil ||
 		slices.ContainsFunc(state[2:], func(v value) bool { return !v.IsNone() && v.AsDict() == nil }) {
 		return object.Nil, t.TypeErrorf("invalid partial state")
+	}
+	if err := checkTrailing(t, state[1].AsTuple().Items()); err != nil {
+		return object.Nil, err
 	}
 	p := object.Self[*partial](self)
 	if p.fn, p.args, p.keywords = state[0], state[1].AsTuple(), state[2].AsDict(); p.keywords == nil {
 		p.keywords = t.NewDict()
 	}
-	if state[3].IsNone() {
+	attrs := t.OwnDict(self)
+	if state[3].AsDict() == attrs {
 		return object.None, nil
 	}
-	return object.None, t.OwnDict(self).Merge(t, state[3].AsDict())
+	if attrs.Clear(); state[3].IsNone() {
+		return object.None, nil
+	}
+	return object.None, attrs.Merge(t, state[3].AsDict())
+}
+
+func checkTrailing(t *thread, args []value) error {
+	if len(args) > 0 && args[len(args)-1] == placeholder {
+		return t.TypeErrorf("trailing Placeholders are not allowed")
+	}
+	return nil
 }
 
 func partialRepr(t *thread, self value) (value, error) {
@@ -141,20 +161,25 @@ func partialRepr(t *thread, self value) (value, error) {
 	}
 	defer t.LeaveRepr(self)
 	p := object.Self[*partial](self)
-	args, names, err := t.Spread(p.args.Items(), p.keywords)
+	args := t.Hold(p.args.Value()).AsTuple()
+	keywords, err := p.keywords.Copy(t) // a repr may change them
 	if err != nil {
 		return object.Nil, err
 	}
 	out := t.NewBuilder()
 	out.Add(self.Type().DottedName() + "(")
 	err = out.AddRepr(p.fn)
-	for i := 0; i < len(args) && err == nil; i++ {
+	for i := 0; i < args.Len() && err == nil; i++ {
 		out.Add(", ")
-		if named := i - len(args) + len(names); named >= 0 {
-			out.Add(names[named].String())
-			out.AddByte('=')
+		err = out.AddRepr(args.At(i))
+	}
+	for name, arg := range keywords.All() {
+		if out.Add(", "); err == nil {
+			err = out.AddStr(name)
 		}
-		err = out.AddRepr(args[i])
+		if out.AddByte('='); err == nil {
+			err = out.AddRepr(arg)
+		}
 	}
 	if err != nil {
 		return object.Nil, err

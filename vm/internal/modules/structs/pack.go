@@ -42,7 +42,8 @@ func (l *layout) packInto(t *object.Thread, a []object.Value) (object.Value, err
 		return object.Nil, err
 	}
 	buffer, ok := object.As[object.WritableBuffer](a[0])
-	if !ok || buffer.WritableData() == nil && buffer.Data() != "" {
+	_, isContiguous := a[0].AsBuffer()
+	if !ok || !isContiguous || buffer.WritableData() == nil && buffer.Data() != "" {
 		return object.Nil, t.TypeErrorf("argument must be read-write bytes-like object, not %s", a[0].TypeName())
 	}
 	offset, err := t.ToIndex(a[1], object.IndexError)

@@ -54,6 +54,11 @@ func defineFacts(b *object.ModuleBuilder) {
 		object.Float(math.MaxFloat64), n(1024), n(308), object.Float(0x1p-1022), n(-1021), n(-307), n(15), n(53), object.Float(0x1p-52), n(2), n(1))
 	facts("int_info", "bits_per_digit sizeof_digit default_max_str_digits str_digits_check_threshold", n(30), n(4), n(4300), n(leastMaxDigits))
 	facts("hash_info", "width modulus inf nan imag", n(64), n(1<<61-1), n(314159), n(0), n(1000003))
+	// As under "python -I -S -B -X utf8", with PYTHONHASHSEED=0.
+	off, on := n(0), n(1)
+	facts("flags", "debug inspect interactive optimize dont_write_bytecode no_user_site no_site ignore_environment verbose "+
+		"bytes_warning quiet hash_randomization isolated dev_mode utf8_mode warn_default_encoding safe_path int_max_str_digits",
+		off, off, off, off, on, on, on, on, off, off, off, off, on, object.False, on, off, object.True, n(4300))
 	b.Const("version", text("3.14.0 (capy)"))
 	b.Const("hexversion", n(0x030E00F0))
 	b.Const("platform", text("capy"))

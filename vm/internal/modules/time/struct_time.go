@@ -1,7 +1,10 @@
 package time
 
 import (
+	"cmp"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/capy/capy/vm/internal/algo/civil"
 	"github.com/capy/capy/vm/internal/modules/internal/record"
@@ -30,6 +33,7 @@ func (structTimeClass) Define(b *object.TypeBuilder) {
 	b.Const("n_fields", object.Int(tupleLength+2))
 	b.Const("n_sequence_fields", object.Int(tupleLength))
 	b.Const("n_unnamed_fields", object.Int(0))
+	b.Method("__replace__", "**changes", replaceFields)
 	b.Method("__reduce__", "", func(t *thread, self value, _ []value) (value, error) {
 		extra := t.NewDict()
 		extra.SetStr(t, object.Intern("tm_zone"), self.AsInstance().Slot(zoneSlot).Or(object.None))
@@ -42,6 +46,19 @@ func wrapStructTime(t *thread, items []value, zone, offset value) value {
 	made := t.Wrap(structTimeType, t.NewTuple(items...))
 	*made.AsInstance().Slot(zoneSlot), *made.AsInstance().Slot(offsetSlot) = zone, offset
 	return made
+}
+
+func replaceFields(t *thread, self value, a []value) (value, error) {
+	in, changes := self.AsInstance(), a[0].Or(t.NewDict().Value()).AsDict()
+	fields := append(slices.Clone(self.AsTuple().Items()), *in.Slot(zoneSlot), *in.Slot(offsetSlot))
+	for i, name := range strings.Fields(tupleFields + " tm_zone tm_gmtoff") {
+		fields[i] = t.Hold(changes.DeleteStr(object.Intern(name)).Or(fields[i]))
+	}
+	if changes.Len() > 0 {
+		unknown, err := t.Collect(changes.Value())
+		return object.Nil, cmp.Or(err, t.Raisef(object.TypeError, "got unexpected field name(s): %r", unknown.Value()))
+	}
+	return wrapStructTime(t, fields[:tupleLength], fields[tupleLength], fields[tupleLength+1]), nil
 }
 
 func itemsOf(tm *civil.Time) [tupleLength]*int {
@@ -78,7 +95,20 @@ func constructStructTime(t *thread, _ value, a []value) (value, error) {
 		return object.Nil, t.TypeErrorf("time.struct_time() takes a dict as second arg, if any")
 	}
 	copy(extra[:], list.Items[tupleLength:])
+	if named := a[1].AsDict(); named != nil && named.Len() > usedNames(named, len(list.Items)-tupleLength) {
+		return object.Nil, t.TypeErrorf("time.struct_time() got duplicate or unexpected field name(s)")
+	}
 	return wrapStructTime(t, list.Items[:tupleLength], extra[0], extra[1]), nil
+}
+
+// usedNames counts the keys of named that give an extra field, of which the sequence has given the first few.
+func usedNames(named *object.Dict, given int) (count int) {
+	for _, name := range []string{"tm_zone", "tm_gmtoff"}[given:] {
+		if !named.GetStr(object.Intern(name)).IsNil() {
+			count++
+		}
+	}
+	return count
 }
 
 // ToCInt converts an argument that CPython keeps in 32 bits.

@@ -97,8 +97,7 @@ func iterateUnpacked(t *object.Thread, self object.Value) (object.Value, error) 
 
 // defineStandIn defines a class whose instances stand in for what subject gives.
 func defineStandIn(b *object.TypeBuilder, subject func(self object.Value) object.Value) {
-	b.BareName()
-	b.NoConstructor()
+	defineSpecial(b)
 	b.Binary(object.OpOr, object.JoinTypes)
 	b.Call = func(t *object.Thread, self object.Value, args []object.Value, keywords []*object.Str) (object.Value, error) {
 		if c, ok := subject(self).Object().(*classAlias); ok && c.module == "builtins" {
@@ -131,6 +130,13 @@ func defineStandIn(b *object.TypeBuilder, subject func(self object.Value) object
 		}
 		return t.SetAttr(origin, name, value)
 	}
+	b.Method("__dir__", "def ", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+		origin, err := resolve(t, subject(self))
+		if err != nil {
+			return object.Nil, err
+		}
+		return t.AliasNames(self, origin)
+	})
 	b.Method("__mro_entries__", "def bases", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 		return baseEntries(t, self, subject(self), object.SubscriptItems(a[0]))
 	})
@@ -238,7 +244,7 @@ func addArguments(t *object.Thread, text *object.Builder, args []object.Value, t
 			text.Add(", ")
 		}
 		switch items, isList := arg.ExactItems(); {
-		case i >= types:
+		case i >= types && (types > 0 || arg.Kind() != object.KindType):
 			err = text.AddRepr(arg)
 		case isList:
 			err = addArguments(t, text, items, math.MaxInt)

@@ -71,8 +71,7 @@ type formClass struct{}
 
 func (formClass) Define(b *object.TypeBuilder) {
 	b.CopiesAsItself()
-	b.BareName()
-	b.NoConstructor()
+	defineSpecial(b)
 	b.Binary(object.OpOr, object.JoinTypes)
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		return t.NewStr("typing." + object.Self[*form](self).name), nil

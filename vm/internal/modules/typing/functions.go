@@ -109,6 +109,9 @@ func undecorated(t *object.Thread, v object.Value) (object.Value, error) {
 }
 
 func noTypeCheckDecorator(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	if err := t.Deprecate("'typing.no_type_check_decorator' is deprecated and slated for removal in Python 3.15"); err != nil {
+		return object.Nil, err
+	}
 	decorator := a[0]
 	return t.NewRawFunction("wrapped_decorator",
 		func(t *object.Thread, _ object.Value, args []object.Value, keywords []*object.Str) (object.Value, error) {

@@ -152,7 +152,9 @@ func (s *scope) enter(owner, typeParameters object.Value) (err error) {
 		typeParameters, err = s.t.FindTrustedAttr(owner, nameTypeParams)
 	}
 	s.class, s.typeParameters = owner.AsType(), nil
-	s.function = innermostFunction(owner)
+	if s.function = innermostFunction(owner); s.function.IsNil() && err == nil {
+		return s.t.Raisef(object.ValueError, "wrapper loop when unwrapping %r", owner)
+	}
 	if tuple := s.t.Hold(typeParameters).AsTuple(); tuple != nil {
 		s.typeParameters = tuple.Items()
 	}
@@ -207,6 +209,13 @@ func (s *scope) resolve(hint object.Value) (object.Value, error) {
 		return hint, nil
 	case !s.keepsExtras && isQualifier(formOf(hint)):
 		return s.resolve(form.TypeArguments()[0])
+	}
+	if starred, ok := object.As[*object.GenericAlias](hint); ok && starred.IsUnpacked() {
+		plain, err := t.NewGenericAlias(starred.Origin, starred.Args.Value())
+		if err != nil {
+			return object.Nil, err
+		}
+		return s.resolve(newAlias(t, object.Ref(unpack), plain))
 	}
 	args := t.NewList(form.TypeArguments()...).Items
 	for i, arg := range args {
@@ -328,18 +337,18 @@ func FirstHint(t *object.Thread, fn object.Value) (name, hint object.Value, err 
 
 var nameWrapped = object.Intern("__wrapped__")
 
-// innermostFunction looks through bound methods and what functools.wraps has marked.
+// innermostFunction looks through bound methods and what functools.wraps has marked. It returns Nil for a cycle.
 func innermostFunction(v object.Value) object.Value {
-	const maxWrappers = 100 // they can be made to form a cycle
+	const maxWrappers = 1000
 	for range maxWrappers {
 		if method := v.AsMethod(); method != nil {
 			v = method.Func
 		}
 		inner := v.OwnAttr(nameWrapped)
 		if inner.IsNil() {
-			break
+			return v
 		}
 		v = inner
 	}
-	return v
+	return object.Nil
 }

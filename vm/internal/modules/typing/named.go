@@ -1,6 +1,10 @@
 package typing
 
-import "github.com/capy/capy/vm/internal/object"
+import (
+	"cmp"
+
+	"github.com/capy/capy/vm/internal/object"
+)
 
 var (
 	typeAliasType = object.NewType("typing.TypeAliasType", typeAliasClass{})
@@ -29,6 +33,14 @@ func (typeAliasClass) Define(b *object.TypeBuilder) {
 		if parameters.AsTuple() == nil {
 			return object.Nil, t.TypeErrorf("type_params must be a tuple")
 		}
+		for _, parameter := range parameters.AsTuple().Items() {
+			if !parameter.Is(typeVarType) && !parameter.Is(paramSpecType) && !parameter.Is(typeVarTupleType) {
+				return object.Nil, t.Raisef(object.TypeError, "Expected a type param, got %r", parameter)
+			}
+		}
+		if err := cmp.Or(t.Tick(parameters.AsTuple().Len()), checkAliasDefaults(t, parameters.AsTuple().Items())); err != nil {
+			return object.Nil, err
+		}
 		return t.New(&typeAlias{module: t.Engine.ModuleName(), name: a[0], parameters: parameters, value: lazy{value: a[1]}}), nil
 	})
 	b.Binary(object.OpOr, object.JoinTypes)
@@ -54,6 +66,16 @@ func (typeAliasClass) Define(b *object.TypeBuilder) {
 		return t.NewTuple(starVariadics(t, object.Self[*typeAlias](self).parameters)...), nil
 	})
 	defineLazy(b, "value", object.None, func(self object.Value) *lazy { return &object.Self[*typeAlias](self).value })
+}
+
+func checkAliasDefaults(t *object.Thread, parameters []object.Value) error {
+	hasDefault := func(i int) bool { return !object.Self[*variable](parameters[i]).fallback.isAbsent() }
+	for i := 1; i < len(parameters); i++ {
+		if hasDefault(i-1) && !hasDefault(i) {
+			return t.Raisef(object.TypeError, "non-default type parameter '%r' follows default type parameter", parameters[i])
+		}
+	}
+	return nil
 }
 
 type newType struct {

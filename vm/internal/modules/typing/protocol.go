@@ -249,6 +249,9 @@ func checkSubclassTest(t *object.Thread, protocol *object.Type) error {
 	if protocol.Lookup(nameIsRuntime) != object.True {
 		return complain(t, notCheckable)
 	}
+	if hook := protocol.Own(nameSubclassHook); !hook.IsNil() && hook != protocolType.Own(nameSubclassHook) {
+		return nil // its own hook answers
+	}
 	var data []string
 	_, err := allMembers(t, protocol, func(name *object.Str) bool {
 		if !isMethod(protocol, name) {

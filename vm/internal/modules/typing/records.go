@@ -67,7 +67,7 @@ func classParts(t *object.Thread, a []object.Value) (name *object.Str, bases []o
 
 // annotationsOf turns a dict, or pairs, of names and types into annotations.
 func annotationsOf(t *object.Thread, fields object.Value) ([]object.Annotation, error) {
-	types, err := t.Construct(object.DictType, []object.Value{fields.Or(object.EmptyTuple)}, nil)
+	types, err := t.Construct(object.DictType, []object.Value{fields}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -92,15 +92,48 @@ func checkedAnnotations(t *object.Thread, namespace *object.Dict) []object.Annot
 	return annotations
 }
 
-func callNamedTuple(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+// givenFields returns the fields in a call of NamedTuple or TypedDict. Leaving them out is deprecated.
+func givenFields(t *object.Thread, factory string, name, fields object.Value) (object.Value, error) {
+	if !fields.IsAbsent() {
+		return fields, nil
+	}
+	fault, container, empty := "Failing to pass a value for", "list", "[]"
+	if fields.IsNone() {
+		fault = "Passing `None` as"
+	}
+	if factory == "TypedDict" {
+		container, empty = "dictionary", "{}"
+	}
+	message, err := t.Sprintf("%s the 'fields' parameter is deprecated and will be disallowed in Python 3.15. To create a %s class with "+
+		"0 fields using the functional syntax, pass an empty %s, e.g. `%s = %s(%r, %s)`.", fault, factory, container, name, factory, name, empty)
+	if err != nil {
+		return object.Nil, err
+	}
+	return object.EmptyTuple, t.Deprecate(message.AsStr().String())
+}
+
+// recordFactory notes that a call of NamedTuple or TypedDict made class.
+func recordFactory(t *object.Thread, class *object.Type, factory string) error {
+	base, err := sharedMember(t, "typing", factory)
+	if err != nil {
+		return err
+	}
+	return t.SetClassAttr(class, nameOrigBases, t.NewTuple(base))
+}
+
+func callNamedTuple(t *object.Thread, _ object.Value, a []object.Value) (_ object.Value, err error) {
 	fields := a[1]
 	if !a[2].IsNil() {
 		if !fields.IsAbsent() {
 			return object.Nil, t.TypeErrorf("Either list of fields or keywords can be provided to NamedTuple, not both")
 		}
-		fields = a[2]
-	} else if fields.IsNone() {
-		fields = object.Nil
+		fields, err = a[2], t.Deprecate("Creating NamedTuple classes using keyword arguments is deprecated and will be "+
+			"disallowed in Python 3.15. Use the class-based or functional syntax instead.")
+	} else {
+		fields, err = givenFields(t, "NamedTuple", a[0], fields)
+	}
+	if err != nil {
+		return object.Nil, err
 	}
 	annotations, err := annotationsOf(t, fields)
 	if err != nil {
@@ -110,7 +143,7 @@ func callNamedTuple(t *object.Thread, _ object.Value, a []object.Value) (object.
 	if err != nil {
 		return object.Nil, err
 	}
-	return class.Value(), nil
+	return class.Value(), recordFactory(t, class, "NamedTuple")
 }
 
 func newNamedTuple(t *object.Thread, name object.Value, fields []object.Annotation, defaults []object.Value, maker collections.ClassMaker) (*object.Type, error) {

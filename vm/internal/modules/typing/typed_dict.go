@@ -49,15 +49,19 @@ func callTypedDict(t *object.Thread, _ object.Value, a []object.Value) (object.V
 	if err != nil {
 		return object.Nil, err
 	}
-	fields := a[1]
-	if fields.IsNone() {
-		fields = object.Nil
+	fields, err := givenFields(t, "TypedDict", a[0], a[1])
+	if err != nil {
+		return object.Nil, err
 	}
 	annotations, err := annotationsOf(t, fields)
 	if err != nil {
 		return object.Nil, err
 	}
-	return newTypedDict(t, name, nil, t.NewDict(), annotations, a[2])
+	class, err := newTypedDict(t, name, nil, t.NewDict(), annotations, a[2])
+	if err != nil {
+		return object.Nil, err
+	}
+	return class, recordFactory(t, class.AsType(), "TypedDict")
 }
 
 func newTypedDict(t *object.Thread, name *object.Str, bases []object.Value, namespace *object.Dict,
@@ -89,12 +93,16 @@ func newTypedDict(t *object.Thread, name *object.Str, bases []object.Value, name
 		return object.Nil, err
 	}
 	namespace.SetStr(t, nameTotal, total.Or(object.True))
+	writesBases := namespace.GetStr(nameOrigBases).IsNil()
 	class, err := t.MakeClass(typedDictMeta, name, realBases, namespace, nil)
 	if err != nil {
 		return object.Nil, err
 	}
 	class.SetAnnotations(keys.annotations)
 	object.Attach(class, &totality{totals: keys.totals})
+	if writesBases { // the real bases are not those that were written
+		return class.Value(), t.SetClassAttr(class, nameOrigBases, t.NewTuple(bases...))
+	}
 	return class.Value(), nil
 }
 

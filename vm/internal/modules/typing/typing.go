@@ -24,6 +24,9 @@ func define(b *object.ModuleBuilder) {
 	b.Const("Text", object.StrType.Value())
 	b.Const("NoDefault", noDefault)
 	b.Const("AnyStr", anyStr)
+	for _, name := range []string{"T", "KT", "VT"} { // undocumented, but often imported
+		b.Const(name, sharedVariable(name, object.Nil))
+	}
 	defineForms(b)
 	defineClassAliases(b)
 	defineProtocols(b)
@@ -81,4 +84,15 @@ func checkTypes(t *object.Thread, args []object.Value, complaint string) (*objec
 		checked.Items()[i] = arg
 	}
 	return checked, nil
+}
+
+// defineSpecial is for the class of one of typing's own objects, which a script can neither call nor extend.
+func defineSpecial(b *object.TypeBuilder) {
+	b.BareName()
+	b.New(object.AnyArguments, func(t *object.Thread, class object.Value, _ []object.Value) (object.Value, error) {
+		return object.Nil, t.Unsupported("calling typing." + class.AsType().Name())
+	})
+	b.ClassMethod("__init_subclass__", object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+		return object.Nil, t.TypeErrorf("Cannot subclass special typing classes")
+	})
 }

@@ -14,7 +14,8 @@ var (
 type noDefaultClass struct{}
 
 func (noDefaultClass) Define(b *object.TypeBuilder) {
-	b.NoConstructor()
+	b.Traits(object.Final)
+	b.New("", func(*object.Thread, object.Value, []object.Value) (object.Value, error) { return noDefault, nil })
 	b.Repr = func(t *object.Thread, _ object.Value) (object.Value, error) { return t.NewStr("typing.NoDefault"), nil }
 }
 
@@ -207,6 +208,7 @@ func (c componentClass) Define(b *object.TypeBuilder) {
 	b.New("origin", func(t *object.Thread, class object.Value, a []object.Value) (object.Value, error) {
 		return componentOf(class.AsType())(t, a[0])
 	})
+	refuse(b, "__mro_entries__", "Cannot subclass an instance of "+b.Class().Name())
 	getter(b, "__origin__", func(c *component) object.Value { return c.origin })
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		origin := object.Self[*component](self).origin
