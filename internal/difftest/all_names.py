@@ -41,7 +41,7 @@ def main() -> None:
         add_module(name)
     empty: dict[int, int] = {}
     for example in (empty.keys(), empty.items(), empty.values(), hashlib.sha1(), csv.reader([]), csv.writer(io.StringIO()),
-                    re.compile("").scanner(""), sys.version_info, sys.float_info):  # type: ignore[attr-defined]
+                    re.compile("").scanner(""), sys.version_info, sys.float_info, sys.hash_info, sys.flags):  # type: ignore[attr-defined]
         add_class(type(example))
     OWNERS[".type"] |= {"__firstlineno__", "__static_attributes__"}
     OWNERS["__main__"] |= {*vars(types.ModuleType("")), "__builtins__", "__cached__", "__file__"}

@@ -106,3 +106,7 @@ for subject in Both(), Other():
 
 filled = defaultdict(lambda: filled.setdefault("k", "inner") and "outer")
 print(filled["k"])
+
+letters = dict.fromkeys("abc")
+print({"a"}.isdisjoint(letters), {"a", "z"}.intersection(letters), {"a"}.issuperset(letters), {"a"}.issubset(letters))
+print(len(dict.fromkeys(table)), len(dict.fromkeys(keys)), len(hashed))

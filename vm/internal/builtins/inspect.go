@@ -95,5 +95,10 @@ func dir(t *object.Thread, _ object.Value, a []object.Value) (object.Value, erro
 	if err != nil {
 		return object.Nil, err
 	}
+	if t.Hold(locals).Kind() != object.KindDict {
+		if locals, err = t.CallMethod(locals, object.Intern("keys")); err != nil {
+			return object.Nil, err
+		}
+	}
 	return sortedList(t, t.Hold(locals), object.Nil, false)
 }

@@ -63,6 +63,9 @@ func (s *asyncStep) Type() *object.Type {
 	return asyncSendType
 }
 
+// IsOver reports whether the step has been taken, so that closing it does nothing.
+func (s *asyncStep) IsOver() bool { return s.isOver }
+
 func (s *asyncStep) Send(t *object.Thread, sent value) (value, bool, error) {
 	if s.started || s.thrown == nil && !sent.IsNone() {
 		return s.advance(t, sent, nil)

@@ -37,6 +37,9 @@ func (frameBuiltinsDefinition) define(b *object.ModuleBuilder) {
 		if err != nil {
 			return object.Nil, err
 		}
+		if name.Len() == 0 && a[4].Or(object.Int(0)) == object.Int(0) {
+			return object.Nil, t.ValueErrorf("Empty module name")
+		}
 		mode := opcodes.ImportTop
 		if wantsLeaf, err := t.Truth(a[3]); err != nil {
 			return object.Nil, err

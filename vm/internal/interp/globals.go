@@ -299,6 +299,9 @@ func (m *Machine) loadGlobal(f *frame, in *instr) (*instr, error) {
 		}
 		return f.finish(in, v, err)
 	}
+	if ns != &m.globals && ns.dict != nil && name.Equal(nameName) { // globals without a name find that of the builtins
+		return f.finish(in, m.NewStr("builtins"), nil)
+	}
 	v, isWithheld := m.fallback(ns, name)
 	switch {
 	case isWithheld && in.sub == subCallee:

@@ -297,6 +297,9 @@ func (ns *namespace) moduleName() value {
 	if ns.library != nil {
 		return ns.library.name
 	}
+	if ns.dict != nil { // which, if it was given to exec, may have no name
+		return ns.bound(nameName).Or(object.None)
+	}
 	return ns.bound(nameName).Or(object.MainModuleName.Value())
 }
 

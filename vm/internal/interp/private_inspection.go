@@ -30,6 +30,12 @@ func definePrivateInspection(b *object.ModuleBuilder) {
 		}
 		return object.None, nil
 	})
+	b.Function("is_finished", "generator, /", func(t *object.Thread, _ value, a []value) (value, error) {
+		if a[0].Kind() != object.KindGenerator {
+			return object.Nil, t.Unsupported("the state of a " + a[0].TypeName() + " that no def made")
+		}
+		return object.Bool(asGenerator(a[0]).IsFinished()), nil
+	})
 	b.Function("own_attribute", "owner, name, default, /", gated(ownAttribute))
 	b.Function("static_attribute", "owner, name, default, /", gated(staticAttribute))
 	b.Function("attribute_class", "owner, name, /", func(t *object.Thread, _ value, a []value) (value, error) {

@@ -299,7 +299,11 @@ func (class *Type) adoptNamespace(t *Thread) error {
 		class.qualifiedName = qualified.AsStr().text
 	}
 	if d.GetStr(nameModule).IsNil() {
-		d.SetStr(t, nameModule, t.Engine.ModuleName())
+		module := t.Engine.ModuleName()
+		if module.IsNone() {
+			module = MainModuleName.Value()
+		}
+		d.SetStr(t, nameModule, module)
 	}
 	if d.GetStr(nameDoc).IsNil() {
 		d.SetStr(t, nameDoc, None)
@@ -348,7 +352,7 @@ func (class *Type) layOutSlots(t *Thread) error {
 		case strings.HasPrefix(name.text, "__") && !name.IsDunder():
 			name = t.NewStr("_" + strings.TrimLeft(class.name, "_") + name.text).ExactStr()
 		}
-		if existing := class.dict.GetStr(name); !existing.IsNil() {
+		if existing := class.dict.GetStr(name); !existing.IsNil() && (!existing.IsNone() || !name.Equal(nameDoc)) { // None is no docstring
 			if member, ok := existing.Object().(*Member); ok && member.owner == class {
 				return nil
 			}

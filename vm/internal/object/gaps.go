@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -62,7 +63,26 @@ func AbsentAttribute(v Value, name *Str) string {
 			return gap
 		}
 	}
+	if lacksMachinery(v, name.text) {
+		return name.text
+	}
 	return v.Type().absent(name)
+}
+
+// lacksMachinery reports whether CPython gives an attribute to all objects of v's sort, whatever their class.
+func lacksMachinery(v Value, name string) bool {
+	class := cmp.Or(v.AsType(), v.Type())
+	switch name {
+	case "__weakref__":
+		return class.heap != nil && class.Has(HasDict)
+	case "__setstate__":
+		return class.heap == nil && class.Slots().Next != nil && v.Kind() != KindGenerator
+	case "__objclass__":
+		return unboundBuiltin(v) != nil && unboundBuiltin(v).owner != nil
+	case "__annotate__":
+		return v.IsCallable() && !v.OwnAttr(Intern("__wrapped__")).IsNil()
+	}
+	return false
 }
 
 func (class *Type) absent(name *Str) string {

@@ -1,9 +1,6 @@
 package object
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // GenericAlias is a subscripted builtin class, such as list[int].
 type GenericAlias struct {
@@ -106,7 +103,9 @@ func (genericAliasClass) Define(b *TypeBuilder) {
 		return t.NewTuple(Self[*GenericAlias](self).Origin), nil
 	})
 	b.Method("__dir__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
-		return t.AliasNames(self, Self[*GenericAlias](self).Origin)
+		return t.AliasNames(self, Self[*GenericAlias](self).Origin, func(name *Str) bool {
+			return name.text != "__bases__" && name.text != "__copy__" && name.text != "__deepcopy__"
+		})
 	})
 	for _, check := range []string{"instance", "subclass"} {
 		b.Method("__"+check+"check__", "object, /", func(t *Thread, _ Value, _ []Value) (Value, error) {
@@ -168,16 +167,24 @@ func aliasGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 	return t.GetTrustedAttr(Self[*GenericAlias](self).Origin, name)
 }
 
-// AliasNames returns a set of the names of an alias's own attributes, and of its origin's.
-func (t *Thread) AliasNames(alias, origin Value) (Value, error) {
+// AliasNames returns a set of the names of an alias's own attributes, and of those that it passes on to its origin.
+func (t *Thread) AliasNames(alias, origin Value, isPassedOn func(*Str) bool) (Value, error) {
 	own, err := t.attributeNames(t.NewDict(), alias.Type())
 	if err != nil {
 		return Nil, err
 	}
-	passedOn, err := t.Dir(origin)
+	names := t.NewSet()
+	if err := names.Update(t, own); err != nil {
+		return Nil, err
+	}
+	others, err := t.Dir(origin)
 	if err != nil {
 		return Nil, err
 	}
-	names := t.NewSet()
-	return names.Value(), cmp.Or(names.Update(t, own), names.Update(t, passedOn))
+	return names.Value(), t.Iterate(others, func(name Value) error {
+		if name.AsStr() == nil || !isPassedOn(name.AsStr()) {
+			return nil
+		}
+		return names.Add(t, name)
+	})
 }

@@ -318,7 +318,11 @@ func (moduleClass) Define(b *TypeBuilder) {
 		}
 		m, members := Self[*Module](self), t.NewDict()
 		for _, name := range m.Names() {
-			if member, _, err := m.lookUp(t, name); err != nil {
+			member, variable, err := m.lookUp(t, name)
+			if variable != nil && !m.IsSubmodule(t, name) { // which the policy may refuse
+				member, err = moduleGetAttribute(t, self, name)
+			}
+			if err != nil {
 				return Nil, err
 			} else if !member.IsNil() {
 				members.SetStr(t, name, member)

@@ -36,6 +36,9 @@ func (t *Thread) madeModuleAttr(module Value, name *Str) (Value, error) {
 	if hook := module.OwnAttr(Intern("__getattr__")); !hook.IsNil() {
 		return t.InvokeTrusted(hook, name.Value(), nil, nil)
 	}
+	if name.Equal(nameAnnotations) {
+		return Nil, t.Lacking("module.__annotations__", t.NoAttribute(module, name))
+	}
 	if own := module.OwnAttr(nameOwnName); own.AsStr() != nil {
 		return Nil, t.Raisef(AttributeError, "module %r has no attribute %r", own, name.Value())
 	}

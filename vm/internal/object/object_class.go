@@ -133,6 +133,8 @@ func objectSetClass(t *Thread, self, value Value) error {
 	switch {
 	case to == nil:
 		return t.TypeErrorf("__class__ must be set to a class, not '%s' object", value.Or(None).TypeName())
+	case from.IsSubtype(ModuleType) && to.IsSubtype(ModuleType) && (from.heap == nil || to.heap == nil):
+		return t.Unsupported("changing the class of a module")
 	case in == nil || from.heap == nil || to.heap == nil:
 		return t.TypeErrorf("__class__ assignment only supported for mutable types or ModuleType subclasses")
 	case from.native != to.native || from.reserved != to.reserved || from.Has(HasDict) != to.Has(HasDict):

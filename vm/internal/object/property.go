@@ -5,6 +5,8 @@ type property struct {
 	Header
 	accessors [3]Value
 	doc, name Value
+	// isGetterDoc is set if no docstring was given, so that a new getter brings its own.
+	isGetterDoc bool
 }
 
 const (
@@ -31,6 +33,9 @@ func (p *property) findName(t *Thread) (Value, error) {
 // with returns a copy of a property, of the same class and name, in which accessor takes a role.
 func (p *property) with(t *Thread, class *Type, role int, accessor Value) (Value, error) {
 	args := [...]Value{p.accessors[0].Or(None), p.accessors[1].Or(None), p.accessors[2].Or(None), p.doc.Or(None)}
+	if p.isGetterDoc && role == propertyGetter {
+		args[3] = None
+	}
 	if !accessor.IsNone() {
 		args[role] = accessor
 	}
@@ -115,6 +120,7 @@ func propertyInit(t *Thread, self Value, a []Value) error {
 			p.accessors[role] = Nil
 		}
 	}
+	p.isGetterDoc = a[3].IsAbsent() && !p.accessors[propertyGetter].IsNil()
 	if p.doc, p.name = a[3], Nil; !self.takesAttrs() {
 		return nil
 	}

@@ -105,6 +105,12 @@ func (b *TypeBuilder) ResumeMethods() {
 
 // CloseResumable throws GeneratorExit into r, and returns what r then returns.
 func (t *Thread) CloseResumable(r Resumable) (Value, error) {
+	noun := r.Type().name
+	if step, ok := r.(interface{ IsOver() bool }); ok { // a step of an asynchronous generator
+		if noun = "coroutine"; step.IsOver() {
+			return None, nil
+		}
+	}
 	exit := t.NewException(GeneratorExit)
 	exit.Context = t.Engine.Handled()
 	result, done, err := r.Throw(t, exit)
@@ -112,7 +118,7 @@ func (t *Thread) CloseResumable(r Resumable) (Value, error) {
 	case Catch(err, GeneratorExit) != nil:
 		return None, nil
 	case err == nil && !done:
-		return Nil, t.Errorf(RuntimeError, "%s ignored GeneratorExit", r.Type().name)
+		return Nil, t.Errorf(RuntimeError, "%s ignored GeneratorExit", noun)
 	}
 	return result, err
 }

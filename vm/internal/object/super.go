@@ -18,6 +18,12 @@ func (t *Thread) NewSuper(class, self Value) (Value, error) {
 	if s.selfClass == nil || !s.selfClass.IsSubtype(s.class) {
 		s.selfClass = self.Type()
 	}
+	if !s.selfClass.IsSubtype(s.class) { // a proxy may pass for an instance
+		var err error
+		if s.selfClass, err = t.ClaimedClass(self); err != nil {
+			return Nil, err
+		}
+	}
 	if !s.selfClass.IsSubtype(s.class) {
 		what := "instance of " + self.TypeName()
 		if other := self.AsType(); other != nil {

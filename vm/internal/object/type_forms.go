@@ -165,6 +165,11 @@ func SubstituteTypes(t *Thread, self, item Value) (Value, error) {
 	if err != nil {
 		return Nil, err
 	}
+	for i, value := range values {
+		if given, ok := As[TypeForm](value); ok && given.IsUnpacked() && parameters[i].IsTypeVariable(OneType) {
+			return Nil, t.Raisef(TypeError, "%s is not valid as type argument", value)
+		}
+	}
 	args, err := t.replaceTypes(form.TypeArguments(), parameters, values)
 	if err != nil {
 		return Nil, err
@@ -179,7 +184,7 @@ func (t *Thread) BindTypeArguments(generic Value, parameters, args []Value) ([]V
 	if len(parameters) == 1 && parameters[0].IsTypeVariable(ParameterList) && given > 0 && !isParameterList(args[0]) {
 		args = []Value{t.NewTuple(args...)}
 	}
-	args, err := t.stretchOpenTuple(parameters, args)
+	args, err := t.fitVariadic(generic, parameters, args)
 	if err != nil {
 		return nil, err
 	}
@@ -197,9 +202,7 @@ func (t *Thread) BindTypeArguments(generic Value, parameters, args []Value) ([]V
 		}
 		args = args[taken:]
 	}
-	if len(args) > 0 {
-		return nil, t.typeArgumentCountError(generic, "many", parameters, given)
-	}
+
 	return values.Items, nil
 }
 
@@ -233,9 +236,7 @@ func (t *Thread) bindTypeArgument(parameter Value, args []Value, later int) (val
 		value, taken = args[0], 1
 	}
 	if variable.Variety() == OneType {
-		if form, ok := As[TypeForm](value); ok && form.IsUnpacked() {
-			return Nil, 0, t.Raisef(TypeError, "%s is not valid as type argument", value)
-		}
+
 		value, err = t.CheckTypeArgument(value)
 	} else if items, isSequence := value.ExactItems(); isSequence {
 		value = t.NewTuple(items...)

@@ -40,11 +40,18 @@ func (t *Thread) spliceTupleTypes(args []Value) ([]Value, error) {
 	return spliced.Items, nil
 }
 
-// stretchOpenTuple returns args with an A for each parameter beside a TypeVarTuple that only *tuple[A, ...] can fill.
-func (t *Thread) stretchOpenTuple(parameters, args []Value) ([]Value, error) {
-	variadic := slices.IndexFunc(parameters, func(v Value) bool { return v.IsTypeVariable(ManyTypes) })
-	if variadic < 0 {
+// fitVariadic checks that the parameters can take all of args. It returns those
+// with an A for each parameter beside a TypeVarTuple that only *tuple[A, ...] can fill.
+func (t *Thread) fitVariadic(generic Value, parameters, args []Value) ([]Value, error) {
+	isVariadic := func(v Value) bool { return v.IsTypeVariable(ManyTypes) }
+	variadic := slices.IndexFunc(parameters, isVariadic)
+	switch {
+	case variadic < 0 && len(args) > len(parameters):
+		return nil, t.typeArgumentCountError(generic, "many", parameters, len(args))
+	case variadic < 0:
 		return args, nil
+	case slices.ContainsFunc(parameters[variadic+1:], isVariadic):
+		return nil, t.Raisef(TypeError, "More than one TypeVarTuple parameter in %r", generic)
 	}
 	open, filler := -1, Nil
 	for i, arg := range args {

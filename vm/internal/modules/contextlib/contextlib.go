@@ -15,6 +15,7 @@ type (
 
 // Module is contextlib.
 var Module = object.NewModule("contextlib", func(b *object.ModuleBuilder) {
+	b.Types(generatorManagerType, asyncGeneratorManagerType) // annotations and subclasses name them
 	b.Types(managerType, asyncManagerType, decoratorType, asyncDecoratorType, closingType, asyncClosingType,
 		nullType, suppressType, redirectStdoutType, redirectStderrType, exitStackType, asyncExitStackType)
 	b.Function("contextmanager", "def func", managerFactory(generatorManagerType))

@@ -53,10 +53,36 @@ func (m *generatorManager) fresh(t *thread) (value, error) {
 
 func defineGeneratorManager(b *object.TypeBuilder) {
 	defineConcrete(b)
-	b.NoConstructor()
+	class := b.Class()
+	b.New(object.AnyArguments, func(t *thread, _ value, _ []value) (value, error) {
+		return t.New(&generatorManager{class: class, generator: object.None, fn: object.None, args: object.EmptyTuple.AsTuple()}), nil
+	})
+	b.Init("def func, args, kwds", func(t *thread, self value, a []value) error {
+		args, err := t.ToTuple(a[1])
+		keywords := t.NewDict()
+		if err == nil {
+			err = keywords.Update(t, a[2])
+		}
+		if err != nil {
+			return err
+		}
+		generator, err := t.CallKeywords(a[0], args.AsTuple().Items(), keywords)
+		if m := object.Self[*generatorManager](self); err == nil {
+			m.generator, m.fn, m.args, m.keywords = generator, a[0], args.AsTuple(), keywords
+		}
+		return err
+	})
 	b.Getter("gen", func(_ *thread, self value) (value, error) { return generatorOf(self), nil })
 	b.Method(nameRecreate.String(), "def ", func(t *thread, self value, _ []value) (value, error) {
-		return object.Self[*generatorManager](self).fresh(t)
+		m := object.Self[*generatorManager](self)
+		if self.Type() == class {
+			return m.fresh(t)
+		}
+		keywords := t.NewDict()
+		if m.keywords != nil {
+			keywords = m.keywords
+		}
+		return t.Call(self.Type().Value(), m.fn, m.args.Value(), keywords.Value())
 	})
 }
 

@@ -144,6 +144,10 @@ func (fieldClass) Define(b *object.TypeBuilder) {
 		})
 	}
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
+		if !t.EnterRepr(self) {
+			return t.NewStr("..."), nil
+		}
+		defer t.LeaveRepr(self)
 		f, text := object.Self[*field](self), t.NewBuilder()
 		text.Add("Field(")
 		for i, value := range f.attributes(t) {

@@ -69,6 +69,9 @@ func defineFlagOperators(b *object.TypeBuilder) {
 		b.Right[op] = func(t *object.Thread, x, y object.Value) (object.Value, error) { return combine(t, op, y, x) }
 	}
 	b.Invert = func(t *object.Thread, self object.Value) (object.Value, error) {
+		if self.OwnAttr(nameValue).IsNone() {
+			return object.Nil, t.Raisef(object.TypeError, "'%s' cannot be inverted", self)
+		}
 		r := rosterOf(t, self.Type())
 		bits := new(big.Int).Not(bitsOf(self))
 		if r.boundary != eject && r.boundary != keep {

@@ -3,6 +3,7 @@ package fractions
 import (
 	"math"
 
+	"github.com/capy/capy/vm/internal/modules/numbers"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -27,15 +28,25 @@ func binary(t *thread, op object.BinaryOp, a, b value) (value, error) {
 	c := Calc{Steps: t.Steps()}
 	x, isExactA := AsRatio(a)
 	y, isExactB := AsRatio(b)
-	if !isExactA { // only the reflected methods take other kinds of Rational
+	if !isExactA { // only powers and the reflected methods take other kinds of Rational
 		if x, isExactA, c.Err = rationalOf(t, a); c.Err != nil {
+			return object.Nil, c.Err
+		}
+	} else if op == object.OpPow && !isExactB {
+		if y, isExactB, c.Err = rationalOf(t, b); c.Err != nil {
 			return object.Nil, c.Err
 		}
 	}
 	switch {
 	case op == object.OpPow && !isExactA && y.Den == one:
 		return t.Binary(op, a, y.Num)
-	case !isExactA || !isExactB || op == object.OpPow && y.Den != one:
+	case isExactA && isExactB && op == object.OpPow && y.Den != one:
+		base, exponent := c.Float(x), c.Float(y)
+		if c.Err != nil {
+			return object.Nil, c.Err
+		}
+		return t.Binary(op, base, exponent)
+	case !isExactA || !isExactB:
 		return c.inexact(op, a, b)
 	case op == object.OpAdd || op == object.OpSub:
 		return c.Fraction(c.Sum(op, x, y))
@@ -81,14 +92,35 @@ func (c *Calc) inexact(op object.BinaryOp, a, b value) (value, error) {
 			continue
 		}
 		isComplex := v.Is(object.ComplexType) && op != object.OpFloorDiv && op != object.OpMod && op != object.OpDivMod
-		if !isComplex && !v.Is(object.FloatType) && !v.IsInteger() && (op != object.OpPow || i > 0) {
+		switch {
+		case isComplex || v.Is(object.FloatType) || v.IsInteger() || op == object.OpPow && i == 0:
+		case i > 0:
 			return object.NotImplemented, nil
+		default:
+			if operands[i] = c.Keep(builtinNumber(c.T, v)); operands[i] == object.NotImplemented {
+				return object.NotImplemented, nil
+			}
 		}
 	}
 	if c.Err != nil {
 		return object.Nil, c.Err
 	}
 	return c.T.Binary(op, operands[0], operands[1])
+}
+
+// builtinNumber converts a script's own Real or Complex, and gives NotImplemented for any other value.
+func builtinNumber(t *thread, v value) (value, error) {
+	if v.Type().IsShared() {
+		return object.NotImplemented, nil
+	}
+	for _, level := range [...][2]*object.Type{{numbers.Real, object.FloatType}, {numbers.Complex, object.ComplexType}} {
+		if is, err := t.IsInstance(v, level[0].Value()); err != nil {
+			return object.Nil, err
+		} else if is {
+			return t.Construct(level[1], []value{v}, nil)
+		}
+	}
+	return object.NotImplemented, nil
 }
 
 func compare(t *thread, self, other value, op object.CompareOp) (value, error) {

@@ -13,7 +13,7 @@ var (
 	placeholder       = object.NewSingleton(placeholderType)
 )
 
-var nameCall = object.Intern("__call__")
+var nameCall, nameSelf = object.Intern("__call__"), object.Intern("__self__")
 
 type placeholderClass struct{}
 
@@ -237,7 +237,11 @@ func partialMethodGet(t *thread, self, instance value, owner *object.Type) (valu
 		if err != nil {
 			return object.Nil, err
 		}
-		return newPartial(t, partialType, bound, p.args.Items(), keywords)
+		applied, err := newPartial(t, partialType, bound, p.args.Items(), keywords)
+		if method := bound.AsMethod(); method != nil && err == nil && t.Config.Policy.AllowsAttribute(nameSelf.String()) {
+			err = t.SetOwnAttr(applied, nameSelf, method.Self)
+		}
+		return applied, err
 	}
 	unbound := t.New(&function{captured: []value{self}, call: func(t *thread, _ value, args []value, keywords []*object.Str) (value, error) {
 		if len(args) == len(keywords) {
@@ -245,5 +249,10 @@ func partialMethodGet(t *thread, self, instance value, owner *object.Type) (valu
 		}
 		return p.call(t, args[0], args[1:], keywords)
 	}})
+	if mark, err := t.FindTrustedAttr(p.fn, nameIsAbstract); err != nil {
+		return object.Nil, err
+	} else if mark == object.True {
+		t.OwnDict(unbound).SetStr(t, nameIsAbstract, mark)
+	}
 	return bindInstance(t, unbound, instance, owner)
 }

@@ -29,6 +29,8 @@ func (a *alias) TypeArguments() []object.Value { return a.args.Items() }
 
 func (a *alias) WithTypeArguments(t *object.Thread, args []object.Value) (object.Value, error) {
 	switch last := len(args) - 1; {
+	case declaresParameters(object.Ref(a)):
+		return object.Nil, t.Raisef(object.TypeError, "Cannot subscript already-subscripted %r", object.Ref(a))
 	case a.metadata != nil:
 		return newAnnotated(t, slices.Concat(args, a.metadata.Items()))
 	case last != 0 && a.takesOneType():
@@ -92,6 +94,9 @@ func (aliasClass) Define(b *object.TypeBuilder) {
 }
 
 func iterateUnpacked(t *object.Thread, self object.Value) (object.Value, error) {
+	if a, ok := self.Object().(*alias); ok && (a.isCallable() || a.metadata != nil) {
+		return object.Nil, t.TypeErrorf("'%s' object is not iterable", self.TypeName())
+	}
 	return t.Iter(t.NewTuple(newAlias(t, object.Ref(unpack), self)))
 }
 
@@ -135,7 +140,7 @@ func defineStandIn(b *object.TypeBuilder, subject func(self object.Value) object
 		if err != nil {
 			return object.Nil, err
 		}
-		return t.AliasNames(self, origin)
+		return t.AliasNames(self, origin, func(name *object.Str) bool { return !name.IsDunder() })
 	})
 	b.Method("__mro_entries__", "def bases", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 		return baseEntries(t, self, subject(self), object.SubscriptItems(a[0]))
@@ -196,6 +201,9 @@ func aliasEqual(t *object.Thread, self, other object.Value) (object.Value, error
 // aliasHash ignores the order of the arguments, as the equality of Literal does.
 func aliasHash(t *object.Thread, self object.Value) (int64, error) {
 	a := object.Self[*alias](self)
+	if a.metadata != nil {
+		return t.HashItems(a.subscript(t))
+	}
 	return t.HashUnordered(t.IdentityHash(a.head), a.args.Items())
 }
 

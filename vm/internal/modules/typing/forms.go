@@ -154,6 +154,9 @@ func newAnnotated(t *object.Thread, items []object.Value) (_ object.Value, err e
 		return object.Nil, complain(t, "Annotated[...] should be used with at least two arguments (a type and an annotation).")
 	}
 	subject, metadata := items[0], items[1:]
+	if form, ok := object.As[object.TypeForm](subject); ok && form.IsUnpacked() {
+		return object.Nil, complain(t, "Annotated[...] should not be used with an unpacked TypeVarTuple")
+	}
 	if formOf(subject) == annotated {
 		inner := object.Self[*alias](subject)
 		subject, metadata = inner.args.At(0), slices.Concat(inner.metadata.Items(), metadata)

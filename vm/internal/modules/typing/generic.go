@@ -44,7 +44,7 @@ func setParameters(t *object.Thread, class *object.Type, written object.Value) e
 	}
 	declared := object.Nil
 	for _, base := range bases {
-		if a, ok := base.Object().(*alias); ok && (a.head.AsType() == genericType || a.head.AsType() == protocolType) {
+		if a, ok := base.Object().(*alias); ok && declaresParameters(base) {
 			if !declared.IsNil() && a.head.AsType() == genericType {
 				return complain(t, "Cannot inherit from Generic[...] multiple times.")
 			}
@@ -105,6 +105,9 @@ func subscribeGeneric(t *object.Thread, class object.Value, a []object.Value) (o
 		return newAlias(t, class, items...), checkDeclaration(t, base.Name(), items)
 	}
 	parameters, _ := class.AsType().Lookup(nameParameters).ExactItems()
+	if class.AsType().Lookup(nameParameters).IsNil() { // an __init_subclass__ has not called Generic's
+		return object.Nil, t.NoAttribute(class, nameParameters)
+	}
 	if len(parameters) == 0 {
 		return object.Nil, t.Raisef(object.TypeError, "%r is not a generic class", class)
 	}

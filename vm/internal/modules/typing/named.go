@@ -2,6 +2,7 @@ package typing
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -92,6 +93,9 @@ func (newTypeClass) Define(b *object.TypeBuilder) {
 	b.CopiesAsItself()
 	b.BareName()
 	b.New("def name, tp", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		if _, err := t.StrArg(a[0], "NewType() argument 'name'"); err != nil {
+			return object.Nil, err
+		}
 		made := t.New(&newType{name: a[0], supertype: a[1]})
 		return made, t.SetOwnAttr(made, nameModule, t.Engine.ModuleName())
 	})
@@ -100,7 +104,10 @@ func (newTypeClass) Define(b *object.TypeBuilder) {
 		return t.Sprintf("%s.%s", self.OwnAttr(nameModule).Or(object.None), object.Self[*newType](self).name)
 	}
 	b.Method("__call__", "x, /", func(_ *object.Thread, _ object.Value, a []object.Value) (object.Value, error) { return a[0], nil })
-	getter(b, "__name__", func(n *newType) object.Value { return n.name })
+	b.Getter("__name__", func(t *object.Thread, self object.Value) (object.Value, error) {
+		name := object.Self[*newType](self).name.AsStr().String()
+		return t.NewStr(name[strings.LastIndexByte(name, '.')+1:]), nil
+	})
 	getter(b, "__qualname__", func(n *newType) object.Value { return n.name })
 	getter(b, "__supertype__", func(n *newType) object.Value { return n.supertype })
 	refuse(b, "__mro_entries__", "Cannot subclass an instance of NewType.")

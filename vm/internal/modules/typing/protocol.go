@@ -38,7 +38,8 @@ func defineProtocols(b *object.ModuleBuilder) {
 		if !isProtocol(a[0].AsType()) {
 			return object.Nil, t.Raisef(object.TypeError, "%r is not a Protocol", a[0])
 		}
-		return membersOf(a[0].AsType()), nil
+		members := t.NewFrozenSet()
+		return members.Value(), members.Update(t, membersOf(a[0].AsType()))
 	})
 }
 

@@ -124,7 +124,9 @@ func recordFactory(t *object.Thread, class *object.Type, factory string) error {
 func callNamedTuple(t *object.Thread, _ object.Value, a []object.Value) (_ object.Value, err error) {
 	fields := a[1]
 	if !a[2].IsNil() {
-		if !fields.IsAbsent() {
+		if fields.IsNone() {
+			return object.Nil, t.TypeErrorf("Cannot pass `None` as the 'fields' parameter and also specify fields using keyword arguments")
+		} else if !fields.IsNil() {
 			return object.Nil, t.TypeErrorf("Either list of fields or keywords can be provided to NamedTuple, not both")
 		}
 		fields, err = a[2], t.Deprecate("Creating NamedTuple classes using keyword arguments is deprecated and will be "+

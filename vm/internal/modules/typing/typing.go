@@ -61,7 +61,7 @@ func checkType(t *object.Thread, arg object.Value, complaint string) (object.Val
 	if f, ok := arg.Object().(*form); ok && f.takes != noArguments || arg.Kind() == object.KindType {
 		return object.Nil, t.Raisef(object.TypeError, "Plain %s is not valid as type argument", arg)
 	}
-	if f := formOf(arg); f == classVar || f == final {
+	if f := formOf(arg); f == classVar || f == final || declaresParameters(arg) {
 		return object.Nil, t.Raisef(object.TypeError, "%s is not valid as type argument", arg)
 	}
 	if arg.Kind() == object.KindTuple {
@@ -90,9 +90,15 @@ func checkTypes(t *object.Thread, args []object.Value, complaint string) (*objec
 func defineSpecial(b *object.TypeBuilder) {
 	b.BareName()
 	b.New(object.AnyArguments, func(t *object.Thread, class object.Value, _ []object.Value) (object.Value, error) {
-		return object.Nil, t.Unsupported("calling typing." + class.AsType().Name())
+		return object.Nil, t.TypeErrorf("cannot create '%s' instances", class.AsType().Name())
 	})
 	b.ClassMethod("__init_subclass__", object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
 		return object.Nil, t.TypeErrorf("Cannot subclass special typing classes")
 	})
+}
+
+// declaresParameters reports whether v is Generic[...] or Protocol[...].
+func declaresParameters(v object.Value) bool {
+	a, ok := v.Object().(*alias)
+	return ok && (a.head.AsType() == genericType || a.head.AsType() == protocolType)
 }

@@ -27,6 +27,33 @@ from inspect._kinds import (
 )  # fmt: skip
 from inspect._members import cleandoc, getattr_static, getdoc, getmembers, getmembers_static, getmodule, getmro
 from inspect._signatures import BoundArguments, Parameter, Signature, formatannotation
+from inspect._states import (
+    AGEN_CLOSED,
+    AGEN_CREATED,
+    AGEN_RUNNING,
+    AGEN_SUSPENDED,
+    CORO_CLOSED,
+    CORO_CREATED,
+    CORO_RUNNING,
+    CORO_SUSPENDED,
+    CO_ASYNC_GENERATOR,
+    CO_COROUTINE,
+    CO_GENERATOR,
+    CO_HAS_DOCSTRING,
+    CO_METHOD,
+    CO_NESTED,
+    CO_NEWLOCALS,
+    CO_OPTIMIZED,
+    CO_VARARGS,
+    CO_VARKEYWORDS,
+    GEN_CLOSED,
+    GEN_CREATED,
+    GEN_RUNNING,
+    GEN_SUSPENDED,
+    getasyncgenstate,
+    getcoroutinestate,
+    getgeneratorstate,
+)
 
 __all__ = [
     "BoundArguments", "FullArgSpec", "Parameter", "Signature", "cleandoc", "formatannotation", "get_annotations",
@@ -35,4 +62,8 @@ __all__ = [
     "iscoroutinefunction", "isdatadescriptor", "isframe", "isfunction", "isgenerator", "isgeneratorfunction",
     "isgetsetdescriptor", "ismemberdescriptor", "ismethod", "ismethoddescriptor", "ismodule", "isroutine", "istraceback",
     "markcoroutinefunction", "signature", "unwrap",
+    "AGEN_CLOSED", "AGEN_CREATED", "AGEN_RUNNING", "AGEN_SUSPENDED", "CORO_CLOSED", "CORO_CREATED", "CORO_RUNNING",
+    "CORO_SUSPENDED", "CO_ASYNC_GENERATOR", "CO_COROUTINE", "CO_GENERATOR", "CO_HAS_DOCSTRING", "CO_METHOD", "CO_NESTED",
+    "CO_NEWLOCALS", "CO_OPTIMIZED", "CO_VARARGS", "CO_VARKEYWORDS", "GEN_CLOSED", "GEN_CREATED", "GEN_RUNNING", "GEN_SUSPENDED",
+    "getasyncgenstate", "getcoroutinestate", "getgeneratorstate",
 ]  # fmt: skip
