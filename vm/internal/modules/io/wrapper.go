@@ -2,6 +2,7 @@ package io
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -64,6 +65,9 @@ func (s *wrapper) configure(t *object.Thread, function string, a []object.Value)
 
 // encode returns the bytes of content, with the encoding's byte order mark if marked.
 func (s *wrapper) encode(t *object.Thread, content string, marked bool) (string, error) {
+	if object.FastPaths && s.encoding.AsStr().String() == "utf-8" && utf8.ValidString(content) {
+		return content, t.TickBytes(len(content))
+	}
 	var encoded [2]string
 	for i, part := range []string{"", content} {
 		v, err := t.CallMethod(t.NewStr(part), nameEncode, s.encoding, s.errors)
