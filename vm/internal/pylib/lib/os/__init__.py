@@ -56,7 +56,10 @@ __all__ = [
 ]  # fmt: skip
 
 name, linesep, error = "posix", "\n", OSError
-F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
+F_OK = 0
+X_OK = 1
+W_OK = 2
+R_OK = 4
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
 unlink, replace = remove, rename
 
