@@ -42,7 +42,7 @@ func (l *library) Walk(w *object.Walker) {
 	w.Bytes(256 + 48*len(l.isShown))
 	w.Value(l.name)
 	object.Visit(w, &l.globals)
-	l.patches.walk(w)
+	l.walk(w)
 }
 
 func (m *Machine) findSource(name string) *Source {

@@ -21,7 +21,7 @@ func (*everyShape) Type() *Type { return ObjectType }
 
 func TestWalkDerivesSizeAndReferences(t *testing.T) {
 	cell := func() Value { return Ref(&Cell{Header: Header{kind: KindCell}}) }
-	o := &everyShape{first: cell(), text: &Str{Header: Header{kind: KindStr}}, number: new(int), bits: 1}
+	o := &everyShape{first: cell(), absent: nil, text: &Str{Header: Header{kind: KindStr}}, number: new(int), bits: 1}
 	o.inner.pair = [2]Value{Int(1), cell()}
 	o.dict = &Dict{Header: Header{kind: KindDict}}
 	w := &Walker{listing: true}
