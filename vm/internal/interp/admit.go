@@ -74,13 +74,17 @@ func (m *Machine) admitGlobal(name *object.Str, v value) error {
 
 // dropEmptySlots forgets the names that were deleted or never defined, which no
 // script could free. An instruction that finds its slot empty looks the name up again.
-func (ns *namespace) dropEmptySlots() {
+func (ns *namespace) dropEmptySlots(t *object.Thread) {
+	before := len(ns.slots)
 	ns.slots = slices.DeleteFunc(ns.slots, func(g *global) bool {
 		if !g.value.IsNil() {
 			return false
 		}
-		delete(ns.index, g.name.String())
 		g.name = nil
 		return true
 	})
+	if len(ns.slots) < before {
+		ns.index = nil // it may be far larger than is now needed
+		ns.reindex(t)
+	}
 }

@@ -20,7 +20,9 @@ func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []
 		} else if class == object.EnumerateType {
 			iterator = m.loopEnumerate(f, operands)
 		}
-		if !iterator.IsNil() {
+		if use := in.next(); !iterator.IsNil() && use.op == opGetIter {
+			return f.finish(use, iterator, nil)
+		} else if !iterator.IsNil() {
 			return f.finish(in, iterator, nil)
 		}
 	}

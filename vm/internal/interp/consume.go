@@ -93,7 +93,7 @@ func (m *Machine) startExpression(f *frame, in *instr) (*instr, error) {
 	return f.finish(in, g.Value(), nil)
 }
 
-// consumerOf tells what a call that has subConsumes calls.
+// consumerOf tells which consumer a call gives its last operand to, and nothing else to read.
 func (m *Machine) consumerOf(f *frame, callee value, operands []int32) consumer {
 	kind := consumer(max(slices.Index(m.runtime.consumers()[:], callee), 0))
 	if kind == joinConsumer && len(operands) == 2 && f.operand(operands[0]).BoundKind() == object.KindStr ||
@@ -192,12 +192,7 @@ func (m *Machine) feedExtreme(g *Generator, kind consumer, callee value) (value,
 
 // feedList gathers the items in a spare list, so that a short result is made once and at its size.
 func (m *Machine) feedList(g *Generator, kind consumer, separator value) (result value, err error) {
-	const room = 32
-	list := m.spareLists.pop()
-	if list == nil {
-		list = m.AllocList(room)
-		list.Items = list.Items[:0]
-	}
+	list := m.takeSpareList()
 	first := cap(list.Items)
 	g.consumer, m.gathered = listConsumer, m.Hold(list.Value())
 	for {
@@ -225,9 +220,7 @@ func (m *Machine) feedList(g *Generator, kind consumer, separator value) (result
 		result = list.Value()
 	}
 	if isSpare {
-		clear(list.Items)
-		list.Items = list.Items[:0]
-		m.spareLists.put(list)
+		m.putSpareList(list)
 	}
 	if kind == sortedConsumer {
 		err = asList(result).Sort(&m.Thread, object.Nil, false)

@@ -6,6 +6,9 @@ import (
 )
 
 func (m *Machine) buildTuple(f *frame, in *instr) (*instr, error) {
+	if next := m.returnUnpacked(f, in); next != nil {
+		return next, nil
+	}
 	operands := f.operands(in)
 	var few [fewValues]value
 	switch {
@@ -45,6 +48,11 @@ func (m *Machine) buildClasses(f *frame, in *instr) (*instr, error) {
 }
 
 func (m *Machine) buildList(f *frame, in *instr) (*instr, error) {
+	if m.isOnlyRead(f, in, int(in.e)) {
+		list := m.takeSpareList()
+		list.Items = f.fill(list.Items, f.operands(in))
+		return m.lend(f, in, list)
+	}
 	list := m.AllocList(int(in.e + in.d))
 	list.Items = f.fill(list.Items, f.operands(in))
 	return f.finish(in, list.Value(), nil)

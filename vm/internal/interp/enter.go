@@ -117,6 +117,11 @@ func (m *Machine) CallWithFew(fn, first, second, third value) (value, error) {
 	} else if third.IsNil() {
 		count = 2
 	}
+	if function.code.projects && count == 1 && m.frame.child != nil && m.Fuel >= 0 {
+		if item := m.project(function.code, first); !item.IsNil() {
+			return item, nil
+		}
+	}
 	var f *frame
 	if function.takesDirectly(count) && m.frame != &m.root && m.Aborted() == nil {
 		f = m.frame.push(function, exitToGo)

@@ -16,6 +16,7 @@ import (
 type global struct {
 	value   value
 	name    *object.Str
+	hash    uint32
 	isBound bool
 }
 
@@ -24,7 +25,7 @@ type global struct {
 type namespace struct {
 	object.Header
 	slots []*global
-	index map[string]*global // empty until there are too many slots to scan
+	index globalIndex // empty until there are too many slots to scan
 	dict  *object.Dict
 	// builtins, unless it is Nil, is the mapping that a script gave in place of the predefined names.
 	builtins value
@@ -59,16 +60,17 @@ func (ns *namespace) reset() {
 	for _, g := range ns.slots {
 		*g = global{}
 	}
-	*ns = namespace{slots: ns.slots[:0], index: ns.index}
+	*ns = namespace{slots: ns.slots[:0], index: ns.index[:0]}
 }
 
 func (ns *namespace) find(name *object.Str) *global {
 	if len(ns.index) > 0 {
-		return ns.index[name.String()]
+		at, _ := ns.index.place(name)
+		return *at
 	}
-	hash := name.Hash()
+	hash := uint32(name.Hash())
 	for _, g := range ns.slots {
-		if g.name.Hash() == hash && g.name.Equal(name) {
+		if g.hash == hash && g.name.Equal(name) {
 			return g
 		}
 	}
@@ -76,7 +78,14 @@ func (ns *namespace) find(name *object.Str) *global {
 }
 
 func (ns *namespace) slot(t *object.Thread, name *object.Str) *global {
-	if g := ns.find(name); g != nil {
+	var at **global
+	if len(ns.index) > 0 {
+		var passed int
+		at, passed = ns.index.place(name)
+		if t.Spend(passed); *at != nil {
+			return *at
+		}
+	} else if g := ns.find(name); g != nil {
 		return g
 	}
 	t.Charge(globalSize)
@@ -87,16 +96,11 @@ func (ns *namespace) slot(t *object.Thread, name *object.Str) *global {
 		ns.slots = append(ns.slots, &global{})
 	}
 	g := ns.slots[n]
-	g.name = name
-	if len(ns.index) > 0 {
-		ns.index[name.String()] = g
+	g.name, g.hash = name, uint32(name.Hash())
+	if 2*n < len(ns.index) {
+		*at = g
 	} else if n >= maxScannedGlobals {
-		if ns.index == nil {
-			ns.index = make(map[string]*global, 2*n)
-		}
-		for _, earlier := range ns.slots {
-			ns.index[earlier.name.String()] = earlier
-		}
+		ns.reindex(t)
 	}
 	return g
 }

@@ -29,7 +29,7 @@ func newHandlers() *handlerTable {
 		opReturn: (*Machine).leave, opFinish: (*Machine).finishGenerator,
 		opDelegate: (*Machine).startDelegate, opSend: (*Machine).send,
 		opWithEnter: (*Machine).enterContext, opCount: (*Machine).count,
-		opLiteral: (*Machine).loadLiteral, opStartExpression: (*Machine).startExpression, opJumpIn: (*Machine).branchOnMember,
+		opStoreSlice: (*Machine).storeSlice, opLiteral: (*Machine).loadLiteral, opStartExpression: (*Machine).startExpression, opJumpIn: (*Machine).branchOnMember,
 		opCheckpoint: (*Machine).checkpoint, opForget: (*Machine).forget,
 	}
 	table.cover(opAdd, opShiftRightInt, (*Machine).arithmetic)

@@ -120,11 +120,12 @@ func (m *Machine) importStar(f *frame, source value) error {
 		return m.malformed("importing from what is not a module")
 	}
 	isListed := false // by the __all__ of a library
+	isBuiltins := module.Name() == "builtins"
 	// bind looks the member up if it is given Nil.
 	bind := func(name *object.Str, member value) (err error) {
 		isSubmodule := member.IsNil() && m.namesSubmodule(module, name)
 		if name.IsDunder() || !isListed && (strings.HasPrefix(name.String(), "_") || isSubmodule) ||
-			module.Name() == "builtins" && m.runtime.isTool(name) {
+			isBuiltins && m.runtime.isTool(name) {
 			return nil
 		}
 		if isSubmodule {

@@ -82,6 +82,7 @@ const (
 	opLoadItemInt // r[a] = r[b][c]
 	opLoadKey     // r[a] = r[b][o[c]], a constant, with cache d
 	opLoadSlice   // r[a] = operand 0 sliced by the other three
+	opStoreSlice  // operand 1, sliced by the last three, = operand 0
 	opStoreItem   // r[b][r[c]] = r[a]
 	opLoadAttr    // r[a] = r[b].c, with cache d
 	opLoadMethod  // r[a] and the slot after it = the callable and its receiver
@@ -99,7 +100,7 @@ const (
 	opCall         // r[a] = r[b](operands)
 	opCallKeywords // likewise, with cache d, and its signature's index before its operands
 
-	opLiteral         // r[a] = the display that node c describes: see literals.go
+	opLiteral         // r[a] = the display that node c describes; flag: see mayUseUnmade
 	opStartExpression // r[a] = the generator of r[b], a generator expression, over r[c]
 
 	opFormat     // r[a] = o[b] formatted by o[c]

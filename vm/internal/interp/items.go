@@ -87,9 +87,48 @@ func (m *Machine) loadSlice(f *frame, in *instr) (*instr, error) {
 			return f.finish(in, part, nil)
 		}
 	}
+	if object.FastPaths && sequence.BoundKind() == object.KindList && !sequence.IsPackedList() && step.IsNone() && isPlainBound(start) && isPlainBound(stop) {
+		if next, err := m.useSlice(f, in, asList(sequence).Items, start, stop); next != nil || err != nil {
+			return next, err
+		}
+	}
 	result, done, err := m.SliceOf(sequence, start, stop, step)
 	if !done && err == nil {
 		result, err = m.GetItem(sequence, m.New(&object.Slice{Start: start, Stop: stop, Step: step}))
 	}
 	return f.finish(in, result, err)
+}
+
+func isPlainBound(bound value) bool { return bound.IsInt() || bound.IsNone() }
+
+// storeSlice runs opStoreSlice. A list reads plain bounds before it does anything else, so one slice object serves them all.
+func (m *Machine) storeSlice(f *frame, in *instr) (*instr, error) {
+	operands := f.operands(in)
+	source, sequence := *f.operand(operands[0]), *f.operand(operands[1])
+	parts := object.Slice{Start: *f.operand(operands[2]), Stop: *f.operand(operands[3]), Step: *f.operand(operands[4])}
+	if sequence.BoundKind() != object.KindList || !isPlainBound(parts.Start) || !isPlainBound(parts.Stop) || !isPlainBound(parts.Step) {
+		return in.next(), m.SetItem(sequence, m.New(new(parts)), source)
+	}
+	if m.spareSlice == nil {
+		m.spareSlice = m.New(new(object.Slice)).AsSlice()
+	}
+	*m.spareSlice = parts
+	return in.next(), m.SetItem(sequence, object.Ref(m.spareSlice), source)
+}
+
+// projects reports whether code only returns an item of its one parameter, as a sort's key often does.
+func projects(c *code, body []instr) bool {
+	return object.FastPaths && c.direct == 1 && len(body) >= 2 && body[0].op == opLoadItemInt && body[0].b == 0 &&
+		body[1].op == opReturn && body[1].b == body[0].a
+}
+
+// project calls code that projects without a frame. It returns Nil unless x is a list or a tuple that has the item.
+func (m *Machine) project(c *code, x value) value {
+	items, _ := x.UnpackedItems()
+	at, exists := object.FitIndex(int(c.entry.c), len(items))
+	if !exists {
+		return object.Nil
+	}
+	m.Fuel -= int64(c.entry.next().e)
+	return items[at]
 }

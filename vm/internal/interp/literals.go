@@ -79,21 +79,53 @@ func (u *unit) literalAt(node int32) (form int32, parts []int32) {
 	return u.operands[node], u.operands[node+2:][:u.operands[node+1]]
 }
 
-// loadLiteral runs opLiteral, and with it a comparison that need not make the display.
+// mayUseUnmade reports whether an operation can do without a literal that comes just before it.
+func mayUseUnmade(use op) bool {
+	switch use {
+	case opJumpEqual, opCompare, opAdd, opMultiply, opMultiplyInt, opStoreSlice:
+		return true
+	}
+	return false
+}
+
+// loadLiteral runs opLiteral.
 func (m *Machine) loadLiteral(f *frame, in *instr) (*instr, error) {
-	if use := in.next(); (use.op == opJumpEqual || use.op == opCompare) && use.c == in.a && in.a >= f.function.code.localBytes {
-		if operator := opcodes.CompareOp(use.sub); operator == opcodes.Equal || operator == opcodes.NotEqual {
-			if verdict := m.matchLiteral(f.unit, f.slots.b(use), in.c); verdict != unknown {
-				truth := (verdict == alike) == (operator == opcodes.Equal)
-				if use.op == opCompare {
-					return f.finish(use, object.Bool(truth), nil)
-				}
-				return m.decide(use, truth, nil)
-			}
+	if in.flag {
+		if next, err := m.useLiteral(f, in); next != nil || err != nil {
+			return next, err
 		}
 	}
 	f.slots.setA(in, m.makeLiteral(f.unit, in.c))
 	return in.next(), nil
+}
+
+// useLiteral runs what follows a literal without making it. It returns nil, and no error, if it cannot.
+func (m *Machine) useLiteral(f *frame, in *instr) (*instr, error) {
+	if use := in.next(); (use.op == opJumpEqual || use.op == opCompare) && use.c == in.a && in.a >= f.function.code.localBytes {
+		operator := opcodes.CompareOp(use.sub)
+		if operator != opcodes.Equal && operator != opcodes.NotEqual {
+			return nil, nil
+		}
+		verdict := m.matchLiteral(f.unit, f.slots.b(use), in.c)
+		truth := (verdict == alike) == (operator == opcodes.Equal)
+		if verdict == unknown {
+			return nil, nil
+		} else if use.op == opCompare {
+			return f.finish(use, object.Bool(truth), nil)
+		}
+		return m.decide(use, truth, nil)
+	}
+	switch form, parts := f.unit.literalAt(in.c); {
+	case form == copiedLiteral && m.isOnlyRead(f, in, int(in.e)):
+		return m.lendCopy(f, in, asTuple(*f.operand(parts[0])).Items())
+	case form == listLiteral && m.isOnlyRead(f, in, len(parts)):
+		list := m.takeSpareList()
+		for _, part := range parts {
+			list.Items = append(list.Items, m.makePart(f.unit, part))
+		}
+		return m.lend(f, in, list)
+	}
+	return nil, nil
 }
 
 // makeLiteral charges after the fact, so nothing that it has made needs holding.

@@ -42,6 +42,7 @@ type spareObjects struct {
 	spareFunctions   spares[Function]
 	spareGenerators  spares[Generator]
 	spareLists       spares[object.List]
+	spareSlice       *object.Slice
 }
 
 // dropSpares lets go of all that spare objects still refer to.
@@ -118,11 +119,17 @@ func (m *Machine) getIter(f *frame, in *instr) (*instr, error) {
 
 // loopOverDisplay starts a loop over a display that it alone would see, without making that.
 func (m *Machine) loopOverDisplay(f *frame, in *instr) (*instr, error) {
-	it := m.spareSequences.take(m)
-	iterator, items := it.StartOnCopy(&m.Thread, int(in.e))
+	iterator, items := m.loopOverCopy(int(in.e))
 	f.fill(items, f.operands(in))
-	it.MarkPrivate()
 	return f.finish(in, iterator, nil)
+}
+
+// loopOverCopy returns an iterator for one loop over a few items, which the caller must set at once.
+func (m *Machine) loopOverCopy(count int) (iterator value, items []value) {
+	it := m.spareSequences.take(m)
+	iterator, items = it.StartOnCopy(&m.Thread, count)
+	it.MarkPrivate()
+	return iterator, items
 }
 
 // loopRange returns the iterator of range(operands) without making the range, or Nil.

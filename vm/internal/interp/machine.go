@@ -240,7 +240,7 @@ func (m *Machine) Walk(w *object.Walker) {
 	m.InvalidateCaches()
 	m.dropUnusedFrames()
 	m.dropSpares()
-	m.globals.dropEmptySlots()
+	m.globals.dropEmptySlots(&m.Thread)
 	m.globals.Walk(w)
 	if m.test != nil {
 		m.test.walk(w)

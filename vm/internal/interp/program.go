@@ -38,7 +38,9 @@ type code struct {
 	cleansUp bool
 	// onlyStores is set for an __init__ that needs no frame: see construct.go.
 	onlyStores bool
-	public     *opcodes.Code
+	// projects is set for a callback that needs no frame: see items.go.
+	projects bool
+	public   *opcodes.Code
 	// handlers holds the target of each of the public code's handlers.
 	handlers []*instr
 }

@@ -295,7 +295,11 @@ func (tr *translator) access(public opcodes.Instruction) bool {
 		key, container := tr.popSlot(), tr.popSlot()
 		tr.emit(instr{op: opStoreItem, a: tr.popSlot(), b: container, c: key})
 	case opcodes.BuildSlice:
-		if _, ok := tr.peek(1, opcodes.LoadItem); !ok {
+		if _, ok := tr.peek(1, opcodes.StoreItem); ok && object.FastPaths {
+			tr.pc++
+			tr.emit(instr{op: opStoreSlice, c: tr.popOperands(5), e: 5})
+			break
+		} else if _, ok := tr.peek(1, opcodes.LoadItem); !ok {
 			return false
 		}
 		tr.pc++

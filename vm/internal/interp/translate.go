@@ -149,6 +149,7 @@ func (tr *translator) translateCode(c *code, public *opcodes.Code, depths []int3
 		in.flag = unpacksPair(in, &tr.out[at+in.a/instrSize], tr.base)
 	}
 	c.ownsLoops, c.onlyStores = tr.ownsLoops, object.FastPaths && onlyStores(c, tr.out[start:], tr.program.public.Consts)
+	c.projects = projects(c, tr.out[start:])
 	tr.starts = append(tr.starts, int32(start))
 	for _, h := range public.Handlers {
 		tr.starts = append(tr.starts, tr.labels[h.Target].at)
@@ -284,6 +285,9 @@ func (tr *translator) flowTo(target int) {
 
 func (tr *translator) emit(in instr) {
 	in.origin, in.live, in.depth = int32(tr.pc), tr.live, uint8(min(tr.depth, saturatedDepth))
+	if last := &tr.out[len(tr.out)-1]; last.op == opLiteral {
+		last.flag = mayUseUnmade(in.op)
+	}
 	tr.out = append(tr.out, in)
 	tr.producer = -1
 }
