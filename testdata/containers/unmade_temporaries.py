@@ -121,3 +121,19 @@ print(attempt(unpacking))
 
 for rows in [[(2, "b"), [1, "a"]], ["yb", "xa"], [{1: 2, -1: 0}, {1: 1, -1: 3}], [(1,), ()], [1]]:
     print(attempt(lambda: sorted(rows, key=lambda row: row[1])), attempt(lambda: list(map(lambda row: row[-1], rows))))
+
+
+def searches(items):
+    return ["yes" if item in container else "no" for item, container in items]
+
+
+print(searches([(item, container) for item in (1, 5, 1.0) for container in ([], [1], (0, 1), [True], [0, 5.0], (2, "a", 1), [5] * 17)]))
+print(searches([(item, text) for item in ("a", "", "é", "ab", "C") for text in ("", "ab", "é", "b" * 16 + "a")]))
+print([attempt(lambda: x / y) for x in (0, 7, -(2**53), 2**53 + 1, 1.5, True) for y in (3, -2.0, 2**53 + 1)])
+print([x**2 for x in (True, -3, 2**31 - 1, -(2**31), 2**31, 2**32)], max("a", "b"), min(3, 2.5, 4), "{}{}".format(1, 2), {1}.union([2], [3]))
+print([[i for i in range(a, b)][:3] for a, b in [(0, 2), (2, 0), (-1, 1), (True, 3), (2**63 - 3, 2**63 - 1), (2**63 - 1, -(2**63))]])
+for zero in (0, 0.0, -0.0):
+    try:
+        1 / zero
+    except ZeroDivisionError as e:
+        print(e)

@@ -51,6 +51,7 @@ grid = [[1, 2], [3, 4, 5], []]
 print(sum(sum(x for x in row) for row in grid), max(min((x for x in row), default=0) + sum(x for x in row) for row in grid))
 print(list(list(x for x in row) for row in grid), "|".join(",".join(str(x) for x in row) for row in grid))
 print(sum(x for x in (y * 2 for y in range(5))), sum(x for row in grid for x in row if x != 3), sum(x for x in (grid[0] if grid else ())))
+print(set(x * 37 % 101 for x in range(70)), set(x for x in [8, (1,), 16, 1.0, 1, 24, 0]), attempt(lambda: set(x for x in [1, []])))
 print(b"".join(x for x in [b"a", b"b"]), attempt(lambda: str.join(x for x in "ab")), len("".join(str(n) for n in range(5000))))
 print(attempt(lambda: sum(1 // x for x in (1, 0))), attempt(lambda: list(next(iter(row)) for row in grid)), sum(x for x in (1, 2)))
 

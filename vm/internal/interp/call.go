@@ -111,11 +111,18 @@ func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands [
 		self, rest = *f.operand(operands[0]), operands[1:]
 	}
 	fn, width := b.Plain(len(rest))
-	if fn == nil || !b.IsFunction() && (self.IsNil() || !b.IsOfKind(self) && !b.Accepts(self)) {
+	if !b.IsFunction() && (self.IsNil() || !b.IsOfKind(self) && !b.Accepts(self)) {
 		return m.callOther(f, in, b.Value(), operands, nil)
 	}
 	var args []value
-	if width > 0 {
+	if fn == nil {
+		var named int
+		if fn, named, width = b.Variadic(len(rest)); fn == nil {
+			return m.callOther(f, in, b.Value(), operands, nil)
+		}
+		args = m.gather(f, rest[:named], width+len(rest)-named)
+		f.fill(args[width:], rest[named:])
+	} else if width > 0 {
 		args = m.HoldSlots(width)
 		for i := range args {
 			if args[i] = object.Nil; i < len(rest) {

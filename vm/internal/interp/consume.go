@@ -31,8 +31,8 @@ const (
 	sortedConsumer
 	tupleConsumer
 	joinConsumer
-	// These take each item themselves.
 	setConsumer
+	// These take each item themselves.
 	frozenSetConsumer
 	dictConsumer
 	nextConsumer
@@ -118,6 +118,8 @@ func (m *Machine) consume(f *frame, in *instr, kind consumer, operands []int32) 
 		result, err = m.feedExtreme(g, kind, callee)
 	case listConsumer, sortedConsumer, tupleConsumer, joinConsumer:
 		result, err = m.feedList(g, kind, *f.operand(operands[0]))
+	case setConsumer:
+		result, err = m.feedSet(g)
 	default:
 		result, err = m.Call(callee, g.Value())
 	}
@@ -188,6 +190,28 @@ func (m *Machine) feedExtreme(g *Generator, kind consumer, callee value) (value,
 		return m.Call(callee, g.Value()) // it has the words for an empty one
 	}
 	return best, err
+}
+
+// feedSet lets numbers and strs wait in a spare list, since nothing can tell when they are hashed.
+func (m *Machine) feedSet(g *Generator) (value, error) {
+	set, waiting := m.NewSet(), m.takeSpareList()
+	g.consumer, m.gathered = setConsumer, m.Hold(waiting.Value())
+	for {
+		item, err := m.Resume(g.Value())
+		if err == nil && len(waiting.Items) > 0 {
+			err = set.Update(&m.Thread, waiting.Value())
+		}
+		if err != nil {
+			return object.Nil, err
+		} else if item.IsNil() {
+			m.putSpareList(waiting)
+			return set.Value(), nil
+		}
+		emptySpareList(waiting)
+		if err := set.Add(&m.Thread, item); err != nil {
+			return object.Nil, err
+		}
+	}
 }
 
 // feedList gathers the items in a spare list, so that a short result is made once and at its size.

@@ -131,8 +131,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opDivide:
-			if x, y := r.b(in), r.c(in); x.IsFloat() && y.IsFloat() && y.Float() != 0 {
-				r.setA(in, object.Float(x.Float()/y.Float()))
+			if divideCase()(r, in, r.b(in), r.c(in)) {
 				continue
 			}
 		case opFloorDivide:
@@ -328,6 +327,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 				var place *value
 				place, sure = asDict(container).Peek(*f.operand(in.b))
 				found = place != nil
+			} else {
+				found, sure = searchCase()(container, *f.operand(in.b))
 			}
 			f = m.frame
 			if in, r = f.pc, f.slots; !sure {
@@ -345,6 +346,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 		case opGetIter:
 			if x := r.b(in); object.KindRangeIterator <= x.BoundKind() && x.BoundKind() <= object.KindEnumerator {
 				r.setA(in, x)
+				continue
+			} else if in.sub == subLoopOwned && startLoopCase()(m, r, in, x) {
 				continue
 			}
 		case opForLoop:
@@ -395,6 +398,9 @@ func (m *Machine) execute(in *instr) (value, error) {
 				if c, ok := (*object.StrIterator)(x.Pointer()).NextASCII(); ok {
 					*r.at(in.c) = object.ASCIIChar(c)
 					goto jump
+				} else if (*object.StrIterator)(x.Pointer()).Remaining() == 0 {
+					keepSpare()(m, x)
+					continue
 				}
 			case object.KindGenerator:
 				if g := asGenerator(x); g.state <= suspended && f.child != nil {
@@ -624,6 +630,9 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 			if callee.BoundKind() == object.KindType {
+				if in.sub&subIterated != 0 && asType(callee) == object.RangeType && rangeCase()(m, f, in, operands) {
+					continue
+				}
 				f.pc, m.frame = in, f
 				in, err = m.construct(f, in, asType(callee), operands)
 				goto settle

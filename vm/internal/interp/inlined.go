@@ -206,7 +206,7 @@ func feedCase() func(m *Machine, kind consumer, item value) bool {
 				m.gathered.SetInt64(item.Int64())
 			}
 		default:
-			if !hasRoom(m.gathered) {
+			if !hasRoom(m.gathered) || kind == setConsumer && (item.BoundKind() < object.KindInt || item.BoundKind() > object.KindStr) {
 				return false
 			}
 			push(asList(m.gathered), item)
@@ -269,5 +269,99 @@ func (m *Machine) suspend(f *frame, in *instr) {
 func (r slots) copyFrom(offset int32, values []value) {
 	for i, v := range values {
 		*r.at(offset + int32(i)*slotSize) = v
+	}
+}
+
+// startLoopCase gives a loop over a list or a str a spare iterator.
+func startLoopCase() func(m *Machine, r slots, in *instr, x value) bool {
+	return func(m *Machine, r slots, in *instr, x value) bool {
+		if x.BoundKind() == object.KindList && m.spareSequences.count > 0 {
+			it := m.spareSequences.pop()
+			r.setA(in, it.StartOnList(x))
+			it.MarkPrivate()
+			return true
+		} else if x.BoundKind() == object.KindStr && m.spareStrs.count > 0 {
+			it := m.spareStrs.pop()
+			r.setA(in, it.Start(asStr(x)))
+			it.MarkPrivate()
+			return true
+		}
+		return false
+	}
+}
+
+// rangeCase is range(stop) or range(start, stop) for one loop.
+func rangeCase() func(m *Machine, f *frame, in *instr, operands []int32) bool {
+	return func(m *Machine, f *frame, in *instr, operands []int32) bool {
+		if uint(len(operands)-1) > 1 || m.spareRanges.count == 0 {
+			return false
+		}
+		start, stop := object.Int(0), *f.operand(operands[len(operands)-1])
+		if len(operands) == 2 {
+			start = *f.operand(operands[0])
+		}
+		if !start.IsInt() || !stop.IsInt() {
+			return false
+		}
+		it := m.spareRanges.pop()
+		f.slots.setA(in, it.Start(start.Int64(), 1, uint64(max(start.Int64(), stop.Int64())-start.Int64())))
+		it.MarkPrivate()
+		return true
+	}
+}
+
+// searchCase looks for a character in a short str, or for an int in a short list or tuple of ints.
+func searchCase() func(container, item value) (found, sure bool) {
+	return func(container, item value) (found, sure bool) {
+		const short = 16
+		var items []value
+		switch container.BoundKind() {
+		case object.KindStr:
+			text := asStr(container).String()
+			if item.BoundKind() != object.KindStr || len(asStr(item).String()) != 1 || len(text) > short {
+				return false, false
+			}
+			for i := range len(text) {
+				if text[i] == asStr(item).String()[0] {
+					return true, true
+				}
+			}
+			return false, true
+		case object.KindList:
+			items = asList(container).Items
+		case object.KindTuple:
+			items = asTuple(container).Items()
+		}
+		if !item.IsInt() || len(items) == 0 || len(items) > short { // a packed list seems empty
+			return false, false
+		}
+		for _, other := range items {
+			if other == item || !other.IsInt() {
+				return true, other.IsInt()
+			}
+		}
+		return false, true
+	}
+}
+
+// divideCase is the true division of machine numbers that floats hold exactly.
+func divideCase() func(r slots, in *instr, x, y value) bool {
+	return func(r slots, in *instr, x, y value) bool {
+		const exact = 1 << 53
+		dividend, divisor := x.Float(), y.Float()
+		if x.IsInt() && uint64(x.Int64()+exact) <= 2*exact {
+			dividend = float64(x.Int64())
+		} else if !x.IsFloat() {
+			return false
+		}
+		if y.IsInt() && uint64(y.Int64()+exact) <= 2*exact {
+			divisor = float64(y.Int64())
+		} else if !y.IsFloat() {
+			return false
+		}
+		if divisor != 0 {
+			r.setA(in, object.Float(dividend/divisor))
+		}
+		return divisor != 0
 	}
 }

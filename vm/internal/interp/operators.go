@@ -102,6 +102,8 @@ func mixedArithmetic(operator opcodes.BinaryOp, x, y value) value {
 		return object.Float(a / b)
 	case isInteger && operator == opcodes.Add:
 		return object.Int64(x.Int64() + y.Int64())
+	case isInteger && operator == opcodes.Power && y.Int64() == 2 && x.Int64() == int64(int32(x.Int64())):
+		return object.Int64(x.Int64() * x.Int64())
 	case isInteger:
 	case operator == opcodes.Add:
 		return object.Float(a + b)

@@ -24,11 +24,15 @@ func (m *Machine) takeSpareList() *object.List {
 }
 
 func (m *Machine) putSpareList(list *object.List) {
+	emptySpareList(list)
+	m.spareLists.put(list)
+}
+
+func emptySpareList(list *object.List) {
 	for i := range list.Items { // clear costs more for so few
 		list.Items[i].SetInt64(0)
 	}
 	list.Items = list.Items[:0]
-	m.spareLists.put(list)
 }
 
 // isOnlyRead reports whether a list of count items that in makes would only be read, by the next instruction.

@@ -185,6 +185,14 @@ func (b *Builtin) Plain(count int) (fn Func, width int) {
 	return nil, 0
 }
 
+// Variadic is Plain for a function that has *rest. Its a has the first named arguments, Nil up to width, and then the others.
+func (b *Builtin) Variadic(count int) (fn Func, named, width int) {
+	if s := &b.signature; FastPaths && s.varArgs && !s.needsKeyword && count >= s.required {
+		return b.fn, min(count, s.positional), s.width
+	}
+	return nil, 0, 0
+}
+
 // Apply calls b with a self that is known to suit it. The caller releases what it holds.
 func (b *Builtin) Apply(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
 	if b.raw != nil {

@@ -42,6 +42,13 @@ func (it *SequenceIterator) Start(sequence Value) Value {
 	return ref(it)
 }
 
+// StartOnList is Start for an exact list, and is small enough to inline.
+func (it *SequenceIterator) StartOnList(list Value) Value {
+	it.Header, it.Index = Header{kind: KindSequenceIterator}, 0
+	it.source, it.own, it.Items = list, nil, &(*List)(list.Pointer()).Items
+	return ref(it)
+}
+
 // StartOnCopy is Start for a tuple of n items that is never made. The caller must set them at once.
 func (it *SequenceIterator) StartOnCopy(t *Thread, n int) (iterator Value, items []Value) {
 	if it.room == nil {
