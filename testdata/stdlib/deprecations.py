@@ -1,3 +1,4 @@
+# flags: --allow-builtin exec
 import array
 import datetime
 import typing
@@ -38,3 +39,9 @@ for action in (
         print("quiet", action())
     except DeprecationWarning as warning:
         print(warning)
+
+for space in {}, {"__name__": 1}:
+    try:
+        exec("~truth", space | {"truth": True})
+    except DeprecationWarning:
+        print("warned in globals with no name")

@@ -137,3 +137,20 @@ class Meddler:
 
 left, right = (collections.OrderedDict.fromkeys([Meddler(), 2]) for _ in "ab")
 attempt(lambda: left == right)
+
+
+def twice():
+    class Twice(enum.Enum):
+        vars().update({"A": 1}, A=2)
+
+
+attempt(twice)
+
+
+class Slotted(property):
+    __slots__ = ("__doc__",)
+
+
+documented = property(steps, doc=None)
+documented.__doc__ = "kept"
+print(Slotted(doc="given").__doc__, documented.getter(twice).__doc__)

@@ -26,6 +26,9 @@ func callSite(t *object.Thread, _ value, a []value) (value, error) {
 	for f := machineOf(t).frame; f != nil && f.unit != nil; f = f.parent {
 		t.Spend(2)
 		module := f.unit.namespace.moduleName()
+		if module.AsStr() == nil { // the globals that exec was given may have any __name__, or none
+			module = t.NewStr("<string>")
+		}
 		if top, _, _ := strings.Cut(module.AsStr().String(), "."); top == skipped.String() {
 			continue
 		}

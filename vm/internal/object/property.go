@@ -34,7 +34,11 @@ func (p *property) findName(t *Thread) (Value, error) {
 func (p *property) with(t *Thread, class *Type, role int, accessor Value) (Value, error) {
 	args := [...]Value{p.accessors[0].Or(None), p.accessors[1].Or(None), p.accessors[2].Or(None), p.doc.Or(None)}
 	if p.isGetterDoc && role == propertyGetter {
-		args[3] = None
+		if doc, err := t.FindTrustedAttr(args[role], nameDoc); err != nil {
+			return Nil, err
+		} else if !doc.IsAbsent() {
+			args[3] = None
+		}
 	}
 	if !accessor.IsNone() {
 		args[role] = accessor
@@ -121,13 +125,17 @@ func propertyInit(t *Thread, self Value, a []Value) error {
 		}
 	}
 	p.isGetterDoc = a[3].IsAbsent() && !p.accessors[propertyGetter].IsNil()
-	if p.doc, p.name = a[3], Nil; !self.takesAttrs() {
+	hasSlot := self.Type().Lookup(nameDoc).Is(MemberType)
+	if p.doc, p.name = a[3], Nil; !self.takesAttrs() && !hasSlot {
 		return nil
 	}
 	// The docstring of a subclass would hide the property's, so the instance gets its own.
 	doc, err := propertyDoc(t, self)
 	if err != nil {
 		return err
+	}
+	if hasSlot {
+		return GenericSetAttr(t, self, nameDoc, doc)
 	}
 	return t.SetOwnAttr(self, nameDoc, doc)
 }

@@ -91,13 +91,15 @@ func (bodyClass) Define(b *object.TypeBuilder) {
 	b.Getter("member_names", memberNames)
 	b.Getter("_member_names", memberNames)
 	b.Method("update", "def members, **more_members", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
-		all, err := t.CallKeywords(object.DictType.Value(), a[:1], a[1].ExactDict())
-		if err != nil {
-			return object.Nil, err
-		}
-		for key, value := range t.Hold(all).ExactDict().All() {
-			if err := t.SetItem(self, key, value); err != nil {
+		for _, source := range a[:2] { // one after the other, so that a name in both is refused
+			all, err := t.Call(object.DictType.Value(), source.Or(object.EmptyTuple))
+			if err != nil {
 				return object.Nil, err
+			}
+			for key, value := range t.Hold(all).ExactDict().All() {
+				if err := t.SetItem(self, key, value); err != nil {
+					return object.Nil, err
+				}
 			}
 		}
 		return object.None, nil

@@ -28,6 +28,9 @@ func binary(t *thread, op object.BinaryOp, a, b value) (value, error) {
 	c := Calc{Steps: t.Steps()}
 	x, isExactA := AsRatio(a)
 	y, isExactB := AsRatio(b)
+	if op == object.OpPow && !isExactA && y.Den == one {
+		return t.Binary(op, a, y.Num)
+	}
 	if !isExactA { // only powers and the reflected methods take other kinds of Rational
 		if x, isExactA, c.Err = rationalOf(t, a); c.Err != nil {
 			return object.Nil, c.Err
@@ -38,8 +41,7 @@ func binary(t *thread, op object.BinaryOp, a, b value) (value, error) {
 		}
 	}
 	switch {
-	case op == object.OpPow && !isExactA && y.Den == one:
-		return t.Binary(op, a, y.Num)
+
 	case isExactA && isExactB && op == object.OpPow && y.Den != one:
 		base, exponent := c.Float(x), c.Float(y)
 		if c.Err != nil {
