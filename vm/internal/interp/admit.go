@@ -75,7 +75,10 @@ func (m *Machine) admitGlobal(name *object.Str, v value) error {
 // dropEmptySlots forgets the names that were deleted or never defined, which no
 // script could free. An instruction that finds its slot empty looks the name up again.
 func (ns *namespace) dropEmptySlots(t *object.Thread) {
-	before := len(ns.slots)
+	if !slices.ContainsFunc(ns.slots, func(g *global) bool { return g.value.IsNil() }) {
+		return
+	}
+	ns.bindStarred(t)
 	ns.slots = slices.DeleteFunc(ns.slots, func(g *global) bool {
 		if !g.value.IsNil() {
 			return false
@@ -83,8 +86,6 @@ func (ns *namespace) dropEmptySlots(t *object.Thread) {
 		g.name = nil
 		return true
 	})
-	if len(ns.slots) < before {
-		ns.index = nil // it may be far larger than is now needed
-		ns.reindex(t)
-	}
+	ns.index = nil // it may be far larger than is now needed
+	ns.reindex(t)
 }

@@ -26,6 +26,7 @@ type namespace struct {
 	object.Header
 	slots []*global
 	index globalIndex // empty until there are too many slots to scan
+	stars []starImport
 	dict  *object.Dict
 	// builtins, unless it is Nil, is the mapping that a script gave in place of the predefined names.
 	builtins value
@@ -60,7 +61,7 @@ func (ns *namespace) reset() {
 	for _, g := range ns.slots {
 		*g = global{}
 	}
-	*ns = namespace{slots: ns.slots[:0], index: ns.index[:0]}
+	*ns = namespace{slots: ns.slots[:0], index: ns.index[:0], stars: ns.stars[:0]}
 }
 
 func (ns *namespace) find(name *object.Str) *global {
@@ -113,7 +114,9 @@ func (ns *namespace) bound(name *object.Str) value {
 	if ns.dict != nil {
 		return ns.dict.GetStr(name)
 	}
-	if g := ns.find(name); g != nil && g.isBound {
+	if g := ns.find(name); g == nil {
+		return ns.starred(name)
+	} else if g.isBound {
 		return g.value
 	}
 	return object.Nil
@@ -123,6 +126,7 @@ func (ns *namespace) snapshot(m *Machine) (value, error) {
 	if ns.dict != nil {
 		return ns.dict.Value(), nil
 	}
+	ns.bindStarred(&m.Thread)
 	d := m.NewDict()
 	d.SetStr(&m.Thread, nameName, ns.moduleName())
 	for _, g := range ns.slots {
@@ -203,6 +207,7 @@ func (m *Machine) inputName(text string) *object.Str {
 func (m *Machine) MoveTo(rt *Runtime, names []string) {
 	m.runtime, m.Config = rt, &rt.config
 	m.SetLimits(&rt.config.Limits)
+	m.globals.bindStarred(&m.Thread)
 	for _, text := range names {
 		name := object.Intern(text)
 		if g := m.globals.find(name); g != nil {
@@ -215,7 +220,10 @@ func (m *Machine) MoveTo(rt *Runtime, names []string) {
 }
 
 // GlobalNames returns the names that are bound, in the order they were first used.
-func (m *Machine) GlobalNames() []string { return m.globals.names() }
+func (m *Machine) GlobalNames() []string {
+	m.globals.bindStarred(&m.Thread)
+	return m.globals.names()
+}
 
 func (ns *namespace) names() (names []string) {
 	for _, g := range ns.slots {
@@ -289,7 +297,7 @@ func (m *Machine) loadGlobal(f *frame, in *instr) (*instr, error) {
 		}
 	}
 	if ns.dict == nil {
-		g = ns.slot(&m.Thread, name)
+		g = ns.slotToRead(&m.Thread, name)
 		if f.unit.globals[in.c] = g; !g.value.IsNil() {
 			return f.finish(in, g.value, nil)
 		}
@@ -376,6 +384,7 @@ func (m *Machine) visibleNames(wanted *object.Str) *object.List {
 	if f := m.frame; f != &m.root {
 		names = append(names, f.function.code.public.Locals[:min(len(f.function.code.public.Locals), maxNames)]...)
 		names = append(names, m.receiverAttribute(f, wanted)...)
+		f.unit.namespace.bindStarred(&m.Thread)
 		if ns := f.unit.namespace; len(ns.slots) <= maxNames && (ns.dict == nil || ns.dict.Len() <= maxNames) {
 			names = append(names, ns.names()...)
 		}

@@ -146,7 +146,11 @@ func (m *Machine) importStar(f *frame, source value) error {
 		return err
 	}
 	if exports := module.Exports(); exports != nil {
+		isPostponed := m.postponeStar(f, module, exports)
 		for _, export := range exports {
+			if isPostponed && !export.Value.IsNil() {
+				continue
+			}
 			if err := bind(export.Name, export.Value); err != nil {
 				return err
 			}

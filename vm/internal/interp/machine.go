@@ -31,11 +31,12 @@ type Options struct {
 
 // Runtime is what any number of machines share. It is immutable.
 type Runtime struct {
-	options   Options
-	config    object.Config
-	mathNames bool
-	machines  sync.Pool
-	handlers  *handlerTable
+	options     Options
+	config      object.Config
+	mathNames   bool
+	staticTools []*object.Str
+	machines    sync.Pool
+	handlers    *handlerTable
 	// visibleBuiltins serves the suggestions of a NameError.
 	visibleBuiltins func() []value
 	allowedBuiltins func() []*object.Str
@@ -52,6 +53,9 @@ func NewRuntime(options Options) *Runtime {
 		Policy: options.Policy, Limits: options.Limits, FindModule: options.FindModule,
 		WithholdsBuiltins: len(rules.DenyBuiltins) > 0,
 	}}
+	for _, name := range rules.StaticTools {
+		rt.staticTools = append(rt.staticTools, object.Intern(name))
+	}
 	rt.visibleBuiltins = sync.OnceValue(rt.listBuiltins)
 	rt.allowedBuiltins = sync.OnceValue(rt.listAllowedBuiltins)
 	rt.consumers = sync.OnceValue(rt.listConsumers)
