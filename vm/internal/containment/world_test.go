@@ -56,6 +56,7 @@ func (w *world) boot() {
 	w.Machine = interp.NewRuntime(interp.Options{
 		Policy: capability.NewPolicy(rules), Limits: capability.Limits{MaxDepth: 200},
 		Files: files.Module, Builtins: builtins.Module, FindModule: modules.Find, Compile: refuseToCompile, FindSource: pylib.Find, CompileSource: compileLibrary,
+		CheckExpression: func(t *object.Thread, _, _ string) error { return t.Unsupported("compiling") },
 	}).NewMachine()
 	w.boots++
 	w.SetHost(object.Host{Stdout: io.Discard, Stderr: io.Discard, HasSeed: true, Now: func() time.Time { return time.Unix(1e9, 0) }})
