@@ -21,7 +21,7 @@ func definePrivateData(b *object.ModuleBuilder) {
 		return object.Int64(int64(sum)), err
 	})
 	b.Function("deflate", "data, history, level, window_bits, is_last, /", deflateBytes)
-	b.Function("inflate", "data, start, dictionary, skip, limit, /", inflateBytes)
+	b.Function("inflater", "dictionary, /", startInflating)
 	b.Function("equal_in_constant_time", "a, b, /", func(t *object.Thread, _ value, a []value) (value, error) {
 		left, leftErr := t.ToBuffer(a[0])
 		right, rightErr := t.ToBuffer(a[1])
@@ -74,27 +74,4 @@ func deflateBytes(t *object.Thread, _ value, a []value) (value, error) {
 		return object.Nil, err
 	}
 	return out.Bytes()
-}
-
-// inflateBytes returns the output, how far it read, and why it stopped.
-func inflateBytes(t *object.Thread, _ value, a []value) (value, error) {
-	start, startErr := t.ToInt(a[1])
-	skip, skipErr := t.ToInt(a[3])
-	limit, limitErr := t.ToInt(a[4])
-	data, dataErr := t.ToBuffer(a[0])
-	dictionary, dictionaryErr := t.ToBuffer(a[2])
-	if err := cmp.Or(startErr, skipErr, limitErr, dataErr, dictionaryErr); err != nil {
-		return object.Nil, err
-	}
-	start = min(max(start, 0), len(data))
-	out := t.NewBuilder()
-	used, ending, err := deflate.Expand(&t.Meter, out.AddBytes, data[start:], dictionary, skip, limit)
-	if err != nil {
-		return object.Nil, err
-	}
-	output, err := out.Bytes()
-	if err != nil {
-		return object.Nil, err
-	}
-	return t.NewTuple(output, object.Int(start+used), t.NewStr(string(ending))), nil
 }

@@ -127,9 +127,14 @@ func (w *blockWriter) block(tokens []token, data string, isLast bool) {
 	w.symbol(literals, symbol{index: endOfBlock})
 }
 
+// fixedLengths returns those of the literal code of a fixed block.
+func fixedLengths[T int | uint8]() []T {
+	repeat := func(length T, count int) []T { return slices.Repeat([]T{length}, count) }
+	return slices.Concat(repeat(8, 144), repeat(9, 112), repeat(7, 24), repeat(8, 8))
+}
+
 func fixedCodes() (literals, distances code) {
-	repeat := func(length, count int) []int { return slices.Repeat([]int{length}, count) }
-	return codeOf(slices.Concat(repeat(8, 144), repeat(9, 112), repeat(7, 24), repeat(8, 8))), codeOf(repeat(5, distanceSymbols))
+	return codeOf(fixedLengths[int]()), codeOf(slices.Repeat([]int{5}, distanceSymbols))
 }
 
 // codeTable is how a block describes its codes.

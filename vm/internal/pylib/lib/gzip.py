@@ -16,7 +16,7 @@ __all__ = ["READ", "WRITE", "BadGzipFile", "GzipFile", "compress", "decompress",
 READ, WRITE = "rb", "wb"
 _CUT_SHORT = "Compressed file ended before the end-of-stream marker was reached"
 _BAD_DESCRIPTOR = 9
-_FIRST_READ = 1 << 20
+_INPUT_PIECE, _OUTPUT_PIECE = 1 << 14, 1 << 18
 
 
 class BadGzipFile(OSError):
@@ -39,46 +39,53 @@ class _Members:
     def __init__(self, data: bytes, shows_checksums: bool = True) -> None:
         self._shows_checksums = shows_checksums
         self.mtime: int | None = None
-        self._rest = data
+        self._data, self._at = data, 0
         self._stream: Any = None
         self._checksum = self._size = 0
 
     def _start_member(self) -> None:
-        data = self._rest
+        data = self._data[self._at : self._at + 10]
         if not data.startswith(GZIP_MAGIC):
             raise BadGzipFile(f"Not a gzipped file ({data[:2]!r})")
         if len(data) >= 10 and data[2] != zlib.DEFLATED:
             raise BadGzipFile("Unknown compression method")
-        if (size := gzip_header_size(data)) is None:
+        if (size := gzip_header_size(self._data, self._at)) is None:
             raise EOFError(_CUT_SHORT)
         self.mtime = int.from_bytes(data[4:8], "little")
-        self._rest, self._stream = data[size:], zlib.decompressobj(-zlib.MAX_WBITS)
+        self._at, self._stream = self._at + size, zlib.decompressobj(-zlib.MAX_WBITS)
         self._checksum = self._size = 0
 
     def _end_member(self) -> None:
-        data = self._stream.unused_data
+        data = self._data[self._at : self._at + 8]
         if len(data) < 8:
             raise EOFError(_CUT_SHORT)
         if (stored := int.from_bytes(data[:4], "little")) != self._checksum:
             raise BadGzipFile("CRC check failed" + f" {stored:#x} != {self._checksum:#x}" * self._shows_checksums)
-        if data[:8] != gzip_trailer(self._checksum, self._size):
+        if data != gzip_trailer(self._checksum, self._size):
             raise BadGzipFile("Incorrect length of data produced")
-        self._rest, self._stream = data[8:].lstrip(b"\0"), None
+        self._at, self._stream = self._at + 8, None
+        while self._data.startswith(b"\0", self._at):
+            padded = self._data[self._at : self._at + _INPUT_PIECE]
+            self._at += len(padded) - len(padded.lstrip(b"\0"))
 
-    def more(self, whole_member: bool) -> bytes:
+    def _inflate_piece(self) -> bytes:
+        stream, piece = self._stream, self._data[self._at : self._at + _INPUT_PIECE]
+        part: bytes = stream.decompress(piece, _OUTPUT_PIECE)
+        if not (piece or part or stream.eof):
+            raise EOFError(_CUT_SHORT)
+        self._at += len(piece) - len(stream.unconsumed_tail) - len(stream.unused_data)
+        self._checksum, self._size = zlib.crc32(part, self._checksum), self._size + len(part)
+        return part
+
+    def more(self) -> bytes:
         """Return the next part, which is empty only at the end."""
-        while self._stream or self._rest:
+        while self._stream or self._at < len(self._data):
             if not self._stream:
                 self._start_member()
             elif self._stream.eof:
                 self._end_member()
-            # Parts that double keep the cost of starting again in proportion.
-            elif part := self._stream.decompress(self._rest, 0 if whole_member else max(self._size, _FIRST_READ)):
-                self._rest = self._stream.unconsumed_tail
-                self._checksum, self._size = zlib.crc32(part, self._checksum), self._size + len(part)
-                return bytes(part)
-            elif not self._stream.eof:
-                raise EOFError(_CUT_SHORT)
+            elif part := self._inflate_piece():
+                return part
         return b""
 
 
@@ -91,7 +98,7 @@ def compress(data: object, compresslevel: int = 9, *, mtime: float | None = 0) -
 def decompress(data: object) -> bytes:
     """Return the contents of all the members."""
     members = _Members(as_bytes(data), shows_checksums=False)
-    return b"".join(iter(lambda: members.more(True), b""))
+    return b"".join(iter(members.more, b""))
 
 
 class GzipFile(io.BufferedIOBase):
@@ -195,7 +202,7 @@ class GzipFile(io.BufferedIOBase):
         if self._members is None:
             self._compressed += self.fileobj.read()
             self._members = _Members(self._compressed)
-        part = self._members.more(False)
+        part = self._members.more()
         self._part = io.BytesIO(part)
         return bool(part)
 
@@ -241,7 +248,7 @@ class GzipFile(io.BufferedIOBase):
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         if whence == io.SEEK_END and self.readable():
-            while self.read(_FIRST_READ):
+            while self.read(_OUTPUT_PIECE):
                 pass
         elif whence not in (io.SEEK_SET, io.SEEK_CUR):
             raise ValueError("Seek from end not supported" if self.writable() else f"Invalid value for whence: {whence}")
@@ -252,7 +259,7 @@ class GzipFile(io.BufferedIOBase):
             self.write(bytes(target - self._position))
         elif target < self._position:
             self.rewind()
-        while self._position < target and self.read(min(target - self._position, _FIRST_READ)):
+        while self._position < target and self.read(min(target - self._position, _OUTPUT_PIECE)):
             pass
         return self._position
 

@@ -16,19 +16,16 @@ def _window_is_valid(wbits: int) -> bool:
 
 
 class Decompress:
-    """A stream that is being decompressed.
-
-    Go's inflater cannot pause for input, so each call inflates from the start and skips what it has already returned.
-    """
+    """A stream that is being decompressed."""
 
     def __init__(self, wbits: int, dictionary: bytes) -> None:
         self.eof, self.unused_data, self.unconsumed_tail = False, b"", b""
         self._wbits, self._dictionary = wbits, dictionary
+        self._inflater = _capy.inflater(dictionary)
+        # What has come of the header or the trailer.
         self._input = b""
+        self._is_past_header = self._is_gzip = False
         self._returned, self._adler, self._crc = 0, 1, 0
-
-    def _is_gzip(self) -> bool:
-        return self._wbits >= 16 and self._input.startswith(GZIP_MAGIC)
 
     def _header_size(self) -> int | None:
         data = self._input
@@ -36,7 +33,8 @@ class Decompress:
             return 0
         if len(data) < 2:
             return None
-        if self._is_gzip():
+        self._is_gzip = self._wbits >= 16 and data.startswith(GZIP_MAGIC)
+        if self._is_gzip:
             if len(data) > 3 and (data[2] != 8 or data[3] >= 32):
                 raise _bad_data("unknown compression method" if data[2] != 8 else "unknown header flags set")
             return gzip_header_size(data)
@@ -56,17 +54,15 @@ class Decompress:
             raise error("Error -3 while setting zdict: invalid input data")
         return 6
 
-    def _check_trailer(self, start: int) -> None:
-        wanted = (
-            b"" if self._wbits < 0 else gzip_trailer(self._crc, self._returned) if self._is_gzip() else self._adler.to_bytes(4)
-        )
-        found = self._input[start : start + len(wanted)]
+    def _check_trailer(self) -> None:
+        wanted = b"" if self._wbits < 0 else gzip_trailer(self._crc, self._returned) if self._is_gzip else self._adler.to_bytes(4)
+        found = self._input[: len(wanted)]
         if len(found) >= 4 and found[:4] != wanted[:4]:
             raise _bad_data("incorrect data check")
         if len(found) == len(wanted):
             if found != wanted:
                 raise _bad_data("incorrect length check")
-            self.eof, self.unused_data, self._input = True, self._input[start + len(wanted) :], b""
+            self.eof, self.unused_data, self._input = True, self._input[len(wanted) :], b""
 
     def decompress(self, data: object, /, max_length: int = 0) -> bytes:
         """Take more input and return its output. Input that max_length leaves over goes to unconsumed_tail."""
@@ -76,25 +72,25 @@ class Decompress:
         if self.eof:
             self.unused_data += chunk
             return b""
-        earlier = len(self._input)
-        self._input += chunk
         self.unconsumed_tail = b""
-        if (start := self._header_size()) is None:
-            return b""
-        output, end, state = _capy.inflate(self._input, start, self._dictionary, self._returned, max_length)
-        if state == "corrupt":
-            raise _bad_data("invalid block type" if end == start + 1 else "invalid compressed data")
+        if not self._is_past_header:
+            self._input += chunk
+            if (start := self._header_size()) is None:
+                return b""
+            chunk, self._input, self._is_past_header = self._input[start:], b"", True
+        output, used, state = self._inflater.inflate(chunk, max_length)
         self._returned += len(output)
-        if self._is_gzip():
+        if self._is_gzip:
             self._crc = crc32(output, self._crc)
-        else:
+        elif self._wbits >= 0:
             self._adler = _capy.adler32(output, self._adler)
         if state == "finished":
-            self._check_trailer(end)
+            self._input += chunk[used:]
+            self._check_trailer()
         elif state == "limited":
-            # The inflater reads ahead, but a caller takes an empty tail to mean that no output is left.
-            kept = max(earlier, min(end, len(self._input) - 1))
-            self._input, self.unconsumed_tail = self._input[:kept], self._input[kept:]
+            self.unconsumed_tail = chunk[used:]
+        elif state != "starved":
+            raise _bad_data(state)
         return output
 
     def flush(self, length: int = 16384, /) -> bytes:
@@ -110,6 +106,7 @@ class Decompress:
         """Return a stream that goes on from here by itself."""
         twin = object.__new__(Decompress)
         vars(twin).update(vars(self))
+        twin._inflater = self._inflater.copy()
         return twin
 
 
