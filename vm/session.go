@@ -87,7 +87,11 @@ func (s *session) step(ctx context.Context, options *Options, work func(*session
 	} else {
 		err = work(s)
 	}
-	gaps = m.TakeGaps()
+	if _, isLimit := m.Aborted().(*capability.LimitError); isLimit && m.StartedThreads > 0 {
+		// The thread may have been waiting for the one that started it.
+		m.NoteGap("running other threads before a started one ends")
+	}
+	gaps, m.StartedThreads = m.TakeGaps(), 0
 	if err != nil {
 		err = s.explain(err)
 	}

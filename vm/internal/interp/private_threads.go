@@ -20,7 +20,13 @@ func defineThreadSupport(b *object.ModuleBuilder) {
 	})
 	b.Function("count_threads", "change, /", func(t *object.Thread, _ value, a []value) (value, error) {
 		change, err := t.ToInt(a[0])
-		t.StartedThreads += change
+		if t.StartedThreads += change; change > 0 {
+			s := sleepsOf(t)
+			s.threadCount, s.threadTotal = 0, 0
+		}
 		return object.None, err
+	})
+	b.Function("slept_ns", "", func(t *object.Thread, _ value, _ []value) (value, error) {
+		return object.Int64(int64(Slept(t))), nil
 	})
 }

@@ -304,3 +304,18 @@ func TestRealPackages(t *testing.T) {
 		t.Errorf("%v, after printing:\n%s", err, &printed)
 	}
 }
+
+func TestThreadsThatSleepAreNotSilentlyWrong(t *testing.T) {
+	const late = "unsupported a timeout while another thread runs"
+	const setup = "import time, concurrent.futures as cf\nfrom threading import *\npool = cf.ThreadPoolExecutor(1)"
+	expect(t, newRuntime(t, shop, nil), setup, map[string]string{
+		"def f():\n    while True: time.sleep(.01)\nThread(target=f).start()":            "unsupported waiting for another thread",
+		"pool.submit(time.sleep, .03).result(timeout=.002)":                              late,
+		"cf.wait([pool.submit(time.sleep, .03)], .002)":                                  late,
+		"list(cf.as_completed([pool.submit(time.sleep, .03)], .002))":                    late,
+		"list(pool.map(time.sleep, [.02, .02], timeout=.03))":                            late,
+		"t = Thread(target=time.sleep, args=[.03])\nt.start()\nt.join(.002)":             late,
+		"e = Event()\npool.submit(lambda: time.sleep(.03) or e.set())\ne.wait(.002)":     late,
+		"f = pool.submit(lambda: time.sleep(.03) or 1)\ntime.sleep(.03)\nf.result(.002)": "1",
+	})
+}

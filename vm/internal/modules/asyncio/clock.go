@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/capy/capy/vm/internal/interp"
 	pytime "github.com/capy/capy/vm/internal/modules/time"
 )
 
@@ -44,7 +45,7 @@ func (c *clock) start(t *thread) { c.now = hostTime(t) }
 
 // resume starts counting the work done from here.
 func (c *clock) resume(t *thread) {
-	c.ops, c.slept, c.hostLead = t.Ops(), pytime.Slept(t), hostTime(t)-c.now
+	c.ops, c.slept, c.hostLead = t.Ops(), interp.Slept(t), hostTime(t)-c.now
 }
 
 // time returns loop.time().
@@ -55,7 +56,7 @@ func (c *clock) time(t *thread) float64 {
 
 // advance accounts for the round that has just run.
 func (c *clock) advance(t *thread) {
-	ops, slept := t.Ops(), pytime.Slept(t)
+	ops, slept := t.Ops(), interp.Slept(t)
 	c.now += secondsPerRound + float64(float64(ops-c.ops)*secondsPerOp) + (slept - c.slept).Seconds()
 	c.ops, c.slept = ops, slept
 	if len(c.timers) > 0 {

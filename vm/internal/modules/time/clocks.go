@@ -6,19 +6,6 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// sleeps adds up what a run has asked time.sleep for.
-type sleeps struct {
-	object.Header
-	total time.Duration
-}
-
-func (*sleeps) Type() *object.Type { return object.ObjectType }
-
-func sleepsOf(t *thread) *sleeps { return object.State(t, func() *sleeps { return &sleeps{} }) }
-
-// Slept returns how long the run has spent in time.sleep, whatever the host's clock says.
-func Slept(t *object.Thread) time.Duration { return sleepsOf(t).total }
-
 // stopwatch is the run's monotonic clock, which starts when it is first read.
 type stopwatch struct {
 	object.Header

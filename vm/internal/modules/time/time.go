@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/capy/capy/vm/internal/algo/civil"
+	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -80,12 +81,7 @@ func sleep(t *thread, _ value, a []value) (value, error) {
 	case seconds < 0:
 		return object.Nil, t.ValueErrorf("sleep length must be non-negative")
 	}
-	length := time.Duration(math.Ceil(seconds * 1e9))
-	if err := t.Wait(length, nil); err != nil {
-		return object.Nil, err
-	}
-	sleepsOf(t).total += length
-	return object.None, nil
+	return object.None, interp.Sleep(t, time.Duration(math.Ceil(seconds*1e9)))
 }
 
 func errNaN(t *thread) error { return t.ValueErrorf("Invalid value NaN (not a number)") }

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import _capy
 
 from ._locks import Barrier, BoundedSemaphore, BrokenBarrierError, Condition, Event, Lock, RLock, Semaphore
-from ._running import get_ident, local, running, switched_to
+from ._running import get_ident, local, running, switched_to, wait_until
 
 __all__ = [
     "TIMEOUT_MAX", "Barrier", "BoundedSemaphore", "BrokenBarrierError", "Condition", "Event", "ExceptHookArgs", "Lock", "RLock",
@@ -40,6 +40,7 @@ def excepthook(args: ExceptHookArgs, /) -> None:
 
 class Thread:
     name, daemon = "", False
+    _ended_at = 0
 
     def __init__(
         self,
@@ -94,6 +95,7 @@ class Thread:
             raise RuntimeError("cannot join thread before it is started")
         if self.is_alive():
             _capy.unsupported("waiting for another thread")
+        wait_until(self._ended_at, timeout)
 
     def is_alive(self) -> bool:
         return self in enumerate()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ._running import get_ident, wait_for
+from ._running import get_ident, now, wait_for, wait_until
 
 
 class _Held:
@@ -147,7 +147,7 @@ class Event:
     __module__ = "threading"
 
     def __init__(self) -> None:
-        self._is_set = False
+        self._is_set, self._set_at = False, 0
 
     def is_set(self) -> bool:
         return self._is_set
@@ -155,12 +155,14 @@ class Event:
     isSet = is_set
 
     def set(self) -> None:
-        self._is_set = True
+        self._is_set, self._set_at = True, min(self._set_at, now()) if self._is_set else now()
 
     def clear(self) -> None:
         self._is_set = False
 
     def wait(self, timeout: float | None = None) -> bool:
+        if self._is_set:
+            wait_until(self._set_at, timeout)
         return wait_for(self.is_set, timeout)
 
 

@@ -13,11 +13,26 @@ if TYPE_CHECKING:
 running: list[Thread] = []
 
 _ident = 1
+_clock_offset = 0
 _locals: list[tuple[local, tuple[Any, ...], dict[str, Any]]] = []
 
 
 def get_ident() -> int:
     return _ident
+
+
+def now() -> int:
+    """Returns the nanoseconds that would have passed for this thread if threads overlapped and only sleeping took time."""
+    return _capy.slept_ns() + _clock_offset
+
+
+def wait_until(moment: int, timeout: float | None = None, since: int | None = None) -> None:
+    """Waits for what another thread did at a moment of its own. A timeout cannot come first, since that cannot be undone."""
+    global _clock_offset
+    if (ahead := moment - now()) > 0:
+        if timeout is not None and moment - (now() if since is None else since) > timeout * 1e9:
+            _capy.unsupported("a timeout while another thread runs")
+        _clock_offset += ahead
 
 
 class local:
@@ -39,13 +54,16 @@ class switched_to:
         global _ident
         self.outer_ident, _ident = _ident, self.ident
         running.append(self.thread)
+        self.started_at = now()
         _capy.count_threads(1)
         self.outer_data = [data.__dict__ for data, _, _ in _locals]
         self.start_locals(0)
 
     def __exit__(self, *exception: object) -> None:
-        global _ident
+        global _ident, _clock_offset
         _ident = self.outer_ident
+        self.thread._ended_at = now()
+        _clock_offset -= now() - self.started_at
         running.pop()
         _capy.count_threads(-1)
         for (data, _, _), attributes in zip(_locals, self.outer_data, strict=False):

@@ -4,9 +4,10 @@ import sys
 from builtins import TimeoutError
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from heapq import heappop, heappush
 from itertools import count
 from threading import Thread
-from threading._running import wait_for
+from threading._running import now, wait_for, wait_until
 from types import GenericAlias
 from typing import Any, NamedTuple, Self
 
@@ -19,6 +20,7 @@ __all__ = [
 
 ALL_COMPLETED, FIRST_COMPLETED, FIRST_EXCEPTION = "ALL_COMPLETED", "FIRST_COMPLETED", "FIRST_EXCEPTION"
 
+_MOST_WORKERS = 32
 _pool_numbers = count()
 
 
@@ -36,7 +38,7 @@ class BrokenExecutor(RuntimeError):
 
 class Future:
     def __init__(self) -> None:
-        self._state = "pending"
+        self._state, self._ended_at = "pending", 0
         self._result: object = None
         self._exception: BaseException | None = None
         self._callbacks: list[Callable[[Future], object]] = []
@@ -65,6 +67,7 @@ class Future:
     def exception(self, timeout: float | None = None) -> BaseException | None:
         if not wait_for(self.done, timeout):
             raise TimeoutError
+        wait_until(self._ended_at, timeout)
         if self.cancelled():
             raise CancelledError
         return self._exception
@@ -105,9 +108,15 @@ class Future:
         self._end("finished")
 
     def _end(self, state: str) -> None:
-        self._state = state
+        self._state, self._ended_at = state, now()
         for callback in self._callbacks:
             self.add_done_callback(callback)
+
+
+def _results(futures: list[Future], timeout: float | None, since: int) -> Iterator[object]:
+    for future in futures:
+        wait_until(future._ended_at, timeout, since)
+        yield future.result(timeout)
 
 
 class Executor:
@@ -125,7 +134,7 @@ class Executor:
         if buffersize is not None:
             _capy.unsupported("Executor.map with a buffersize")
         futures = [self.submit(fn, *args) for args in zip(*iterables, strict=False)]
-        return (future.result(timeout) for future in futures)
+        return _results(futures, timeout, now())
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Nothing is left to wait for."""
@@ -152,6 +161,9 @@ class ThreadPoolExecutor(Executor):
         self._prefix = thread_name_prefix or f"ThreadPoolExecutor-{next(_pool_numbers)}"
         self._initializer = initializer and partial(initializer, *initargs)
         self._is_shut_down = False
+        self._max_workers = max_workers or _MOST_WORKERS
+        # When each worker would next be free.
+        self._free_at: list[int] = []
 
     def submit(self, fn: Callable[..., object], /, *args: Any, **kwargs: Any) -> Future:
         if self._is_shut_down:
@@ -162,6 +174,8 @@ class ThreadPoolExecutor(Executor):
         return future
 
     def _work(self, future: Future, fn: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]) -> None:
+        if len(self._free_at) >= self._max_workers:
+            wait_until(heappop(self._free_at))
         try:
             if self._initializer:
                 self._initializer()
@@ -172,9 +186,12 @@ class ThreadPoolExecutor(Executor):
             future.set_exception(error)
         else:
             future.set_result(result)
+        heappush(self._free_at, now())
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._is_shut_down = True
+        if wait:
+            wait_until(max(self._free_at, default=0))
 
 
 class _DoneAndNotDoneFutures(NamedTuple):
@@ -188,18 +205,27 @@ def wait(fs: Iterable[Future], timeout: float | None = None, return_when: str = 
     has_failed = any(future._exception is not None for future in done)
     is_enough = done == futures or return_when == FIRST_COMPLETED and done or return_when == FIRST_EXCEPTION and has_failed
     wait_for(lambda: is_enough, timeout)
+    ends_wait = [f for f in done if return_when == FIRST_COMPLETED or return_when == FIRST_EXCEPTION and f._exception is not None]
+    wait_until(min(map(_end_of, ends_wait), default=max(map(_end_of, done), default=0)), timeout)
+    done = {future for future in done if future._ended_at <= now()}
     return _DoneAndNotDoneFutures(done, futures - done)
 
 
 def as_completed(fs: Iterable[Future], timeout: float | None = None) -> Iterator[Future]:
     left = list(dict.fromkeys(fs))
-    total = len(left)
+    total, since = len(left), now()
     while left:
         done = wait_for(partial(_done_among, left), timeout)
         if not done:
             raise TimeoutError(f"{len(left)} (of {total}) futures unfinished")
         left = [future for future in left if not future.done()]
-        yield from done
+        for future in sorted(done, key=_end_of):
+            wait_until(future._ended_at, timeout, since)
+            yield future
+
+
+def _end_of(future: Future) -> int:
+    return future._ended_at
 
 
 def _done_among(futures: list[Future]) -> list[Future]:
