@@ -178,3 +178,24 @@ func TestWrongMountsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestDevices(t *testing.T) {
+	result, err := newRuntime(t, scratchConfig()).RunSource(t.Context(), failsWith+`
+with open(os.devnull, 'w') as null: print('lost', file=null)
+with open(os.devnull, 'a+b') as null: assert (null.write(b'xy'), null.seek(5), null.read()) == (2, 0, b'')
+assert read(os.devnull) == '' and os.path.exists('/dev/stdin') and not os.path.isfile(os.devnull)
+with open('/dev/stdout', 'w') as out: out.write(read('/dev/stdin'))
+os.write(os.open('/dev/../dev/stderr', os.O_WRONLY), b'oh')
+fails('EBUSY', os.remove, os.devnull), fails('ENOENT', read, '/dev/zero')
+print('end')`, capy.Options{Stdin: strings.NewReader("in\n"), ReturnFiles: true})
+	if err != nil || result.Stdout != "in\nend\n" || result.Stderr != "oh" || len(result.Files) != 0 {
+		t.Errorf("%+v, %v", result, err)
+	}
+}
+
+func TestAskingForFilesWithoutAGrantNamesOne(t *testing.T) {
+	_, err := newRuntime(t, capy.Config{}).RunSource(t.Context(), "1", capy.Options{ReturnFiles: true})
+	if err == nil || !strings.Contains(err.Error(), `"files": {}`) {
+		t.Error(err)
+	}
+}

@@ -45,7 +45,7 @@ func TestNoPathLeavesAMount(t *testing.T) {
 		runtime := newRuntime(t, capy.Config{Mounts: []capy.Mount{{Path: "/m", FS: tree, Mode: mode}}})
 		runWithFiles(t, runtime, "HOST, MODE = '"+filepath.Dir(inside)+"', '"+string(mode)+`'
 assert read('/m/sub/fine') == read('/m/sub/top/a') == read('/m/../m/a') == 'inside'
-assert os.listdir('/m/../..') == ['m', 'tmp', 'work']
+assert os.listdir('/m/../..') == ['dev', 'm', 'tmp', 'work']
 os.symlink(HOST + '/beside', 'mine'), os.symlink('/m/..', 'above')
 for name in '/m/../beside', '/m/sub/../../beside', HOST + '/beside', 'mine', 'above/beside', '/m/winding':
     fails('ENOENT', read, name)
@@ -132,4 +132,18 @@ assert all(h.read() == 'inside' for h in handles)`)
 	if len(data) != 10_001 || len(result.Files) != 0 || len(result.Unsupported) != 1 || counted.open != 0 || counted.most > 33 {
 		t.Errorf("%d bytes, %v, %v, %q, %+v", len(data), err, result.Files, result.Unsupported, counted)
 	}
+}
+
+func TestRemovingGivesBackWhatWasSpent(t *testing.T) {
+	_, tree := hostFolder(t)
+	runWithFiles(t, newRuntime(t, capy.Config{Mounts: []capy.Mount{{Path: "/m", FS: tree, Mode: capy.WriteThrough, Quota: 40_000}}}), `
+os.chdir('/m')
+def write(name, size): pathlib.Path(name).write_bytes(bytes(size))
+for _ in range(20):
+    os.mkdir('d'), write('d/x', 10_000), write('d/y', 10_000), os.replace('d/x', 'd/y'), os.rename('d', 'e'), shutil.rmtree('e')
+write('held', 30_000)
+held = open('held')
+os.remove('held'), fails('EDQUOT', write, 'next', 30_000), held.close(), write('next', 40_000 - 4096)
+os.remove('a')
+with open('next', 'a') as f: fails('EDQUOT', f.write, '!')`)
 }

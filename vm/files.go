@@ -25,10 +25,13 @@ func (r *Engine) useMounts(mounts []capability.Mount) error {
 // Mounts returns a copy of the host's mounts.
 func (r *Engine) Mounts() []capability.Mount { return slices.Clone(r.mounts) }
 
+const noFiles = `the policy grants no files. Grant them with --scratch-files or --mount, "files": {} in a job, ` +
+	"files={} for a CapyExecutor, or Rules.ScratchFiles in Go"
+
 // useFiles gives work the session's file system. A failure of the file system's becomes the input's.
 func (s *session) useFiles(work func(*files.Tree) error) error {
 	if !s.runtime.policy.HasFiles() {
-		return &bridge.Fault{Kind: bridge.InputError, Name: "files", Message: "the policy grants no files"}
+		return &bridge.Fault{Kind: bridge.InputError, Name: "files", Message: noFiles}
 	}
 	err := work(files.Of(&s.machine.Thread))
 	if fault, ok := errors.AsType[*fs.PathError](err); ok {

@@ -7,19 +7,6 @@ import (
 	"time"
 )
 
-// entryQuota is what a new file or directory takes of a quota, as it takes a block of a disk.
-const entryQuota = 4096
-
-// grow takes bytes from a mount's quota, or gives them back if the count is negative.
-func (tr *Tree) grow(m *mount, count int64) error {
-	if count > m.Quota-m.used {
-		tr.t.NoteGap("writing more than the quota of " + m.Path)
-		return errQuota
-	}
-	m.used = max(m.used+count, 0)
-	return nil
-}
-
 // hostName is the name in its mount of a place whose directory is the host's.
 func (p place) hostName() string { return path.Join(p.dir.source, p.name) }
 
@@ -60,9 +47,13 @@ func (tr *Tree) create(p place, mode fs.FileMode) (*node, error) {
 	}
 	if !fs.ValidPath(p.hostName()) {
 		return nil, errInvalid
-	} else if err := cmp.Or(tr.t.Tick(hostOps), tr.grow(p.dir.mount, entryQuota)); err != nil {
+	}
+	account := tr.openAccount(p.dir.mount, p.hostName())
+	defer p.dir.mount.closeAccount(account)
+	if err := cmp.Or(tr.t.Tick(hostOps), tr.grow(p.dir.mount, account, entryQuota)); err != nil {
 		return nil, err
 	} else if err := create(p.hostName(), mode.Perm()); err != nil {
+		_ = tr.grow(p.dir.mount, account, -entryQuota) // giving back cannot fail
 		return nil, hostError(err)
 	}
 	n, err := tr.child(p.dir, p.name)
@@ -165,7 +156,10 @@ func (tr *Tree) remove(name string, isDir bool) error {
 		return err
 	} else if host := p.dir.writable(); host != nil {
 		tr.t.Spend(hostOps)
-		return hostError(host.Remove(p.hostName()))
+		if err = host.Remove(p.hostName()); err == nil {
+			tr.refund(p.dir.mount, p.hostName())
+		}
+		return hostError(err)
 	}
 	tr.put(p, nil)
 	return nil
@@ -213,7 +207,11 @@ func (tr *Tree) renameOnHost(from, to place) error {
 		return errInvalid
 	}
 	tr.t.Spend(hostOps)
-	return hostError(from.dir.writable().Rename(from.hostName(), to.hostName()))
+	err := from.dir.writable().Rename(from.hostName(), to.hostName())
+	if err == nil {
+		tr.moveAccounts(from.dir.mount, from.hostName(), to.hostName(), from.node.mode.IsDir())
+	}
+	return hostError(err)
 }
 
 // changeable returns a node whose mode or times are to be set. It is kept, unless the change goes through to the host.

@@ -23,6 +23,8 @@ type connection struct {
 	writer capability.WritableFile
 	// offset is the position of a reader that has no ReadAt.
 	offset int64
+	// account is nil unless the mount's writes go through.
+	account *account
 }
 
 // Disconnect closes the host's files, so that none is open between steps.
@@ -40,6 +42,9 @@ func (tr *Tree) disconnect(h *handle) {
 	if h.writer != nil {
 		_ = h.writer.Close()
 	}
+	if h.account != nil {
+		h.node.mount.closeAccount(h.account)
+	}
 	h.connection = connection{}
 	tr.connected = slices.DeleteFunc(tr.connected, func(other *handle) bool { return other == h })
 }
@@ -53,6 +58,9 @@ func (tr *Tree) connect(h *handle) error {
 	}
 	tr.connected = append(tr.connected, h)
 	tr.t.Spend(3 * hostOps)
+	if h.node.writable() != nil {
+		h.account = tr.openAccount(h.node.mount, h.node.source)
+	}
 	err := h.dial()
 	if err != nil {
 		tr.disconnect(h)
@@ -144,7 +152,7 @@ func (tr *Tree) readAt(h *handle, buffer []byte, position int64) (count int, err
 
 // writeHost writes through a handle that is connected. The file will grow by growth.
 func (tr *Tree) writeHost(h *handle, data string, growth int64) error {
-	if err := tr.grow(h.node.mount, growth); err != nil {
+	if err := tr.grow(h.node.mount, h.account, growth); err != nil {
 		return err
 	}
 	for start := 0; start < len(data); start += piece {
@@ -162,13 +170,13 @@ func (tr *Tree) writeHost(h *handle, data string, growth int64) error {
 func (tr *Tree) resizeHost(h *handle, size int64) error {
 	old, err := tr.hostSize(h)
 	if err == nil {
-		err = tr.grow(h.node.mount, max(size-old, 0))
+		err = tr.grow(h.node.mount, h.account, max(size-old, 0))
 	}
 	if err == nil {
 		err = hostError(h.writer.Truncate(size))
 	}
 	if err == nil {
-		err = tr.grow(h.node.mount, min(size-old, 0))
+		err = tr.grow(h.node.mount, h.account, min(size-old, 0))
 	}
 	return err
 }

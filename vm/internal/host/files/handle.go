@@ -75,7 +75,7 @@ func (tr *Tree) open(p place, flags int, perm fs.FileMode) (h *handle, err error
 		err = errIsDir
 	case n.isLink():
 		err = errLoop
-	case !n.mode.IsRegular(): // a device, a pipe or a socket
+	case !n.mode.IsRegular() && n.device == notDevice: // a device, a pipe or a socket of the host's
 		err = errAccess
 	default:
 		err = n.check(needed)
@@ -92,7 +92,7 @@ func (tr *Tree) open(p place, flags int, perm fs.FileMode) (h *handle, err error
 	if err == nil && h.node.source != "" {
 		err = tr.connect(h)
 	}
-	if err == nil && flags&flagTruncate != 0 && h.writes {
+	if err == nil && flags&flagTruncate != 0 && h.writes && n.device == notDevice {
 		err = tr.resize(h, 0)
 	}
 	return h, err
@@ -150,7 +150,7 @@ func (tr *Tree) read(h *handle, buffer []byte) (count int, err error) {
 
 func (tr *Tree) write(h *handle, data string) error {
 	size, err := tr.size(h)
-	if err != nil || data == "" {
+	if err != nil || data == "" || h.node.device != notDevice {
 		return err
 	}
 	if h.appends {
@@ -175,7 +175,7 @@ func (tr *Tree) write(h *handle, data string) error {
 func (tr *Tree) resize(h *handle, size int64) error {
 	n := h.node
 	switch {
-	case size < 0:
+	case size < 0 || n.device != notDevice:
 		return errInvalid
 	case size > maxFileSize:
 		return errTooLarge

@@ -93,7 +93,7 @@ func seek(tr *Tree, h *handle, numbers []int) (_ value, err error) {
 	}
 	if err == nil && (offset < -base || offset > maxFileSize-base) {
 		err = errInvalid
-	} else if err == nil {
+	} else if err == nil && h.node.device == notDevice {
 		h.position = base + offset
 	}
 	return object.Int64(h.position), err

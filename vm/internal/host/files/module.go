@@ -144,6 +144,7 @@ func define(b *object.ModuleBuilder) {
 }
 
 // openFile refuses every way to open a file if the policy withholds the builtin.
+// For one of the host's streams it returns the descriptor.
 func openFile(tr *Tree, r request) (value, error) {
 	if !tr.t.Config.Policy.AllowsBuiltin("open") {
 		return object.Nil, tr.t.Deny(capability.CallBuiltin, "open")
@@ -151,6 +152,8 @@ func openFile(tr *Tree, r request) (value, error) {
 	h, err := tr.openAudited(r.paths[0], r.numbers[0], r.perm(1))
 	if err != nil {
 		return object.Nil, err
+	} else if h.node.device >= inputDevice {
+		return object.Int(int(h.node.device - inputDevice)), nil
 	}
 	return object.Ref(h), nil
 }

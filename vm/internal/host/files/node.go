@@ -44,6 +44,7 @@ type node struct {
 	// parent is the directory in which a node that is not kept was found.
 	parent  *node
 	isFixed bool
+	device  device
 }
 
 func (*node) Type() *object.Type { return object.ObjectType }

@@ -36,6 +36,8 @@ type Tree struct {
 	serial int64
 	// connected holds the handles that have a file of the host's open, oldest first.
 	connected []*handle
+	// metered holds the mounts that have a quota.
+	metered []*mount
 	// input is what inputSize read ahead, so that it counts as memory.
 	input object.Value
 }
@@ -48,6 +50,8 @@ type mount struct {
 	writable capability.WritableFS
 	// used is how much of the quota is taken.
 	used int64
+	// accounts says what that was spent on, by name in the mount.
+	accounts map[string]*account
 }
 
 // CheckMounts says what is wrong with a host's mounts.
@@ -91,11 +95,13 @@ func Of(t *object.Thread) *Tree {
 		for i, given := range t.Host.Mounts {
 			m := &mount{Mount: given, device: i + 1}
 			if m.Quota = cmp.Or(m.Quota, capability.DefaultQuota); m.Mode == capability.WriteThrough {
-				m.writable = m.FS.(capability.WritableFS)
+				m.writable, m.accounts = m.FS.(capability.WritableFS), map[string]*account{}
+				tr.metered = append(tr.metered, m)
 			}
 			top := tr.fixedDir(m.Path)
 			top.mount, top.source = m, "."
 		}
+		tr.addDevices()
 		return tr
 	})
 }
@@ -121,6 +127,11 @@ func (tr *Tree) Walk(w *object.Walker) {
 	w.Bytes(len(tr.cwd))
 	w.Value(tr.input)
 	object.Visit(w, tr.root)
+	for _, m := range tr.metered {
+		for name := range m.accounts {
+			w.Bytes(entrySize + len(name))
+		}
+	}
 	for _, h := range tr.connected {
 		object.Visit(w, h)
 	}

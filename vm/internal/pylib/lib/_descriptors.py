@@ -44,6 +44,11 @@ class Stream:
 _handles: dict[int, _files.Handle | Stream] = {number: Stream(number) for number in range(3)}
 
 
+def open_path(path: Any, flags: int, mode: int) -> _files.Handle | Stream:
+    opened = _files.open(path, flags, mode)
+    return Stream(opened) if isinstance(opened, int) else opened
+
+
 def handle_of(number: int) -> _files.Handle | Stream:
     if not isinstance(number, int):
         raise TypeError(f"'{type(number).__name__}' object cannot be interpreted as an integer")

@@ -30,7 +30,8 @@ class FileIO(io.RawIOBase):
         self.mode = ("r" if updates and action == "w" else action) + ("b+" if updates else "b")
         flags = _FLAGS[action] | (O_RDWR if updates else O_RDONLY if self._reads else O_WRONLY)
         self._number = self._given_number(flags, opener)
-        self._handle = _files.open(file, flags, 0o666) if self._number is None else _descriptors.handle_of(self._number)
+        number = self._number
+        self._handle = _descriptors.open_path(file, flags, 0o666) if number is None else _descriptors.handle_of(number)
         if action == "a" and self.seekable():
             self._handle.seek(0, io.SEEK_END)
 

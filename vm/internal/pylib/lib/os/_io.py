@@ -14,7 +14,7 @@ def open(path: Any, flags: int, mode: int = 0o777, *, dir_fd: int | None = None)
     refuse_dir_fd(dir_fd)
     try:
         if not flags & _descriptors.O_DIRECTORY:
-            return _descriptors.register(_files.open(path, flags, mode))
+            return _descriptors.register(_descriptors.open_path(path, flags, mode))
     except IsADirectoryError:
         if flags & (_descriptors.O_WRONLY | _descriptors.O_RDWR | _descriptors.O_CREAT):
             raise
