@@ -47,7 +47,7 @@ func describeSummary(s *batch.Summary, f *batchFlags) string {
 	if s.Tasks > 0 {
 		text += fmt.Sprintf("tasks    %d: %s\n", s.Tasks, describePassAt(s, f.passAt))
 	}
-	if problems := f.options.Problems; problems != nil && problems.Len() != s.Tasks {
+	if problems := f.options.Problems; problems != nil && problems.Len() > s.Tasks {
 		text += fmt.Sprintf("problems %d, and pass@k covers only the tasks that have samples\n", problems.Len())
 	}
 	rate := float64(total-s.Resumed) / max(s.Elapsed.Seconds(), 1e-9)
@@ -63,7 +63,7 @@ func commonestFirst(counts map[string]int64) []string {
 // escaped keeps a text that a script chose from forging a line.
 func escaped(text string) string {
 	quoted := strconv.Quote(text)
-	return quoted[1 : len(quoted)-1]
+	return strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`)
 }
 
 func describeCommonest(label string, counts map[string]int64) (text string) {

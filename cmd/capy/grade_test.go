@@ -56,3 +56,10 @@ func TestGradeFlags(t *testing.T) {
 	_, _, stderr = execute(t, "", "grade", exampleSamples, exampleProblems)
 	wantParts(t, stderr, "samples.jsonl: line 1: the layout is unknown: its fields are completion, task_id")
 }
+
+func TestAnUnknownIDIsNoTask(t *testing.T) {
+	problems := writeFile(t, "problems.jsonl", `{"task_id": 1, "test_list": ["assert x"]}`)
+	_, stdout, stderr := execute(t, `{"task_id": 1, "solution": "x = 1"}`+"\n"+`{"task_id": "zz", "solution": ""}`, "grade", problems, "-")
+	wantParts(t, stdout, `"task_id":"zz"`)
+	wantParts(t, stderr, "tasks    1: pass@1 1.0000\ntime", `the task id "zz"`)
+}

@@ -100,10 +100,11 @@ func (s *sample) read(record *input.Record, set *Set) error {
 	if err != nil {
 		return err
 	}
-	s.task = f[idField]
+	// An unknown id names no task, so it stays out of pass@k and comes back with the other fields.
+	used := []string{"solution", "completion"}
 	var unknown error
 	if s.problem, unknown = set.find(id); unknown == nil {
-		s.task = s.problem.id
+		s.task, used = s.problem.id, append(used, idField)
 	}
 	switch {
 	case f.has("solution") || f.has("completion"):
@@ -111,7 +112,7 @@ func (s *sample) read(record *input.Record, set *Set) error {
 		if s.texts[0] = f["solution"]; s.isCompletion {
 			s.texts[0] = f["completion"]
 		}
-		s.extras = extrasOf(f, idField, "solution", "completion")
+		s.extras = extrasOf(f, used...)
 	case f.has("code_list"):
 		texts, err := readItems(unquote(f["code_list"]), `"code_list"`)
 		if len(texts) == 0 {
@@ -177,7 +178,7 @@ func (j *Joiner) prepare(p *problem) prepared {
 
 // program returns the source of the sample's next program, unless a syntax error in that may be the problem's fault.
 func (j *Joiner) program(h *harness) (string, error) {
-	code := codeIn(string(unquote(j.sample.texts[0])), h.isAnswer)
+	code := codeIn(string(unquote(j.sample.texts[0])), h.isAnswer, func(code string) bool { return j.checkSyntax(code) == nil })
 	if h.lacksPrompt && j.sample.isCompletion && strings.HasPrefix(code, "    ") && !h.isAnswer(code) {
 		return "", errors.New(`the completion is the body of a function, and its problem has no "prompt" to start one`)
 	}

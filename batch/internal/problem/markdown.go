@@ -18,36 +18,64 @@ var (
 // block is the text between two fences.
 type block struct{ language, code string }
 
+// rank is 2 for a block that is marked as Python, 1 for one that is not marked, and otherwise 0.
+func (b block) rank() int {
+	if slices.Contains([]string{"python", "python3", "py", "py3"}, b.language) {
+		return 2
+	} else if b.language == "" {
+		return 1
+	}
+	return 0
+}
+
 // codeIn returns the code in a Markdown reply, and any other text as it is. Of several blocks it takes the
 // last that looks like the answer, because a reply often tries one first, and ends with an example.
-func codeIn(text string, isAnswer func(code string) bool) string {
-	if !strings.Contains(text, "```") && !strings.Contains(text, "~~~") {
+func codeIn(text string, isAnswer, isPython func(code string) bool) string {
+	// A draft among a model's thoughts may leave a fence open. The opening tag is often in the prompt.
+	if thoughts, reply, found := strings.Cut(text, "</think>"); found {
+		code := codeInReply(reply, isAnswer, isPython)
+		isOpened := strings.HasPrefix(strings.TrimSpace(thoughts), "<think>")
+		if isOpened && hasFence(reply) || isAnswer(code) && (isOpened || hasFence(reply) && isPython(code) && !isPython(text)) {
+			return code
+		}
+	}
+	return codeInReply(text, isAnswer, isPython)
+}
+
+func hasFence(text string) bool {
+	return strings.Contains(text, "```") || strings.Contains(text, "~~~")
+}
+
+func endsInString(text string) bool {
+	return strings.Count(text, `"""`)%2+strings.Count(text, "'''")%2 > 0
+}
+
+func codeInReply(text string, isAnswer, isPython func(code string) bool) string {
+	if !hasFence(text) {
 		return text
 	}
 	before, blocks := splitBlocks(lateFence.ReplaceAllString(text, "$1\n$2"))
 	isAfterCode := startOfCode.MatchString(before)
-	if len(blocks) == 0 || strings.Count(before, `"""`)%2+strings.Count(before, "'''")%2 > 0 {
+	if len(blocks) == 0 || endsInString(before) && (isAfterCode || isPython(text)) {
 		return text // any fence is in a string
 	} else if isAfterCode && blocks[0].language == "" {
 		return before // the prompt opened the block that this fence closes
 	}
-	best, bestRank := text, 0
+	best, bestRank, bestAt := text, 0, -1
 	if isAfterCode {
 		best, bestRank = before, 3 // only a block that looks like the answer can replace it
 	}
-	for _, b := range blocks {
-		rank := 0
-		if slices.Contains([]string{"python", "python3", "py", "py3"}, b.language) {
-			rank = 2
-		} else if b.language == "" {
-			rank = 1
-		}
+	for i, b := range blocks {
+		rank := b.rank()
 		if rank > 0 && isAnswer(b.code) {
 			rank += 2
 		}
 		if rank >= max(bestRank, 1) {
-			best, bestRank = b.code, rank
+			best, bestRank, bestAt = b.code, rank, i
 		}
+	}
+	if bestAt >= 0 {
+		return withHelpers(blocks, bestAt, isPython)
 	}
 	return best
 }
@@ -56,6 +84,7 @@ func codeIn(text string, isAnswer func(code string) bool) string {
 func splitBlocks(text string) (before string, blocks []block) {
 	var indent, fence string
 	var code strings.Builder
+	startsWithCode, isInString := startOfCode.MatchString(text), false
 	for line := range strings.Lines(text) {
 		var match []string
 		if start := strings.TrimLeft(line, " \t"); strings.HasPrefix(start, "```") || strings.HasPrefix(start, "~~~") {
@@ -68,11 +97,21 @@ func splitBlocks(text string) (before string, blocks []block) {
 			}
 			indent, fence, blocks = match[1], match[2], append(blocks, block{language: strings.ToLower(match[3])})
 			code.Reset()
+			isInString = false
 		// As in CommonMark, a fence that is indented by four more is part of the code.
 		case match != nil && match[3] == "" && strings.HasPrefix(match[2], fence) && len(match[1]) < len(indent)+4:
 			blocks[len(blocks)-1].code, fence = code.String(), ""
 		default:
-			code.WriteString(strings.TrimPrefix(line, indent))
+			last, isClosing := strings.CutSuffix(strings.TrimRight(line, " \t\r\n"), "```")
+			isInString = isInString != endsInString(line)
+			isClosing = isClosing && match == nil && !isInString && !strings.Contains(last, "```") && !strings.HasPrefix(strings.TrimSpace(last), "#")
+			if isClosing && fence == "```" { // the fence is on the last line of code
+				blocks[len(blocks)-1].code, fence = code.String()+strings.TrimPrefix(last, indent)+"\n", ""
+			} else if isClosing && blocks == nil && startsWithCode && !strings.Contains(last, "#") {
+				return code.String() + last + "\n", []block{{}} // and the prompt opened the block
+			} else {
+				code.WriteString(strings.TrimPrefix(line, indent))
+			}
 		}
 	}
 	if fence != "" {

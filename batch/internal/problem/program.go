@@ -36,6 +36,10 @@ func (h *harness) isAnswer(code string) bool {
 	} else if h.tests[0].calls {
 		return startsLine(code, "def ") || startsLine(code, "class ")
 	}
+	return readsInput(code)
+}
+
+func readsInput(code string) bool {
 	return strings.Contains(code, "input(") || strings.Contains(code, "stdin") || strings.Contains(code, "open(0")
 }
 
