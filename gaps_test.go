@@ -121,3 +121,30 @@ func TestEveryTextOfAnErrorIsBounded(t *testing.T) {
 		}
 	}
 }
+
+func TestALimitInAThreadListsAGap(t *testing.T) {
+	limits := capy.DefaultLimits()
+	limits.MaxOps = 2_000_000
+	executor := newRuntime(t, capy.Config{Limits: &limits}).NewExecutor()
+	for i, source := range []string{"import threading\ndef spin():\n    while True: pass\nthreading.Thread(target=spin).start()", "spin()"} {
+		result, err := executor.RunSource(t.Context(), source, capy.Options{})
+		if !errors.As(err, new(*capy.LimitError)) || len(result.Unsupported) != 1-i {
+			t.Errorf("%s: %v, %q", source, err, result.Unsupported)
+		}
+	}
+}
+
+func TestHintsNameWhatWorks(t *testing.T) {
+	for source, want := range map[string]string{
+		"f = m.__enter__":   "--allow-dunder-attr __enter__",
+		"f = m.__iadd__":    "--allow-dunder-attr __iadd__",
+		"f = m.__le__":      "x <= y, inside a lambda",
+		"e.__traceback__":   "sys.exc_info()[2]",
+		"import tabulate\n": "--python-path",
+	} {
+		_, err := newRuntime(t, capy.Config{}).RunSource(t.Context(), source, capy.Options{})
+		if denial, ok := errors.AsType[*capy.Denial](err); !ok || !strings.Contains(denial.Hint, want) {
+			t.Errorf("%s: %#v", source, err)
+		}
+	}
+}

@@ -1,6 +1,9 @@
 package capability
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A hint must work if it is followed. So it names no builtin or module that the policy
 // refuses, and no grant for something that capy lacks.
@@ -17,6 +20,9 @@ func (p *Policy) attributeHint(name string) string {
 	case "__bases__", "__base__", "__mro__":
 		return p.advise("Use issubclass(C, Base) or isinstance(x, Base).", grant)
 	case "__traceback__":
+		if p.AllowsImport("sys") {
+			return "Inside the except block, use sys.exc_info()[2]. Otherwise it needs " + grant
+		}
 		return p.advise("Use str(e) or repr(e); an uncaught exception is reported with its traceback.", grant)
 	case "__members__":
 		return "Iterate over the enum, or look a member up with Color[name]."
@@ -24,10 +30,19 @@ func (p *Policy) attributeHint(name string) string {
 		"__firstlineno__", "__static_attributes__":
 		return "capy has no " + name + ", and no grant can add it. Pass the values that are needed as arguments."
 	}
-	if spelling := callSpelling(name); spelling != "" {
+	if spelling := callSpelling(name); isStatement(spelling) {
+		return "Use " + spelling + ". The method itself has no other spelling: it needs " + grant
+	} else if spelling != "" {
 		return p.advise("Use "+spelling+", inside a lambda if a function is needed.", grant)
 	}
 	return noOtherSpelling + grant
+}
+
+// isStatement reports whether a spelling is one that a lambda cannot hold.
+func isStatement(spelling string) bool {
+	isAssignment := strings.HasSuffix(spelling, "= value") ||
+		strings.HasSuffix(spelling, "= y") && !slices.Contains([]string{"x == y", "x != y", "x <= y", "x >= y"}, spelling)
+	return isAssignment || strings.HasSuffix(spelling, " statement") || strings.HasPrefix(spelling, "del ") || strings.HasPrefix(spelling, "await ")
 }
 
 const noOtherSpelling = "There is no other spelling: it needs "
@@ -162,7 +177,7 @@ func moduleHint(name string) string {
 	} else if strings.Contains(builtinModules, " "+name+".") || strings.Contains(builtinModules, "\t"+name+".") {
 		return instead + "This module and those below it can be granted with --allow-import '" + name + ".*'."
 	} else if !HasModule(name) {
-		return instead + "capy has no module " + name + ", and no grant can add it."
+		return instead + "capy has no module " + name + ". If it is pure Python, the host can supply it with --python-path."
 	}
 	return instead + "This module can be granted with --allow-import " + name + "."
 }

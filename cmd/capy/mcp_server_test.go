@@ -95,3 +95,15 @@ func TestMCPCancellingAWaitingCallLetsNoOtherPass(t *testing.T) {
 	exchange(`{"jsonrpc":"2.0","id":4,"method":"ping"}`, `"id":4`)
 	exchange(cancel(1), `"id":1`, "Value: 1")
 }
+
+func TestMCPSaysWhatItDestroys(t *testing.T) {
+	t.Parallel()
+	const list = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
+	talkMCP(t, "--mount", t.TempDir()+":/m:overlay")(list, `"destructiveHint":false`)
+	exchange := talkMCP(t, "--mount", t.TempDir()+":/m:rw")
+	exchange(list, `"destructiveHint":true`)
+	exchange(list, "erase the files")
+	exchange(stepRequest(2, "x = 1"), `"id":2`)
+	exchange(`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"run_python","arguments":{"reset":true}}}`, "(no output)")
+	exchange(stepRequest(4, "x"), "NameError")
+}

@@ -9,8 +9,8 @@ from typing import Any
 
 from ._compat import CodeOutput, InterpreterError, PythonExecutor
 from ._errors import describe_exception, explain_handle, step_error
-from ._files import Files, write_file
-from ._process import PROTOCOL, UNDEFINED, Process, ProcessLost, RequestError, find_binary
+from ._files import FILE_MODULES, FilePath, Files, write_file
+from ._process import PROTOCOL, UNDEFINED, Process, ProcessLost, RequestError, find_binary, why_refused
 from ._values import Message, ScriptObject
 from ._variables import Variables
 
@@ -52,7 +52,7 @@ class CapyExecutor(PythonExecutor):
         *,
         binary: str | os.PathLike[str] | None = None,
         flags: Sequence[str] = (),
-        files: Mapping[str, str | bytes] | None = None,
+        files: Mapping[str, str | bytes] | Mapping[FilePath, str | bytes] | None = None,
         mounts: Sequence[str] = (),
     ) -> None:
         if isinstance(additional_authorized_imports, str) or isinstance(flags, str) or isinstance(mounts, str):
@@ -75,7 +75,7 @@ class CapyExecutor(PythonExecutor):
             *([] if files is None else ["--scratch-files"]),
             *flags,
         ]
-        self._first_files = dict(files or {})
+        self._first_files = list(files.items()) if files else []
         self._variables: dict[str, Any] = {}
         self._logs = ""
         self._steps = 0
@@ -92,7 +92,7 @@ class CapyExecutor(PythonExecutor):
 
     @property
     def files(self) -> Files:
-        """The code's files. Iterating gives the absolute paths of those in memory."""
+        """The code's files. A relative key starts from /work. Iterating gives the absolute paths of those in memory."""
         return Files(self._session)
 
     def send_tools(self, tools: Mapping[str, Function]) -> None:
@@ -179,7 +179,7 @@ class CapyExecutor(PythonExecutor):
         try:
             self._prepare(process)
         except ProcessLost as lost:
-            raise RuntimeError(f"{' '.join(self._command)} did not start ({lost}). Its reason is on stderr.") from None
+            raise RuntimeError(f"{' '.join(self._command)} did not start ({lost}). {why_refused(self._command)}") from None
         except BaseException:
             process.close()
             raise
@@ -190,12 +190,18 @@ class CapyExecutor(PythonExecutor):
         facts = process.request("initialize", {"protocol": PROTOCOL})
         self.authorized_imports = facts["imports"]
         if missing := [name for name in self.additional_authorized_imports if name in facts["missing_imports"]]:
+            if with_files := [name for name in missing if name.partition(".")[0] in FILE_MODULES]:
+                raise InterpreterError(
+                    f"These authorized modules come with files: {', '.join(with_files)}. "
+                    'Pass files={} for an empty file system, or mounts=["DIR:/PATH"] to show a directory.'
+                )
             raise InterpreterError(
                 f"Non-installed authorized modules: {', '.join(missing)}. capy has only its built-in modules and cannot load "
-                "installed packages. Remove these from the authorized imports list, and offer what is needed of them as tools."
+                "installed packages. Remove these from the authorized imports list, and offer what is needed of them as tools, "
+                'or supply pure-Python ones with flags=["--python-path", DIR].'
             )
         self._limits = self._first_limits
-        for path, content in self._first_files.items():
+        for path, content in self._first_files:
             write_file(process, path, content)
         self._sent = Variables()
         for name, value in self._variables.items():

@@ -57,6 +57,15 @@ def start(command: Sequence[str], stderr: IO[bytes] | None = None) -> "subproces
     )
 
 
+def why_refused(command: Sequence[str]) -> str:
+    """Return what a command that would not start says. It is run again, since its stderr is normally the host's own."""
+    with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+        again = subprocess.run(command, input=b"", capture_output=True, timeout=10, check=False)
+        if again.returncode and (reason := again.stderr.decode(errors="replace").strip()):
+            return reason
+    return "Its reason is on stderr."
+
+
 def stop(child: "subprocess.Popen[bytes]", owner: int) -> None:
     """End a child that the process with the id owner started."""
     if os.getpid() != owner:  # a fork must not end its parent's process

@@ -32,3 +32,19 @@ class FilesTest(unittest.TestCase):
                 executor("open('a')")
             with self.assertRaisesRegex(InterpreterError, "grants no files"):
                 executor.files["a"] = ""
+
+    def test_keys_are_paths_from_the_first_working_directory(self) -> None:
+        with CapyExecutor(files={Path("a"): "1"}) as executor:
+            executor("import os\nos.chdir('/tmp')")
+            executor.files[Path("b")] = "2"
+            self.assertEqual((executor.files[Path("a")], executor.files["/work/b"]), (b"1", b"2"))
+            for key in "/work", "a/b", 1:
+                self.assertNotIn(key, executor.files)
+
+    def test_refusals_give_a_reason_or_a_remedy(self) -> None:
+        with self.assertRaisesRegex(InterpreterError, "files=.*mounts="):
+            CapyExecutor(["os"])
+        with self.assertRaisesRegex(RuntimeError, "write DIRECTORY:/PATH"):
+            CapyExecutor(mounts=["data"])
+        with CapyExecutor() as executor, self.assertRaisesRegex(InterpreterError, "files={}"):
+            executor.files["a"] = ""

@@ -72,7 +72,7 @@ func rules(policy *capy.Policy) (lines []string) {
 
 func files(runtime *capy.Runtime) (lines []string) {
 	if runtime.Policy().HasFiles() {
-		lines = append(lines, "Files that you write in the working directory or /tmp are kept in memory between calls")
+		lines = append(lines, "Files that you write in the working directory or /tmp are kept in memory between calls, until reset=true erases them")
 	}
 	access := map[capy.MountMode]string{
 		capy.ReadOnly: "read", capy.Overlay: "read, and change in a copy of your own", capy.WriteThrough: "read and change",

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,8 +22,8 @@ import (
 )
 
 type arguments struct {
-	Code  string `json:"code" jsonschema:"the Python source to run"`
-	Reset bool   `json:"reset,omitempty" jsonschema:"forget all variables, functions and imports first"`
+	Code  string `json:"code,omitempty" jsonschema:"the Python source to run; only a reset needs none"`
+	Reset bool   `json:"reset,omitempty" jsonschema:"first forget all variables, functions and imports, and erase the files in memory"`
 }
 
 type server struct {
@@ -39,9 +40,10 @@ func Run(ctx context.Context, runtime *capy.Runtime, tools []mcptools.Tool, vers
 	s := &server{executor: runtime.NewExecutor(), stopping: ctx, turns: &stdio.turns}
 	host := mcp.NewServer(&mcp.Implementation{Name: "capy", Version: version}, nil)
 	reachesOut := len(tools) > 0
+	destroys := reachesOut || slices.ContainsFunc(runtime.Mounts(), func(m capy.Mount) bool { return m.Mode == capy.WriteThrough })
 	mcp.AddTool(host, &mcp.Tool{
 		Name: "run_python", Title: "Run Python", Description: describe(runtime, tools),
-		Annotations: &mcp.ToolAnnotations{OpenWorldHint: &reachesOut, DestructiveHint: &reachesOut},
+		Annotations: &mcp.ToolAnnotations{OpenWorldHint: &reachesOut, DestructiveHint: &destroys},
 	}, s.runPython)
 	return host.Run(ctx, stdio)
 }

@@ -29,7 +29,8 @@ func (s *server) readFile(r *request) (any, error) {
 		return nil, err
 	}
 	data, err := s.executor.ReadFile(r.ctx, name)
-	if errors.Is(err, fs.ErrNotExist) {
+	// A directory is no file either, nor is a path that leads through one file to another.
+	if _, isPath := errors.AsType[*fs.PathError](err); isPath && !errors.Is(err, fs.ErrPermission) {
 		return nil, &fault{codeUndefined, err.Error()}
 	}
 	return data, err
