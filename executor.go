@@ -8,6 +8,7 @@ import (
 
 // Executor runs one piece of code after another, as an agent or a prompt does, and keeps
 // variables, functions, classes and imports from each of these steps to the next.
+// Files last too, until [Executor.Reset] erases those that are in memory.
 //
 // Each step has the whole limit of time and operations. The limit of memory covers all that
 // is kept, code and constants too. A step that does not fit is not run, except for the del
@@ -58,5 +59,6 @@ func (e *Executor) AddTools(tools ...Tool) error { return e.steps.AddTools(tools
 // is kept from step to step, so they must stay those of the runtime.
 func (e *Executor) SetLimits(limits Limits) error { return e.steps.SetLimits(limits) }
 
-// Reset forgets all that the steps have left, and the files in memory. The tools stay.
+// Reset forgets all that the steps have left, and erases the files in memory, those from the host too.
+// The tools stay, and so does what was written through to a mount.
 func (e *Executor) Reset() error { return e.steps.Reset() }

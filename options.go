@@ -20,7 +20,8 @@ type Options struct {
 	// Files are written, with the directories above them, before the program starts. A relative name starts
 	// from the working directory. The runtime must have files, by [Rules].ScratchFiles or a mount.
 	Files map[string][]byte
-	// ReturnFiles asks for [Result.Files].
+	// ReturnFiles copies all the files in memory into [Result.Files], those from Files too, if the
+	// run ends without an error. The runtime must have files.
 	ReturnFiles bool
 
 	// Stdin is what input() reads. Without it, there is nothing to read. If the run
@@ -59,7 +60,9 @@ type Options struct {
 	IsImported bool
 	// IsSample has a program without Then judged by its own assert statements.
 	IsSample bool
-	// Probe repeats a run whose [Grading] asked for that. The decoys that it tries may disturb the program.
+	// Probe tries each operator of the program's that a check relies on with wrong values too, to catch
+	// an __eq__ that accepts anything. Set it on a second run, if the first set [Grading].NeedsProbe.
+	// The extra calls may disturb the program, so keep the first run's value and output.
 	Probe bool
 }
 

@@ -30,7 +30,8 @@ type Config struct {
 }
 
 // Runtime compiles and runs programs under one policy, with one set of limits and tools.
-// It is immutable, and its runs share nothing, so any number of goroutines may use it at once.
+// It is immutable, so any number of goroutines may use it at once. Its runs share no Python
+// state, but they do see each other's writes to a [WriteThrough] mount.
 // It holds no goroutine or file, so it needs no closing.
 type Runtime struct{ engine *vm.Engine }
 
