@@ -46,6 +46,9 @@ func (l *lockstep) walk(w *object.Walker) {
 	w.Values(l.sources)
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*lockstep) ReportsAll() bool { return true }
+
 func (l *lockstep) Expected() (least int) {
 	const maxAsked = 4
 	if len(l.sources) > maxAsked {

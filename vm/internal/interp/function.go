@@ -52,6 +52,9 @@ func (function *Function) Walk(w *object.Walker) {
 	}
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*Function) ReportsAll() bool { return true }
+
 // Value returns function as a Value.
 func (function *Function) Value() value { return object.Ref(function) }
 

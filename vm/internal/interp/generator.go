@@ -106,6 +106,9 @@ func (g *Generator) Walk(w *object.Walker) {
 	}
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*Generator) ReportsAll() bool { return true }
+
 // Value returns g as a Value.
 func (g *Generator) Value() value { return object.Ref(g) }
 

@@ -51,6 +51,9 @@ func (ns *namespace) Walk(w *object.Walker) {
 	}
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*namespace) ReportsAll() bool { return true }
+
 // reset empties the namespace, keeping its slots to use again unless they are very many.
 func (ns *namespace) reset() {
 	const maxKept = 1024

@@ -190,7 +190,9 @@ func (m *Machine) run(u *unit) (result object.Value, final bool, err error) {
 	if main.code.direct > 0 {
 		locals = m.globals.asDict(m).Value()
 	}
+	m.AllowRecycling(true)
 	result, err = m.CallFunction(main.Value(), locals, nil, nil)
+	m.AllowRecycling(false)
 	if err == nil && m.test != nil {
 		m.Hold(result)
 		err = m.callUnreadTests()
@@ -237,6 +239,20 @@ func (m *Machine) checkDunderUses(p *Program) error {
 
 // StopTrace returns the frames that were running when a denial or a limit ended the run.
 func (m *Machine) StopTrace() *object.Trace { return m.stopTrace }
+
+// isAtRest reports, between two instructions, whether Walk would report all that the run can still
+// use. It would not while Go code waits for a call, except that which runs the program itself.
+func (m *Machine) isAtRest() bool {
+	if m.NativeDepth() != 1 || m.waitingLevels > 0 || m.test != nil || m.asyncHooks != nil || len(m.libraries) > 0 {
+		return false
+	}
+	for f := m.frame; f.parent != &m.root; f = f.parent {
+		if f.exit == exitToGo {
+			return false
+		}
+	}
+	return true
+}
 
 // Walk reports the globals and the running frames. It also drops whatever is
 // still referred to but can no longer be used, so that it is not kept uncounted.

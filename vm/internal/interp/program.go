@@ -129,4 +129,7 @@ func (u *unit) Walk(w *object.Walker) {
 	object.Visit(w, u.namespace)
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*unit) ReportsAll() bool { return true }
+
 func (u *unit) name(index int32) *object.Str { return u.program.names[index] }

@@ -22,6 +22,9 @@ func (m *Machine) recover(in *instr, err error) (*instr, error) {
 			err = m.finalizeIfDue()
 		}
 		if err == nil {
+			if m.WantsCensus() {
+				m.Recycle(m.isAtRest())
+			}
 			return in, nil
 		}
 	}

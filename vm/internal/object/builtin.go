@@ -277,7 +277,9 @@ type Method struct {
 // Bind returns fn bound to self. The policy treats it as it does fn.
 func (t *Thread) Bind(fn, self Value) Value {
 	t.Charge(48)
-	return ref(&Method{Header: Header{kind: KindMethod, flags: fn.p.flags & (flagDunder | flagBuiltin)}, Func: fn, Self: self})
+	m := t.pools.methods.take(&t.pools)
+	m.kind, m.flags, m.Func, m.Self = KindMethod, fn.p.flags&(flagDunder|flagBuiltin), fn, self
+	return ref(m)
 }
 
 // Type returns the class of bound methods.

@@ -75,18 +75,18 @@ func (t *Thread) AllocDict(n int) *Dict {
 	var d *Dict
 	switch n {
 	case 0:
-		return newDict()
+		d = t.pools.dicts0.take(&t.pools)
 	case 1, 2:
-		block := new(inlineDict[[2]dictEntry])
+		block := t.pools.dicts2.take(&t.pools)
 		d, block.entries = &block.Dict, block.room[:0]
 	case 3, 4:
-		block := new(inlineDict[[4]dictEntry])
+		block := t.pools.dicts4.take(&t.pools)
 		d, block.entries = &block.Dict, block.room[:0]
 	case 5, 6:
-		block := new(inlineDict[[6]dictEntry])
+		block := t.pools.dicts6.take(&t.pools)
 		d, block.entries = &block.Dict, block.room[:0]
 	case 7, maxScanned:
-		block := new(inlineDict[[maxScanned]dictEntry])
+		block := t.pools.dicts8.take(&t.pools)
 		d, block.entries = &block.Dict, block.room[:0]
 	default:
 		d = newDict()

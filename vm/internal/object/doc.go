@@ -34,7 +34,8 @@
 //
 // The memory walk reads an object's size and references from its Go type. An object
 // that has a slice, a map or a pointer to anything but an object must also have a
-// Walk method, which calls [Walker.Fields] and reports what those hold.
+// Walk method, which calls [Walker.Fields] and reports what those hold. While such an
+// object is alive its run recycles no memory, unless it is also an [Accountable].
 //
 // # Writing a module
 //
@@ -78,6 +79,6 @@
 // [Thread.Release].
 //
 // Growing a short list clears its old items, so read List.Items again after any
-// callback. Clone the text of a short Str before keeping it as a Go string,
-// since it may be part of a larger block.
+// callback, and keep it no longer than the list. Clone the text of a short Str before
+// keeping it as a Go string, since it may be part of a larger block.
 package object

@@ -72,6 +72,9 @@ func (trace *Trace) Walk(w *Walker) {
 	Visit(w, trace.Next)
 }
 
+// ReportsAll makes it an [Accountable].
+func (*Trace) ReportsAll() bool { return true }
+
 // Type returns the exception's class.
 func (e *Exception) Type() *Type { return e.class }
 
@@ -88,6 +91,9 @@ func (e *Exception) Walk(w *Walker) {
 	w.Value(e.Subject)
 	w.Values(e.Fields)
 }
+
+// ReportsAll makes it an [Accountable].
+func (*Exception) ReportsAll() bool { return true }
 
 const exceptionSize = 128
 

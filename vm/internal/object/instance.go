@@ -65,7 +65,7 @@ func (t *Thread) NewInstance(class *Type) *Instance {
 	} else if class.Slots(); class.traits&HasDict != 0 {
 		capacity = class.reserved + 1
 	}
-	in := allocInstance(max(capacity, class.reserved))
+	in := t.pools.allocInstance(max(capacity, class.reserved))
 	in.shape = shape
 	t.Charge(instanceSize + int(in.capacity)*ValueSize)
 	if class.HasFinalizer() {
@@ -88,7 +88,7 @@ func (t *Thread) Wrap(class *Type, payload Value) Value {
 // SharedInstance returns a constant of a builtin subclass, for use in Define.
 // It has no attributes of its own.
 func SharedInstance(class *Type, payload Value) Value {
-	in := allocInstance(class.reserved + 2)
+	in := new(pools).allocInstance(class.reserved + 2)
 	in.shape = &class.nativeShape
 	in.setPayload(payload)
 	return Freeze(in.Value())
@@ -108,22 +108,22 @@ type inlineInstance[A any] struct {
 }
 
 // allocInstance puts a few slots in the same allocation as their header.
-func allocInstance(n int32) (in *Instance) {
+func (p *pools) allocInstance(n int32) (in *Instance) {
 	switch n {
 	case 0, 1:
-		block := new(inlineInstance[[1]Value])
+		block := p.instances1.take(p)
 		in, block.first, n = &block.Instance, &block.values[0], 1
 	case 2:
-		block := new(inlineInstance[[2]Value])
+		block := p.instances2.take(p)
 		in, block.first = &block.Instance, &block.values[0]
 	case 3:
-		block := new(inlineInstance[[3]Value])
+		block := p.instances3.take(p)
 		in, block.first = &block.Instance, &block.values[0]
 	case 4:
-		block := new(inlineInstance[[4]Value])
+		block := p.instances4.take(p)
 		in, block.first = &block.Instance, &block.values[0]
 	case 5, 6:
-		block := new(inlineInstance[[6]Value])
+		block := p.instances6.take(p)
 		in, block.first, n = &block.Instance, &block.values[0], 6
 	default:
 		in = &Instance{first: &make([]Value, n)[0]}

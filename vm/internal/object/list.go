@@ -1,6 +1,8 @@
 package object
 
 import (
+	"slices"
+
 	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/meter"
 )
@@ -31,33 +33,33 @@ type inlineList[A any] struct {
 
 // allocList puts a few items in the same allocation as their header. An empty
 // list is nearly always about to be appended to, so it gets the room too.
-func allocList(n int) *List {
+func (p *pools) allocList(n int) *List {
 	var l *List
 	var room []Value
 	switch {
 	case n == 1 || n == 2:
-		block := new(inlineList[[2]Value])
+		block := p.lists2.take(p)
 		l, room = &block.List, block.items[:]
 	case n <= firstItems:
-		block := new(inlineList[[firstItems]Value])
+		block := p.lists4.take(p)
 		l, room = &block.List, block.items[:]
 	case n <= 6:
-		block := new(inlineList[[6]Value])
+		block := p.lists6.take(p)
 		l, room = &block.List, block.items[:]
 	case n <= fewItems:
-		block := new(inlineList[[fewItems]Value])
+		block := p.lists8.take(p)
 		l, room = &block.List, block.items[:]
 	case n <= 12:
-		block := new(inlineList[[12]Value])
+		block := p.lists12.take(p)
 		l, room = &block.List, block.items[:]
 	case n <= 16:
-		block := new(inlineList[[16]Value])
+		block := p.lists16.take(p)
 		l, room = &block.List, block.items[:]
 	case n <= 22:
-		block := new(inlineList[[22]Value])
+		block := p.lists22.take(p)
 		l, room = &block.List, block.items[:]
 	case n <= maxInlineItems:
-		block := new(inlineList[[maxInlineItems]Value])
+		block := p.lists30.take(p)
 		l, room = &block.List, block.items[:]
 	default:
 		return &List{Header: Header{kind: KindList}, Items: makeValues(n)[:n]}
@@ -84,13 +86,21 @@ func makeValues(n int) []Value {
 	return new([8]Value)[:]
 }
 
-// Replace gives l other items, or none. Any that it had in its own allocation
-// are cleared, since they would stay in memory uncounted.
+// Replace gives l other items, which must not be another list's, or none. Any that it had
+// in its own allocation are cleared, since they would stay in memory uncounted.
 func (l *List) Replace(items []Value) {
 	if cap(l.Items) == int(l.place) {
 		clear(l.Items)
 	}
 	l.Items = items
+}
+
+// detachItems returns the items in an array that is no part of l, whose memory may be used again.
+func (l *List) detachItems() []Value {
+	if cap(l.Items) == int(l.place) {
+		return slices.Clone(l.Items)
+	}
+	return l.Items
 }
 
 // Type returns list.
@@ -125,7 +135,7 @@ func (t *Thread) NewList(items ...Value) *List {
 func (t *Thread) AllocList(n int) *List {
 	t.Charge(listSize + max(n, firstItems)*ValueSize)
 	t.Spend(n >> 1)
-	return allocList(n)
+	return t.pools.allocList(n)
 }
 
 // ReserveList returns a held empty list with room for n items, for an n that a

@@ -95,8 +95,8 @@ func defineListOperators(b *TypeBuilder) {
 		if err != nil {
 			return Nil, err
 		}
-		if items := t.Hold(repeated).ExactList().Items; t.Aborted() == nil {
-			self.AsList().Replace(items)
+		if made := t.Hold(repeated).ExactList(); t.Aborted() == nil {
+			self.AsList().Replace(made.detachItems())
 		}
 		return self, t.Aborted()
 	}
@@ -237,7 +237,7 @@ func (t *Thread) sizedList(n int) (*List, error) {
 	if err := t.Reserve(listSize + checked.Size(max(n, firstItems), ValueSize)); err != nil {
 		return nil, err
 	}
-	return allocList(n), nil
+	return t.pools.allocList(n), nil
 }
 
 func (l *List) slice(t *Thread, bounds Bounds) (Value, error) {

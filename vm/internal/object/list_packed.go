@@ -95,7 +95,7 @@ func (t *Thread) newPackedList(item Value, count int) (Value, error) {
 	if err := t.Reserve(checked.Size(count, wordSize)); err != nil {
 		return Nil, err
 	}
-	p := allocList(0).packZeros(t, item.p, count, widthLogOf(item))
+	p := t.pools.allocList(0).packZeros(t, item.p, count, widthLogOf(item))
 	for i := range uint64(64) >> p.widthLog {
 		p.Set(i, item)
 	}

@@ -117,7 +117,7 @@ func (p *PackedList) gather(t *Thread, times int, parts ...stretch) (Value, erro
 	if count < minPacked || !areAlike {
 		made, err = t.sizedList(count)
 	} else if err = t.Reserve(checked.Size(count, wordSize)); err == nil {
-		made = &allocList(0).packZeros(t, p.tag, count, widthLog).List
+		made = &t.pools.allocList(0).packZeros(t, p.tag, count, widthLog).List
 	}
 	for at, i := 0, 0; at < count && err == nil; i++ {
 		part := parts[i%len(parts)]

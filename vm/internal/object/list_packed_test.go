@@ -8,7 +8,7 @@ import (
 // The collector reads a packed list by the layout of the list that it was allocated as.
 func TestPackedListFitsAnEmptyList(t *testing.T) {
 	packed := reflect.TypeFor[PackedList]()
-	if room := reflect.TypeFor[inlineList[[firstItems]Value]]().Size(); packed.Size() > room || allocList(0).place != firstItems {
+	if room := reflect.TypeFor[inlineList[[firstItems]Value]]().Size(); packed.Size() > room || new(pools).allocList(0).place != firstItems {
 		t.Errorf("it takes %d bytes of %d", packed.Size(), room)
 	}
 	for field := range packed.Fields() {

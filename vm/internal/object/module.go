@@ -188,6 +188,9 @@ func (m *Module) Walk(w *Walker) {
 	}
 }
 
+// ReportsAll makes it an [Accountable].
+func (*Module) ReportsAll() bool { return true }
+
 // Name returns __name__.
 func (m *Module) Name() string { return m.def.name }
 

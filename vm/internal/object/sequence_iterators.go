@@ -81,6 +81,9 @@ func (it *SequenceIterator) Walk(w *Walker) {
 	}
 }
 
+// ReportsAll makes it an [Accountable].
+func (*SequenceIterator) ReportsAll() bool { return true }
+
 // Next returns the next item.
 func (it *SequenceIterator) Next(*Thread) (Value, error) {
 	if items := *it.Items; it.Index < len(items) {

@@ -116,6 +116,8 @@ type Thread struct {
 	probePair inlineTuple[[2]Value]
 	serials   uint32
 	serialOf  map[*Header]uint32
+	recycler  recycler
+	pools     pools
 }
 
 // Init readies t for a fresh run, keeping only its empty buffers.

@@ -199,7 +199,7 @@ func (class *Type) Walk(w *Walker) {
 	Visit(w, class.meta)
 	Visit(w, heap.evaluated)
 	Visit(w, heap.cell)
-	for _, related := range [][]*Type{class.bases, heap.subclasses} {
+	for _, related := range [][]*Type{class.bases, class.mro, heap.subclasses} {
 		for _, other := range related {
 			Visit(w, other)
 		}
@@ -217,6 +217,9 @@ func (class *Type) Walk(w *Walker) {
 		w.Value(Ref(attached))
 	}
 }
+
+// ReportsAll holds for a script's class, unless a module has made its __init__.
+func (class *Type) ReportsAll() bool { return class.heap != nil && class.heap.generatedInit == nil }
 
 // Value returns class as a Value.
 func (class *Type) Value() Value { return ref(class) }

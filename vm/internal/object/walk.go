@@ -30,6 +30,8 @@ type Walker struct {
 	epoch    uint8
 	freezing bool
 	isSearch bool
+	// isCensus is set for a walk that finds what can be recycled.
+	isCensus bool
 	// listing puts each value in pending, unmarked, for a search that chooses its own order.
 	listing bool
 	// wanted, if it is set, chooses the objects that are put in found as they are reached.
@@ -169,10 +171,12 @@ func (w *Walker) proceed(steps int) bool {
 
 func (w *Walker) checkClock() {
 	w.checked = w.steps
-	if w.clock != nil && w.clock.CheckClock() != nil {
-		w.shallow, w.pending = true, nil
+	if w.isCensus || w.clock != nil && w.clock.CheckClock() != nil { // a census gets only one piece
+		w.giveUp()
 	}
 }
+
+func (w *Walker) giveUp() { w.shallow, w.pending = true, nil }
 
 // Values visits each of values. It does not count the slice itself.
 func (w *Walker) Values(values []Value) {
@@ -232,7 +236,9 @@ func (t *Thread) newWalker() *Walker {
 // LiveBytes returns the size of everything that the run can reach.
 func (t *Thread) LiveBytes() int64 {
 	w := t.newWalker()
-	t.ForgetFinished()
+	if t.ForgetFinished(); t.recycler.isOn {
+		t.pools.sweep(false) // their dead would keep memory that is not counted
+	}
 	t.walkRoots(w)
 	unfinalized := t.walkTracked(w)
 	if t.Spend(w.steps / 2); w.shallow {

@@ -12,6 +12,8 @@ type structLayout struct {
 	methods uint64
 	size    int
 	fields  []field
+	// isOpaque is set if the struct may refer to objects other than by those fields.
+	isOpaque bool
 }
 
 // field is where a struct keeps a Value, or a pointer to an object with these methods.
@@ -40,7 +42,8 @@ func learnLayout(v Value) *structLayout {
 		if size > 32 {
 			size = (size + 15) &^ 15 // as Go's allocator rounds it
 		}
-		known, _ = structLayouts.LoadOrStore(pointer, &structLayout{v.n, size, appendFields(nil, pointer.Elem(), 0)})
+		isOpaque := hidesReferences(pointer.Elem(), true, map[reflect.Type]bool{})
+		known, _ = structLayouts.LoadOrStore(pointer, &structLayout{v.n, size, appendFields(nil, pointer.Elem(), 0), isOpaque})
 	}
 	return known.(*structLayout)
 }
@@ -73,6 +76,37 @@ func appendFields(fields []field, part reflect.Type, offset uintptr) []field {
 	return fields
 }
 
+// hidesReferences reports whether a part of an object may lead to an object that appendFields does
+// not list. isDirect is set for the parts that appendFields looks at.
+func hidesReferences(part reflect.Type, isDirect bool, seen map[reflect.Type]bool) bool {
+	if part == reflect.TypeFor[Value]() || part.Kind() == reflect.Pointer && part.Implements(reflect.TypeFor[Object]()) {
+		return !isDirect
+	}
+	if !isDirect {
+		if seen[part] {
+			return false
+		}
+		seen[part] = true
+	}
+	switch part.Kind() {
+	case reflect.Struct:
+		for field := range part.Fields() {
+			if hidesReferences(field.Type, isDirect, seen) {
+				return true
+			}
+		}
+	case reflect.Array:
+		return hidesReferences(part.Elem(), isDirect, seen)
+	case reflect.Pointer, reflect.Slice:
+		return hidesReferences(part.Elem(), false, seen)
+	case reflect.Map:
+		return hidesReferences(part.Key(), false, seen) || hidesReferences(part.Elem(), false, seen)
+	case reflect.Interface, reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		return true
+	}
+	return false
+}
+
 // Fields visits each Value and each pointer to an object in the struct being
 // walked, also within its arrays and inner structs. It does not look into slices,
 // maps, interfaces or other pointers.
@@ -96,6 +130,8 @@ func (w *Walker) enter(v Value) {
 	outer, outerLayout := w.current, w.layout
 	w.current, w.layout = v.p, w.layoutOf(v)
 	w.Bytes(w.layout.size)
-	v.object().Walk(w)
+	if v.object().Walk(w); w.isCensus {
+		w.account(v)
+	}
 	w.current, w.layout = outer, outerLayout
 }

@@ -27,6 +27,9 @@ func (d *deque) Walk(w *object.Walker) {
 	w.Values(d.ring)
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*deque) ReportsAll() bool { return true }
+
 func asDeque(v object.Value) *deque { return object.Self[*deque](v) }
 
 func (d *deque) at(i int) *object.Value { return &d.ring[(d.head+i)&(len(d.ring)-1)] }

@@ -56,6 +56,9 @@ func (m *match) Walk(w *object.Walker) {
 	object.Visit(w, m.pattern)
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*match) ReportsAll() bool { return true }
+
 // groupNumber resolves a group's number or name. Nil is the whole match.
 func (m *match) groupNumber(t *object.Thread, key object.Value) (group int, err error) {
 	prog := m.pattern.prog

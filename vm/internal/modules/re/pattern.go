@@ -27,6 +27,9 @@ func (p *pattern) Walk(w *object.Walker) {
 	w.Fields()
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*pattern) ReportsAll() bool { return true }
+
 // groupIndex returns the dict from names to groups, which a script must not get to change.
 func (p *pattern) groupIndex(t *object.Thread) (*object.Dict, error) {
 	if p.names == nil {

@@ -87,6 +87,9 @@ func (s *state) Walk(w *object.Walker) {
 	}
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*state) ReportsAll() bool { return true }
+
 func (s *state) purge() { s.cache, s.cached, s.bytes = nil, nil, 0 }
 
 func (s *state) remember(key cacheKey, p *pattern) {

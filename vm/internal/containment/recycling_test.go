@@ -1,0 +1,49 @@
+package containment
+
+import (
+	"runtime"
+	"testing"
+
+	"github.com/capy/capy"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// allocations returns how many objects Go allocates while source runs.
+func allocations(t *testing.T, source string) uint64 {
+	sandbox := newRuntime(t, capy.Config{})
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	if _, err := sandbox.RunSource(t.Context(), source, capy.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	runtime.ReadMemStats(&after)
+	return after.Mallocs - before.Mallocs
+}
+
+func TestOnlyAFullCensusRecycles(t *testing.T) {
+	const rounds, churn = 200_000, "def churn(_):\n for i in range(200_000): x = [i]\n"
+	for source, recycles := range map[string]bool{
+		"churn(0)":                               object.FastPaths,
+		"kept = [[], {}, zip([], [])]\nchurn(0)": object.FastPaths,
+		"max([0], key=churn)":                    false,
+		"import itertools\nkept = itertools.product([1])\nchurn(0)": false,
+		"kept = [None] * 50_000\nchurn(0)":                          false,
+	} {
+		if made := allocations(t, churn+source); (made < rounds/2) != recycles {
+			t.Errorf("%q: %d allocations in %d rounds", source, made, rounds)
+		}
+	}
+}
+
+func TestDeadObjectsInPoolsKeepLittle(t *testing.T) {
+	// Each list is small when it joins a pool, and long when it dies.
+	const fill = "def fill(_):\n for i in range(300):\n  a = []\n  a += range(20_000)\n  for j in range(2000): pass\n return measure()\n"
+	for _, call := range []string{"fill(0)", "[[i] for i in range(9000) if not [i]]\nmax(map(fill, [0]))"} {
+		before := goHeap()
+		sandbox := newRuntime(t, capy.Config{Tools: []capy.Tool{{Name: "measure", Func: goHeap}}})
+		result, err := sandbox.RunSource(t.Context(), fill+call, capy.Options{})
+		if during, _ := result.Value.(int64); err != nil || during-before > 8<<20 {
+			t.Errorf("%q: Go held %d KiB more: %v", call, (during-before)>>10, err)
+		}
+	}
+}
