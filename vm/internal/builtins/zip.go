@@ -15,6 +15,8 @@ var (
 type lockstep struct {
 	sources []object.Value
 	strict  bool
+	// few is the room for sources, unless there are more.
+	few [2]object.Value
 }
 
 // Iterators returns iter of each of iterables, held.
@@ -34,15 +36,26 @@ func Iterators(t *object.Thread, iterables []object.Value) ([]object.Value, erro
 	return iterators.Items(), nil
 }
 
-func newLockstep(t *object.Thread, iterables []object.Value, strict object.Value) (l lockstep, err error) {
-	if l.strict, err = t.Flag(strict, false); err == nil {
-		l.sources, err = Iterators(t, iterables)
+// start takes the iterators of iterables. The object that l is part of must be held.
+func (l *lockstep) start(t *object.Thread, iterables []object.Value, strict object.Value) (err error) {
+	if l.strict, err = t.Flag(strict, false); err != nil {
+		return err
 	}
-	return l, err
+	if len(iterables) > len(l.few) {
+		l.sources, err = Iterators(t, iterables)
+		return err
+	}
+	l.sources = l.few[:len(iterables)]
+	for i := 0; i < len(iterables) && err == nil; i++ {
+		l.sources[i], err = t.Iter(iterables[i])
+	}
+	return err
 }
 
 func (l *lockstep) walk(w *object.Walker) {
-	w.Bytes(len(l.sources) * object.ValueSize)
+	if len(l.sources) > len(l.few) {
+		w.Bytes(len(l.sources) * object.ValueSize)
+	}
 	w.Values(l.sources)
 }
 
@@ -116,8 +129,9 @@ type zipClass struct{}
 func (zipClass) Define(b *object.TypeBuilder) {
 	b.Iterator()
 	b.New("*iterables, strict=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-		l, err := newLockstep(t, a[1:], a[0])
-		return t.New(&zipper{lockstep: l}), err
+		z := new(zipper)
+		made := t.New(z)
+		return made, z.start(t, a[1:], a[0])
 	})
 }
 
@@ -188,8 +202,9 @@ func (mapClass) Define(b *object.TypeBuilder) {
 		if len(a) < 3 {
 			return object.Nil, t.TypeErrorf("map() must have at least two arguments.")
 		}
-		l, err := newLockstep(t, a[2:], a[0])
-		return t.New(&mapper{fn: a[1], lockstep: l}), err
+		m := &mapper{fn: a[1]}
+		made := t.New(m)
+		return made, m.start(t, a[2:], a[0])
 	})
 }
 
@@ -202,9 +217,12 @@ func (m *mapper) Walk(w *object.Walker) {
 
 func (m *mapper) Next(t *object.Thread) (object.Value, error) {
 	if len(m.sources) == 1 {
-		item, err := t.Next(m.sources[0])
+		item := m.sources[0].TakeFromSequence()
 		if item.IsNil() {
-			return object.Nil, err
+			var err error
+			if item, err = t.Next(m.sources[0]); item.IsNil() {
+				return object.Nil, err
+			}
 		}
 		return t.Call(m.fn, item)
 	}

@@ -108,14 +108,7 @@ func (b *Builder) AddRepeated(text string, count int) {
 	}
 	start := len(b.buffer)
 	b.buffer = b.buffer[:start+size]
-	if len(text) == 1 && size <= spareSize {
-		for i, added := 0, b.buffer[start:]; i < len(added); i++ {
-			added[i] = text[0]
-		}
-		b.t.Spend(size >> 3)
-		return
-	}
-	b.fail(b.t.replicate(b.buffer[start:], copy(b.buffer[start:], text)))
+	b.fail(b.t.fillWith(b.buffer[start:], text))
 }
 
 // AddStr appends str(v).

@@ -81,7 +81,7 @@ func (t *Thread) tryCompare(op CompareOp, a, b Value) (Value, error) {
 func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
 	if FastPaths && a.p.kind == b.p.kind {
 		switch a.p.kind {
-		case KindInt:
+		case KindInt, KindBool:
 			return holds(op, cmp.Compare(a.Int64(), b.Int64())), nil
 		case KindFloat:
 			if x, y := a.Float(), b.Float(); x == x && y == y {

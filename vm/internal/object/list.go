@@ -125,7 +125,11 @@ func (l *List) Value() Value { return ref(l) }
 // NewList returns a held list with a copy of items. It charges after the fact.
 func (t *Thread) NewList(items ...Value) *List {
 	l := t.AllocList(len(items))
-	copy(l.Items, items)
+	if len(items) <= firstItems {
+		CopyFew(l.Items, items)
+	} else {
+		copy(l.Items, items)
+	}
 	t.Hold(l.Value())
 	return l
 }

@@ -1,6 +1,9 @@
 package object
 
 import (
+	"cmp"
+
+	"github.com/capy/capy/vm/internal/algo/checked"
 	"github.com/capy/capy/vm/internal/algo/text"
 )
 
@@ -49,9 +52,18 @@ func textPadder(method string, sides text.Side) Func {
 		case text.Both:
 			left = missing/2 + missing&width&1
 		}
-		padded, err := text.Pad(&t.Meter, x.data, fill, left, missing-left)
-		return x.adopt(t, padded, err)
+		return x.pad(t, fill, left, missing-left)
 	}
+}
+
+// pad returns x between so many copies of one character.
+func (x textual) pad(t *Thread, fill string, left, right int) (Value, error) {
+	result, buffer, err := x.alloc(t, len(x.data)+checked.Size(left+right, len(fill)), x.length()+left+right)
+	if err != nil {
+		return Nil, err
+	}
+	start := left * len(fill)
+	return result, cmp.Or(t.fillWith(buffer[:start], fill), t.CopyText(buffer[start:], x.data), t.fillWith(buffer[start+len(x.data):], fill))
 }
 
 func (x textual) fillCharacter(t *Thread, method string, v Value) (string, error) {

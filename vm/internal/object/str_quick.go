@@ -51,7 +51,7 @@ func quickFind(t *Thread, self, sub, start Value) Value {
 		return Nil
 	}
 	t.Spend(2 + len(s.text)>>3)
-	at := strings.Index(s.text, part.text)
+	at := text.IndexShort(s.text, part.text)
 	if at > 0 && !s.IsASCII() {
 		at = wtf8.Count(s.text[:at])
 	}
@@ -190,7 +190,7 @@ func QuickOrd(_ *Thread, x, y, _ Value) Value {
 func (t *Thread) PeekContains(container, item Value) (found, sure bool) {
 	if s, part := container.shortStr(), item.shortStr(); FastPaths && s != nil && part != nil {
 		t.Spend(2 + len(s.text)>>4)
-		return strings.Contains(s.text, part.text), true
+		return text.IndexShort(s.text, part.text) >= 0, true
 	}
 	items, isSequence := container.UnpackedItems()
 	if !FastPaths || !isSequence || len(items) > 2*maxPlainItems {

@@ -2,7 +2,6 @@ package object
 
 import (
 	"math"
-	"strings"
 
 	"github.com/capy/capy/vm/internal/algo/text"
 )
@@ -210,8 +209,8 @@ func textReplace(t *Thread, self Value, a []Value) (Value, error) {
 		}
 		return s.Value(), nil
 	}
-	if x.str != nil && old != "" && len(x.data) <= min(limit, maxInlineText) && len(replacement) <= len(old)*4 {
-		return t.replaceShort(x.str, old, replacement), t.Tick(len(x.data) >> 1)
+	if FastPaths && x.str != nil && old != "" && max(len(x.data), len(replacement)) <= maxQuickText {
+		return t.replaceShort(x.str, old, replacement, limit)
 	}
 	result, err := x.kind.Replace(&t.Meter, x.data, old, replacement, limit)
 	if err == nil && x.str != nil && result == x.data {
@@ -220,16 +219,29 @@ func textReplace(t *Thread, self Value, a []Value) (Value, error) {
 	return x.adopt(t, result, err)
 }
 
-// replaceShort is replace for a short str that grows no more than fourfold.
-func (t *Thread) replaceShort(s *Str, old, replacement string) Value {
-	before, rest, found := strings.Cut(s.text, old)
-	if !found {
-		return s.Value()
+// replaceShort is replace for short strs. It finds the places first, so that it can write straight into the result.
+func (t *Thread) replaceShort(s *Str, old, replacement string, limit int) (Value, error) {
+	var places [maxQuickText]uint8
+	count := 0
+	for from := 0; count < limit; count++ {
+		at := text.IndexShort(s.text[from:], old)
+		if at < 0 {
+			break
+		}
+		places[count], from = uint8(from+at), from+at+len(old)
 	}
-	var room [4 * maxInlineText]byte
-	result := room[:0]
-	for ; found; before, rest, found = strings.Cut(rest, old) {
-		result = append(append(result, before...), replacement...)
+	if t.Spend(len(s.text)>>3 + 2*count); count == 0 {
+		return s.Value(), nil
 	}
-	return t.NewStr(ViewString(append(result, before...)))
+	size, length := len(s.text)+count*(len(replacement)-len(old)), s.length+count*(codePoints(replacement)-codePoints(old))
+	result, buffer, err := s.textual().alloc(t, size, length)
+	if err != nil {
+		return Nil, err
+	}
+	from := 0
+	for _, at := range places[:count] {
+		buffer, from = fillFront(fillFront(buffer, s.text[from:at]), replacement), int(at)+len(old)
+	}
+	copy(buffer, s.text[from:])
+	return result, nil
 }

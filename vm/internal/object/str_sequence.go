@@ -51,7 +51,19 @@ func textRepeat(t *Thread, self Value, count int) (Value, error) {
 	if err != nil {
 		return Nil, err
 	}
-	return result, t.replicate(buffer, copy(buffer, x.data))
+	return result, t.fillWith(buffer, x.data)
+}
+
+// fillWith fills buffer with copies of data.
+func (t *Thread) fillWith(buffer []byte, data string) error {
+	const maxLooped = 32
+	if len(data) != 1 || len(buffer) > maxLooped {
+		return t.replicate(buffer, copy(buffer, data))
+	}
+	for i := range buffer {
+		buffer[i] = data[0]
+	}
+	return t.Tick(len(buffer) >> 3)
 }
 
 // replicate fills buffer with copies of its first bytes.

@@ -262,6 +262,8 @@ func fillFront(buffer []byte, data string) []byte {
 	if len(data) == 1 {
 		buffer[0] = data[0]
 		return buffer[1:]
+	} else if data == "" {
+		return buffer
 	}
 	return buffer[copy(buffer, data):]
 }

@@ -66,6 +66,9 @@ func (tuple *Tuple) slice(t *Thread, bounds Bounds) (Value, error) {
 	if count == tuple.Len() && bounds.Step == 1 {
 		return tuple.Value(), nil
 	}
+	if bounds.Step == 1 && count <= maxPresized {
+		return t.TupleOf(tuple.Items()[start:][:count]), nil
+	}
 	result, err := t.sizedTuple(count)
 	if err != nil {
 		return Nil, err

@@ -44,7 +44,8 @@ func Repeat(m *meter.Meter, s string, n int) (string, error) {
 // ExpandTabs replaces each tab by spaces up to the next multiple of tabSize.
 func (k Kind) ExpandTabs(m *meter.Meter, s string, tabSize int) (string, error) {
 	b := NewBuilder(m)
-	b.Grow(len(s))
+	const roomForTabs = 32
+	b.Grow(len(s) + roomForTabs)
 	for column := 0; s != "" && b.Step(); {
 		r, size := k.first(s)
 		switch r {
@@ -57,8 +58,12 @@ func (k Kind) ExpandTabs(m *meter.Meter, s string, tabSize int) (string, error) 
 			b.Add(s[:size])
 			column = 0
 		default:
+			// A run of ASCII is copied at once.
+			for column++; size < min(len(s), stackBuffer) && ' ' <= s[size] && s[size] < utf8.RuneSelf; size++ {
+				column++
+			}
+			b.m.Spend(size >> 1)
 			b.Add(s[:size])
-			column++
 		}
 		s = s[size:]
 	}

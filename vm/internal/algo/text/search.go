@@ -154,3 +154,21 @@ func (k Kind) Replace(m *meter.Meter, s, old, replacement string, limit int) (st
 	b.Add(s)
 	return b.Finish()
 }
+
+// IndexShort is strings.Index for a text whose search needs no charge. It looks through
+// the first few bytes itself, which takes less time than the calls that strings.Index makes.
+func IndexShort(s, sub string) int {
+	const looped = 8
+	if len(sub) != 1 {
+		return strings.Index(s, sub)
+	}
+	for i := range min(len(s), looped) {
+		if s[i] == sub[0] {
+			return i
+		}
+	}
+	if len(s) <= looped {
+		return -1
+	}
+	return strings.IndexByte(s, sub[0])
+}

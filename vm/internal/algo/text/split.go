@@ -1,7 +1,6 @@
 package text
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"github.com/capy/capy/vm/internal/algo/wtf8"
@@ -232,7 +231,7 @@ func isPrintableWord(word uint64) bool {
 // each part starts and stops to ends, and returns how many numbers that is.
 func PartEnds(ends []uint8, s, sep string) (n int) {
 	for start := 0; ; n += 2 {
-		size := strings.Index(s[start:], sep)
+		size := IndexShort(s[start:], sep)
 		if size < 0 {
 			ends[n], ends[n+1] = uint8(start), uint8(len(s))
 			return n + 2
