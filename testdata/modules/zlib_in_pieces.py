@@ -25,3 +25,6 @@ for at in range(0, len(packed), 3):
         print(at, zlib.crc32(zlib.decompress(packed[:at] + bytes([packed[at] ^ 0x5A]) + packed[at + 1 :], -15)))
     except zlib.error as e:
         print(at, e)
+
+stream = zlib.decompressobj(-15)
+print(stream.decompress(zlib.compress(b"stored", 0, -15), 2), stream.unconsumed_tail)

@@ -85,7 +85,7 @@ func (z *Inflater) Expand(m *meter.Meter, emit func([]byte), data string, limit 
 			}
 			err = m.Tick(z.ops)
 			start, z.ops = z.end, 0
-		case z.owed > 0 && limit > 0 && written == limit:
+		case limit > 0 && written == limit && (z.owed > 0 || z.storedLeft > 0):
 			ending = Limited
 		case z.owed > 0:
 			count := min(z.owed, len(z.window)-z.end)
