@@ -17,6 +17,8 @@ type cacheEntry struct {
 	// slots are the attributes of a class pattern, or the parameters of code that a call's keywords name.
 	slots [fewValues]int8
 	code  *code
+	// isInOrder is set for keywords that name the parameters which they would fill by position.
+	isInOrder bool
 }
 
 // maxShapesPerSite is how many plans an instruction keeps. Other shapes take the full protocol.

@@ -27,8 +27,12 @@ func (m *Machine) callKeywords(f *frame, in *instr) (*instr, error) {
 		entry = m.remember(f, in, nil, object.Plan{})
 		entry.planKeywords(function.code, given, keywords)
 	}
-	if entry.code == function.code && int(entry.Index) == given && m.enterAsPlanned(f, function, self, operands, keywords, &entry.slots, exit) {
-		return function.code.entry, nil
+	if entry.code == function.code && int(entry.Index) == given {
+		if entry.isInOrder && function.takesDirectly(given+len(keywords)) {
+			return m.enterWith(f, in, function, self, operands, exit)
+		} else if m.enterAsPlanned(f, function, self, operands, keywords, &entry.slots, exit) {
+			return function.code.entry, nil
+		}
 	}
 	return m.enterSlowly(f, in, function, self, operands, keywords, exit)
 }
@@ -44,6 +48,7 @@ func (entry *cacheEntry) planKeywords(c *code, given int, keywords []*object.Str
 	if len(keywords) > len(entry.slots) || named > math.MaxInt8 {
 		return
 	}
+	isInOrder := true
 	for i, keyword := range keywords {
 		at := slices.Index(public.Locals[:named], keyword.String())
 		if at < public.PositionalOnly {
@@ -53,9 +58,9 @@ func (entry *cacheEntry) planKeywords(c *code, given int, keywords []*object.Str
 			at == otherKeyword && public.Flags&opcodes.VarKeywords == 0 || at != otherKeyword && at < min(given, public.Positional) {
 			return
 		}
-		entry.slots[i] = int8(at)
+		entry.slots[i], isInOrder = int8(at), isInOrder && at == given+i
 	}
-	entry.code, entry.Index = c, int32(given)
+	entry.code, entry.Index, entry.isInOrder = c, int32(given), isInOrder
 }
 
 // enterAsPlanned starts a call whose keywords, if any, have these places. It reports
