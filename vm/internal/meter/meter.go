@@ -46,6 +46,8 @@ var ErrTooDeep = errors.New("maximum recursion depth exceeded")
 type Heap interface {
 	// LiveBytes walks everything that the run can reach.
 	LiveBytes() int64
+	// Tidy is called at each poll, and lets go of garbage that the heap has kept for long.
+	Tidy()
 	// TooDeep returns the error for too much native recursion.
 	TooDeep() error
 	// TooLarge returns the catchable error for a size that no limit could allow.
@@ -146,6 +148,9 @@ func (m *Meter) Poll() error {
 		if err := m.recount(0); err != nil {
 			return err
 		}
+	}
+	if m.heap != nil {
+		m.heap.Tidy()
 	}
 	used := m.Ops()
 	if m.limits.MaxOps > 0 && used > m.limits.MaxOps {

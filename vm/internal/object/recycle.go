@@ -167,10 +167,6 @@ func (t *Thread) WantsCensus() bool { return t.recycler.isAllowed && t.Charged()
 func (t *Thread) Recycle(isAtRest bool) {
 	r := &t.recycler
 	if !isAtRest || t.Lifetimes.IsTracking() || len(t.Lifetimes.Doomed) > 0 || t.Referee != nil {
-		// The dead objects in the pools keep what they referred to, so they must not wait long.
-		if t.Charged() >= r.dueAt+4*recycleInterval {
-			t.pauseRecycling()
-		}
 		return
 	}
 	r.dueAt = t.Charged() + recycleInterval
@@ -183,6 +179,13 @@ func (t *Thread) Recycle(isAtRest bool) {
 		t.pauseRecycling()
 	default:
 		r.failures = 0
+	}
+}
+
+// Tidy lets the pools go if a census is long overdue, since their dead objects keep all that they referred to.
+func (t *Thread) Tidy() {
+	if t.recycler.isAllowed && t.Charged() >= t.recycler.dueAt+4*recycleInterval {
+		t.pauseRecycling()
 	}
 }
 
