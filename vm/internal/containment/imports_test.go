@@ -15,7 +15,9 @@ import (
 const modulePath = "github.com/capy/capy/"
 
 // unsafeFiles is the list in docs/security.md.
-var unsafeFiles = []string{"vm/internal/object/value.go", "vm/internal/object/blocks.go", "vm/internal/interp/instr.go"}
+var unsafeFiles = []string{
+	"vm/internal/object/value.go", "vm/internal/object/blocks.go", "vm/internal/object/recycle.go", "vm/internal/interp/instr.go",
+}
 
 // TestNoWayOutIsImported covers the VM and every package of ours that it uses.
 func TestNoWayOutIsImported(t *testing.T) {

@@ -21,6 +21,8 @@ func (h *costlyHeap) LiveBytes() int64 {
 	return h.live
 }
 
+func (*costlyHeap) Tidy() {}
+
 const testLimit, piece = 256 << 20, 1 << 20
 
 func nearlyFull(t *testing.T) *costlyHeap {
