@@ -26,6 +26,8 @@ def output_of(source: str) -> str:
     names: dict[str, object] = {"__name__": "__main__"}
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         exec(source, names)  # noqa: S102 - running our own generated program is the job
+        del names  # the end of a run closes the generators that its globals still hold
+        gc.collect()
         return printed.getvalue()
 
 
