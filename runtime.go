@@ -86,13 +86,15 @@ func (r *Runtime) Compile(ctx context.Context, filename, source string) (*Progra
 
 // Run runs a program with fresh state, until it ends, passes a limit or ctx is done.
 // With an error, the result still has what was printed, the operations and the duration.
-func (r *Runtime) Run(ctx context.Context, program *Program, options Options) (Result, error) {
-	return resultOf(r.engine.Run(ctx, program, (*vm.Options)(&options)))
+func (r *Runtime) Run(ctx context.Context, program *Program, options Options) (result Result, err error) {
+	err = r.engine.Run(ctx, program, (*vm.Options)(&options), (*vm.Result)(&result))
+	return result, err
 }
 
 // RunSource compiles source and runs it as [Runtime.Run] does. The two share one limit of time.
-func (r *Runtime) RunSource(ctx context.Context, source string, options Options) (Result, error) {
-	return resultOf(r.engine.RunSource(ctx, source, (*vm.Options)(&options)))
+func (r *Runtime) RunSource(ctx context.Context, source string, options Options) (result Result, err error) {
+	err = r.engine.RunSource(ctx, source, (*vm.Options)(&options), (*vm.Result)(&result))
+	return result, err
 }
 
 func resultOf(result vm.Result, err error) (Result, error) { return Result(result), err }

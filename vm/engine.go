@@ -140,7 +140,7 @@ func (p *Program) Bytecode() *opcodes.Program { return p.code }
 
 // Compile compiles source for many runs. filename names it in tracebacks.
 func (r *Engine) Compile(ctx context.Context, filename, source string) (program *Program, err error) {
-	_, err = r.once(ctx, &Options{Filename: filename}, func(s *session) error {
+	err = r.once(ctx, &Options{Filename: filename}, &Result{}, func(s *session) error {
 		compiled, err := s.compile(source, nil, (*interp.Machine).LoadShared)
 		if err == nil {
 			program = &compiled
@@ -152,7 +152,7 @@ func (r *Engine) Compile(ctx context.Context, filename, source string) (program 
 
 // Examine has examine look at source, under the limits and with the errors of Compile.
 func (r *Engine) Examine(ctx context.Context, filename, text string, examine func(bridge.Source) error) error {
-	_, err := r.once(ctx, &Options{Filename: filename}, func(s *session) error {
+	err := r.once(ctx, &Options{Filename: filename}, &Result{}, func(s *session) error {
 		source := s.source(text, nil)
 		return s.explainCompile(examine(source), source)
 	})
@@ -161,15 +161,15 @@ func (r *Engine) Examine(ctx context.Context, filename, text string, examine fun
 
 // Run runs a program with fresh state. With an error, the result still has
 // what was printed, the operations and the duration.
-func (r *Engine) Run(ctx context.Context, program *Program, options *Options) (Result, error) {
-	return r.once(ctx, options, func(s *session) error { return s.run(program) })
+func (r *Engine) Run(ctx context.Context, program *Program, options *Options, result *Result) error {
+	return r.once(ctx, options, result, func(s *session) error { return s.run(program) })
 }
 
 // RunSource is Compile and Run, within one budget.
-func (r *Engine) RunSource(ctx context.Context, source string, options *Options) (Result, error) {
+func (r *Engine) RunSource(ctx context.Context, source string, options *Options, result *Result) error {
 	const maxSpareSource = 4 << 10
 	var program Program
-	result, err := r.once(ctx, options, func(s *session) (err error) {
+	err := r.once(ctx, options, result, func(s *session) (err error) {
 		var spare *bridge.Memory
 		if len(source) <= maxSpareSource {
 			spare, _ = r.spares.Get().(*bridge.Memory)
@@ -182,15 +182,15 @@ func (r *Engine) RunSource(ctx context.Context, source string, options *Options)
 	if program.code != nil && len(source) <= maxSpareSource {
 		r.spares.Put((*bridge.Memory)(program.code))
 	}
-	return result, err
+	return err
 }
 
-func (r *Engine) once(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
+func (r *Engine) once(ctx context.Context, options *Options, result *Result, work func(*session) error) error {
 	s := r.openSession()
 	s.machine.UseOnce()
-	result, err := s.step(ctx, options, work)
+	err := s.step(ctx, options, result, work)
 	s.close()
-	return result, err
+	return err
 }
 
 // compileForScript serves eval, exec and compile.

@@ -23,7 +23,7 @@ type Executor struct {
 // NewExecutor returns an executor with no variables.
 func (r *Engine) NewExecutor() *Executor { return &Executor{runtime: r} }
 
-func (e *Executor) step(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
+func (e *Executor) step(ctx context.Context, options *Options, work func(*session) error) (result Result, err error) {
 	if !e.busy.TryLock() {
 		return Result{}, bridge.ErrBusy
 	}
@@ -31,7 +31,8 @@ func (e *Executor) step(ctx context.Context, options *Options, work func(*sessio
 	if e.session == nil || e.session.machine == nil {
 		e.session = e.runtime.openSession()
 	}
-	return e.session.step(ctx, options, work)
+	err = e.session.step(ctx, options, &result, work)
+	return result, err
 }
 
 // Run runs a program as the next step. With an error, the result still has what

@@ -65,8 +65,9 @@ func (s *session) close() {
 	sessions.Put(s)
 }
 
-// step does work within a fresh budget of time and operations.
-func (s *session) step(ctx context.Context, options *Options, work func(*session) error) (result Result, err error) {
+// step does work within a fresh budget of time and operations, and fills a zero result.
+// That is passed in because it is large, and a short run would feel each copy.
+func (s *session) step(ctx context.Context, options *Options, result *Result, work func(*session) error) (err error) {
 	began, m := time.Now(), s.machine
 	var gaps []string
 	defer func() {
@@ -76,7 +77,7 @@ func (s *session) step(ctx context.Context, options *Options, work func(*session
 		if cause := recover(); cause != nil {
 			s.machine, err = nil, s.explain(&bridge.Fault{Kind: bridge.InternalError, Message: fmt.Sprint(cause), Text: string(debug.Stack())})
 		}
-		result = s.finish(err == nil)
+		s.finish(result, err == nil)
 		result.Ops, result.Duration, result.Unsupported = m.Ops(), time.Since(began), gaps
 	}()
 	s.options = *options
@@ -97,19 +98,18 @@ func (s *session) step(ctx context.Context, options *Options, work func(*session
 	}
 	m.TakeGaps() // explaining looks names up, which the script did not ask for
 	m.Release(object.Mark{})
-	return result, err
+	return err
 }
 
-// finish returns the step's result, and lets go of all that the host supplied.
-func (s *session) finish(succeeded bool) (result Result) {
+// finish fills the step's result, and lets go of all that the host supplied.
+func (s *session) finish(result *Result, succeeded bool) {
 	if result.Grading = s.result.Grading; succeeded {
-		result = s.result
+		*result = s.result
 	}
 	s.calls.End()
 	result.Stdout = s.stdout.take(&result.Truncated)
 	result.Stderr = s.stderr.take(&result.Truncated)
 	s.options, s.result = Options{}, Result{}
-	return result
 }
 
 // connect gives the machine the step's streams, clock, seed and audit.

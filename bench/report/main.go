@@ -1,5 +1,5 @@
 // Command report runs the benchmarks and writes the figures in
-// docs/performance.md and the chart beside it. It takes about eight minutes.
+// docs/performance.md and the chart beside it. It takes about five minutes.
 //
 //	CAPY_PYTHON=python3.14 CAPY_SMOLAGENTS_PYTHON=venv/bin/python go run ./bench/report
 package main

@@ -131,7 +131,10 @@ func (t *Thread) Init(config *Config, engine Engine) {
 	if cap(t.spare) < spareSize {
 		t.spare = make([]byte, 0, spareSize)
 	}
-	*t = Thread{held: t.held[:0], spare: t.spare, specs: t.specs, Config: config, Engine: engine, guard: flagDunder}
+	// Go clears a struct in place, where it would build and copy a literal that reads the old one.
+	held, spare, specs := t.held[:0], t.spare, t.specs
+	*t = Thread{}
+	t.held, t.spare, t.specs, t.Config, t.Engine, t.guard = held, spare, specs, config, engine, flagDunder
 	if config.WithholdsBuiltins {
 		t.guard |= flagBuiltin
 	}
