@@ -1,6 +1,10 @@
 package capy
 
-import "github.com/capy/capy/internal/bridge"
+import (
+	"time"
+
+	"github.com/capy/capy/internal/bridge"
+)
 
 // Event is something that a run did, for [Config.Audit].
 type Event struct {
@@ -15,6 +19,13 @@ type Event struct {
 	Arguments Arguments
 	// Denial is set for Denied. A refused import is reported even if the script catches it.
 	Denial *Denial
+	// Call numbers the tool calls of a run or an executor from 1. It pairs ToolCalled with ToolReturned.
+	Call int64
+	// Result, Err and Duration are set for ToolReturned: what the tool returned, which must not be changed,
+	// and how long it took. Err is context.Canceled or context.DeadlineExceeded if the script stopped waiting.
+	Result   any
+	Err      error
+	Duration time.Duration
 }
 
 // EventKind is the kind of an [Event].
@@ -22,8 +33,9 @@ type EventKind string
 
 // The kinds of event.
 const (
-	ToolCalled EventKind = bridge.ToolCalled // a script is about to call a tool
-	Imported   EventKind = bridge.Imported   // an import was granted
-	Opened     EventKind = bridge.Opened     // a script is about to open a file, which may fail
-	Denied     EventKind = bridge.Denied     // the policy refused something
+	ToolCalled   EventKind = bridge.ToolCalled   // a script is about to call a tool
+	ToolReturned EventKind = bridge.ToolReturned // a call that was made has ended, in any way
+	Imported     EventKind = bridge.Imported     // an import was granted
+	Opened       EventKind = bridge.Opened       // a script is about to open a file, which may fail
+	Denied       EventKind = bridge.Denied       // the policy refused something
 )

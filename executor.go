@@ -53,12 +53,16 @@ func (e *Executor) Names() ([]string, error) { return e.steps.Names() }
 
 // AddTools offers the later steps more tools. Each replaces any tool or variable of its name.
 // The runtime that made the executor does not change.
-func (e *Executor) AddTools(tools ...Tool) error { return e.steps.AddTools(toolsOf(tools)) }
+func (e *Executor) AddTools(tools ...Tool) error { return e.steps.ChangeTools(toolsOf(tools), nil) }
+
+// RemoveTools takes tools from the later steps, by the names that [Runtime.ToolNames] gives.
+// A call of one that a variable has kept is denied.
+func (e *Executor) RemoveTools(names ...string) error { return e.steps.ChangeTools(nil, names) }
 
 // SetLimits gives the later steps other limits. MaxMemory and MaxDepth bound what
 // is kept from step to step, so they must stay those of the runtime.
 func (e *Executor) SetLimits(limits Limits) error { return e.steps.SetLimits(limits) }
 
 // Reset forgets all that the steps have left, and erases the files in memory, those from the host too.
-// The tools stay, and so does what was written through to a mount.
+// The tools stay, and so do their used quotas and what was written through to a mount.
 func (e *Executor) Reset() error { return e.steps.Reset() }

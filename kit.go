@@ -116,6 +116,7 @@ func compilerOptions(source *bridge.Source) compiler.Options {
 	return compiler.Options{
 		Filename: source.Filename, Policy: source.Policy, Mode: source.Mode, Poll: source.Poll,
 		MaxSource: source.Limits.MaxSource, MaxMemory: source.Limits.MaxMemory,
+		TopLevelAwait: source.TopLevelAwait, AwaitableTools: source.AwaitableTools,
 	}
 }
 

@@ -24,9 +24,12 @@ type Config struct {
 	PythonPath []fs.FS
 	// Mounts are the host's trees that scripts can see. Any mount grants files, whatever the policy.
 	Mounts []Mount
-	// Audit, if set, receives each tool call, import, open and denial. It is called on
-	// the goroutine of the run, with the run's context, and the run waits for it.
+	// Audit, if set, receives each tool call and its outcome, and each import, open and denial.
+	// It is called on the goroutine of the run, with the run's context, and the run waits for it.
 	Audit func(ctx context.Context, event Event)
+	// Approve, if set, is asked before each call of a tool or of an object's method. An error refuses the call, and ends
+	// the run with a [*Denial] that wraps it. It is called as Audit is, with a context that ends when the run's time is up.
+	Approve func(ctx context.Context, call ToolCall) error
 }
 
 // Runtime compiles and runs programs under one policy, with one set of limits and tools.
@@ -41,7 +44,15 @@ func New(config Config) (*Runtime, error) {
 	terms.Mounts = config.Mounts
 	if audit := config.Audit; audit != nil {
 		terms.Audit = func(ctx context.Context, e bridge.Event) {
-			audit(ctx, Event{Kind: EventKind(e.Kind), Name: e.Name, Mode: e.Mode, Arguments: argumentsOf(e.Arguments), Denial: e.Denial})
+			audit(ctx, Event{
+				Kind: EventKind(e.Kind), Name: e.Name, Mode: e.Mode, Arguments: argumentsOf(e.Arguments), Denial: e.Denial,
+				Call: e.Call, Result: e.Result, Err: e.Err, Duration: e.Duration,
+			})
+		}
+	}
+	if approve := config.Approve; approve != nil {
+		terms.Approve = func(ctx context.Context, name string, arguments bridge.Arguments) error {
+			return approve(ctx, ToolCall{name, argumentsOf(arguments)})
 		}
 	}
 	return runtimeOf(vm.NewEngine(terms))
@@ -54,11 +65,23 @@ func runtimeOf(engine *vm.Engine, err error) (*Runtime, error) {
 	return &Runtime{engine}, nil
 }
 
-// With returns a runtime that has r's tools, packages, mounts and audit function, under another policy and
-// other limits. A nil policy is the default one. The tools that are static in r stay so.
+// With returns a runtime that has r's tools, packages, mounts, audit and approval, under another policy and
+// other limits. A nil policy is the default one. The tools that are static in r stay so. The policy's
+// OnlyTools and DenyTools narrow the tools, and no further With brings back one that is left out.
 func (r *Runtime) With(policy *Policy, limits Limits) (*Runtime, error) {
 	return runtimeOf(r.engine.With(policy, limits))
 }
+
+// WithoutTopLevelAwait returns a runtime like r in which await outside a function
+// is a [*SyntaxError], as it is in a script of CPython's. Package batch uses it.
+func (r *Runtime) WithoutTopLevelAwait() *Runtime { return &Runtime{r.engine.WithoutTopLevelAwait()} }
+
+// ToolNames returns the names of the tools, sorted. That of a tool in a module is dotted.
+func (r *Runtime) ToolNames() []string { return r.engine.ToolNames() }
+
+// Stubs returns the tools' signatures and descriptions as a Python stub file, for a prompt.
+// A struct is a TypedDict in it, and a module of tools is a class.
+func (r *Runtime) Stubs() string { return r.engine.Stubs() }
 
 // Policy returns the policy in force, which lists the static tools.
 func (r *Runtime) Policy() *Policy { return r.engine.Policy() }
@@ -66,7 +89,7 @@ func (r *Runtime) Policy() *Policy { return r.engine.Policy() }
 // Limits returns the limits in force.
 func (r *Runtime) Limits() Limits { return r.engine.Limits() }
 
-// HasModule reports whether capy or the runtime's packages have a module of this dotted name.
+// HasModule reports whether capy, the runtime's packages or its tools have a module of this dotted name.
 func (r *Runtime) HasModule(name string) bool {
 	return r.Policy().HasModule(name) || r.engine.SuppliesModule(name)
 }
@@ -100,11 +123,12 @@ func (r *Runtime) RunSource(ctx context.Context, source string, options Options)
 func resultOf(result vm.Result, err error) (Result, error) { return Result(result), err }
 
 // Check lists, in source order and without running anything, all that the source
-// shows the runtime's policy would refuse, and each import of a module that capy lacks.
+// shows the runtime's policy would refuse, each import of a module that capy lacks,
+// and each call of a tool with an unknown keyword, a missing argument or a literal of the wrong type.
 // An error is a [*SyntaxError] or a [*LimitError].
 func Check(ctx context.Context, runtime *Runtime, filename, source string) (denials []*Denial, err error) {
 	err = runtime.engine.Examine(ctx, filename, source, func(source bridge.Source) (err error) {
-		denials, err = compiler.Check(source.Text, compilerOptions(&source))
+		denials, err = compiler.CheckWith(source.Text, compilerOptions(&source), runtime.engine.Signature)
 		return faultOf(err)
 	})
 	return slices.DeleteFunc(denials, func(d *Denial) bool { return d.Kind == capability.AbsentModule && runtime.HasModule(d.Name) }), err

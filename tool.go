@@ -30,6 +30,22 @@ type Tool struct {
 	// Patient makes a run wait for a call past its time limit, though not past its context.
 	// A run that gets a late answer has one more second, and can call only a final tool in it.
 	Patient bool
+	// Awaitable lets a script either call the tool plainly, or await the call. Calls whose results
+	// can only be awaited overlap under asyncio.gather. Any other is made at once, and awaiting its value gives it.
+	Awaitable bool
+	// Description is the docstring in [Runtime.Stubs] and help. A struct's field is described by its jsonschema tag.
+	Description string
+	// Module, if set, puts the tool in a module of this name, which scripts may import under any policy.
+	// To the policy, the audit and the approval, the tool is then "module.name".
+	Module string
+}
+
+// ToolCall is a call that a script is about to make, for [Config.Approve].
+type ToolCall struct {
+	// Name is the tool's, after its module's if it has one.
+	Name string
+	// Arguments must not be changed. Each that a parameter takes is in Keywords, under its name.
+	Arguments Arguments
 }
 
 // Arguments are those of one call of a tool. Each is a copy, of one of the types that [Result.Value] lists.

@@ -223,6 +223,7 @@ func TestAudit(t *testing.T) {
 		equal(t, errorAs[*capy.Denial](t, err).Line > 0, true)
 	}
 	equal(t, events, []string{
-		"import math []", "tool upper [{text a}]", "denial numpy []", "denial os []", "denial __len__ []", "denial __dict__ []", "denial __mro__ []",
+		"import math []", "tool upper [{text a}]", "outcome upper []",
+		"denial numpy []", "denial os []", "denial __len__ []", "denial __dict__ []", "denial __mro__ []",
 	})
 }

@@ -27,6 +27,12 @@ const (
 	// AbsentModule is an import that the policy allows, of a module that capy lacks.
 	// Only a check gives it: a run that reaches such an import is unsupported.
 	AbsentModule DenialKind = "AbsentModule"
+	// ToolRefused is a call of a tool that the host did not approve, and ToolQuota one more than its quota allows.
+	ToolRefused DenialKind = "ToolRefused"
+	ToolQuota   DenialKind = "ToolQuota"
+	// ToolArguments is a call that does not fit its tool's signature.
+	// Only a check gives it: a run that reaches such a call raises an exception.
+	ToolArguments DenialKind = "ToolArguments"
 )
 
 // Denial reports that the policy refused something. It ends the run.
@@ -43,9 +49,14 @@ type Denial struct {
 	Stage        Stage
 	// Others holds the further violations that the compiler found, in order.
 	Others []*Denial
+	// Cause is the error with which the host refused a call of a tool.
+	Cause error
 }
 
 func (d *Denial) Error() string { return d.Message }
+
+// Unwrap lets errors.Is find the host's reason for a refusal.
+func (d *Denial) Unwrap() error { return d.Cause }
 
 // Act is something that a program does with a name, and that a policy can refuse.
 type Act uint8

@@ -7,6 +7,7 @@
 package capability
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -37,6 +38,14 @@ type Rules struct {
 	// ScratchFiles gives each run an empty file system in its own memory. With it come
 	// open and the modules that [FileModules] lists. A mount implies it.
 	ScratchFiles bool `json:"scratch_files,omitempty"`
+	// OnlyTools, unless it is nil, lists the only tools that scripts get. A tool in a
+	// module is "shop.price", and "shop.*" is all of them. final_answer need not be listed.
+	OnlyTools []string `json:"only_tools,omitzero"`
+	// DenyTools withholds tools, also those that OnlyTools lists.
+	DenyTools []string `json:"deny_tools,omitempty"`
+	// ToolQuotas bounds the calls of each tool in one run, or in all the steps of one executor.
+	// "shop.*" and All give each tool that they cover a quota of its own.
+	ToolQuotas map[string]int `json:"tool_quotas,omitempty"`
 }
 
 // FinalAnswer is the static tool that ends a run with a value.
@@ -116,12 +125,13 @@ func (p *Policy) Rules() Rules { return p.rules.normalised() }
 
 func (r Rules) normalised() Rules {
 	for _, list := range []*[]string{
-		&r.Imports, &r.DunderMethods, &r.DunderAttributes, &r.AllowBuiltins, &r.DenyBuiltins, &r.StaticTools,
+		&r.Imports, &r.DunderMethods, &r.DunderAttributes, &r.AllowBuiltins, &r.DenyBuiltins, &r.StaticTools, &r.OnlyTools, &r.DenyTools,
 	} {
 		*list = slices.Clone(*list)
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
+	r.ToolQuotas = maps.Clone(r.ToolQuotas)
 	return r
 }
 

@@ -9,13 +9,16 @@
 package compiler
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/compiler/internal/check"
 	"github.com/capy/capy/compiler/internal/job"
 	"github.com/capy/capy/compiler/internal/syntax"
 	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/internal/signature"
 	"github.com/capy/capy/opcodes"
 )
 
@@ -36,6 +39,11 @@ type Options struct {
 	// Poll, if set, is called now and then during a long compilation. An error
 	// from it ends the compilation, and is returned as it is.
 	Poll func() error
+	// TopLevelAwait allows await, async for and async with outside a function. The top-level code
+	// of a module that has one is a coroutine.
+	TopLevelAwait bool
+	// AwaitableTools marks the calls whose results can only be awaited, for the tools that may be awaited or not.
+	AwaitableTools bool
 }
 
 // Compile compiles source. An error is a [*SyntaxError], a
@@ -70,11 +78,19 @@ func CompileWith(source string, options Options, parse syntax.FrontEnd, memory *
 // imports that would be refused if a run reached them. An error is a
 // [*SyntaxError] or a [*capability.LimitError].
 func Check(source string, options Options) ([]*capability.Denial, error) {
+	return CheckWith(source, options, nil)
+}
+
+// CheckWith is Check for capy's own packages. It also lists the calls that do not fit the signatures that tools gives.
+func CheckWith(source string, options Options, tools func(name string) *signature.Function) ([]*capability.Denial, error) {
 	w := workspaces.Get().(*workspace)
 	defer w.release()
 	var denials []*capability.Denial
 	if w.generate(source, options, nil, nil, true) != nil && options.Policy != nil {
-		denials = check.All(&w.job, &w.scopes, options.Policy)
+		if denials = check.All(&w.job, &w.scopes, options.Policy); tools != nil {
+			denials = append(denials, check.ToolCalls(&w.job, &w.scopes, options.Policy, tools)...)
+			slices.SortStableFunc(denials, func(a, b *capability.Denial) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+		}
 	}
 	return denials, describe(&w.job, options.Filename)
 }

@@ -85,9 +85,14 @@ func (w *workspace) generate(source string, options Options, parse syntax.FrontE
 		refuseSecondStatement(&w.job, module.Body)
 	}
 	mapping := options.Mode != opcodes.Module
-	w.scopes.Analyze(&w.job, module, scope.Options{Mapping: mapping, Policy: options.Policy, AllNames: allNames})
+	findsAwaited := options.AwaitableTools && (strings.Contains(source, "await") || strings.Contains(source, "asyncio"))
+	w.scopes.Analyze(&w.job, module, scope.Options{
+		Mapping: mapping, Policy: options.Policy, AllNames: allNames || findsAwaited, TopLevelAwait: options.TopLevelAwait,
+	})
 	if w.job.Err != nil {
 		return nil
+	} else if findsAwaited {
+		w.scopes.FindAwaited()
 	}
 	return w.generator.Generate(&w.job, module, &w.scopes, codegen.Options{
 		Mapping:  mapping,

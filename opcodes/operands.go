@@ -136,6 +136,7 @@ const (
 	SplitGroup                           // exception|None class → rest|None match|None; a match becomes the one being handled
 	MergeRaised                          // original list → exception|None, from what except* clauses raised, then the rest
 	Display                              // x →, and prints its repr unless it is None
+	AwaitedCallee                        // callable → itself, or for a tool that may be awaited, the form that gives a coroutine
 
 	intrinsicCount
 )
@@ -160,6 +161,7 @@ var intrinsics = [intrinsicCount]intrinsicInfo{
 	SplitGroup:        {"split_group", 2, 2},
 	MergeRaised:       {"merge_raised", 2, 1},
 	Display:           {"display", 1, 0},
+	AwaitedCallee:     {"awaited_callee", 1, 1},
 }
 
 func (op IntrinsicOp) String() string { return intrinsics[op].name }

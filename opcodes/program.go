@@ -10,6 +10,7 @@ type Program struct {
 	// Codes holds the top-level code first, then every function and class body.
 	// The top-level code returns the run's value. It has no parameters, or one
 	// when compiled for eval or exec: the mapping that holds its local names.
+	// Without one it may be a Coroutine, which is run in an event loop.
 	Codes  []Code
 	Consts []Const
 	// Names holds the names of globals, attributes and modules, after NFKC

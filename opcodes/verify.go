@@ -56,7 +56,7 @@ func (v *verifier) tables(p *Program) error {
 		return errors.New("invalid bytecode: no code")
 	}
 	if top := &p.Codes[0]; top.Positional > 1 || top.Parameters() != top.Positional || top.FreeCount != 0 ||
-		top.Flags&(Generator|Coroutine) != 0 {
+		top.Flags&Generator != 0 || top.Flags&Coroutine != 0 && top.Positional > 0 {
 		return errors.New("invalid bytecode: the top-level code must be a plain body")
 	}
 	for i := range p.Codes {

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
@@ -18,8 +17,9 @@ import (
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/builtins"
 	"github.com/capy/capy/vm/internal/host/files"
+	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
-	"github.com/capy/capy/vm/internal/modules"
+	"github.com/capy/capy/vm/internal/modules/asyncio"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/pylib"
 )
@@ -31,12 +31,14 @@ type Engine struct {
 	limits   capability.Limits
 	kit      bridge.Kit
 	audit    func(context.Context, bridge.Event)
-	tools    map[string]object.Value
+	approve  bridge.Approve
+	tools    *tool.Set
 	packages *pylib.Packages
 	mounts   []capability.Mount
 	machines *interp.Runtime
 	// spares holds the bytecode of RunSource calls that have ended.
-	spares *sync.Pool
+	spares               *sync.Pool
+	refusesTopLevelAwait bool
 }
 
 // NewEngine returns an engine, or says what is wrong with a tool or a limit.
@@ -45,10 +47,10 @@ func NewEngine(config bridge.Config) (*Engine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the Python path: %w", err)
 	}
-	return newEngine(config, nil, packages)
+	return newEngine(config, &Engine{tools: &tool.Set{}, packages: packages})
 }
 
-// With returns an engine with r's tools and audit, and this policy
+// With returns an engine with r's tools and hooks, and this policy
 // and these limits. The tools that are static in r stay so.
 func (r *Engine) With(policy *capability.Policy, limits capability.Limits) (*Engine, error) {
 	rules := capability.DefaultRules()
@@ -56,15 +58,24 @@ func (r *Engine) With(policy *capability.Policy, limits capability.Limits) (*Eng
 		rules = policy.Rules()
 	}
 	for _, name := range r.policy.Rules().StaticTools {
-		if _, isTool := r.tools[name]; isTool && !slices.Contains(rules.StaticTools, name) {
+		if _, isTool := r.tools.Globals[name]; isTool && !slices.Contains(rules.StaticTools, name) {
 			rules.StaticTools = append(rules.StaticTools, name)
 		}
 	}
-	return newEngine(bridge.Config{Kit: r.kit, Policy: capability.NewPolicy(rules), Limits: &limits, Audit: r.audit, Mounts: r.mounts}, r.tools, r.packages)
+	return newEngine(bridge.Config{Kit: r.kit, Policy: capability.NewPolicy(rules), Limits: &limits, Audit: r.audit, Approve: r.approve, Mounts: r.mounts}, r)
 }
 
-func newEngine(config bridge.Config, tools map[string]object.Value, packages *pylib.Packages) (*Engine, error) {
-	r := &Engine{policy: config.Policy, limits: capability.DefaultLimits(), kit: config.Kit, audit: config.Audit, tools: tools, spares: new(sync.Pool)}
+// WithoutTopLevelAwait returns an engine that compiles as CPython does a script.
+func (r *Engine) WithoutTopLevelAwait() *Engine {
+	next := *r
+	next.refusesTopLevelAwait = true
+	return &next
+}
+
+// newEngine takes from parent what config has no form for.
+func newEngine(config bridge.Config, parent *Engine) (*Engine, error) {
+	r := &Engine{policy: config.Policy, limits: capability.DefaultLimits(), kit: config.Kit, audit: config.Audit, approve: config.Approve, spares: new(sync.Pool)}
+	r.tools, r.refusesTopLevelAwait = parent.tools, parent.refusesTopLevelAwait
 	if config.Limits != nil {
 		r.limits = *config.Limits
 	}
@@ -78,39 +89,26 @@ func newEngine(config bridge.Config, tools map[string]object.Value, packages *py
 	if r.policy == nil {
 		r.policy = capability.NewPolicy(capability.DefaultRules())
 	}
-	r.usePackages(packages)
+	r.usePackages(parent.packages)
 	if err := r.useMounts(config.Mounts); err != nil {
 		return nil, err
 	}
-	return r.withTools(config.Tools)
+	return r.withTools(config.Tools, nil)
 }
 
-// withTools returns a runtime that has tools as well, in place of any of the same names.
-func (r *Engine) withTools(tools []bridge.Tool) (*Engine, error) {
-	added, err := buildTools(r.kit, tools)
-	if err != nil {
+// withTools returns a runtime that has the added tools as well, in place of any of the same names, and lacks the removed ones.
+func (r *Engine) withTools(added []bridge.Tool, removed []string) (*Engine, error) {
+	next := *r
+	if err := next.useTools(added, removed); err != nil {
 		return nil, err
 	}
-	next := *r
-	next.tools, next.policy = map[string]object.Value{}, policyWithTools(r.policy.Rules(), tools)
-	maps.Copy(next.tools, r.tools)
-	maps.Copy(next.tools, added)
 	next.machines = interp.NewRuntime(interp.Options{
-		Policy: next.policy, Limits: next.limits, Tools: next.tools,
-		Compile: next.compileForScript, FindModule: modules.Find, Builtins: builtins.Module, Files: files.Module,
+		Policy: next.policy, Limits: next.limits, Tools: next.tools.Globals,
+		AwaitedTools: next.tools.Awaited, RunTopLevel: asyncio.RunTopLevel, Ready: asyncio.Ready,
+		Compile: next.compileForScript, FindModule: next.findModule, Builtins: builtins.Module, Files: files.Module,
 		FindSource: next.packages.Find, CompileSource: next.compileLibrary, CheckExpression: next.checkExpression,
 	})
 	return &next, nil
-}
-
-func policyWithTools(rules capability.Rules, tools []bridge.Tool) *capability.Policy {
-	for _, t := range tools {
-		rules.StaticTools = slices.DeleteFunc(rules.StaticTools, func(name string) bool { return name == t.Name })
-		if !t.Custom {
-			rules.StaticTools = append(rules.StaticTools, t.Name)
-		}
-	}
-	return capability.NewPolicy(rules)
 }
 
 // Policy returns the policy in force, which lists the static tools.
@@ -186,7 +184,7 @@ func (r *Engine) RunSource(ctx context.Context, source string, options *Options,
 }
 
 func (r *Engine) once(ctx context.Context, options *Options, result *Result, work func(*session) error) error {
-	s := r.openSession()
+	s := r.openSession(nil)
 	s.machine.UseOnce()
 	err := s.step(ctx, options, result, work)
 	s.close()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -18,6 +19,8 @@ type Executor struct {
 	runtime *Engine
 	busy    sync.Mutex
 	session *session // nil before the first step
+	// usage outlasts the session, so that nothing a script can bring about renews a quota.
+	usage tool.Usage
 }
 
 // NewExecutor returns an executor with no variables.
@@ -29,7 +32,7 @@ func (e *Executor) step(ctx context.Context, options *Options, work func(*sessio
 	}
 	defer e.busy.Unlock()
 	if e.session == nil || e.session.machine == nil {
-		e.session = e.runtime.openSession()
+		e.session = e.runtime.openSession(&e.usage)
 	}
 	err = e.session.step(ctx, options, &result, work)
 	return result, err
@@ -120,21 +123,44 @@ func (e *Executor) Names() (names []string, err error) {
 	return names, err
 }
 
-// AddTools offers the later steps more tools. Each replaces any tool or variable of its name.
-func (e *Executor) AddTools(tools []bridge.Tool) error {
+// ChangeTools offers the later steps more tools, and fewer. Each added one replaces any tool or variable of its name.
+func (e *Executor) ChangeTools(added []bridge.Tool, removed []string) error {
 	if !e.busy.TryLock() {
 		return bridge.ErrBusy
 	}
 	defer e.busy.Unlock()
-	runtime, err := e.runtime.withTools(tools)
+	runtime, err := e.runtime.withTools(added, removed)
 	if err != nil {
 		return err
 	}
-	names := make([]string, len(tools))
-	for i, tool := range tools {
-		names[i] = tool.Name
+	var names []string
+	for _, t := range added {
+		if _, isOffered := runtime.tools.Globals[t.Name]; isOffered && t.Module == "" {
+			names = append(names, t.Name)
+		}
+	}
+	for _, name := range removed {
+		if _, wasOffered := e.runtime.tools.Globals[name]; wasOffered {
+			names = append(names, name)
+		}
 	}
 	e.moveTo(runtime, names)
+	return e.updateModules(added)
+}
+
+// updateModules puts added tools in the modules that the steps have imported already.
+func (e *Executor) updateModules(added []bridge.Tool) error {
+	if e.session == nil || e.session.machine == nil {
+		return nil
+	}
+	for _, t := range added {
+		m, name, def := e.session.machine, object.Intern(t.Name), e.runtime.tools.Modules[t.Module]
+		if module := m.Imported(t.Module); module != nil && def != nil && !def.Shared(name).IsNil() {
+			if err := m.SetTrustedAttr(object.Ref(module), name, def.Shared(name)); err != nil {
+				return err
+			}
+		}
+	}
 	return nil
 }
 

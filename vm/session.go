@@ -37,6 +37,8 @@ type session struct {
 	result         Result
 	stdout, stderr output
 	calls          tool.Calls
+	// usage is that of a single run.
+	usage tool.Usage
 	// stdin is the host's reader, which may outlast a step.
 	stdin io.Reader
 	// checkClock is made once, so that compiling allocates no closure.
@@ -50,9 +52,10 @@ var sessions = sync.Pool{New: func() any {
 	return s
 }}
 
-func (r *Engine) openSession() *session {
+// openSession counts the calls of tools in usage, or from zero if that is nil.
+func (r *Engine) openSession(usage *tool.Usage) *session {
 	s := sessions.Get().(*session)
-	s.runtime, s.machine = r, r.machines.NewMachine()
+	s.runtime, s.machine, s.calls.Usage = r, r.machines.NewMachine(), cmp.Or(usage, &s.usage)
 	return s
 }
 
@@ -61,7 +64,7 @@ func (s *session) close() {
 		return
 	}
 	s.machine.Close()
-	s.runtime, s.machine, s.stdin, s.calls.OnCall = nil, nil, nil, nil
+	s.runtime, s.machine, s.stdin, s.calls, s.usage = nil, nil, nil, tool.Calls{}, tool.Usage{}
 	sessions.Put(s)
 }
 
@@ -88,6 +91,7 @@ func (s *session) step(ctx context.Context, options *Options, result *Result, wo
 	} else {
 		err = work(s)
 	}
+	s.calls.ReportOpen(&m.Thread)
 	if _, isLimit := m.Aborted().(*capability.LimitError); isLimit && m.StartedThreads > 0 {
 		// The thread may have been waiting for the one that started it.
 		m.NoteGap("running other threads before a started one ends")
@@ -119,10 +123,8 @@ func (s *session) connect() {
 	if host.Mounts = s.runtime.mounts; o.Seed != nil {
 		host.Seed, host.HasSeed = *o.Seed, true
 	}
-	if s.runtime.audit != nil {
-		s.calls.OnCall = func(name string, arguments bridge.Arguments) {
-			s.audit(bridge.Event{Kind: bridge.ToolCalled, Name: name, Arguments: arguments})
-		}
+	if s.calls.Tools, s.calls.Approve = s.runtime.tools, s.runtime.approve; s.runtime.audit != nil {
+		s.calls.Audit = s.audit
 		host.OnImport = func(module string) { s.audit(bridge.Event{Kind: bridge.Imported, Name: module}) }
 		host.OnOpen = func(path, mode string) { s.audit(bridge.Event{Kind: bridge.Opened, Name: path, Mode: mode}) }
 		host.OnImportDenied = s.auditDenial
@@ -164,6 +166,7 @@ func (s *session) source(text string, memory *bridge.Memory) bridge.Source {
 	return bridge.Source{
 		Filename: cmp.Or(s.options.Filename, "<string>"), Text: text,
 		Policy: s.machine.Config.Policy, Limits: &s.runtime.limits, Poll: s.checkClock, Memory: memory,
+		TopLevelAwait: !s.runtime.refusesTopLevelAwait, AwaitableTools: len(s.runtime.tools.Awaited) > 0,
 	}
 }
 

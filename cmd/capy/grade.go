@@ -52,7 +52,7 @@ func (a *app) readProblems(ctx context.Context, rt *capy.Runtime, f *batchFlags)
 	var preamble string
 	if f.preamble != "" {
 		// Running it by itself keeps a mistake in it from counting against every sample.
-		program, err := a.compileFile(ctx, rt, f.preamble)
+		program, err := a.compileFile(ctx, rt.WithoutTopLevelAwait(), f.preamble)
 		if err == nil {
 			_, err = rt.Run(ctx, program, capy.Options{Value: capy.NoValue, IsImported: true, Stdout: io.Discard})
 			err = a.fail(err)

@@ -34,6 +34,7 @@ func TestGradeFlags(t *testing.T) {
 		{"print(eval('2.0').__abs__())", nil, exitOK, "passed   1 of 1"},
 		{"print(eval('2.0'))", args{"--policy", "default"}, exitNoVerdict, "1 denied"},
 		{"import numpy", nil, exitNoVerdict, "1 unsupported"},
+		{`import asyncio\nprint(await asyncio.sleep(0, 2.0))`, nil, exitOK, "passed   0 of 1"},
 		{"print(two)", nil, exitOK, "passed   0 of 1"},
 		{"print(two)", args{"--preamble", preamble}, exitOK, "passed   1 of 1"},
 		{"", args{"--preamble", writeFile(t, "bad.py", "tow")}, exitException, "NameError"},

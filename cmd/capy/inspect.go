@@ -2,48 +2,51 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/capy/capy"
-	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/report"
 	"github.com/capy/capy/opcodes"
 	"github.com/spf13/cobra"
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	return a.withSource(&cobra.Command{
+	command := &cobra.Command{
 		Use:   "check",
 		Short: "List what the policy would refuse, without running",
-		Long: `List all that the source shows the policy would refuse, and each import of a
-module that capy lacks, without running it.
+		Long: `List all that the source shows the policy would refuse, each import of a module
+that capy lacks, and each call that does not fit a tool of --tools, without running it.
 A name that is computed while the program runs is only refused then.`,
 		Example: `  capy check script.py
-  capy check --policy smolagents -c 'import json; [].__len__()'`,
-	}, a.check)
+  capy check --policy smolagents -c 'import json; [].__len__()'
+  capy check --tools servers.json --json script.py`,
+	}
+	asJSON := command.Flags().Bool("json", false, "write one object with the status and the findings")
+	return a.withTools(a.withSource(command, func(ctx context.Context, runtime *capy.Runtime, src source) error {
+		return a.check(ctx, runtime, src, *asJSON)
+	}))
 }
 
-func (a *app) check(ctx context.Context, runtime *capy.Runtime, src source) error {
-	if src.fault != nil {
-		return a.fail(src.fault)
+func (a *app) check(ctx context.Context, runtime *capy.Runtime, src source, asJSON bool) error {
+	var findings []*capy.Denial
+	fault := src.fault
+	if fault == nil {
+		findings, fault = capy.Check(ctx, runtime, src.filename, src.text)
 	}
-	denials, err := capy.Check(ctx, runtime, src.filename, src.text)
-	if err != nil || len(denials) == 0 {
-		return a.fail(err)
+	out, failure := bufio.NewWriter(a.stdout), report.Describe(fault)
+	switch {
+	case asJSON:
+		_, _ = out.Write(append(report.AppendCheck(nil, findings, failure), '\n')) // Flush reports
+	case fault != nil:
+		return a.fail(fault)
+	default:
+		for _, finding := range findings {
+			_, _ = out.WriteString(report.Printable(report.DenialText(src.filename+":", finding))) // Flush reports
+		}
 	}
-	out := bufio.NewWriter(a.stdout)
-	for _, denial := range denials {
-		_, _ = out.WriteString(report.Printable(report.DenialText(src.filename+":", denial))) // Flush reports
-	}
-	if err := out.Flush(); err != nil {
-		return err
-	}
-	if !slices.ContainsFunc(denials, func(d *capy.Denial) bool { return d.Kind != capability.AbsentModule }) {
-		return exitUnsupported
-	}
-	return exitDenied
+	return cmp.Or(out.Flush(), exitFor(&report.Failure{Status: report.CheckStatus(findings, failure)}))
 }
 
 func (a *app) disCommand() *cobra.Command {

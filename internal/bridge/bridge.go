@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"time"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
@@ -41,9 +42,13 @@ type Config struct {
 	Limits     *capability.Limits
 	Tools      []Tool
 	Audit      func(context.Context, Event)
+	Approve    Approve
 	PythonPath []fs.FS
 	Mounts     []capability.Mount
 }
+
+// Approve is asked about each call of a tool, and refuses it with an error.
+type Approve func(ctx context.Context, name string, arguments Arguments) error
 
 // Tool converts from capy.Tool, which documents the fields.
 type Tool struct {
@@ -51,6 +56,8 @@ type Tool struct {
 	Func                          any
 	Params                        []string
 	Custom, Async, Final, Patient bool
+	Awaitable                     bool
+	Description, Module           string
 }
 
 // Arguments are those of one call of a tool.
@@ -64,10 +71,14 @@ type Event struct {
 	Kind, Name, Mode string
 	Arguments        Arguments
 	Denial           *capability.Denial
+	Call             int64
+	Result           any
+	Err              error
+	Duration         time.Duration
 }
 
 // The kinds of event.
-const ToolCalled, Imported, Opened, Denied = "tool", "import", "open", "denial"
+const ToolCalled, ToolReturned, Imported, Opened, Denied = "tool", "outcome", "import", "open", "denial"
 
 // Source is a request to compile.
 type Source struct {
@@ -75,6 +86,8 @@ type Source struct {
 	Mode           opcodes.Mode
 	Policy         *capability.Policy
 	Limits         *capability.Limits
+	// TopLevelAwait and AwaitableTools are the compiler's options.
+	TopLevelAwait, AwaitableTools bool
 	// Poll must be called now and then in a long compilation, which ends if it fails.
 	Poll func() error
 	// Memory, if set, may hold the result.

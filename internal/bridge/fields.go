@@ -12,6 +12,8 @@ type Field struct {
 	Name  string
 	Index []int
 	Type  reflect.Type
+	// Doc is its jsonschema tag.
+	Doc string
 	// OmitEmpty and OmitZero are the options of the tag.
 	OmitEmpty, OmitZero bool
 }
@@ -51,7 +53,7 @@ func collectFields(kit Kit, fields []Field, t reflect.Type, prefix []int, enclos
 			fields = collectFields(kit, fields, inner, index, append(enclosing, t))
 		case f.IsExported():
 			fields = append(fields, Field{
-				Name: cmp.Or(options[0], f.Name), Index: index, Type: f.Type,
+				Name: cmp.Or(options[0], f.Name), Index: index, Type: f.Type, Doc: f.Tag.Get("jsonschema"),
 				OmitEmpty: slices.Contains(options[1:], "omitempty"), OmitZero: slices.Contains(options[1:], "omitzero"),
 			})
 		}

@@ -116,6 +116,38 @@ func AppendMembers(dst []byte, result *capy.Result, failure *Failure) []byte {
 	return strconv.AppendInt(append(dst, `,"duration_us":`...), result.Duration.Microseconds(), 10)
 }
 
+// AppendCheck appends the object that reports a check. failure is what kept it from finishing, or nil.
+func AppendCheck(dst []byte, findings []*capability.Denial, failure *Failure) []byte {
+	dst = append(append(append(dst, `{"status":"`...), CheckStatus(findings, failure)...), `","findings":[`...)
+	for i, finding := range findings {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
+		dst = appendFailure(dst, Describe(finding))
+		dst = append(appendText(dst[:len(dst)-1], `,"name":`, finding.Name), '}')
+	}
+	if dst = append(dst, ']'); failure != nil {
+		dst = appendFailure(append(dst, `,"error":`...), failure)
+	}
+	return append(dst, '}')
+}
+
+// CheckStatus returns the status of a run that reached the gravest of a check's findings.
+func CheckStatus(findings []*capability.Denial, failure *Failure) Status {
+	status := StatusOf(failure)
+	for _, finding := range findings {
+		switch {
+		case finding.Kind == capability.ToolArguments:
+			status = Error
+		case finding.Kind != capability.AbsentModule:
+			return Denied
+		case status == OK:
+			status = Unsupported
+		}
+	}
+	return status
+}
+
 // MaxOthers is how many further violations are listed.
 const MaxOthers = 100
 

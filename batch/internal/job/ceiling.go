@@ -13,7 +13,7 @@ import (
 func Within(ceiling *capy.Runtime, rules capability.Rules, limits capability.Limits) (Worker, error) {
 	wanted := capability.NewPolicy(rules)
 	policy := lowerPolicy(ceiling.Policy(), wanted)
-	rt, err := ceiling.With(policy, lowerLimits(ceiling.Limits(), limits))
+	rt, err := ceiling.WithoutTopLevelAwait().With(policy, lowerLimits(ceiling.Limits(), limits))
 	return Worker{Runtime: rt, files: fileGrant{isRefused: !ceiling.Policy().HasFiles()}, asked: &asked{wanted, limits, rules.MathNames && !policy.Rules().MathNames}}, err
 }
 
@@ -37,6 +37,19 @@ func lower[T ~int | ~int64](ceiling, wanted T) T {
 	return ceiling
 }
 
+func lowerQuotas(ceiling, wanted *capability.Policy) map[string]int {
+	quotas := map[string]int{}
+	for _, pair := range [][2]*capability.Policy{{ceiling, wanted}, {wanted, ceiling}} {
+		for entry, calls := range pair[0].Rules().ToolQuotas {
+			if other, isLimited := pair[1].ToolQuota(entry); isLimited {
+				calls = min(calls, other)
+			}
+			quotas[entry] = calls
+		}
+	}
+	return quotas
+}
+
 func lowerPolicy(ceiling, wanted *capability.Policy) *capability.Policy {
 	a, b := ceiling.Rules(), wanted.Rules()
 	rules := capability.Rules{
@@ -46,6 +59,8 @@ func lowerPolicy(ceiling, wanted *capability.Policy) *capability.Policy {
 		StaticTools:  append(a.StaticTools, slices.DeleteFunc(b.StaticTools, capability.IsDunder)...),
 		MathNames:    b.MathNames && (a.MathNames || ceiling.AllowsImport("math")),
 		ScratchFiles: a.ScratchFiles && b.ScratchFiles,
+		// The tools that the ceiling withholds are gone from its runtime already.
+		OnlyTools: b.OnlyTools, DenyTools: b.DenyTools, ToolQuotas: lowerQuotas(ceiling, wanted),
 	}
 	// An entry's wildcard is allowed, as if it were a name, only by a wildcard that covers it.
 	for _, entry := range slices.Concat(a.Imports, b.Imports) {

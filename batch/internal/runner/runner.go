@@ -184,7 +184,7 @@ func (r *run) runHere() {
 // work takes one job after another. Workers read and write for themselves, in
 // turns, so that a job is never handed from one goroutine to another.
 func (r *run) work() {
-	fresh := job.Worker{Runtime: r.runtime, Program: r.Program, Tolerance: r.Tolerance}
+	fresh := job.Worker{Runtime: r.runtime.WithoutTopLevelAwait(), Program: r.Program, Tolerance: r.Tolerance}
 	worker, record := fresh, input.Record{}
 	var stamped []byte
 	for r.next(&record) {

@@ -3,6 +3,7 @@ package codegen
 import (
 	"slices"
 
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/compiler/internal/scope"
 	"github.com/capy/capy/compiler/internal/syntax"
 	"github.com/capy/capy/opcodes"
@@ -14,10 +15,16 @@ const maxStackedArguments = 255
 func (g *Generator) call(e *syntax.Call) {
 	g.refuseRepeatedKeywords(e.Keywords)
 	at, method := e.Span, 0
+	isAwaited := g.scopes.Awaited[e]
 	switch callee := e.Func.(type) {
 	case *syntax.Name:
 		g.load(callee.ID, opcodes.LoadCallee, callee.Span)
 	case *syntax.Attribute:
+		// A module's tool is read from a name. Any other method keeps the checks and the speed of a method.
+		if _, isOfName := callee.Value.(*syntax.Name); isAwaited && isOfName && !capability.IsDunder(callee.Attr) {
+			g.expr(callee)
+			break
+		}
 		op := opcodes.LoadSuperMethod
 		if !g.pushSuper(callee.Value) {
 			op = opcodes.LoadMethod
@@ -29,6 +36,9 @@ func (g *Generator) call(e *syntax.Call) {
 		}
 	default:
 		g.expr(callee)
+	}
+	if isAwaited && method == 0 {
+		g.intrinsic(opcodes.AwaitedCallee, e.Func.Pos())
 	}
 	if len(e.Args)+len(e.Keywords) > maxStackedArguments || slices.ContainsFunc(e.Args, isStarred) ||
 		slices.ContainsFunc(e.Keywords, func(k *syntax.Keyword) bool { return k.Arg == "" }) {

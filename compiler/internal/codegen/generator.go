@@ -61,6 +61,9 @@ type Options struct {
 func (g *Generator) Generate(j *job.Job, module *syntax.Module, scopes *scope.Analysis, options Options) *opcodes.Program {
 	g.job, g.scopes, g.room, g.displays = j, scopes, baseRoom+j.Size, options.Displays
 	outer := g.begin(scopes.Top, opcodes.Code{Name: "<module>", QualifiedName: "<module>"})
+	if scopes.Top.Async {
+		g.code().Flags = opcodes.Coroutine
+	}
 	if options.Mapping {
 		g.code().Positional = 1
 		g.newLocal(namespaceName)

@@ -95,12 +95,11 @@ func (a *Analysis) read(e *syntax.Name, kind MentionKind) {
 	if name == "super" && s.Kind != Module && s.Kind != Class {
 		s.declare("__class__", e.Span).flags |= used
 	}
-	if a.options.AllNames && !s.unevaluated {
-		a.mention(kind, name, e)
-	}
+	a.mentionIfAll(kind, name, e)
 }
 
 func (a *Analysis) call(e *syntax.Call) {
+	a.mentionIfAll(Call, "", e)
 	switch callee := e.Func.(type) {
 	case *syntax.Name:
 		a.read(callee, NameCall)
@@ -150,7 +149,7 @@ func (a *Analysis) comprehension(kind Kind, what string, node syntax.Node, claus
 	a.expr(second)
 	a.leave()
 	if s.Async && kind == Comprehension {
-		if !s.Parent.Async && !s.Parent.isComprehension() {
+		if !a.canAwait() && !s.Parent.isComprehension() {
 			a.job.Fail(node.Pos(), "asynchronous comprehension outside of an asynchronous function")
 		}
 		s.Parent.Async = true
@@ -184,12 +183,21 @@ func (a *Analysis) await(e *syntax.Await) {
 	switch s := a.current; {
 	case s.isComprehension():
 		s.Async = true
-	case s.Kind != Function:
+	case s.Kind != Function && !a.canAwait():
 		a.job.Fail(e.Span, "'await' outside function")
 	default:
 		a.requireAsync(true, e.Span, "'await'")
 	}
+	a.mentionIfAll(Flow, "", e)
 	a.expr(e.Value)
+}
+
+// canAwait reports whether the current scope is asynchronous, and makes the top level so if it may be.
+func (a *Analysis) canAwait() bool {
+	if a.current == a.Top && a.options.TopLevelAwait {
+		a.Top.Async = true
+	}
+	return a.current.Async
 }
 
 func (a *Analysis) namedExpr(e *syntax.NamedExpr) {

@@ -19,6 +19,11 @@ const (
 	NameCall                        // only with Options.AllNames
 	Import
 	ImportFrom
+	// The rest are only made with Options.AllNames.
+	Binding        // binding or deleting any variable
+	AttributeWrite // assigning or deleting an attribute
+	Call           // any call
+	Flow           // an await, an assignment or an item of a with statement
 )
 
 // Mention is one use of a name.
@@ -31,6 +36,13 @@ type Mention struct {
 
 func (a *Analysis) mention(kind MentionKind, name string, node syntax.Node) {
 	a.Mentions = append(a.Mentions, Mention{kind, name, node, a.current})
+}
+
+// mentionIfAll adds a mention of a kind that only Options.AllNames asks for.
+func (a *Analysis) mentionIfAll(kind MentionKind, name string, node syntax.Node) {
+	if a.options.AllNames && !a.current.unevaluated {
+		a.mention(kind, name, node)
+	}
 }
 
 func (a *Analysis) mentionAttribute(kind MentionKind, name string, node syntax.Node) {

@@ -150,17 +150,21 @@ type Options struct {
 	Mapping bool
 	// Policy, if set, asks for a Mention of each write to one of its static tools.
 	Policy *capability.Policy
-	// AllNames asks for a Mention of every read of a name and write of a global.
+	// AllNames asks for a Mention of every read and write of a name, and of the other kinds that say so.
 	AllNames bool
+	// TopLevelAwait makes the top level asynchronous if it awaits.
+	TopLevelAwait bool
 }
 
 // Analysis holds the scopes of one program. It can be reused after Reset.
 type Analysis struct {
 	Top *Scope
-	// Mentions is in no particular order.
+	// Mentions is in the order of the walk.
 	Mentions []Mention
 	// TextAnnotations says that the program imports annotations from __future__.
 	TextAnnotations bool
+	// Awaited holds the calls whose results can only be awaited, after FindAwaited.
+	Awaited map[*syntax.Call]bool
 
 	job     *job.Job
 	options Options

@@ -20,6 +20,7 @@ func (a *Analysis) statement(s syntax.Stmt) {
 	case *syntax.ExprStmt:
 		a.expr(s.Value)
 	case *syntax.Assign:
+		a.mentionIfAll(Flow, "", s)
 		a.targets(s.Targets, assigned)
 		a.expr(s.Value)
 	case *syntax.AugAssign:
@@ -48,6 +49,7 @@ func (a *Analysis) statement(s syntax.Stmt) {
 	case *syntax.With:
 		a.requireAsync(s.Async, s.Span, "'async with'")
 		for _, item := range s.Items {
+			a.mentionIfAll(Flow, "", item)
 			a.expr(item.ContextExpr)
 			a.target(item.OptionalVars, assigned)
 		}
@@ -83,7 +85,7 @@ func (a *Analysis) statement(s syntax.Stmt) {
 }
 
 func (a *Analysis) requireAsync(async bool, at syntax.Span, what string) {
-	if async && !a.current.Async {
+	if async && !a.canAwait() {
 		a.job.Fail(at, what+" outside async function")
 	}
 }
@@ -105,6 +107,7 @@ func (a *Analysis) bind(name string, node syntax.Node, how flags) {
 		a.job.Fail(at, "comprehension inner loop cannot rebind assignment expression target '"+name+"'")
 	}
 	symbol.flags |= how
+	a.mentionIfAll(Binding, symbol.Name, node)
 	isGlobal := symbol.flags&global != 0 || a.current == a.Top && !a.options.Mapping
 	if isGlobal && (a.options.AllNames || a.options.Policy != nil && a.options.Policy.IsStaticTool(symbol.Name)) {
 		a.mention(GlobalWrite, symbol.Name, node)
@@ -139,6 +142,7 @@ func (a *Analysis) target(e syntax.Expr, how flags) {
 	case *syntax.Attribute:
 		a.refuseDebug(e.Attr, e.Span, "assign to")
 		a.mentionAttribute(DunderAccess, e.Attr, e)
+		a.mentionIfAll(AttributeWrite, e.Attr, e)
 		a.expr(e.Value)
 	default:
 		a.expr(e)

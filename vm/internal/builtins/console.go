@@ -32,11 +32,25 @@ func defineConsole(b *object.ModuleBuilder) {
 			return object.Nil, exit
 		})
 	}
-	for _, name := range []string{"help", "breakpoint"} {
-		b.Function(name, object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
-			return object.Nil, t.Unsupported(name + "()")
-		})
+	b.Function("help", "request=", help)
+	b.Function("breakpoint", object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+		return object.Nil, t.Unsupported("breakpoint()")
+	})
+}
+
+// toolHelper is what a host's ToolCalls offers to describe its tools.
+type toolHelper interface {
+	Help(t *object.Thread, topic object.Value) string
+}
+
+func help(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	if tools, ok := t.Host.ToolCalls.(toolHelper); ok {
+		if text := tools.Help(t, a[0]); text != "" {
+			t.Spend(8 * len(text))
+			return object.None, t.Print(text)
+		}
 	}
+	return object.Nil, t.Unsupported("help()")
 }
 
 func printOption(t *object.Thread, v object.Value, name string, fallback object.Value) (object.Value, error) {

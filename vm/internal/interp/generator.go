@@ -352,7 +352,14 @@ func (m *Machine) awaitable(v value, context opcodes.AwaitContext) (value, error
 	if v.IsCoroutine() && v.Kind() == object.KindGenerator && asGenerator(v).isDelegating() {
 		return object.Nil, m.Errorf(object.RuntimeError, "coroutine is being awaited already")
 	}
-	if context == opcodes.AwaitExpression || v.IsAwaitable() {
+	if v.IsAwaitable() {
+		return m.Awaitable(v)
+	}
+	if context == opcodes.AwaitExpression {
+		v, err := AsAwaitable(&m.Thread, v)
+		if err != nil {
+			return object.Nil, err
+		}
 		return m.Awaitable(v)
 	}
 	if context == opcodes.AwaitNext {

@@ -14,6 +14,10 @@ type Options struct {
 	Limits capability.Limits
 	// Tools holds frozen callables. One is static if the policy says so.
 	Tools map[string]object.Value
+	// AwaitedTools holds, for each tool that may be awaited, the callable that gives a coroutine.
+	AwaitedTools map[object.Value]object.Value
+	// RunTopLevel runs top-level code that is a coroutine, and Ready makes a coroutine that gives a value.
+	RunTopLevel, Ready object.UnaryFunc
 	// Compile serves a granted eval, exec or compile. It returns a Python
 	// SyntaxError, a denial or a limit.
 	Compile    func(t *object.Thread, source, filename string, mode opcodes.Mode) (*opcodes.Program, error)
@@ -193,6 +197,9 @@ func (m *Machine) run(u *unit) (result object.Value, final bool, err error) {
 	m.AllowRecycling(true)
 	result, err = m.CallFunction(main.Value(), locals, nil, nil)
 	m.AllowRecycling(false)
+	if main.code.isResumable && err == nil {
+		result, err = m.runtime.options.RunTopLevel(&m.Thread, m.Hold(result))
+	}
 	if err == nil && m.test != nil {
 		m.Hold(result)
 		err = m.callUnreadTests()

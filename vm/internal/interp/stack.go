@@ -238,6 +238,8 @@ func (m *Machine) intrinsic(f *frame, operation opcodes.IntrinsicOp, s []value) 
 		return s[0], nil
 	case opcodes.SplitGroup:
 		return object.Nil, m.splitGroup(f, s)
+	case opcodes.AwaitedCallee:
+		return m.runtime.options.AwaitedTools[s[0]].Or(s[0]), nil
 	case opcodes.Display:
 		return object.Nil, m.display(s[0])
 	case opcodes.MergeRaised:

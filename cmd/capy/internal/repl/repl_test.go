@@ -49,18 +49,20 @@ func play(t *testing.T, config Config, keys string) string {
 
 func TestSessions(t *testing.T) {
 	for keys, want := range map[string]string{
-		"x = 20\rx + 1\rNone\ry = 1; y\r'a;b'\r":                          "21\n1\n'a;b'",
-		"def f():\r\treturn (1,\r\r2)\r\rf()\r":                           "(1, 2)",
-		"if 0: print(1)\relse: print(2)\r\r":                              "2",
-		"try:\r\t1 / 0\rexcept Exception:\r\tprint(3)\r\r":                "3",
-		"@staticmethod\rdef f(): return 4\r\rf()\r":                       "4",
-		"match 1:\r\tcase 1: print(5)\r\tcase _: 0\r\rmatch = 6\rmatch\r": "5\n6",
-		"'''a\r\rb'''\r1 + \\\r2\r":                                       "'a\\n\\nb'\n3",
-		"\x1b[200~def f():\r  a = 7\r\r  return a\rf()\x1b[201~\r\r":      "7",
-		"if 1:\r\tprint(0)\x038\r":                                        "KeyboardInterrupt\n8",
-		"apple = 'a'\rapp\t.upp\t()\rimport statis\t\r":                   "'A'",
-		"input()\rtyped\n":                                                "'typed'",
-		"9\r\x1b[A\rexit()\r10\r":                                         "9\n9",
+		"x = 20\rx + 1\rNone\ry = 1; y\r'a;b'\r":                                         "21\n1\n'a;b'",
+		"def f():\r\treturn (1,\r\r2)\r\rf()\r":                                          "(1, 2)",
+		"import asyncio\rx = await asyncio.sleep(0, 1)\rawait asyncio.sleep(0, x + 1)\r": "2",
+		"async def f(): yield 3\r\rasync for x in f():\r\tprint(x)\r\r":                  "3",
+		"if 0: print(1)\relse: print(2)\r\r":                                             "2",
+		"try:\r\t1 / 0\rexcept Exception:\r\tprint(3)\r\r":                               "3",
+		"@staticmethod\rdef f(): return 4\r\rf()\r":                                      "4",
+		"match 1:\r\tcase 1: print(5)\r\tcase _: 0\r\rmatch = 6\rmatch\r":                "5\n6",
+		"'''a\r\rb'''\r1 + \\\r2\r":                                                      "'a\\n\\nb'\n3",
+		"\x1b[200~def f():\r  a = 7\r\r  return a\rf()\x1b[201~\r\r":                     "7",
+		"if 1:\r\tprint(0)\x038\r":                                                       "KeyboardInterrupt\n8",
+		"apple = 'a'\rapp\t.upp\t()\rimport statis\t\r":                                  "'A'",
+		"input()\rtyped\n":        "'typed'",
+		"9\r\x1b[A\rexit()\r10\r": "9\n9",
 	} {
 		if got := play(t, Config{}, keys); got != want {
 			t.Errorf("%q gave %q, want %q", keys, got, want)

@@ -11,7 +11,7 @@ import (
 
 // syntaxFault returns the message of the source's syntax error, or "".
 func syntaxFault(source string, mode opcodes.Mode) string {
-	_, err := compiler.Compile(source, compiler.Options{Mode: mode})
+	_, err := compiler.Compile(source, compiler.Options{Mode: mode, TopLevelAwait: true})
 	if fault, ok := errors.AsType[*compiler.SyntaxError](err); ok {
 		return fault.Message
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -84,13 +85,23 @@ func checkNames(rules capability.Rules) error {
 			return fmt.Errorf("%q is not a dunder: write it in full, as in __len__", name)
 		}
 	}
+	for name, calls := range rules.ToolQuotas {
+		if calls < 0 {
+			return fmt.Errorf("the quota of the tool %q cannot be negative", name)
+		}
+	}
 	isStray := func(r rune) bool { return !ucd.IsXIDContinue(r) && r != '.' }
-	for _, name := range slices.Concat(rules.Imports, rules.DunderMethods, rules.DunderAttributes, rules.AllowBuiltins, rules.DenyBuiltins, rules.StaticTools) {
+	for _, name := range slices.Concat(rules.Imports, rules.DunderMethods, rules.DunderAttributes, rules.AllowBuiltins, rules.DenyBuiltins, rules.StaticTools, ToolEntries(rules)) {
 		if name == "" || name != capability.All && strings.ContainsFunc(strings.TrimSuffix(name, ".*"), isStray) {
 			return fmt.Errorf("%q is not a name: give one to an entry, without spaces", name)
 		}
 	}
 	return nil
+}
+
+// ToolEntries returns the names and patterns by which rules withhold or limit tools.
+func ToolEntries(rules capability.Rules) []string {
+	return slices.Concat(rules.OnlyTools, rules.DenyTools, slices.Sorted(maps.Keys(rules.ToolQuotas)))
 }
 
 // bareRules is where a file that extends nothing starts: no modules, and what

@@ -8,6 +8,7 @@ package settings
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 
@@ -37,6 +38,9 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	set.StringSliceVar(&f.grants.DunderAttributes, "allow-dunder-attr", nil, "let the dunder attribute `name` be read and written; * is all")
 	set.StringSliceVar(&f.grants.AllowBuiltins, "allow-builtin", nil, "grant the withheld builtin `name`; * is all")
 	set.StringSliceVar(&f.grants.DenyBuiltins, "deny-builtin", nil, "withhold the builtin `name`; * is all")
+	set.StringSliceVar(&f.grants.OnlyTools, "only-tool", nil, "offer only the tool `name`, and any others that are given so")
+	set.StringSliceVar(&f.grants.DenyTools, "deny-tool", nil, "withhold the tool `name`; * is all")
+	set.StringToIntVar(&f.grants.ToolQuotas, "tool-quota", nil, "allow a tool N calls in a run or a session: `NAME=N`; * is each tool")
 	set.BoolVar(&f.grants.ScratchFiles, "scratch-files", false, "give each run an empty file system in memory, with open, os and pathlib")
 	set.StringArrayVar(&f.mounts, "mount", nil, "show a directory to scripts, read-only: `DIR:/PATH`; add :overlay or :rw to allow writing")
 	set.Var(limitflags.Size(&f.quota), "mount-quota", "the bytes that one run may add to each :rw mount")
@@ -107,4 +111,13 @@ func extend(rules *capability.Rules, more capability.Rules) {
 	rules.StaticTools = append(rules.StaticTools, more.StaticTools...)
 	rules.MathNames = rules.MathNames || more.MathNames
 	rules.ScratchFiles = rules.ScratchFiles || more.ScratchFiles
+	rules.DenyTools = append(rules.DenyTools, more.DenyTools...)
+	if more.OnlyTools != nil {
+		rules.OnlyTools = more.OnlyTools
+	}
+	if rules.ToolQuotas == nil {
+		rules.ToolQuotas = more.ToolQuotas
+	} else {
+		maps.Copy(rules.ToolQuotas, more.ToolQuotas)
+	}
 }

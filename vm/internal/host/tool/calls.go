@@ -12,9 +12,14 @@ import (
 
 // Calls is what the tool calls of one step share. It goes in the Host's ToolCalls.
 type Calls struct {
-	// OnCall, if set, is told of each call before it is made.
-	OnCall func(name string, arguments bridge.Arguments)
+	Tools *Set
+	Usage *Usage
+	// Approve and Audit may be nil.
+	Approve bridge.Approve
+	Audit   func(bridge.Event)
 
+	// open holds the calls that have begun, until the audit is told how they ended.
+	open   []*call
 	ctx    context.Context
 	cancel context.CancelFunc
 	// raised is the exception that failure, the latest error of a tool, became.
@@ -42,7 +47,7 @@ func (c *Calls) End() {
 	if c.cancel != nil {
 		c.cancel()
 	}
-	c.ctx, c.cancel, c.raised, c.failure, c.overtime = nil, nil, nil, nil, inTime
+	c.ctx, c.cancel, c.raised, c.failure, c.overtime, c.open = nil, nil, nil, nil, inTime, nil
 }
 
 // Cause returns the tool's error behind an exception, if it was the latest.

@@ -21,8 +21,8 @@ const (
 	answered                 // none, or a script that catches its own end could go on for ever
 )
 
-// admit ends the run if its time allows no call of tl.
-func (c *Calls) admit(t *object.Thread, tl *tool) error {
+// checkTime ends the run if its time allows no call of tl.
+func (c *Calls) checkTime(t *object.Thread, tl *tool) error {
 	switch {
 	case c.overtime == inTime:
 		return t.CheckClock()
@@ -42,18 +42,16 @@ func (c *Calls) admit(t *object.Thread, tl *tool) error {
 }
 
 // callPatiently waits for a tool however long it takes, unless the run is cancelled.
-func (c *Calls) callPatiently(t *object.Thread, tl *tool, inputs []reflect.Value) (object.Value, error) {
+func (c *Calls) callPatiently(t *object.Thread, k *call, inputs []reflect.Value) (object.Value, error) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	deadline := t.Deadline()
 	t.SetDeadline(time.Time{})
-	o := tl.start(ctx, inputs)
+	o := c.begin(k).start(ctx, inputs)
 	err := t.Wait(-1, o.done)
 	if now := time.Now(); !deadline.IsZero() && !now.Before(deadline) {
 		deadline, c.overtime = now.Add(grace), max(c.overtime, inGrace)
 	}
-	if t.SetDeadline(deadline); err != nil {
-		return object.Nil, err
-	}
-	return o.finish(t)
+	t.SetDeadline(deadline)
+	return c.end(t, k, err)
 }

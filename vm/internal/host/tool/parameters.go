@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/internal/signature"
 )
 
 // maxParameters is what the argument binder can take.
@@ -26,6 +27,8 @@ const (
 
 type parameter struct {
 	bridge.Field
+	// spelling is the name, or one that stands for it if Python cannot write that.
+	spelling string
 	optional bool
 	fallback string // JSON, or empty for the zero value
 }
@@ -58,7 +61,20 @@ func inspect(kit bridge.Kit, fn reflect.Type, names []string) (s shape, err erro
 	default:
 		err = s.useNames(inputs, names)
 	}
+	s.spellParameters()
 	return s, errors.Join(err, s.checkParameters(), s.useResults(fn))
+}
+
+func (s *shape) spellParameters() {
+	taken := signature.Names{}
+	for _, p := range s.parameters {
+		taken[p.Name] = true
+	}
+	for i, p := range s.parameters {
+		if s.parameters[i].spelling = p.Name; !signature.IsName(p.Name) {
+			s.parameters[i].spelling = taken.Claim(signature.NearestName(p.Name))
+		}
+	}
 }
 
 func (s *shape) useFields(kit bridge.Kit, record reflect.Type) {

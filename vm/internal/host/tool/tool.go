@@ -4,56 +4,127 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
+	"sync"
+	"time"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/internal/signature"
 	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// Offload makes the coroutine that an async tool returns, which does work on a goroutine.
-type Offload func(t *object.Thread, work func(context.Context) func(*object.Thread) (object.Value, error)) object.Value
+// Offload makes the coroutine that an awaited call returns. When that is awaited, begin
+// gives the work for a goroutine, and what to do once that has ended or is no longer waited for.
+type Offload func(t *object.Thread, begin func(*object.Thread) (work func(context.Context), end func(stop error) (object.Value, error))) object.Value
 
 type tool struct {
+	// The Name of Tool is qualified by its module.
 	bridge.Tool
+	bareName string
 	shape
 	fn      reflect.Value
 	offload Offload
+	// callable is what a script gets. awaited, for a tool that is Awaitable, gives a coroutine instead.
+	callable, awaited object.Value
+	describe          func() *signature.Function
+	// isListed says that it came in a Set, and so may be taken away.
+	isListed bool
 }
 
-// New returns the callable for a tool, or says what is wrong with it.
-func New(kit bridge.Kit, spec bridge.Tool, offload Offload) (object.Value, error) {
-	tl := &tool{offload: offload, Tool: spec, fn: reflect.ValueOf(spec.Func)}
-	if tl.fn.Kind() != reflect.Func || tl.fn.IsNil() {
-		return object.Nil, errors.New("field Func must hold a function")
+// NewMethod returns the callable for a method of a host's object, or says what is wrong with it.
+func NewMethod(kit bridge.Kit, spec bridge.Tool, offload Offload) (object.Value, error) {
+	if spec.Module != "" || spec.Awaitable {
+		return object.Nil, fmt.Errorf("method %s: only a tool can be in a module or awaitable", spec.Name)
 	}
-	if spec.Async && spec.Patient {
-		return object.Nil, errors.New("a tool cannot be both async and patient")
-	}
-	var err error
-	if tl.shape, err = inspect(kit, tl.fn.Type(), spec.Params); err != nil {
+	tl, err := newTool(kit, spec, offload)
+	if err != nil {
 		return object.Nil, err
 	}
-	if tl.style == unbound {
-		return object.SharedRawFunction(spec.Name, tl.callUnbound).Value(), nil
-	}
-	return object.SharedFunction(spec.Name, tl.signature(), tl.callBound).Value(), nil
+	return tl.callable, nil
 }
 
-func (tl *tool) callUnbound(t *object.Thread, _ object.Value, args []object.Value, keywords []*object.Str) (object.Value, error) {
+func newTool(kit bridge.Kit, spec bridge.Tool, offload Offload) (*tool, error) {
+	if err := checkNames(&spec); err != nil {
+		return nil, err
+	}
+	var given *signature.Function
+	if signed, ok := spec.Func.(bridge.Signed); ok {
+		spec.Func, given = signed.Func, &signed.Signature
+	}
+	tl := &tool{offload: offload, Tool: spec, bareName: spec.Name, fn: reflect.ValueOf(spec.Func)}
+	tl.Name = signature.Qualify(spec.Module, spec.Name)
+	tl.Final = tl.Final || tl.Name == capability.FinalAnswer
+	var err error
+	switch {
+	case tl.fn.Kind() != reflect.Func || tl.fn.IsNil():
+		err = errors.New("field Func must hold a function")
+	case spec.Async && spec.Patient:
+		err = errors.New("a tool cannot be both async and patient")
+	case spec.Awaitable && (spec.Async || spec.Patient):
+		err = errors.New("an awaitable tool cannot also be async or patient")
+	default:
+		tl.shape, err = inspect(kit, tl.fn.Type(), spec.Params)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("tool %s: %w", tl.Name, err)
+	}
+	tl.describe = sync.OnceValue(func() *signature.Function { return tl.signatureOf(kit, given) })
+	if tl.callable = tl.newCallable(spec.Async); spec.Awaitable {
+		tl.awaited = tl.newCallable(true)
+	}
+	return tl, nil
+}
+
+func (tl *tool) newCallable(isAwaited bool) object.Value {
+	if tl.style == unbound {
+		return object.SharedRawFunction(tl.bareName, func(t *object.Thread, _ object.Value, args []object.Value, keywords []*object.Str) (object.Value, error) {
+			return tl.callUnbound(t, args, keywords, isAwaited)
+		}).Value()
+	}
+	bound := object.SharedFunction(tl.bareName, tl.signature(), func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		return tl.callBound(t, a, isAwaited)
+	})
+	keys := tl.respelled()
+	if len(keys) == 0 {
+		return bound.Value()
+	}
+	return object.SharedRawFunction(tl.bareName, func(t *object.Thread, self object.Value, args []object.Value, keywords []*object.Str) (object.Value, error) {
+		keywords = slices.Clone(keywords)
+		for i, keyword := range keywords {
+			keywords[i] = cmp.Or(keys[keyword.String()], keyword)
+		}
+		return bound.Apply(t, self, args, keywords)
+	}).Value()
+}
+
+// respelled returns the names of the parameters that Python cannot write, by the spellings that stand for them.
+func (tl *tool) respelled() map[string]*object.Str {
+	keys := map[string]*object.Str{}
+	for _, p := range tl.parameters {
+		if p.spelling != p.Name {
+			keys[p.spelling] = object.Intern(p.Name)
+		}
+	}
+	return keys
+}
+
+func (tl *tool) callUnbound(t *object.Thread, args []object.Value, keywords []*object.Str, isAwaited bool) (object.Value, error) {
 	given := len(args) - len(keywords)
 	arguments, err := export(t, args[:given], args[given:], func(i int) string { return keywords[i].String() })
 	if err != nil {
 		return object.Nil, err
 	}
-	return tl.call(t, arguments, []reflect.Value{reflect.ValueOf(t.Host.Kit.Arguments(arguments))})
+	return tl.call(t, arguments, []reflect.Value{reflect.ValueOf(t.Host.Kit.Arguments(arguments))}, isAwaited)
 }
 
-func (tl *tool) callBound(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+func (tl *tool) callBound(t *object.Thread, a []object.Value, isAwaited bool) (object.Value, error) {
 	named := len(tl.parameters)
 	arguments, err := export(t, a[named:], a[:named], func(i int) string { return tl.parameters[i].Name })
 	if err != nil {
@@ -63,7 +134,7 @@ func (tl *tool) callBound(t *object.Thread, _ object.Value, a []object.Value) (o
 	if err != nil {
 		return object.Nil, err
 	}
-	return tl.call(t, arguments, inputs)
+	return tl.call(t, arguments, inputs, isAwaited)
 }
 
 // export copies a call's arguments to Go. A named one that is Nil was left out.
@@ -135,33 +206,28 @@ func (tl *tool) assign(t *object.Thread, dst reflect.Value, what string, given a
 // callCost is the operations charged for handing a call to a goroutine.
 const callCost = 200
 
-func (tl *tool) call(t *object.Thread, arguments bridge.Arguments, inputs []reflect.Value) (object.Value, error) {
-	if err := t.Tick(callCost); err != nil {
-		return object.Nil, err
-	}
+func (tl *tool) call(t *object.Thread, arguments bridge.Arguments, inputs []reflect.Value, isAwaited bool) (object.Value, error) {
 	calls := callsOf(t)
-	if err := calls.admit(t, tl); err != nil {
+	k, err := calls.admit(t, tl, arguments)
+	switch {
+	case err != nil:
 		return object.Nil, err
-	}
-	if calls.OnCall != nil {
-		calls.OnCall(tl.Name, arguments)
-	}
-	if tl.Async {
-		return tl.offload(t, func(ctx context.Context) func(*object.Thread) (object.Value, error) {
+	case isAwaited:
+		return tl.offload(t, func(t *object.Thread) (func(context.Context), func(error) (object.Value, error)) {
+			o := calls.begin(k)
 			// A goroutine of ours also survives runtime.Goexit.
-			o := tl.start(ctx, inputs)
-			<-o.done
-			return o.finish
+			work := func(ctx context.Context) { <-o.start(ctx, inputs).done }
+			return work, func(stop error) (object.Value, error) { return calls.end(t, k, stop) }
 		}), nil
+	case tl.Patient:
+		return calls.callPatiently(t, k, inputs)
 	}
-	if tl.Patient {
-		return calls.callPatiently(t, tl, inputs)
-	}
-	return tl.await(calls.Context(t), t, inputs)
+	return calls.end(t, k, t.Wait(-1, calls.begin(k).start(calls.Context(t), inputs).done))
 }
 
+// await makes a call that is not a script's, and so is neither approved nor audited.
 func (tl *tool) await(ctx context.Context, t *object.Thread, inputs []reflect.Value) (object.Value, error) {
-	o := tl.start(ctx, inputs)
+	o := tl.newOutcome().start(ctx, inputs)
 	if err := t.Wait(-1, o.done); err != nil {
 		return object.Nil, err
 	}
@@ -174,26 +240,33 @@ type outcome struct {
 	done  chan struct{}
 	value any
 	err   error
+	// duration is only measured if isTimed is set.
+	duration time.Duration
+	isTimed  bool
 }
 
-func (tl *tool) start(ctx context.Context, inputs []reflect.Value) *outcome {
-	if tl.takesContext {
+func (tl *tool) newOutcome() *outcome { return &outcome{tool: tl, done: make(chan struct{})} }
+
+func (o *outcome) start(ctx context.Context, inputs []reflect.Value) *outcome {
+	if o.tool.takesContext {
 		inputs = append([]reflect.Value{reflect.ValueOf(&ctx).Elem()}, inputs...)
 	}
-	o := &outcome{tool: tl, done: make(chan struct{})}
 	go o.run(inputs)
 	return o
 }
 
 func (o *outcome) run(inputs []reflect.Value) {
 	tl, returned := o.tool, false
+	defer close(o.done)
+	if o.isTimed {
+		defer func(began time.Time) { o.duration = time.Since(began) }(time.Now())
+	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			o.err = fmt.Errorf("%s() panicked: %v", tl.Name, cause)
 		} else if !returned {
 			o.err = fmt.Errorf("%s() ended without returning", tl.Name)
 		}
-		close(o.done)
 	}()
 	call := tl.fn.Call
 	if tl.rest != nil {

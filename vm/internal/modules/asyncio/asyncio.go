@@ -82,8 +82,11 @@ type state struct {
 	object.Header
 	// running is the loop that is running now, and current the one that set_event_loop chose.
 	running, current *loop
-	tasksNamed       int
-	offloads         offloads
+	// topLoop runs the code that awaits at its top level, and topTask is that code while it runs.
+	topLoop    *loop
+	topTask    *future
+	tasksNamed int
+	offloads   offloads
 }
 
 func stateOf(t *thread) *state { return object.State(t, func() *state { return &state{} }) }

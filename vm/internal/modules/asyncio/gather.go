@@ -17,7 +17,8 @@ func futuresOf(t *thread, awaitables []value) (each, distinct *object.List, err 
 		return nil, nil, err
 	}
 	for _, awaitable := range awaitables {
-		if known[awaitable].IsNil() {
+		// Two results of tools may be the same value, and each needs its own future.
+		if known[awaitable].IsNil() || !awaitable.IsAwaitable() {
 			f, err := ensureFuture(t, awaitable, loop)
 			if err == nil {
 				known[awaitable], loop = object.Ref(f), object.Ref(f.loop)

@@ -120,7 +120,8 @@ func (l *loop) runOnce(t *thread, s *state) error {
 	if err := l.collectDue(t, &s.offloads); err != nil {
 		return err
 	}
-	for range len(l.ready) {
+	// Top-level code may run the loop again from inside a job, and so empty the queue.
+	for due := len(l.ready); due > 0 && len(l.ready) > 0; due-- {
 		if err := t.Tick(jobCost); err != nil {
 			return err
 		}
@@ -189,6 +190,7 @@ func logContext(t *thread, context value) error {
 }
 
 func (l *loop) runUntilComplete(t *thread, awaitable value) (value, error) {
+	defer leaveTopLevel(t)()
 	if err := l.checkIdle(t); err != nil {
 		return object.Nil, err
 	}

@@ -44,7 +44,12 @@ func (loopClass) Define(b *object.TypeBuilder) {
 		return t.NewStr("<EventLoop running=" + flag(l.running) + " closed=" + flag(l.closed) + " debug=" + flag(l.debug) + ">"), nil
 	}
 	action(b, "run_forever", (*loop).runForever)
-	action(b, "close", (*loop).close)
+	action(b, "close", func(l *loop, t *thread) error {
+		if s := stateOf(t); s.topTask != nil && l.current == s.topTask {
+			return nil // the code takes this loop for its own, but still needs it to await
+		}
+		return l.close(t)
+	})
 	method(b, "run_until_complete", "future", func(t *thread, l *loop, a []value) (value, error) { return l.runUntilComplete(t, a[0]) })
 	method(b, "time", "", func(t *thread, l *loop, _ []value) (value, error) { return object.Float(l.clock.time(t)), nil })
 	method(b, "create_future", "", func(t *thread, l *loop, _ []value) (value, error) { return l.newFuture(t).self, nil })

@@ -8,9 +8,10 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// Work runs on a goroutine, and must not touch the thread or its values. Its
-// context ends when its result is no longer wanted. finish then runs on the thread.
-type Work = func(ctx context.Context) (finish func(*object.Thread) (object.Value, error))
+// Begin runs on the thread when the coroutine is awaited. work then runs on a goroutine, and must not touch the
+// thread or its values. Its context ends when its result is no longer wanted. end runs on the thread,
+// after work or else with the exception that stopped the wait, and gives the coroutine's result.
+type Begin = func(t *object.Thread) (work func(ctx context.Context), end func(stop error) (object.Value, error))
 
 // StepContexts is what a host's ToolCalls offers so that offloaded work ends with the step.
 type StepContexts interface {
@@ -24,30 +25,27 @@ const (
 )
 
 // Offload returns a coroutine that, once it is awaited, does work on a goroutine while other tasks go on.
-func Offload(t *object.Thread, work Work) object.Value {
+func Offload(t *object.Thread, begin Begin) object.Value {
 	return coro.New(t, "offload", func(t *thread, _ *coro.Frame) coro.Step {
 		l, err := runningLoop(t)
 		if err != nil {
 			return coro.Fail(err)
 		}
+		work, end := begin(t)
 		o, job := &stateOf(t).offloads, &offload{work: work, arrival: l.newFuture(t)}
 		t.Charge(offloadSize)
 		o.queued = append(o.queued, job)
 		o.startQueued(t)
 		return coro.Await(job.arrival.self, func(_ value, err error) coro.Step {
-			if job.abandon(); err != nil {
-				return coro.Fail(err)
-			}
-			return coro.Return(job.finish(t))
+			job.abandon()
+			return coro.Return(end(err))
 		})
 	})
 }
 
 // offload is one piece of work.
 type offload struct {
-	work Work
-	// finish is set by the goroutine before it reports.
-	finish    func(*thread) (value, error)
+	work      func(context.Context)
 	arrival   *future
 	cancel    context.CancelFunc
 	abandoned bool
@@ -97,7 +95,7 @@ func (o *offloads) start(t *thread, job *offload) {
 	o.running = append(o.running, job)
 	reports, wake := o.reports, o.wake
 	go func() {
-		job.finish = job.work(ctx)
+		job.work(ctx)
 		reports <- job
 		select {
 		case wake <- struct{}{}:

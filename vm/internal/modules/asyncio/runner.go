@@ -16,6 +16,7 @@ type runner struct {
 func (*runner) Type() *object.Type { return runnerType }
 
 func run(t *thread, _ value, a []value) (value, error) {
+	defer leaveTopLevel(t)()
 	if stateOf(t).running != nil {
 		return object.Nil, runtimeError(t, "asyncio.run() cannot be called from a running event loop")
 	}
@@ -59,6 +60,7 @@ func (r *runner) open(t *thread) (err error) {
 }
 
 func (r *runner) run(t *thread, main value) (value, error) {
+	defer leaveTopLevel(t)()
 	if stateOf(t).running != nil {
 		return object.Nil, runtimeError(t, "Runner.run() cannot be called from a running event loop")
 	}
@@ -74,6 +76,7 @@ func (r *runner) close(t *thread) error {
 	if l == nil || r.closed {
 		return nil
 	}
+	defer leaveTopLevel(t)()
 	if err := l.checkIdle(t); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package asyncio
 import (
 	"strconv"
 
+	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -73,7 +74,10 @@ func (l *loop) createTask(t *thread, a []value) (*future, error) {
 
 // start makes f the task of a coroutine.
 func (f *future) start(t *thread, coroutine, name, eager value) error {
-	if !isCoroutine(coroutine) {
+	coroutine, err := interp.AsAwaitable(t, coroutine)
+	if err != nil {
+		return err
+	} else if !isCoroutine(coroutine) {
 		return t.TypeErrorf("a coroutine was expected, got %s", t.Describe(coroutine))
 	}
 	t.Charge(futureSize + taskSize)
@@ -212,7 +216,10 @@ func ensureFuture(t *thread, awaitable, loopArgument value) (*future, error) {
 		}
 		return f, nil
 	}
-	if !awaitable.IsAwaitable() {
+	awaitable, err := interp.AsAwaitable(t, awaitable)
+	if err != nil {
+		return nil, err
+	} else if !awaitable.IsAwaitable() {
 		return nil, t.TypeErrorf("An asyncio.Future, a coroutine or an awaitable is required")
 	}
 	l, err := chosenLoop(t, loopArgument)

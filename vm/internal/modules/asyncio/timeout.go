@@ -3,6 +3,7 @@ package asyncio
 import (
 	"fmt"
 
+	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -139,7 +140,11 @@ func timedOut(t *thread, cause *object.Exception) error {
 }
 
 func waitFor(t *thread, frame *coro.Frame) coro.Step {
-	awaitable, limit := frame.Args[0], frame.Args[1]
+	awaitable, err := interp.AsAwaitable(t, frame.Args[0])
+	if err != nil {
+		return coro.Fail(err)
+	}
+	limit := frame.Args[1]
 	if !limit.IsNone() {
 		delay, err := toDelay(t, limit)
 		if err != nil {
