@@ -76,6 +76,36 @@ func (e *InputError) Error() string {
 	return "input " + e.Name + ": " + e.Message
 }
 
+// UnsavableError reports that an executor has something that cannot be saved. The executor is as it was.
+type UnsavableError struct {
+	// Variable is the global that leads to the value. It is empty if only a module does.
+	Variable string
+	// Path is the whole way to the value, such as jobs[2].rows, and Type is its class.
+	Path, Type string
+	Reason     string
+	// Cause is the error of the [Codec], if that failed.
+	Cause error
+}
+
+func (e *UnsavableError) Error() string {
+	return "cannot save " + e.Path + ", of type " + e.Type + ": " + e.Reason
+}
+
+// Unwrap lets errors.Is find a codec's error.
+func (e *UnsavableError) Unwrap() error { return e.Cause }
+
+// StateError reports that a saved state is damaged, or needs a tool, a module or a mount that the executor lacks.
+type StateError struct {
+	Reason string
+	// Cause is the error of the [Codec], if that failed.
+	Cause error
+}
+
+func (e *StateError) Error() string { return "cannot restore the state: " + e.Reason }
+
+// Unwrap lets errors.Is find a codec's error.
+func (e *StateError) Unwrap() error { return e.Cause }
+
 // InternalError reports a bug in capy, or a panic in the host's writer, clock or
 // audit function. Other runs are not affected, but an executor loses its state.
 type InternalError struct {

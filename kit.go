@@ -90,6 +90,10 @@ func (kit) Error(f *bridge.Fault) error {
 		return &SyntaxError{f.Type, f.Message, f.Filename, f.Line, f.Column, f.EndLine, f.EndColumn, f.Text, f.Traceback}
 	case bridge.InputError:
 		return &InputError{Name: f.Name, Message: f.Message}
+	case bridge.UnsavableError:
+		return &UnsavableError{Variable: f.Name, Path: f.Text, Type: f.Type, Reason: f.Message, Cause: f.Cause}
+	case bridge.StateError:
+		return &StateError{Reason: f.Message, Cause: f.Cause}
 	case bridge.InternalError:
 		return &InternalError{Message: f.Message, Stack: f.Text}
 	}

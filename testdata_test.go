@@ -45,22 +45,26 @@ func programPaths() (paths []string, err error) {
 	return paths, err
 }
 
-func testProgram(t *testing.T, stem string) {
+func readProgram(t *testing.T, stem string) (source string, stdin []byte, flags []string) {
 	source, err := compiler.Decode(readFile(t, stem+".py"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	stdin, err := os.ReadFile(stem + ".in")
+	stdin, err = os.ReadFile(stem + ".in")
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		t.Fatal(err)
 	}
-	var flags []string
 	firstLine, _, _ := strings.Cut(source, "\n")
 	if text, ok := strings.CutPrefix(firstLine, "# flags:"); ok {
 		flags = strings.Fields(text)
 	}
+	return source, stdin, flags
+}
+
+func testProgram(t *testing.T, stem string) {
+	source, stdin, flags := readProgram(t, stem)
 	var stdout strings.Builder
-	_, err = runtimeWithFlags(t, flags).RunSource(t.Context(), source, capy.Options{
+	_, err := runtimeWithFlags(t, flags).RunSource(t.Context(), source, capy.Options{
 		Filename: filepath.Base(stem) + ".py", Stdin: bytes.NewReader(stdin), Stdout: &stdout, Value: capy.NoValue,
 	})
 	if err != nil {

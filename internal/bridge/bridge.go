@@ -60,6 +60,12 @@ type Tool struct {
 	Description, Module           string
 }
 
+// Codec is a capy.Codec, whose objects are each a *capy.Object.
+type Codec interface {
+	Encode(ctx context.Context, object any) ([]byte, error)
+	Decode(ctx context.Context, data []byte) (any, error)
+}
+
 // Arguments are those of one call of a tool.
 type Arguments struct {
 	Positional []any
@@ -119,6 +125,9 @@ const (
 	SyntaxError
 	InputError
 	InternalError
+	// UnsavableError has the variable in Name, and the path in Text.
+	UnsavableError
+	StateError
 )
 
 // The errors of an executor.

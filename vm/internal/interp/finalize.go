@@ -280,21 +280,6 @@ func (m *Machine) trackGenerator(g *Generator) {
 	}
 }
 
-// keptLocals is the variables of a frame that an exception has left.
-type keptLocals struct {
-	object.Header
-	owner  value
-	values []value
-}
-
-func (*keptLocals) Type() *object.Type { return object.ObjectType }
-
-func (k *keptLocals) Walk(w *object.Walker) {
-	w.Bytes(len(k.values) * object.ValueSize)
-	w.Backward(k.values)
-	w.Value(k.owner)
-}
-
 // keepLocals has the traceback of an exception that leaves f keep f's variables,
 // as it does in CPython, so that they are not finalised before it is handled.
 func (m *Machine) keepLocals(f *frame, thrown value) {
@@ -305,5 +290,5 @@ func (m *Machine) keepLocals(f *frame, thrown value) {
 	locals := f.slots.view(0, f.function.code.localBytes/slotSize)
 	m.Charge(48 + len(locals)*object.ValueSize)
 	m.Spend(len(locals) >> 2)
-	exception.Trace.Owner = object.Ref(&keptLocals{owner: exception.Trace.Owner, values: slices.Clone(locals)})
+	exception.Trace.Owner = object.Ref(&object.KeptLocals{Owner: exception.Trace.Owner, Values: slices.Clone(locals)})
 }

@@ -111,7 +111,7 @@ const (
 	// These charge e operations: all that the frame has run but not paid for at jumps.
 	opReturn   // o[b]
 	opFinish   // opReturn for a generator
-	opYield    // yield r[b]; what is sent goes to r[a]
+	opYield    // yield r[b]; what is sent goes to r[a]; c and d: see suspension
 	opDelegate // r[a] = the iterator that yield from or await drives for r[b]
 	opSend     // send r[c] to r[b]; yielded goes to r[c], or returned to r[b] with a jump
 
@@ -236,4 +236,9 @@ func (in *instr) isLive(i int) bool {
 		return in.live>>i&1 != 0
 	}
 	return i < int(in.depth) || in.depth == saturatedDepth
+}
+
+// indexOf returns where c, which must be one of them, is among p's codes.
+func (p *Program) indexOf(c *code) int {
+	return int((uintptr(unsafe.Pointer(c)) - uintptr(unsafe.Pointer(&p.codes[0]))) / unsafe.Sizeof(*c))
 }

@@ -52,7 +52,9 @@ func (tr *translator) control(public opcodes.Instruction) bool {
 		}
 		tr.emit(in)
 	case opcodes.Yield:
-		tr.produce(instr{op: opYield, b: tr.popSlot(), e: charged})
+		yielded := tr.popSlot()
+		tr.storeAll()
+		tr.produce(tr.suspension(instr{op: opYield, b: yielded, e: charged}))
 	case opcodes.YieldFrom:
 		tr.delegate(subYieldFrom)
 	case opcodes.Await:
@@ -139,7 +141,7 @@ func (tr *translator) delegate(context uint8) {
 	tr.pushStored(2)
 	tr.depth = len(tr.stack)
 	tr.emit(instr{op: opSend, a: 3 * instrSize, b: delegate, c: passed})
-	tr.emit(instr{op: opYield, sub: subDelegating, a: passed, b: passed, e: int32(tr.pc + 1)})
+	tr.emit(tr.suspension(instr{op: opYield, sub: subDelegating, a: passed, b: passed, e: int32(tr.pc + 1)}))
 	tr.emit(instr{op: opJump, a: -2 * instrSize, d: passingCost})
 	tr.pop()
 }

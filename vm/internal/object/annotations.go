@@ -68,8 +68,7 @@ func (t *Thread) NamespaceAnnotations(namespace *Dict) []Annotation {
 func (t *Thread) annotationsOf(evaluated *Dict) (annotations []Annotation) {
 	for key, value := range evaluated.All() {
 		if name := key.AsStr(); name != nil {
-			thunk := t.NewFunction("annotation", "", func(*Thread, Value, []Value) (Value, error) { return value, nil }, value)
-			annotations = append(annotations, Annotation{Name: name, Thunk: thunk})
+			annotations = append(annotations, Annotation{Name: name, Thunk: t.constantThunk(value)})
 			t.Spend(32)
 		}
 	}
@@ -115,4 +114,10 @@ func typeSetAnnotations(t *Thread, self, value Value) error {
 		heap.annotations = t.annotationsOf(heap.evaluated)
 	}
 	return nil
+}
+
+const knownAnnotation = "known annotation"
+
+func (t *Thread) constantThunk(value Value) Value {
+	return Remade(knownAnnotation, t.NewFunction("annotation", "", func(*Thread, Value, []Value) (Value, error) { return value, nil }, value))
 }

@@ -21,6 +21,8 @@ type Builtin struct {
 	owner     *Type
 	// captured is what a function made during a run refers to.
 	captured []Value
+	// recipe names the [Recipe] that makes such a function again.
+	recipe string
 	Attrs
 }
 

@@ -37,6 +37,9 @@
 // Walk method, which calls [Walker.Fields] and reports what those hold. While such an
 // object is alive its run recycles no memory, unless it is also an [Accountable].
 //
+// An object must also be [Described] and in its package's part of the [Catalog], or else be
+// listed as unsavable in the test of package vm.
+//
 // # Writing a module
 //
 // A module is a package below vm/internal/modules that exports

@@ -42,6 +42,8 @@ type Host struct {
 	ToolCalls any
 	// Kit makes and reads the values that cross to the host.
 	Kit bridge.Kit
+	// Codec stores the host's objects while a state is saved or restored.
+	Codec bridge.Codec
 }
 
 // Engine is the dispatch loop, as the object model sees it.
@@ -86,7 +88,9 @@ type Thread struct {
 	epoch uint8
 	// isAskingClass is set while ClaimedClass waits for an answer.
 	isAskingClass bool
-	leaves        leafBlocks
+	// isRestoring is set while objects are incomplete, and so cannot be walked.
+	isRestoring bool
+	leaves      leafBlocks
 	// classChanges counts the changes to classes that can spoil an AttrSite.
 	classChanges uint64
 

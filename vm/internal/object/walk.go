@@ -235,6 +235,9 @@ func (t *Thread) newWalker() *Walker {
 
 // LiveBytes returns the size of everything that the run can reach.
 func (t *Thread) LiveBytes() int64 {
+	if t.isRestoring {
+		return 0 // Restore keeps its own count
+	}
 	w := t.newWalker()
 	if t.ForgetFinished(); t.recycler.isOn {
 		t.pools.sweep(false) // their dead would keep memory that is not counted

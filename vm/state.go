@@ -1,0 +1,98 @@
+package vm
+
+import (
+	"context"
+	"sync"
+
+	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/vm/internal/builtins"
+	"github.com/capy/capy/vm/internal/host/statefile"
+	"github.com/capy/capy/vm/internal/interp"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+var catalog = sync.OnceValue(func() *object.Catalog {
+	return object.NewCatalog(interp.Catalog, builtins.Catalog)
+})
+
+// Save returns all that the steps have left, as bytes.
+func (e *Executor) Save(ctx context.Context, codec bridge.Codec) (state []byte, err error) {
+	_, err = e.step(ctx, &Options{}, func(s *session) (err error) {
+		state, err = statefile.Append(statefile.Begin(), statefile.Image, func(out []byte) ([]byte, error) { return s.saveImage(out, codec) })
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return statefile.Seal(state), nil
+}
+
+// Restore replaces all that the steps have left with a saved state. After an error, the executor is as it was.
+func (e *Executor) Restore(ctx context.Context, state []byte, codec bridge.Codec) error {
+	if !e.busy.TryLock() {
+		return bridge.ErrBusy
+	}
+	defer e.busy.Unlock()
+	sections, err := statefile.Open(state)
+	if err != nil {
+		return e.runtime.kit.Error(&bridge.Fault{Kind: bridge.StateError, Message: err.Error()})
+	}
+	restored, err := e.runtime.restoreImage(ctx, sections[statefile.Image], codec)
+	if err != nil {
+		return err
+	}
+	if e.session != nil {
+		e.session.close()
+	}
+	e.session = restored
+	return nil
+}
+
+// Fresh returns an executor that has e's policy, limits and tools, and no variables.
+func (e *Executor) Fresh() (*Executor, error) {
+	if !e.busy.TryLock() {
+		return nil, bridge.ErrBusy
+	}
+	defer e.busy.Unlock()
+	return e.runtime.NewExecutor(), nil
+}
+
+// saveImage appends the image of a session that is in a step of its own.
+func (s *session) saveImage(out []byte, codec bridge.Codec) ([]byte, error) {
+	defer s.forImage(codec)()
+	out, err := s.machine.Save(out, catalog())
+	switch e := err.(type) {
+	case *object.Unsavable:
+		err = &bridge.Fault{Kind: bridge.UnsavableError, Name: e.Variable, Text: e.Path, Type: e.Type, Message: e.Reason, Cause: e.Cause}
+	case *object.Unrestorable:
+		err = &bridge.Fault{Kind: bridge.UnsavableError, Text: "the imports", Type: "module", Message: e.Reason, Cause: e.Cause}
+	}
+	return out, err
+}
+
+// restoreImage returns a new session. One that fails is left to Go's collector, since its objects are incomplete.
+func (r *Engine) restoreImage(ctx context.Context, image []byte, codec bridge.Codec) (*session, error) {
+	s := r.openSession()
+	return s, s.step(ctx, &Options{}, &Result{}, func(s *session) error {
+		defer s.forImage(codec)()
+		err := s.machine.Restore(image, catalog())
+		if e, ok := err.(*object.Unrestorable); ok {
+			return &bridge.Fault{Kind: bridge.StateError, Message: e.Reason, Cause: e.Cause}
+		}
+		return err
+	})
+}
+
+// forImage readies the machine to save or restore, and returns what undoes that. A state
+// is the work of many steps, so the operations of one do not limit it.
+func (s *session) forImage(codec bridge.Codec) (undo func()) {
+	m := s.machine
+	limits := *m.Limits()
+	limits.MaxOps = 0
+	m.SetLimits(&limits)
+	m.Host.Codec = codec
+	return func() {
+		m.SetLimits(&m.Config.Limits)
+		m.Host.Codec = nil
+	}
+}
