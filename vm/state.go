@@ -6,13 +6,16 @@ import (
 
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/builtins"
+	"github.com/capy/capy/vm/internal/host/files"
 	"github.com/capy/capy/vm/internal/host/statefile"
+	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
+	"github.com/capy/capy/vm/internal/modules"
 	"github.com/capy/capy/vm/internal/object"
 )
 
 var catalog = sync.OnceValue(func() *object.Catalog {
-	return object.NewCatalog(interp.Catalog, builtins.Catalog)
+	return object.NewCatalog(interp.Catalog, builtins.Catalog, modules.Catalog, files.Catalog)
 })
 
 // Save returns all that the steps have left, as bytes.
@@ -37,14 +40,16 @@ func (e *Executor) Restore(ctx context.Context, state []byte, codec bridge.Codec
 	if err != nil {
 		return e.runtime.kit.Error(&bridge.Fault{Kind: bridge.StateError, Message: err.Error()})
 	}
-	restored, err := e.runtime.restoreImage(ctx, sections[statefile.Image], codec)
+	var usage tool.Usage
+	restored, err := e.runtime.restoreImage(ctx, sections[statefile.Image], codec, &usage)
 	if err != nil {
 		return err
 	}
 	if e.session != nil {
 		e.session.close()
 	}
-	e.session = restored
+	e.usage.Include(&usage)
+	e.session, restored.calls.Usage = restored, &e.usage
 	return nil
 }
 
@@ -60,7 +65,7 @@ func (e *Executor) Fresh() (*Executor, error) {
 // saveImage appends the image of a session that is in a step of its own.
 func (s *session) saveImage(out []byte, codec bridge.Codec) ([]byte, error) {
 	defer s.forImage(codec)()
-	out, err := s.machine.Save(out, catalog())
+	out, err := s.machine.Save(out, catalog(), s.calls.Usage.Describe)
 	switch e := err.(type) {
 	case *object.Unsavable:
 		err = &bridge.Fault{Kind: bridge.UnsavableError, Name: e.Variable, Text: e.Path, Type: e.Type, Message: e.Reason, Cause: e.Cause}
@@ -71,11 +76,11 @@ func (s *session) saveImage(out []byte, codec bridge.Codec) ([]byte, error) {
 }
 
 // restoreImage returns a new session. One that fails is left to Go's collector, since its objects are incomplete.
-func (r *Engine) restoreImage(ctx context.Context, image []byte, codec bridge.Codec) (*session, error) {
-	s := r.openSession()
+func (r *Engine) restoreImage(ctx context.Context, image []byte, codec bridge.Codec, usage *tool.Usage) (*session, error) {
+	s := r.openSession(usage)
 	return s, s.step(ctx, &Options{}, &Result{}, func(s *session) error {
 		defer s.forImage(codec)()
-		err := s.machine.Restore(image, catalog())
+		err := s.machine.Restore(image, catalog(), usage.Describe)
 		if e, ok := err.(*object.Unrestorable); ok {
 			return &bridge.Fault{Kind: bridge.StateError, Message: e.Reason, Cause: e.Cause}
 		}

@@ -64,3 +64,22 @@ func inflate(t *object.Thread, self value, a []value) (value, error) {
 	}
 	return t.NewTuple(output, object.Int(used), t.NewStr(string(ending))), nil
 }
+
+func (z *inflater) Describe(s *object.Snapshot) {
+	var p deflate.Progress
+	if z.stream != nil {
+		p = z.stream.Progress()
+	}
+	for _, content := range []*[]byte{&p.Window, &p.Literals, &p.Distances, &p.Lengths} {
+		s.Bytes(content)
+	}
+	object.Numbers(s, &p.Bits)
+	object.Numbers(s, &p.Literal)
+	s.Counts(&p.BitCount, &p.Phase, &p.Owed, &p.Distance, &p.StoredLeft, &p.LiteralCount, &p.DistanceCount, &p.ListedCount, &p.Filled)
+	s.Flags(&p.IsLast)
+	if s.Texts(&p.Ending); s.IsRestoring() {
+		s.Reserve(deflate.InflaterSize)
+		z.stream = deflate.Resume(&p)
+		s.Require(z.stream != nil)
+	}
+}

@@ -26,6 +26,7 @@ func Catalog(c *object.Catalog) {
 	c.Kind("compiled source", &compiled{})
 	c.Kind("cell view", &cellView{})
 	c.Kind("pending exit", &exitMethod{})
+	c.Kind("zlib.inflater", &inflater{})
 	c.Kind("sleeps", &sleeps{})
 	c.Constant("missing", missing)
 	c.Constant("final_answer", finalAnswer)
@@ -43,31 +44,33 @@ type setting struct {
 	// isUsed has the top-level modules that they import.
 	isUsed  map[string]bool
 	scanned int
+	// describeHost describes what the host keeps about the steps.
+	describeHost func(*object.Snapshot)
 	savedCode
 }
 
-func newSetting(m, pristine *Machine) *setting {
-	return &setting{m: m, pristine: pristine, isUsed: map[string]bool{}, savedCode: newSavedCode()}
+func newSetting(m, pristine *Machine, describeHost func(*object.Snapshot)) *setting {
+	return &setting{m: m, pristine: pristine, describeHost: describeHost, isUsed: map[string]bool{}, savedCode: newSavedCode()}
 }
 
 func settingOf(s *object.Snapshot) *setting { return s.Setting.(*setting) }
 
 // Save appends the state that the steps so far have left. The caller has started a step.
-func (m *Machine) Save(out []byte, catalog *object.Catalog) ([]byte, error) {
+func (m *Machine) Save(out []byte, catalog *object.Catalog, describeHost func(*object.Snapshot)) ([]byte, error) {
 	twin := m.runtime.NewMachine()
 	twin.SetHost(quietHost(m.Host))
 	twin.SetLimits(m.Limits())
 	twin.Start(m.Context(), time.Now())
 	twin.SetDeadline(m.Deadline())
 	m.globals.bindStarred(&m.Thread)
-	out, err := m.Thread.Save(out, catalog, newSetting(m, twin), &twin.Thread, newSetting(twin, twin))
+	out, err := m.Thread.Save(out, catalog, newSetting(m, twin, describeHost), &twin.Thread, newSetting(twin, twin, nil))
 	twin.Close()
 	return out, err
 }
 
 // Restore gives a new machine a saved state. The caller has started a step, and must drop the machine after an error.
-func (m *Machine) Restore(data []byte, catalog *object.Catalog) error {
-	host, st := m.Host, newSetting(m, m)
+func (m *Machine) Restore(data []byte, catalog *object.Catalog, describeHost func(*object.Snapshot)) error {
+	host, st := m.Host, newSetting(m, m, describeHost)
 	m.SetHost(quietHost(host))
 	return m.Thread.Restore(data, catalog, st, func() {
 		m.SetHost(host)
@@ -172,6 +175,7 @@ func (st *setting) DescribeRun(s *object.Snapshot) {
 	limit, isExpected := m.recursionLimit, m.finalizer.isExpected
 	object.Within(s, &limit, 1, math.MaxInt)
 	s.Flags(&isExpected)
+	st.describeHost(s)
 	s.Then(object.Remaking, func() {
 		if m.finalizer.isExpected = isExpected; limit != m.recursionLimit {
 			s.Must(m.SetRecursionLimit(limit))

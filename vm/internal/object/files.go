@@ -13,12 +13,12 @@ func (t *Thread) fileMember(name string) (Value, error) {
 func (b *ModuleBuilder) FromFiles(name string) {
 	what := b.def.name + "." + name
 	absent := SharedFunction(name, AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return Nil, t.Unsupported(what) })
-	b.Variable(name, func(t *Thread) (Value, error) {
+	b.Const(name, ref(&moduleVariable{absent: absent.Value(), get: func(t *Thread) (Value, error) {
 		if !t.Config.Policy.HasFiles() {
 			return absent.Value(), nil
 		}
 		return t.fileMember(name)
-	}, nil)
+	}}))
 }
 
 // NoFiles returns the error for using a file in a run that has none.

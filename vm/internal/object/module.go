@@ -136,6 +136,8 @@ type moduleVariable struct {
 	get  func(t *Thread) (Value, error)
 	set  func(t *Thread, value Value) error
 	kept bool
+	// absent is the shared function that get gives where there are no files, or Nil.
+	absent Value
 }
 
 func (*moduleVariable) Type() *Type { return ObjectType }

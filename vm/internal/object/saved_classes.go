@@ -317,7 +317,7 @@ func (b *Builtin) Describe(s *Snapshot) {
 	}
 	s.Texts(&b.recipe, &b.name)
 	Pointer(s, "__objclass__", &b.owner, Optional|Fixed)
-	s.Values("<captured>", &b.captured, Fixed)
+	s.Values("<captured>", &b.captured, Optional|Fixed)
 	s.Then(Remaking, func() {
 		recipe := s.catalog.recipes[b.recipe]
 		s.Require(recipe != nil)

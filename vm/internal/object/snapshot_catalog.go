@@ -85,7 +85,7 @@ func Remade(recipe string, function Value) Value {
 // Capturing returns the recipe of a function that is made from one value, of which T is the Go type.
 func Capturing[T any](remake func(t *Thread, captured T) Value) Recipe {
 	return func(t *Thread, _ string, _ *Type, captured []Value) Value {
-		if len(captured) != 1 {
+		if len(captured) != 1 || captured[0].IsNil() {
 			return Nil
 		}
 		first, ok := any(captured[0]).(T)

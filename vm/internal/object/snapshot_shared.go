@@ -50,7 +50,7 @@ func (s *Snapshot) readShared(kind string) (v Value) {
 		}
 	case memberKind:
 		if def := s.T.Config.FindModule(n.module); def != nil {
-			v = def.Shared(Intern(n.name))
+			v = sharedMember(def.build().members.GetStr(Intern(n.name)))
 		}
 		if n.name = n.module + "." + n.name; v.Kind() == KindBuiltin {
 			s.requireModule(v, n.module)
@@ -103,7 +103,7 @@ func (s *Snapshot) nameOfShared(v Value) (n sharedName, ok bool) {
 			continue
 		}
 		for key, member := range def.build().members.All() {
-			if member == v && (v.Kind() != KindBuiltin || s.Setting.Reaches(module)) {
+			if sharedMember(member) == v && (v.Kind() != KindBuiltin || s.Setting.Reaches(module)) {
 				return sharedName{kind: memberKind, module: module, name: key.ExactStr().text}, true
 			} else if class := member.AsType(); class != nil {
 				classes = append(classes, class)
@@ -177,4 +177,12 @@ func (s *Snapshot) Forbid(v Value, act capability.Act, name string) {
 		s.Must(denial)
 	}
 	s.refuse(v, nil, "the policy would not let it be restored. "+denial.Message)
+}
+
+// sharedMember returns the shared object that a member of a module's definition stands for, or Nil.
+func sharedMember(member Value) Value {
+	if variable, ok := member.Object().(*moduleVariable); ok {
+		return variable.absent
+	}
+	return member
 }

@@ -85,3 +85,12 @@ func (c *Calc) Hash(x Number) int64 {
 	}
 	return int64(x.sign()) * int64(hash)
 }
+
+// Coefficient returns the digits of x, or the payload of a NaN. It must not be changed.
+func (x Number) Coefficient() *big.Int { return x.coefficient.big() }
+
+// WithCoefficient returns x with other digits, which must not be negative or change afterwards.
+func (x Number) WithCoefficient(n *big.Int) Number {
+	x.coefficient = natOf(n)
+	return x
+}

@@ -36,8 +36,7 @@ type Tree struct {
 	serial int64
 	// connected holds the handles that have a file of the host's open, oldest first.
 	connected []*handle
-	// metered holds the mounts that have a quota.
-	metered []*mount
+	mounts    []*mount
 	// input is what inputSize read ahead, so that it counts as memory.
 	input object.Value
 }
@@ -92,18 +91,28 @@ func Of(t *object.Thread) *Tree {
 		tr.root = tr.newNode(fs.ModeDir|0o755, nil)
 		tr.fixedDir(home)
 		tr.fixedDir("/tmp")
-		for i, given := range t.Host.Mounts {
-			m := &mount{Mount: given, device: i + 1}
-			if m.Quota = cmp.Or(m.Quota, capability.DefaultQuota); m.Mode == capability.WriteThrough {
-				m.writable, m.accounts = m.FS.(capability.WritableFS), map[string]*account{}
-				tr.metered = append(tr.metered, m)
-			}
-			top := tr.fixedDir(m.Path)
-			top.mount, top.source = m, "."
-		}
+		tr.listMounts()
+		tr.attachMounts()
 		tr.addDevices()
 		return tr
 	})
+}
+
+func (tr *Tree) listMounts() {
+	for i, given := range tr.t.Host.Mounts {
+		m := &mount{Mount: given, device: i + 1}
+		if m.Quota = cmp.Or(m.Quota, capability.DefaultQuota); m.Mode == capability.WriteThrough {
+			m.writable, m.accounts = m.FS.(capability.WritableFS), map[string]*account{}
+		}
+		tr.mounts = append(tr.mounts, m)
+	}
+}
+
+func (tr *Tree) attachMounts() {
+	for _, m := range tr.mounts {
+		top := tr.fixedDir(m.Path)
+		top.mount, top.source = m, "."
+	}
 }
 
 // fixedDir makes a directory, and those above it, that a script can neither move nor remove.
@@ -127,7 +136,7 @@ func (tr *Tree) Walk(w *object.Walker) {
 	w.Bytes(len(tr.cwd))
 	w.Value(tr.input)
 	object.Visit(w, tr.root)
-	for _, m := range tr.metered {
+	for _, m := range tr.mounts {
 		for name := range m.accounts {
 			w.Bytes(entrySize + len(name))
 		}

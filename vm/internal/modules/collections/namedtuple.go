@@ -132,7 +132,7 @@ func (l *layout) names() []object.Value { return l.fields.ExactTuple().Items() }
 
 func newNamedTuple(t *object.Thread, name *object.Str, fields, defaults []object.Value, renamed bool, maker ClassMaker) (*object.Type, error) {
 	l := &layout{fields: t.NewTuple(fields...), positions: t.NewDict()}
-	captured := t.New(l)
+	t.New(l)
 	err := checkIdentifier(t, name)
 	// A name that is no identifier is reported before any other fault.
 	for i := 0; i < len(fields) && err == nil; i++ {
@@ -147,7 +147,7 @@ func newNamedTuple(t *object.Thread, name *object.Str, fields, defaults []object
 	if len(defaults) > len(fields) {
 		return nil, t.TypeErrorf("Got more default values than field names")
 	}
-	l.constructor = t.NewRawFunction("__new__", l.construct, captured)
+	l.constructor = l.member(t, "__new__")
 	if err := t.SetOwnAttr(l.constructor, nameDefaults, t.NewTuple(defaults...)); err != nil {
 		return nil, err
 	}
@@ -163,7 +163,7 @@ func newNamedTuple(t *object.Thread, name *object.Str, fields, defaults []object
 	if err != nil {
 		return nil, err
 	}
-	return l.class, l.addMethods(t, captured)
+	return l.class, l.addMethods(t)
 }
 
 func (l *layout) namespace(t *object.Thread, name *object.Str, defaults []object.Value) (*object.Dict, error) {
@@ -194,28 +194,42 @@ func (l *layout) namespace(t *object.Thread, name *object.Str, defaults []object
 	namespace.SetStr(t, object.Intern("__new__"), l.constructor)
 	namespace.SetStr(t, object.Intern("_fields"), l.fields)
 	namespace.SetStr(t, object.Intern("_field_defaults"), byName.Value())
-	namespace.SetStr(t, nameMake, t.NewClassMethod(t.NewFunction("_make", "def cls, iterable", l.make, object.Ref(l))))
+	namespace.SetStr(t, nameMake, t.NewClassMethod(l.member(t, "_make")))
 	return namespace, err
 }
 
-func (l *layout) addMethods(t *object.Thread, captured object.Value) error {
-	for _, m := range []struct {
-		name, signature string
-		fn              object.Func
-	}{
-		{"__repr__", "def ", l.repr},
-		{"_asdict", "def ", l.asDict},
-		{"_replace", "def **kwds", l.replace},
-		{"__replace__", "def **kwds", l.replace},
-		{"__getnewargs__", "def ", func(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
-			return self.Unwrap(), nil
-		}},
-	} {
-		if err := t.SetClassAttr(l.class, object.Intern(m.name), t.NewMethod(l.class, m.name, m.signature, m.fn, captured)); err != nil {
+func (l *layout) addMethods(t *object.Thread) error {
+	for _, name := range []string{"__repr__", "_asdict", "_replace", "__replace__", "__getnewargs__"} {
+		if err := t.SetClassAttr(l.class, object.Intern(name), l.member(t, name)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+const namedTupleMember = "collections.namedtuple"
+
+// member returns the function of a name that the class has, or Nil if it has none.
+func (l *layout) member(t *object.Thread, name string) (made object.Value) {
+	switch captured := object.Ref(l); name {
+	case "__new__":
+		made = t.NewRawFunction(name, l.construct, captured)
+	case "_make":
+		made = t.NewFunction(name, "def cls, iterable", l.make, captured)
+	case "__repr__":
+		made = t.NewMethod(l.class, name, "def ", l.repr, captured)
+	case "_asdict":
+		made = t.NewMethod(l.class, name, "def ", l.asDict, captured)
+	case "_replace", "__replace__":
+		made = t.NewMethod(l.class, name, "def **kwds", l.replace, captured)
+	case "__getnewargs__":
+		made = t.NewMethod(l.class, name, "def ", func(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+			return self.Unwrap(), nil
+		}, captured)
+	default:
+		return object.Nil
+	}
+	return object.Remade(namedTupleMember, made)
 }
 
 // instantiate returns tuple.__new__(class, items).

@@ -18,22 +18,11 @@ type decoratorClass struct{ isAsync bool }
 func (c decoratorClass) Define(b *object.TypeBuilder) {
 	b.WrittenInPython()
 	b.Method(nameRecreate.String(), "def ", func(_ *thread, self value, _ []value) (value, error) { return self, nil })
-	run := callWithin
-	if c.isAsync {
-		run = coro.Def("inner", awaitWithin)
-	}
 	b.Call = func(t *thread, self value, args []value, _ []*object.Str) (value, error) {
 		if len(args) != 1 {
 			return object.Nil, t.TypeErrorf("%s.__call__() takes one argument, the function to decorate", self.TypeName())
 		}
-		fn := args[0]
-		return functools.Wrap(t, fn, func(t *thread, _ value, args []value, names []*object.Str) (value, error) {
-			args, keywords := t.KeywordDict(args, names)
-			if keywords == nil {
-				keywords = t.NewDict()
-			}
-			return run(t, self, append([]value{fn, keywords.Value()}, args...))
-		}, self)
+		return functools.Wrap(t, args[0], decoratedCall(t, self, args[0], c.isAsync))
 	}
 }
 
@@ -97,4 +86,18 @@ func outcome(result value, failure error, suppressed value, err error) (value, e
 		return object.None, nil
 	}
 	return result, failure
+}
+
+func decoratedCall(t *thread, self, fn value, isAsync bool) value {
+	run := callWithin
+	if isAsync {
+		run = coro.Def("inner", awaitWithin)
+	}
+	return object.Remade(decoratedRecipe, t.NewRawFunction("wrapper", func(t *thread, _ value, args []value, names []*object.Str) (value, error) {
+		args, keywords := t.KeywordDict(args, names)
+		if keywords == nil {
+			keywords = t.NewDict()
+		}
+		return run(t, self, append([]value{fn, keywords.Value()}, args...))
+	}, self, fn, object.Bool(isAsync)))
 }

@@ -33,12 +33,7 @@ func (m *generatorManager) Type() *object.Type { return m.class }
 
 func managerFactory(class *object.Type) object.Func {
 	return func(t *thread, _ value, a []value) (value, error) {
-		fn := a[0]
-		return functools.Wrap(t, fn, func(t *thread, _ value, args []value, names []*object.Str) (value, error) {
-			args, keywords := t.KeywordDict(args, names)
-			model := generatorManager{class: class, fn: fn, args: t.NewTuple(args...).AsTuple(), keywords: keywords}
-			return model.fresh(t)
-		})
+		return functools.Wrap(t, a[0], managerCall(t, class, a[0]))
 	}
 }
 
@@ -211,4 +206,12 @@ func exitAsyncGenerator(t *thread, f *coro.Frame) coro.Step {
 			return coro.Fail(err)
 		})
 	})
+}
+
+func managerCall(t *thread, class *object.Type, fn value) value {
+	return object.Remade(managerRecipe, t.NewRawFunction("wrapper", func(t *thread, _ value, args []value, names []*object.Str) (value, error) {
+		args, keywords := t.KeywordDict(args, names)
+		model := generatorManager{class: class, fn: fn, args: t.NewTuple(args...).AsTuple(), keywords: keywords}
+		return model.fresh(t)
+	}, class.Value(), fn))
 }

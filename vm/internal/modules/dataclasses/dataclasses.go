@@ -54,9 +54,19 @@ func dataclass(t *object.Thread, _ object.Value, a []object.Value) (object.Value
 	case !a[0].IsAbsent():
 		return decorate(t, a[0], o)
 	}
-	return t.NewFunction("wrap", "def cls", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+	return o.decorator(t), nil
+}
+
+const dataclassDecorator = "dataclasses.decorator"
+
+func (o options) decorator(t *object.Thread) object.Value {
+	var flags []object.Value
+	for _, isSet := range o {
+		flags = append(flags, object.Bool(isSet))
+	}
+	return object.Remade(dataclassDecorator, t.NewFunction("wrap", "def cls", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		return decorate(t, a[0], o)
-	}), nil
+	}, flags...))
 }
 
 func listFields(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {

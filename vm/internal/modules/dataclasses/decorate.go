@@ -1,6 +1,8 @@
 package dataclasses
 
 import (
+	"slices"
+
 	"github.com/capy/capy/vm/internal/modules/abc"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -103,20 +105,51 @@ func (d *decoration) offer(name *object.Str, value object.Value) {
 	}
 }
 
-func (d *decoration) method(name, signature string, fn object.Func) object.Value {
-	return d.T.NewMethod(d.class, name, "def "+signature, fn, object.Ref(d.layout))
+const generatedMethod = "dataclasses.method"
+
+// method returns a generated method of the class, or Nil if there is none of that name.
+func (d *decoration) method(name string) object.Value {
+	var fn object.Func
+	signature, isCompared := "", func(c *column) bool { return c.compare }
+	switch name {
+	case "__init__":
+		init := newInitializer(d.layout, d.class)
+		return object.Remade(generatedMethod, d.T.NewRawMethod(d.class, name, init.call, object.Ref(d.layout)))
+	case "__replace__":
+		signature, fn = "**changes", replace
+	case "__repr__":
+		fn = reprMethod(columnsWhere(d.stored, func(c *column) bool { return c.repr }))
+	case "__eq__":
+		signature, fn = "other", equalMethod(columnsWhere(d.stored, isCompared))
+	case "__lt__", "__le__", "__gt__", "__ge__":
+		op := [...]object.CompareOp{object.OpLt, object.OpLe, object.OpGt, object.OpGe}[slices.Index(orderNames[:], name)]
+		signature, fn = "other", orderMethod(columnsWhere(d.stored, isCompared), op)
+	case "__hash__":
+		fn = hashMethod(columnsWhere(d.stored, func(c *column) bool { return c.hash == object.True || c.hash.IsNone() && c.compare }))
+	case "__setattr__":
+		signature, fn = "name, value", frozenMethod(d.layout, d.class, object.Intern(name), "assign to")
+	case "__delattr__":
+		signature, fn = "name", frozenMethod(d.layout, d.class, object.Intern(name), "delete")
+	case "__getstate__":
+		fn = getStateMethod(d.stored)
+	case "__setstate__":
+		signature, fn = "state", setStateMethod(d.stored)
+	default:
+		return object.Nil
+	}
+	return object.Remade(generatedMethod, d.T.NewMethod(d.class, name, "def "+signature, fn, object.Ref(d.layout)))
 }
 
-func (d *decoration) offerMethod(name, signature string, fn object.Func) {
-	d.offer(object.Intern(name), d.method(name, signature, fn))
-}
+var orderNames = [...]string{"__lt__", "__le__", "__gt__", "__ge__"}
+
+func (d *decoration) offerMethod(name string) { d.offer(object.Intern(name), d.method(name)) }
 
 // imposeMethod adds a method that the class's body must not define.
-func (d *decoration) imposeMethod(name, signature, advice string, fn object.Func) {
+func (d *decoration) imposeMethod(name, advice string) {
 	if d.Err == nil && !d.class.Own(object.Intern(name)).IsNil() {
 		d.Err = d.T.TypeErrorf("Cannot overwrite attribute %s in class %s%s", name, d.class.Name(), advice)
 	}
-	d.offerMethod(name, signature, fn)
+	d.offerMethod(name)
 }
 
 func (d *decoration) describe() {
@@ -133,18 +166,16 @@ func (d *decoration) addMethods() {
 	ownHash := d.class.Own(nameHash)
 	hasOwnHash := !ownHash.IsNil() && (!ownHash.IsNone() || d.class.Own(nameEq).IsNil())
 	d.addInit()
-	d.offerMethod("__replace__", "**changes", replace)
+	d.offerMethod("__replace__")
 	if d.options[withRepr] {
-		d.offerMethod("__repr__", "", reprMethod(columnsWhere(d.stored, func(c *column) bool { return c.repr })))
+		d.offerMethod("__repr__")
 	}
-	compared := columnsWhere(d.stored, func(c *column) bool { return c.compare })
 	if d.options[withEq] {
-		d.offerMethod("__eq__", "other", equalMethod(compared))
+		d.offerMethod("__eq__")
 	}
 	if d.options[withOrder] {
-		for i, op := range [...]object.CompareOp{object.OpLt, object.OpLe, object.OpGt, object.OpGe} {
-			name := [...]string{"__lt__", "__le__", "__gt__", "__ge__"}[i]
-			d.imposeMethod(name, "other", " Consider using functools.total_ordering", orderMethod(compared, op))
+		for _, name := range orderNames {
+			d.imposeMethod(name, " Consider using functools.total_ordering")
 		}
 	}
 	if d.options[frozen] {
@@ -157,7 +188,7 @@ func (d *decoration) addInit() {
 	init := newInitializer(d.layout, d.class)
 	if d.options[withInit] && d.Err == nil {
 		d.Err = init.checkOrder(d.T)
-		d.offer(object.Intern("__init__"), d.T.NewRawMethod(d.class, "__init__", init.call, object.Ref(d.layout)))
+		d.offerMethod("__init__")
 	}
 	if d.class.Own(nameDoc).IsAbsent() {
 		d.set(nameDoc, d.T.New(&docstring{init: init}))
@@ -172,11 +203,11 @@ func (d *decoration) addInit() {
 }
 
 func (d *decoration) freeze() {
-	d.imposeMethod("__setattr__", "name, value", "", frozenMethod(d.layout, d.class, object.Intern("__setattr__"), "assign to"))
-	d.imposeMethod("__delattr__", "name", "", frozenMethod(d.layout, d.class, object.Intern("__delattr__"), "delete"))
+	d.imposeMethod("__setattr__", "")
+	d.imposeMethod("__delattr__", "")
 	if d.options[withSlots] {
-		d.offerMethod("__getstate__", "", getStateMethod(d.stored))
-		d.offerMethod("__setstate__", "state", setStateMethod(d.stored))
+		d.offerMethod("__getstate__")
+		d.offerMethod("__setstate__")
 	}
 }
 
@@ -186,8 +217,7 @@ func (d *decoration) addHash(hasOwnHash bool) {
 		d.Err = d.T.TypeErrorf("Cannot overwrite attribute __hash__ in class %s", d.class.Name())
 	case hasOwnHash:
 	case d.options[unsafeHash] || d.options[withEq] && d.options[frozen]:
-		hashed := columnsWhere(d.stored, func(c *column) bool { return c.hash == object.True || c.hash.IsNone() && c.compare })
-		d.set(nameHash, d.method("__hash__", "", hashMethod(hashed)))
+		d.set(nameHash, d.method("__hash__"))
 	case d.options[withEq]:
 		d.set(nameHash, object.None)
 	}

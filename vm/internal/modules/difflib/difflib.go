@@ -30,14 +30,14 @@ func define(b *object.ModuleBuilder) {
 	b.Function("IS_LINE_JUNK", "def line", isLineJunk)
 	b.Function("get_close_matches", "def word, possibilities, n=, cutoff=", closeMatches)
 	generator := func(name, signature string, start coro.Start) {
-		b.Function(name, signature, coro.Generate(name, start))
+		b.Function(name, signature, coro.Generate(name, start)).Defers()
 	}
 	const patch = "a, b, fromfile=, tofile=, fromfiledate=, tofiledate=, n=, lineterm="
 	generator("unified_diff", "def "+patch, unifiedDiff)
 	generator("context_diff", "def "+patch, contextDiff)
 	generator("diff_bytes", "def dfunc, "+patch, diffBytes)
 	generator("restore", "def delta, which", restore)
-	b.Function("ndiff", "def a, b, linejunk=, charjunk=", ndiff)
+	b.Function("ndiff", "def a, b, linejunk=, charjunk=", ndiff).Defers()
 }
 
 func isLineJunk(t *thread, _ value, a []value) (value, error) {

@@ -26,10 +26,7 @@ func defineChecks(b *object.ModuleBuilder) {
 		return a[0], checkUnique(t, a[0].AsType(), "duplicate values")
 	})
 	b.Function("verify", "def *checks", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-		checks := t.NewTuple(a...)
-		return t.NewFunction("verify", "def enumeration", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-			return a[0], verify(t, a[0], checks.ExactTuple().Items())
-		}, checks), nil
+		return newVerifier(t, t.NewTuple(a...).ExactTuple()), nil
 	})
 	b.Function("show_flag_values", "def value", showFlagValues)
 	b.Function("bin", "def num, max_bits=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
@@ -161,4 +158,12 @@ func showFlagValues(t *object.Thread, _ object.Value, a []object.Value) (object.
 		}
 	}
 	return values.Value(), err
+}
+
+const verifier = "enum.verify"
+
+func newVerifier(t *object.Thread, checks *object.Tuple) object.Value {
+	return object.Remade(verifier, t.NewFunction("verify", "def enumeration", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		return a[0], verify(t, a[0], checks.Items())
+	}, checks.Value()))
 }

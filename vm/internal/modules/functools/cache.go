@@ -59,9 +59,7 @@ func lruCache(t *thread, _ value, a []value) (value, error) {
 	default:
 		err = t.TypeErrorf("Expected first argument to be an integer, a callable, or None")
 	}
-	return t.NewFunction("decorating_function", "def user_function", func(t *thread, _ value, a []value) (value, error) {
-		return newCache(t, a[0], maxSize, typed)
-	}), err
+	return cacheDecorator(t, maxSize, typed), err
 }
 
 func newCache(t *thread, fn value, maxSize int, typed bool) (value, error) {
@@ -196,4 +194,10 @@ func (cacheClass) Define(b *object.TypeBuilder) {
 		return parameters.Value(), nil
 	})
 	b.CopiesAsItselfWith("", "memo, /")
+}
+
+func cacheDecorator(t *thread, maxSize int, typed bool) value {
+	return object.Remade(cacheRecipe, t.NewFunction("decorating_function", "def user_function", func(t *thread, _ value, a []value) (value, error) {
+		return newCache(t, a[0], maxSize, typed)
+	}, object.Int(maxSize), object.Bool(typed)))
 }

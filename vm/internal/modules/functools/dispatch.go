@@ -35,25 +35,14 @@ func newDispatcher(t *thread, fallback value) *dispatcher {
 // function returns the generic function.
 func (d *dispatcher) function(t *thread) (value, error) {
 	self := object.Ref(d)
-	generic, err := Wrap(t, d.fallback, func(t *thread, _ value, args []value, keywords []*object.Str) (value, error) {
-		chosen, err := d.choose(t, args[:len(args)-len(keywords)])
-		if err != nil {
-			return object.Nil, err
-		}
-		return t.Invoke(chosen, args, keywords)
-	}, self)
+	generic, err := Wrap(t, d.fallback, genericCall(t, d))
 	if err != nil {
 		return object.Nil, err
 	}
 	attrs := t.OwnDict(generic)
 	attrs.SetStr(t, nameRegister, t.Bind(dispatchMethodType.Lookup(nameRegister), self))
 	attrs.SetStr(t, object.Intern("registry"), t.NewMappingProxy(d.registry.Value()))
-	attrs.SetStr(t, object.Intern("dispatch"), t.NewFunction("dispatch", "def cls", func(t *thread, _ value, a []value) (value, error) {
-		if a[0].AsType() == nil {
-			return object.Nil, t.TypeErrorf("dispatch() argument must be a class, not %s", a[0].TypeName())
-		}
-		return d.dispatch(t, a[0].AsType())
-	}, self))
+	attrs.SetStr(t, object.Intern("dispatch"), dispatchFunction(t, d))
 	return generic, nil
 }
 
@@ -166,9 +155,7 @@ func register(t *thread, self value, a []value) (_ value, err error) {
 	d, key, fn := object.Self[*dispatcher](self), a[0], a[1]
 	switch isClass := dispatchClasses(key) != nil; {
 	case isClass && fn.IsAbsent():
-		return t.NewFunction("<lambda>", "def f", func(t *thread, _ value, a []value) (value, error) {
-			return a[0], d.add(t, key, a[0])
-		}, self, key), nil
+		return registrar(t, d, key), nil
 	case isClass:
 	case !fn.IsAbsent():
 		return object.Nil, t.TypeErrorf("Invalid first argument to `register()`. %s is not a class or union type.", t.Describe(key))
@@ -242,7 +229,25 @@ func (dispatchMethodClass) Define(b *object.TypeBuilder) {
 
 func dispatchMethodGet(t *thread, self, instance value, owner *object.Type) (value, error) {
 	d := object.Self[*dispatcher](self)
-	method, err := Wrap(t, d.fallback, func(t *thread, _ value, args []value, keywords []*object.Str) (value, error) {
+	method, err := Wrap(t, d.fallback, boundCall(t, d, instance, owner))
+	if err != nil {
+		return object.Nil, err
+	}
+	return method, t.SetOwnAttr(method, nameRegister, t.Bind(dispatchMethodType.Lookup(nameRegister), self))
+}
+
+func genericCall(t *thread, d *dispatcher) value {
+	return object.Remade(genericRecipe, t.NewRawFunction("wrapper", func(t *thread, _ value, args []value, keywords []*object.Str) (value, error) {
+		chosen, err := d.choose(t, args[:len(args)-len(keywords)])
+		if err != nil {
+			return object.Nil, err
+		}
+		return t.Invoke(chosen, args, keywords)
+	}, object.Ref(d)))
+}
+
+func boundCall(t *thread, d *dispatcher, instance value, owner *object.Type) value {
+	return object.Remade(boundRecipe, t.NewRawFunction("wrapper", func(t *thread, _ value, args []value, keywords []*object.Str) (value, error) {
 		chosen, err := d.choose(t, args[:len(args)-len(keywords)])
 		if err == nil {
 			chosen, err = t.BindAttr(chosen, instance, owner)
@@ -251,9 +256,20 @@ func dispatchMethodGet(t *thread, self, instance value, owner *object.Type) (val
 			return object.Nil, err
 		}
 		return t.Invoke(chosen, args, keywords)
-	}, self, instance, owner.Value())
-	if err != nil {
-		return object.Nil, err
-	}
-	return method, t.SetOwnAttr(method, nameRegister, t.Bind(dispatchMethodType.Lookup(nameRegister), self))
+	}, object.Ref(d), instance, owner.Value()))
+}
+
+func dispatchFunction(t *thread, d *dispatcher) value {
+	return object.Remade(dispatchRecipe, t.NewFunction("dispatch", "def cls", func(t *thread, _ value, a []value) (value, error) {
+		if a[0].AsType() == nil {
+			return object.Nil, t.TypeErrorf("dispatch() argument must be a class, not %s", a[0].TypeName())
+		}
+		return d.dispatch(t, a[0].AsType())
+	}, object.Ref(d)))
+}
+
+func registrar(t *thread, d *dispatcher, key value) value {
+	return object.Remade(registerRecipe, t.NewFunction("<lambda>", "def f", func(t *thread, _ value, a []value) (value, error) {
+		return a[0], d.add(t, key, a[0])
+	}, object.Ref(d), key))
 }

@@ -55,10 +55,7 @@ func totalOrdering(t *thread, _ value, a []value) (value, error) {
 	class := a[0].AsType()
 	var root ordering
 	var missing []ordering
-	for _, o := range []ordering{
-		{object.Intern("__lt__"), true, true}, {object.Intern("__le__"), true, false},
-		{object.Intern("__gt__"), false, true}, {object.Intern("__ge__"), false, false},
-	} {
+	for _, o := range orderings() {
 		if class == nil || class.Lookup(o.name) == object.ObjectType.Lookup(o.name) {
 			missing = append(missing, o)
 		} else if root.name == nil {
@@ -69,7 +66,7 @@ func totalOrdering(t *thread, _ value, a []value) (value, error) {
 		return object.Nil, t.ValueErrorf("must define at least one ordering operation: < > <= >=")
 	}
 	for _, o := range missing {
-		if err := t.SetTrustedAttr(a[0], o.name, t.NewMethod(class, o.name.String(), "def other", o.derivedFrom(root))); err != nil {
+		if err := t.SetTrustedAttr(a[0], o.name, o.method(t, class, root)); err != nil {
 			return object.Nil, err
 		}
 	}
@@ -94,4 +91,15 @@ func (o ordering) derivedFrom(root ordering) object.Func {
 		}
 		return t.Compare(object.OpEq, self, a[0])
 	}
+}
+
+func orderings() []ordering {
+	return []ordering{
+		{object.Intern("__lt__"), true, true}, {object.Intern("__le__"), true, false},
+		{object.Intern("__gt__"), false, true}, {object.Intern("__ge__"), false, false},
+	}
+}
+
+func (o ordering) method(t *thread, class *object.Type, root ordering) value {
+	return object.Remade(orderingRecipe, t.NewMethod(class, o.name.String(), "def other", o.derivedFrom(root), root.name.Value()))
 }

@@ -243,16 +243,20 @@ func partialMethodGet(t *thread, self, instance value, owner *object.Type) (valu
 		}
 		return applied, err
 	}
-	unbound := t.New(&function{captured: []value{self}, call: func(t *thread, _ value, args []value, keywords []*object.Str) (value, error) {
-		if len(args) == len(keywords) {
-			return object.Nil, t.MissingArguments("partialmethod", "positional", []string{"cls_or_self"})
-		}
-		return p.call(t, args[0], args[1:], keywords)
-	}})
+	unbound := t.New(&function{call: unboundCall(t, p).AsBuiltin()})
 	if mark, err := t.FindTrustedAttr(p.fn, nameIsAbstract); err != nil {
 		return object.Nil, err
 	} else if mark == object.True {
 		t.OwnDict(unbound).SetStr(t, nameIsAbstract, mark)
 	}
 	return bindInstance(t, unbound, instance, owner)
+}
+
+func unboundCall(t *thread, p *partial) value {
+	return object.Remade(unboundRecipe, t.NewRawFunction("_method", func(t *thread, _ value, args []value, keywords []*object.Str) (value, error) {
+		if len(args) == len(keywords) {
+			return object.Nil, t.MissingArguments("partialmethod", "positional", []string{"cls_or_self"})
+		}
+		return p.call(t, args[0], args[1:], keywords)
+	}, object.Ref(p)))
 }

@@ -134,26 +134,18 @@ func updateAttrs(t *thread, wrapper, wrapped value) error {
 type function struct {
 	object.Header
 	object.Attrs
-	call     object.CallFunc
-	captured []value
+	call *object.Builtin
 }
 
 var functionType = object.NewType("function", functionClass{})
 
-// Wrap returns a function that runs call and passes for wrapped, as under
-// functools.wraps. captured lists the other values that call closes over.
-func Wrap(t *thread, wrapped value, call object.CallFunc, captured ...value) (value, error) {
-	wrapper := t.New(&function{call: call, captured: append(captured, wrapped)})
+// Wrap returns a function that passes for wrapped, as under functools.wraps. It runs call, which NewRawFunction made.
+func Wrap(t *thread, wrapped, call value) (value, error) {
+	wrapper := t.New(&function{call: call.AsBuiltin()})
 	return wrapper, updateWrapper(t, wrapper, wrapped, assignments, updates)
 }
 
 func (*function) Type() *object.Type { return functionType }
-
-func (f *function) Walk(w *object.Walker) {
-	w.Bytes(80) // the Go closure
-	w.Values(f.captured)
-	f.WalkAttrs(w)
-}
 
 type functionClass struct{}
 
@@ -162,7 +154,7 @@ func (functionClass) Define(b *object.TypeBuilder) {
 	b.Traits(object.HasDict)
 	b.Get = bindInstance
 	b.Call = func(t *thread, self value, args []value, keywords []*object.Str) (value, error) {
-		return object.Self[*function](self).call(t, self, args, keywords)
+		return object.Self[*function](self).call.Apply(t, object.Nil, args, keywords)
 	}
 	b.Repr = func(t *thread, self value) (value, error) {
 		name, err := nameOf(t, self, nameQualName, "wrapper")

@@ -27,7 +27,7 @@ func define(b *object.ModuleBuilder) {
 		defineOperation(b, "heapify", suffix, false, heap.heapify)
 	}
 	defineSifting(b)
-	b.Function("merge", "def *iterables, key=, reverse=", coro.Generate("merge", merge))
+	b.Function("merge", "def *iterables, key=, reverse=", coro.Generate("merge", merge)).Defers()
 	b.Function("nsmallest", "def n, iterable, key=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		return Select(t, a[0], a[1], a[2], false)
 	})

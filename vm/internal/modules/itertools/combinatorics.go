@@ -80,12 +80,21 @@ func newChooser(t *object.Thread, iterable object.Value, width int, advance func
 	return &chooser{base: base{kept: pool}, width: width, advance: advance}, err
 }
 
-func newCombinations(withReplacement bool) constructor {
-	stride := 1
+// leastGap returns the least difference between the indices of a combination.
+func leastGap(withReplacement bool) int {
 	if withReplacement {
-		stride = 0
+		return 0
 	}
-	advance := func(c *chooser) bool { return nextCombination(c.indices, len(c.pool()), stride) }
+	return 1
+}
+
+func combinationStep(withReplacement bool) func(*chooser) bool {
+	stride := leastGap(withReplacement)
+	return func(c *chooser) bool { return nextCombination(c.indices, len(c.pool()), stride) }
+}
+
+func newCombinations(withReplacement bool) constructor {
+	stride, advance := leastGap(withReplacement), combinationStep(withReplacement)
 	return func(t *object.Thread, a []object.Value) (iterator, error) {
 		width, err := t.ToInt(a[1])
 		if err != nil {

@@ -17,6 +17,7 @@ type field struct {
 
 // layout is a parsed format. Native means that of 64-bit little-endian Linux, on any host.
 type layout struct {
+	format      string
 	fields      []field
 	size, items int
 	bigEndian   bool

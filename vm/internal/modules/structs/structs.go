@@ -52,7 +52,6 @@ func define(b *object.ModuleBuilder) {
 type compiled struct {
 	object.Header
 	layout
-	format string
 }
 
 func (*compiled) Type() *object.Type { return structType }

@@ -175,7 +175,16 @@ func coroutine(t *thread, _ value, a []value) (value, error) {
 	if interp.MarkAsCoroutine(t, fn) {
 		return fn, nil
 	}
-	return functools.Wrap(t, fn, func(t *thread, _ value, args []value, keywords []*object.Str) (value, error) {
+	return functools.Wrap(t, fn, coroutineCall(t, fn))
+}
+
+const coroutineRecipe = "types.coroutine"
+
+// Catalog adds the functions that this package makes.
+func Catalog(c *object.Catalog) { c.Recipe(coroutineRecipe, object.Capturing(coroutineCall)) }
+
+func coroutineCall(t *thread, fn value) value {
+	return object.Remade(coroutineRecipe, t.NewRawFunction("wrapper", func(t *thread, _ value, args []value, keywords []*object.Str) (value, error) {
 		result, err := t.Invoke(fn, args, keywords)
 		if err == nil && result.Kind() == object.KindGenerator {
 			interp.MarkAsCoroutine(t, t.Hold(result))
@@ -183,5 +192,5 @@ func coroutine(t *thread, _ value, a []value) (value, error) {
 			return object.Nil, t.Unsupported("types.coroutine over an imitation of a generator")
 		}
 		return result, err
-	})
+	}, fn))
 }

@@ -112,15 +112,18 @@ func noTypeCheckDecorator(t *object.Thread, _ object.Value, a []object.Value) (o
 	if err := t.Deprecate("'typing.no_type_check_decorator' is deprecated and slated for removal in Python 3.15"); err != nil {
 		return object.Nil, err
 	}
-	decorator := a[0]
-	return t.NewRawFunction("wrapped_decorator",
+	return uncheckedDecorator(t, a[0]), nil
+}
+
+func uncheckedDecorator(t *object.Thread, decorator object.Value) object.Value {
+	return object.Remade(noTypeCheckRecipe, t.NewRawFunction("wrapped_decorator",
 		func(t *object.Thread, _ object.Value, args []object.Value, keywords []*object.Str) (object.Value, error) {
 			decorated, err := t.Invoke(decorator, args, keywords)
 			if err != nil {
 				return object.Nil, err
 			}
 			return noTypeCheck(t, object.Nil, []object.Value{decorated})
-		}, decorator), nil
+		}, decorator))
 }
 
 func dataclassTransform(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
@@ -129,7 +132,11 @@ func dataclassTransform(t *object.Thread, _ object.Value, a []object.Value) (obj
 	for i, name := range [...]string{"eq_default", "order_default", "kw_only_default", "frozen_default", "field_specifiers", "kwargs"} {
 		options.SetStr(t, object.Intern(name), a[i].Or(fallbacks[i]))
 	}
-	return t.NewFunction("decorator", "def cls_or_fn", marker(nameTransform, options.Value()), options.Value()), nil
+	return transformDecorator(t, options), nil
+}
+
+func transformDecorator(t *object.Thread, options *object.Dict) object.Value {
+	return object.Remade(transformRecipe, t.NewFunction("decorator", "def cls_or_fn", marker(nameTransform, options.Value()), options.Value()))
 }
 
 // overloads maps the qualified name of a function to the list of its overloads.
@@ -176,17 +183,12 @@ func addOverload(t *object.Thread, known *object.List, fn object.Value) error {
 }
 
 func defineOverloads(b *object.ModuleBuilder) {
-	stub := object.SharedFunction("_overload_dummy", "def "+object.AnyArguments,
-		func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
-			return object.Nil, t.Raisef(object.NotImplementedError, "You should not call an overloaded function. "+
-				"Give its last definition no @overload, and put the code there.")
-		})
 	b.Function("overload", "def func", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		known, err := overloadsFor(t, a[0])
 		if err != nil {
 			return object.Nil, err
 		}
-		return stub.Value(), addOverload(t, known, a[0])
+		return overloadStub.Value(), addOverload(t, known, a[0])
 	})
 	b.Function("get_overloads", "def func", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		known, err := overloadsFor(t, a[0])
@@ -197,3 +199,9 @@ func defineOverloads(b *object.ModuleBuilder) {
 		return object.None, nil
 	})
 }
+
+var overloadStub = object.SharedFunction("_overload_dummy", "def "+object.AnyArguments,
+	func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+		return object.Nil, t.Raisef(object.NotImplementedError, "You should not call an overloaded function. "+
+			"Give its last definition no @overload, and put the code there.")
+	})

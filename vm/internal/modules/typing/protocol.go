@@ -121,7 +121,7 @@ func adoptProtocol(t *object.Thread, class *object.Type) error {
 		}
 	}
 	if class.Lookup(nameInit) == object.ObjectType.Own(nameInit) {
-		if err := t.SetClassAttr(class, nameInit, t.NewRawMethod(class, "__init__", protocolInit(class))); err != nil {
+		if err := t.SetClassAttr(class, nameInit, newProtocolInit(t, class)); err != nil {
 			return err
 		}
 	}
@@ -265,4 +265,8 @@ func checkSubclassTest(t *object.Thread, protocol *object.Type) error {
 	}
 	slices.Sort(data)
 	return complain(t, "Protocols with non-method members don't support issubclass(). Non-method members: "+strings.Join(data, ", ")+".")
+}
+
+func newProtocolInit(t *object.Thread, protocol *object.Type) object.Value {
+	return object.Remade(protocolInitRecipe, t.NewRawMethod(protocol, "__init__", protocolInit(protocol), protocol.Value()))
 }

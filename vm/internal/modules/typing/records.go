@@ -80,14 +80,7 @@ func annotationsOf(t *object.Thread, fields object.Value) ([]object.Annotation, 
 func checkedAnnotations(t *object.Thread, namespace *object.Dict) []object.Annotation {
 	annotations := slices.Clone(t.NamespaceAnnotations(namespace))
 	for i, annotation := range annotations {
-		thunk := annotation.Thunk
-		annotations[i].Thunk = t.NewFunction("annotation", "", func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
-			value, err := t.Call(thunk)
-			if err != nil {
-				return object.Nil, err
-			}
-			return t.CheckTypeArgument(value)
-		}, thunk)
+		annotations[i].Thunk = checkedThunk(t, annotation.Thunk)
 	}
 	return annotations
 }
@@ -258,4 +251,14 @@ func adoptBody(t *object.Thread, class *object.Type, namespace *object.Dict) err
 		}
 	}
 	return nil
+}
+
+func checkedThunk(t *object.Thread, thunk object.Value) object.Value {
+	return object.Remade(checkedRecipe, t.NewFunction("annotation", "", func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+		value, err := t.Call(thunk)
+		if err != nil {
+			return object.Nil, err
+		}
+		return t.CheckTypeArgument(value)
+	}, thunk))
 }

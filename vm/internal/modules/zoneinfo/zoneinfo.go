@@ -53,12 +53,14 @@ type zoneInfo struct {
 	key value
 	// origin is the repr of the file that a zone without a key was read from.
 	origin string
+	// file is what that zone was read from.
+	file []byte
 }
 
 func (*zoneInfo) Type() *object.Type { return zoneInfoType }
 
 func (z *zoneInfo) Walk(w *object.Walker) {
-	w.Bytes(z.size + len(z.origin))
+	w.Bytes(z.size + len(z.origin) + len(z.file))
 	w.Value(z.key)
 }
 
@@ -150,7 +152,8 @@ func fromFile(t *thread, class value, a []value) (value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return parse(t, class, []byte(file[:min(len(file), maxFile)]), &zoneInfo{key: a[1].Or(object.None), origin: t.Describe(a[0])})
+	z := &zoneInfo{key: a[1].Or(object.None), origin: t.Describe(a[0]), file: []byte(file[:min(len(file), maxFile)])}
+	return parse(t, class, z.file, z)
 }
 
 func clearCache(t *thread, class value, a []value) (value, error) {

@@ -43,6 +43,7 @@ type Frame struct {
 	// Locals is where a body puts the other values that it keeps across an await, so that they are counted.
 	Locals [2]object.Value
 
+	maker               *object.Builtin
 	name                string
 	body                Body
 	then                Then
@@ -76,12 +77,12 @@ func Def(name string, body Body) object.Func {
 
 // Method adds an async def method to a class.
 func Method(b *object.TypeBuilder, name, signature string, body Body) {
-	b.Method(name, "def "+signature, Def(b.Class().Name()+"."+name, body))
+	b.Method(name, "def "+signature, Def(b.Class().Name()+"."+name, body)).Defers()
 }
 
 // Function adds an async def function to a module.
 func Function(b *object.ModuleBuilder, name, signature string, body Body) {
-	b.Function(name, "def "+signature, Def(name, body))
+	b.Function(name, "def "+signature, Def(name, body)).Defers()
 }
 
 // Type returns coroutine.

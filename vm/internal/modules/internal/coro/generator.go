@@ -24,7 +24,8 @@ type Generator struct {
 	// Bytes is the size of the Go memory that it keeps between items.
 	Bytes int
 
-	name string
+	maker *object.Builtin
+	name  string
 	// start is set before the first item, next from then on, and neither at the end.
 	start     Start
 	next      Next
@@ -45,7 +46,7 @@ func Generate(name string, start Start) object.Func {
 
 // GeneratorMethod adds a method that makes a generator to a class.
 func GeneratorMethod(b *object.TypeBuilder, name, signature string, start Start) {
-	b.Method(name, "def "+signature, Generate(b.Class().Name()+"."+name, start))
+	b.Method(name, "def "+signature, Generate(b.Class().Name()+"."+name, start)).Defers()
 }
 
 // Over gives what convert makes of each item of an iterable, and skips those that it
