@@ -59,6 +59,9 @@ func (e *Executor) AddTools(tools ...Tool) error { return e.steps.ChangeTools(to
 // A call of one that a variable has kept is denied.
 func (e *Executor) RemoveTools(names ...string) error { return e.steps.ChangeTools(nil, names) }
 
+// Runtime returns a runtime with the tools and limits that the next step will have, for [Runtime.Stubs] and [Check].
+func (e *Executor) Runtime() (*Runtime, error) { return runtimeOf(e.steps.Engine()) }
+
 // SetLimits gives the later steps other limits. MaxMemory and MaxDepth bound what
 // is kept from step to step, so they must stay those of the runtime.
 func (e *Executor) SetLimits(limits Limits) error { return e.steps.SetLimits(limits) }

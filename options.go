@@ -77,6 +77,9 @@ const (
 	JSONValue = vm.JSONValue
 	// NoValue converts nothing, so no value is too large.
 	NoValue = vm.NoValue
+	// SmallValue is GoValue for plain data: up to 1,000 strs, bytes, numbers, lists, tuples
+	// and dicts, within MaxResult. For any other value it is NoValue.
+	SmallValue = vm.SmallValue
 )
 
 // Result is the outcome of a run or step.

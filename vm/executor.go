@@ -164,6 +164,15 @@ func (e *Executor) updateModules(added []bridge.Tool) error {
 	return nil
 }
 
+// Engine returns that of the next step.
+func (e *Executor) Engine() (*Engine, error) {
+	if !e.busy.TryLock() {
+		return nil, bridge.ErrBusy
+	}
+	defer e.busy.Unlock()
+	return e.runtime, nil
+}
+
 // SetLimits gives the later steps other limits. MaxMemory and MaxDepth bound what
 // is kept from step to step, and must be those of the runtime.
 func (e *Executor) SetLimits(limits capability.Limits) error {

@@ -39,6 +39,8 @@ const (
 	JSONValue
 	// NoValue converts nothing, so no value is too large.
 	NoValue
+	// SmallValue is GoValue for a little plain data, and NoValue for anything else.
+	SmallValue
 )
 
 // Result converts to and from capy.Result, which documents the fields.

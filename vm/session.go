@@ -355,6 +355,8 @@ func (s *session) handOver(value object.Value) (err error) {
 		if s.result.Value, err = exporter.Export(value); errors.Is(err, hostvalue.ErrTooLarge) {
 			err = t.Exceed(capability.ResultSize)
 		}
+	case SmallValue:
+		s.result.Value, err = exportIfSmall(t, value)
 	case JSONValue:
 		s.result.JSON, err = hostjson.Encode(t, value)
 	}

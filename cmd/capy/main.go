@@ -47,7 +47,7 @@ type app struct {
 	// config reads the flags once, since the policy file may be a pipe.
 	config func() (capy.Config, error)
 	// tools are those of --tools.
-	tools []mcptools.Tool
+	tools mcptools.Set
 	// hasBegun is set once the command line has been understood.
 	hasBegun bool
 }
@@ -117,8 +117,6 @@ func (a *app) newRuntime(runs int) (*capy.Runtime, error) {
 	if a.tune != nil {
 		a.tune(min(config.Limits.MaxMemory, maxTunedMemory/int64(runs)) * int64(runs))
 	}
-	for _, tool := range a.tools {
-		config.Tools = append(config.Tools, tool.Tool)
-	}
+	config.Tools = a.tools.Tools
 	return capy.New(config)
 }

@@ -22,7 +22,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return mcpserver.Run(command.Context(), runtime, a.tools, version(), a.stdin, a.stdout)
+			return mcpserver.Run(command.Context(), runtime, &a.tools, version(), a.stdin, a.stdout)
 		},
 	})
 }
@@ -44,12 +44,12 @@ func (a *app) withTools(command *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		set, err := mcptools.Start(command.Context(), servers, *config.Limits, version(), a.stderr)
+		set, err := mcptools.Start(command.Context(), servers, config, version(), a.stderr)
 		if err != nil {
 			return err
 		}
 		defer set.Close()
-		a.tools = set.Tools
+		a.tools = *set
 		return action(command, args)
 	}
 	return command

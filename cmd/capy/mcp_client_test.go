@@ -94,11 +94,23 @@ func TestDisabledToolsAreAbsent(t *testing.T) {
 	t.Parallel()
 	for _, fields := range []string{
 		`, "disabledTools": ["get-env"]`, `, "disabledTools": ["get_env"]`, `, "excludeTools": ["get-env"]`, `, "includeTools": ["big"]`,
+		`, "allowedTools": ["big"]`,
 	} {
 		wantParts(t, runWithQuirk(t, "", fields, "print(big(size=3))\nget_env()"), "xxx\n", "NameError: name 'get_env'")
 	}
 	wantParts(t, runWithQuirk(t, "", `, "disabledTools": ["Get-Env "]`, "get_env()"), `has no tool "Get-Env " to disable, but it has "get-env"`)
 	wantParts(t, runWithQuirk(t, "", `, "disabledTools": ["retired"]`, "print(big(size=3))"), "xxx\n")
+}
+
+func TestThePolicyGovernsServersTools(t *testing.T) {
+	t.Parallel()
+	const code = "try: big(1, 2)\nexcept TypeError: pass\nprint(big(size=3))\nget_env()\nbig(size=1)"
+	for flag, want := range map[string]string{
+		"--deny-tool=get_env": "xxx\nTraceback", "--only-tool=big": "NameError: name 'get_env'",
+		"--tool-quota=big=1": "line 5", "--tool-quota=getenv=1": `no tool "getenv", which the policy names, but it has "get_env"`,
+	} {
+		wantParts(t, runWithQuirk(t, "", "", code, flag), want)
+	}
 }
 
 func TestStrayOutputIsSkipped(t *testing.T) {

@@ -120,7 +120,7 @@ func TestMCPKeepsStateAndDescribesItself(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantParts(t, list.Tools[0].Description, "Modules: collections, datetime,", "compile, exec,", "__init__", "may take 30s", "def wait()",
-		`def get_price(item: str, from_: int, unit: Literal["kg", "lb"] = "kg", tags: list[str | None] = None)`, "item: what to buy")
+		`def get_price(item: str, from_: int, unit: Literal["kg", "lb"] = "kg", tags: list[str | None] | None = None) -> Any`, "item: what to buy")
 	wantParts(t, runPython(t.Context(), session, "print('a')\nx = 20\n1 / 0", false), "error=true a\nTraceback", "ZeroDivisionError")
 	wantParts(t, runPython(t.Context(), session, "x + 1", false), "error=false Value: 21")
 	wantParts(t, runPython(t.Context(), session, "[].__len__()", false), "error=true", "Forbidden call", "Hint: ")
@@ -144,7 +144,9 @@ func TestMCPCallsAnotherServer(t *testing.T) {
 		{"fail(1)", "takes at most 0 positional"},
 		{"fail = 1", "Cannot assign to name 'fail'"},
 		{"crash()", `RuntimeError: crash() failed on the MCP server "shop"`},
-		{"1", "Value: 1"},
+		{"shop_sum()", "Value: 'shop'"},
+		{"crash()", "It may have taken effect, so it was not made again"},
+		{"import asyncio\nawait asyncio.gather(shop_sum(), shop_sum())", "Value: ['shop', 'shop']"},
 	} {
 		wantParts(t, runPython(t.Context(), session, c[0], false), c[1])
 	}
@@ -175,7 +177,9 @@ func TestRunWithTools(t *testing.T) {
 	for content, want := range map[string]string{
 		`{"a": {"command": "x"}}`:                                     `want {"mcpServers"`,
 		`{"mcpServers": {"a": {}, "a": {}}}`:                          `"a" is given twice`,
-		`{"mcpServers": {"a": {"url": "x"}}}`:                         "only servers on stdio",
+		`{"mcpServers": {"a": {"url": "x"}}}`:                         "starts with http://",
+		`{"mcpServers": {"a": {"type": "sse", "url": "x"}}}`:          `"sse" is not supported`,
+		`{"mcpServers": {"a": {"url": "x", "headers": {"a": []}}}}`:   "hold strings",
 		`{"mcpServers": {"a": {"command": "x", "args": "y"}}}`:        `"args" cannot hold a JSON string`,
 		`{"mcpServers": {"a": {"command": "${CAPY_TEST_UNSET}"}}}`:    "CAPY_TEST_UNSET is not set",
 		"\uFEFF" + `{"servers": {"a": {"command": "./capy-absent"}}}`: `starting the MCP server "a"`,

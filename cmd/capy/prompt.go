@@ -31,7 +31,7 @@ func (a *app) addPrompt(root *cobra.Command) {
 		_, _ = io.WriteString(out, "capy "+version()+", Python 3.14. Ctrl-D exits.\n")
 		// Ctrl-C ends the command's context, but here it is only for the step.
 		return repl.Run(context.WithoutCancel(command.Context()), runtime, repl.Config{
-			Terminal: repl.Console{In: in, Out: out}, Interrupts: interrupts, HistoryFile: historyFile(),
+			Terminal: repl.Console{In: in, Out: out}, Interrupts: interrupts, HistoryFile: historyFile(), FollowTools: a.tools.Follow,
 			Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
 		})
 	}

@@ -9,7 +9,8 @@ import (
 	"github.com/capy/capy/internal/signature"
 )
 
-// Signed, as a tool's Func, is a function that takes Arguments, with the signature that it holds them to.
+// Signed, as a tool's Func, is a function that takes Arguments, with the signature that each call
+// is bound to first. It gets them all as keywords, under their Python names.
 type Signed struct {
 	Func      any
 	Signature signature.Function

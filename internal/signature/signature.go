@@ -40,6 +40,8 @@ type Parameter struct {
 	Name, Key, Doc string
 	Type           *Type
 	IsOptional     bool
+	// IsUnchecked says that the tool may take values that are not of the Type.
+	IsUnchecked bool
 	// Default has no Kind if there is none to show.
 	Default Value
 }

@@ -201,7 +201,7 @@ func (m *matcher) fieldMismatch(r *Record, v Value) string {
 }
 
 func (m *matcher) argumentMismatch(p *Parameter, v Value) string {
-	if p.IsOptional && v.Kind == None && !m.isStrict {
+	if !m.isStrict && (p.IsUnchecked || p.IsOptional && v.Kind == None) {
 		return ""
 	}
 	return m.mismatch(p.Type, v)

@@ -7,31 +7,52 @@ import (
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
-	"github.com/capy/capy/cmd/capy/internal/mcptools"
 )
 
 // describe tells a model what it may write under this runtime.
-func describe(runtime *capy.Runtime, tools []mcptools.Tool) string {
+func describe(runtime *capy.Runtime) string {
 	var b strings.Builder
 	lacking := "files, network, processes"
 	if runtime.Policy().HasFiles() {
 		lacking = "network, processes"
 	}
 	b.WriteString("Run Python 3.14 in a sandbox. Returns what it prints and the value of its last statement. " +
+		"An image in that value, as bytes or as a block from a function, is shown to you. Top-level await works. " +
 		"Variables, functions and imports are kept between calls, also after an error; reset=true clears them. " +
 		"There are no " + lacking + " or modules other than those below (no numpy or pandas).\n\n")
 	fmt.Fprintf(&b, "Modules: %s.\n\nRules:\n", listed(modules(runtime)))
 	for _, rule := range slices.Concat(rules(runtime.Policy()), files(runtime), limits(runtime.Limits())) {
 		b.WriteString("- " + rule + ".\n")
 	}
-	if len(tools) > 0 {
-		b.WriteString("\nThese functions are predefined and cannot be rebound. Call them without await, in loops if you like. " +
-			"One that fails raises RuntimeError.\n")
+	return b.String() + functions(runtime)
+}
+
+// maxStubs is the most bytes of signatures that a description holds. It is part of every prompt.
+const maxStubs = 4000
+
+func functions(runtime *capy.Runtime) string {
+	names, stubs, policy := runtime.ToolNames(), runtime.Stubs(), runtime.Policy()
+	if len(names) == 0 {
+		return ""
 	}
-	for _, tool := range tools {
-		b.WriteString("\n" + tool.Stub)
+	text := "\nThese functions are predefined and cannot be rebound. Call them plainly, in loops if you like. One that fails raises RuntimeError.\n"
+	if policy.AllowsImport("asyncio") {
+		text += "To make calls at the same time: import asyncio; results = await asyncio.gather(*[f(x) for x in items]).\n"
 	}
-	return b.String()
+	var quotas []string
+	for _, name := range names {
+		if calls, isLimited := policy.ToolQuota(name); isLimited {
+			quotas = append(quotas, fmt.Sprintf("%s %d", name, calls))
+		}
+	}
+	if quotas != nil {
+		text += "Calls allowed in the whole session: " + listed(quotas) + ".\n"
+	}
+	if len(stubs) <= maxStubs || !policy.AllowsBuiltin("help") {
+		return text + "\n" + stubs
+	}
+	return text + "Look a function up before you use it: help(name) prints its signature and description, " +
+		"and help(\"some words\") those of the functions that match.\n\n" + listed(names) + "\n"
 }
 
 func listed(names []string) string {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -27,25 +28,71 @@ type arguments struct {
 }
 
 type server struct {
-	executor *capy.Executor
+	host  *mcp.Server
+	tools *mcptools.Set
 	// stopping ends when the server is told to.
 	stopping context.Context
 	turns    *turns
-	steps    int
+
+	// mu keeps a change of tools out of a step, and guards the rest.
+	mu       sync.Mutex
+	executor *capy.Executor
+	// runtime is the executor's, as description has it.
+	runtime     *capy.Runtime
+	description string
+	steps       int
 }
 
-// Run serves one client until in or ctx ends. tools are the runtime's, to describe.
-func Run(ctx context.Context, runtime *capy.Runtime, tools []mcptools.Tool, version string, in io.Reader, out io.Writer) error {
+// Run serves one client until in or ctx ends. The runtime has the tools of the set, whose changes it follows.
+func Run(ctx context.Context, runtime *capy.Runtime, tools *mcptools.Set, version string, in io.Reader, out io.Writer) error {
 	stdio := newConnection(in, out, rpcline.Limit(runtime.Limits()))
-	s := &server{executor: runtime.NewExecutor(), stopping: ctx, turns: &stdio.turns}
-	host := mcp.NewServer(&mcp.Implementation{Name: "capy", Version: version}, nil)
-	reachesOut := len(tools) > 0
-	destroys := reachesOut || slices.ContainsFunc(runtime.Mounts(), func(m capy.Mount) bool { return m.Mode == capy.WriteThrough })
-	mcp.AddTool(host, &mcp.Tool{
-		Name: "run_python", Title: "Run Python", Description: describe(runtime, tools),
+	s := &server{executor: runtime.NewExecutor(), runtime: runtime, tools: tools, stopping: ctx, turns: &stdio.turns}
+	s.host = mcp.NewServer(&mcp.Implementation{Name: "capy", Version: version}, nil)
+	s.publish()
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	go s.watchTools(watching)
+	return s.host.Run(ctx, stdio)
+}
+
+// publish offers run_python anew if its description has changed. The SDK then tells the client.
+func (s *server) publish() {
+	description := describe(s.runtime)
+	if description == s.description {
+		return
+	}
+	reachesOut := s.tools.Changed != nil // even a server without tools may get some
+	destroys := reachesOut || slices.ContainsFunc(s.runtime.Mounts(), func(m capy.Mount) bool { return m.Mode == capy.WriteThrough })
+	s.description = description
+	mcp.AddTool(s.host, &mcp.Tool{
+		Name: "run_python", Title: "Run Python", Description: description,
 		Annotations: &mcp.ToolAnnotations{OpenWorldHint: &reachesOut, DestructiveHint: &destroys},
 	}, s.runPython)
-	return host.Run(ctx, stdio)
+}
+
+// watchTools keeps the description true while no step comes.
+func (s *server) watchTools(ctx context.Context) {
+	for ctx.Err() == nil {
+		select {
+		case <-s.tools.Changed:
+			s.mu.Lock()
+			_ = s.followTools(ctx) // it fails only for a busy executor or a name that is none
+			s.mu.Unlock()
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (s *server) followTools(ctx context.Context) error {
+	if hasChanged, err := s.tools.Follow(ctx, s.executor); err != nil || !hasChanged {
+		return err
+	}
+	runtime, err := s.executor.Runtime()
+	if err == nil {
+		s.runtime = runtime
+		s.publish()
+	}
+	return err
 }
 
 func (s *server) runPython(ctx context.Context, request *mcp.CallToolRequest, args arguments) (*mcp.CallToolResult, any, error) {
@@ -55,6 +102,11 @@ func (s *server) runPython(ctx context.Context, request *mcp.CallToolRequest, ar
 	if err := s.turns.await(ctx, request.Extra); err != nil {
 		return nil, nil, err
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.followTools(ctx); err != nil {
+		return nil, nil, err
+	}
 	if args.Reset {
 		if err := s.executor.Reset(); err != nil {
 			return nil, nil, err
@@ -62,9 +114,16 @@ func (s *server) runPython(ctx context.Context, request *mcp.CallToolRequest, ar
 	}
 	s.steps++
 	result, err := s.executor.RunSource(ctx, args.Code, capy.Options{
-		Filename: "<step " + strconv.Itoa(s.steps) + ">", Value: capy.NoValue, Repr: true,
+		Filename: "<step " + strconv.Itoa(s.steps) + ">", Value: capy.SmallValue, Repr: true,
 	})
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: observation(result, err)}}, IsError: err != nil}, nil, nil
+	var found images
+	if rest := found.takeFrom(result.Value); len(found) > 0 {
+		// Only a run can write a repr. If it fails, the images are all that is shown.
+		shown, _ := s.runtime.RunSource(ctx, "_shown", capy.Options{Inputs: map[string]any{"_shown": rest}, Value: capy.NoValue, Repr: true})
+		result.Repr = shown.Repr
+	}
+	text := []mcp.Content{&mcp.TextContent{Text: observation(result, err)}}
+	return &mcp.CallToolResult{Content: append(text, found...), IsError: err != nil}, nil, nil
 }
 
 // observation is what the model is told of a step.

@@ -1,114 +1,117 @@
 package mcptools
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/internal/signature"
 )
 
 // function is a server's tool under its Python name.
 type function struct {
-	server       *server
-	name, remote string
-	parameters   parameters
+	signature.Function
+	server *server
+	remote string
+	// isWrapped says that the tool gives x as {"result": x}.
+	isWrapped bool
+}
+
+func newFunction(s *server, tool listing, name string) *function {
+	f := &function{Function: parametersOf(tool.InputSchema), server: s, remote: tool.Name}
+	output := readDocument(tool.OutputSchema)
+	result := wrappedResult(output.schema)
+	if f.isWrapped = result != nil; !f.isWrapped {
+		result = tool.OutputSchema
+	}
+	f.Name, f.Doc, f.Result = name, cmp.Or(tool.Description, tool.Title), output.typeOf(result, name+"_result", maxTypeLevels)
+	return f
+}
+
+// wrappedResult returns the schema of x if output is FastMCP's for {"result": x}, and otherwise nil.
+// One FastMCP marks such a schema, and the one in MCP's Python SDK gives it a title that ends in Output.
+func wrappedResult(output *schema) json.RawMessage {
+	properties := childrenOf(output.Properties)
+	if len(properties) != 1 || !output.WrapsResult && !strings.HasSuffix(output.Title, "Output") {
+		return nil
+	}
+	return properties["result"]
+}
+
+func (f *function) tool() capy.Tool {
+	return capy.Tool{Name: f.Name, Description: f.Doc, Awaitable: true, Func: bridge.Signed{Func: f.call, Signature: f.Function}}
 }
 
 func (f *function) call(ctx context.Context, given capy.Arguments) (any, error) {
-	arguments, err := f.bind(given)
+	arguments, err := f.argumentsOf(given.Keywords)
 	if err != nil {
 		return nil, err
 	}
 	var r reply
-	err = withRawResult(ctx, &r, func(ctx context.Context) error {
-		_, err := f.server.session.CallTool(ctx, &mcp.CallToolParams{Name: f.remote, Arguments: arguments})
+	err = f.server.request(ctx, &r, func(ctx context.Context, session *mcp.ClientSession) error {
+		_, err := session.CallTool(ctx, &mcp.CallToolParams{Name: f.remote, Arguments: arguments})
 		return err
 	})
+	if f.server.isRenewed.Swap(false) {
+		f.server.markStale()
+	}
 	if wire, ok := errors.AsType[*jsonrpc.Error](err); ok && len(wire.Data) > 0 && string(wire.Data) != "null" {
 		err = fmt.Errorf("%w: %s", err, wire.Data)
 	}
 	text, isAllText := r.text()
 	switch {
 	case r.IsError:
-		return nil, fmt.Errorf("%s() failed: %s", f.name, r.reason())
+		return nil, f.server.redact(fmt.Errorf("%s() failed: %s", f.Name, r.reason()))
 	case err != nil:
-		return nil, fmt.Errorf("%s() failed on the MCP server %q: %w", f.name, f.server.Name, err)
+		return nil, f.server.redact(fmt.Errorf("%s() failed on the MCP server %q: %w", f.Name, f.server.Name, err))
 	case r.isStructured():
-		return r.StructuredContent, nil
+		return f.unwrap(r.StructuredContent), nil
 	case isAllText:
 		return text, nil
 	}
 	return r.Content, nil
 }
 
-func (f *function) typeError(format string, args ...any) error {
-	return capy.Raise("TypeError", "%s() %s", f.name, fmt.Sprintf(format, args...))
+func (f *function) unwrap(content json.RawMessage) json.RawMessage {
+	var members map[string]json.RawMessage
+	if f.isWrapped && json.Unmarshal(content, &members) == nil && members["result"] != nil {
+		return members["result"]
+	}
+	return content
 }
 
-// bind matches a call with the parameters, as Python would.
-func (f *function) bind(given capy.Arguments) (capy.Dict, error) {
-	named := f.parameters.named
-	if len(given.Positional) > len(named) {
-		return nil, f.typeError("takes at most %d positional arguments but %d were given", len(named), len(given.Positional))
-	}
-	var keywords capy.Dict
-	var others []string
-	for i, value := range given.Positional {
-		keywords = append(keywords, capy.Item{Key: named[i].name, Value: value})
-	}
-	arguments, isBound := capy.Dict{}, make([]bool, len(named))
-	for _, item := range append(keywords, given.Keywords...) {
-		i := slices.IndexFunc(named, func(p parameter) bool { return p.name == item.Key || p.key == item.Key })
-		switch {
-		case !isJSON(item.Value):
-			return nil, f.typeError("argument '%s' is not JSON: use None, bool, int, finite float, str, list, and dict with str keys", item.Key)
-		case i < 0:
-			arguments, others = append(arguments, item), append(others, fmt.Sprint(item.Key))
-		case isBound[i]:
-			return nil, f.typeError("got multiple values for argument '%s'", item.Key)
-		default:
-			isBound[i] = true
-			// The signature shows None as the default, so passing it must mean the same.
-			if p := named[i]; item.Value != nil || p.isNullable || p.fallback != "None" {
-				arguments = append(arguments, capy.Item{Key: p.key, Value: item.Value})
+// argumentsOf returns what to send for a call that is bound to the signature.
+func (f *function) argumentsOf(given capy.Dict) (capy.Dict, error) {
+	arguments := capy.Dict{}
+	for _, item := range given {
+		if !isJSON(item.Value) {
+			return nil, capy.Raise("TypeError", "%s() argument '%s' is not JSON: use None, bool, int, finite float, str, list, and dict with str keys", f.Name, item.Key)
+		}
+		if i := slices.IndexFunc(f.Parameters, func(p signature.Parameter) bool { return p.Name == item.Key }); i >= 0 {
+			if item.Key = f.Parameters[i].Key; item.Value == nil && meansAbsent(&f.Parameters[i]) {
+				continue
 			}
 		}
-	}
-	for _, key := range others {
-		if err := f.checkExtra(key, isBound); err != nil {
-			return nil, err
-		}
-	}
-	for i, p := range named {
-		if !isBound[i] && p.fallback == "" {
-			return nil, f.typeError("missing required argument: '%s'", p.name)
-		}
+		arguments = append(arguments, item)
 	}
 	return arguments, nil
 }
 
-// checkExtra refuses a keyword that no parameter has, if the schema forbids it. Where the schema is silent, it
-// refuses a slip for a parameter that was not given: the server might ignore it, and answer another question.
-func (f *function) checkExtra(key string, isBound []bool) error {
-	if f.parameters.extras == extrasInvited || f.parameters.declaresPatternFor(key) {
-		return nil
-	}
-	for i, p := range f.parameters.named {
-		if !isBound[i] && isSlip(key, p.name) {
-			return f.typeError("got an unexpected keyword argument '%s'. Did you mean '%s'?", key, p.name)
-		}
-	}
-	if f.parameters.extras == extrasForbidden {
-		return f.typeError("got an unexpected keyword argument '%s'", key)
-	}
-	return nil
+// meansAbsent reports whether None leaves p out: the signature shows that as its default, and the schema has no null.
+func meansAbsent(p *signature.Parameter) bool {
+	return p.IsOptional && p.Default.Kind == signature.None &&
+		!slices.ContainsFunc(p.Type.Choices(), func(t *signature.Type) bool { return t.Name == signature.None })
 }
 
 func isJSON(value any) bool {

@@ -24,8 +24,8 @@ type connection struct {
 	// unread is the rest of a batch.
 	unread []json.RawMessage
 	// writing is held while a message is written.
-	writing chan struct{}
-	results rawResults
+	writing   chan struct{}
+	exchanges exchanges
 }
 
 func (c *connection) Connect(context.Context) (mcp.Connection, error) { return c, nil }
@@ -46,15 +46,19 @@ func (c *connection) Write(ctx context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	c.results.expect(ctx, message)
+	e := c.exchanges.expect(ctx, message)
 	select {
 	case c.writing <- struct{}{}:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	written := make(chan error, 1)
+	e.deliveries.Add(1)
 	go func() {
-		_, err := c.stdin.Write(append(text, '\n'))
+		n, err := c.stdin.Write(append(text, '\n'))
+		if n == 0 {
+			e.deliveries.Add(-1)
+		}
 		<-c.writing
 		written <- err
 	}()
@@ -73,7 +77,7 @@ func (c *connection) Read(context.Context) (message jsonrpc.Message, err error) 
 	for message == nil && err == nil {
 		message, err = c.next()
 	}
-	c.results.record(message)
+	c.exchanges.record(message)
 	return message, err
 }
 

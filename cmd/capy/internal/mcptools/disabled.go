@@ -2,30 +2,53 @@ package mcptools
 
 import (
 	"fmt"
+	"os"
 	"slices"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/cmd/capy/internal/settings"
+	"github.com/capy/capy/internal/signature"
 )
 
-func (f *function) hasName(name string) bool { return name == f.remote || name == f.name }
+func (f *function) hasName(name string) bool { return name == f.remote || name == f.Name }
 
-// offers reports whether the server's entry lets a script have f.
-func (s *server) offers(f *function) bool {
+// isOffered reports whether the server's entry lets a script have f.
+func (f *function) isOffered() bool {
+	s := f.server
 	return !slices.ContainsFunc(s.DisabledTools, f.hasName) && (s.OnlyTools == nil || slices.ContainsFunc(s.OnlyTools, f.hasName))
 }
 
-// checkDisabled refuses a mistyped name, which would leave its tool enabled. Any other
-// unknown name is only noted, since a server may have dropped the tool.
-func (s *server) checkDisabled(functions []*function) error {
-	for _, name := range s.DisabledTools {
-		if slices.ContainsFunc(functions, func(f *function) bool { return f.hasName(name) }) {
-			continue
-		}
-		problem := fmt.Sprintf("the MCP server %q has no tool %q to disable", s.Name, name)
-		for _, f := range functions {
-			if s.offers(f) && isSlip(name, f.remote) {
-				return fmt.Errorf("%s, but it has %q", problem, f.remote)
+// checkNames refuses a mistyped name, which would leave its tool enabled or without its
+// quota. Any other unknown name is only noted, since a server may have dropped the tool.
+func checkNames(servers []*server, functions []*function, rules capability.Rules, log *os.File) error {
+	check := func(name, problem string, candidates []*function, nameOf func(*function) string) error {
+		for _, f := range candidates {
+			if f.isOffered() && (signature.IsSlip(name, f.remote) || signature.IsSlip(name, f.Name)) {
+				return fmt.Errorf("%s, but it has %q", problem, nameOf(f))
 			}
 		}
-		note(s.log, "%s", problem)
+		note(log, "%s", problem)
+		return nil
+	}
+	for _, s := range servers {
+		own := slices.DeleteFunc(slices.Clone(functions), func(f *function) bool { return f.server != s })
+		for _, name := range s.DisabledTools {
+			if slices.ContainsFunc(own, func(f *function) bool { return f.hasName(name) }) {
+				continue
+			}
+			problem := fmt.Sprintf("the MCP server %q has no tool %q to disable", s.Name, name)
+			if err := check(name, problem, own, func(f *function) string { return f.remote }); err != nil {
+				return err
+			}
+		}
+	}
+	for _, name := range settings.ToolEntries(rules) {
+		if slices.ContainsFunc(functions, func(f *function) bool { return capability.NamesTool(name, f.Name) }) {
+			continue
+		}
+		if err := check(name, fmt.Sprintf("--tools has no tool %q, which the policy names", name), functions, func(f *function) string { return f.Name }); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -1,22 +1,21 @@
-// Package mcptools starts MCP servers and turns their tools into a script's functions.
+// Package mcptools connects to MCP servers and turns their tools into a script's functions.
 //
 // Each tool's JSON Schema becomes a Python signature, and a call is bound to it as Python would
 // bind it. A server may be slow, stuck or wrong: its replies are bounded in size, and one that
-// cannot be read fails only the call that it answers.
+// has died is started again by the next call.
 package mcptools
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/capy/capy"
@@ -24,64 +23,39 @@ import (
 	"github.com/capy/capy/cmd/capy/internal/settings"
 )
 
-const (
-	// startTimeout allows for a server that is downloaded when it is first started.
-	startTimeout = 2 * time.Minute
-	// discoverTimeout is for a second start, of a server that has answered once.
-	discoverTimeout = 15 * time.Second
-	// handshakeVersion is the last version of MCP that opens with initialize.
-	handshakeVersion = "2025-11-25"
-)
+// relistTimeout bounds how long a step waits for a list that has changed.
+const relistTimeout = 15 * time.Second
 
-// Tool is a server's tool, as a script sees it.
-type Tool struct {
-	capy.Tool
-	// Stub is its signature and docstring, in Python.
-	Stub string
-}
-
-// Set is some running servers and their tools.
+// Set is some servers and their tools. The zero value has none.
 type Set struct {
-	Tools   []Tool
+	Tools []capy.Tool
+	// Changed is signalled when a server's tools may have changed, and Follow has something to do.
+	Changed chan struct{}
+
 	servers []*server
+	namer   *namer
 }
 
-type server struct {
-	settings.Server
-	// log takes what it writes besides messages. It may be nil.
-	log       *os.File
-	lineLimit int64
-	session   *mcp.ClientSession
-	tools     []listing
-}
-
-// listing is a member of a tools/list result.
-type listing struct {
-	Name, Title, Description  string
-	InputSchema, OutputSchema json.RawMessage
-}
-
-// Start starts the servers side by side and lists their tools. What they log goes to stderr. limits bound the size of a reply.
-func Start(ctx context.Context, configs []settings.Server, limits capy.Limits, version string, stderr io.Writer) (*Set, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("no answer within %v", startTimeout))
-	defer cancel()
-	client := mcp.NewClient(&mcp.Implementation{Name: "capy", Version: version}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
-	set, failures := &Set{}, make([]error, len(configs))
-	log, _ := stderr.(*os.File) // any other writer would be shared between goroutines
-	var started sync.WaitGroup
-	for i, config := range configs {
-		s := &server{Server: config, log: log, lineLimit: rpcline.Limit(limits)}
-		set.servers = append(set.servers, s)
-		started.Go(func() {
-			if err := s.start(ctx, client); err != nil {
-				failures[i] = fmt.Errorf("starting the MCP server %q: %w", s.Name, cmp.Or(context.Cause(ctx), err))
-			}
-		})
+// Start connects to the servers side by side and lists their tools. What they log goes to stderr.
+// The limits of config bound the size of a reply, and its policy must not mistype a tool's name.
+func Start(ctx context.Context, entries []settings.Server, config capy.Config, version string, stderr io.Writer) (*Set, error) {
+	namer, err := newNamer()
+	if err != nil {
+		return nil, err
 	}
-	started.Wait()
-	err := errors.Join(failures...)
-	if err == nil {
-		set.Tools, err = functionsOf(set.servers)
+	set := &Set{Changed: make(chan struct{}, 1), namer: namer}
+	log, _ := stderr.(*os.File) // any other writer would be shared between goroutines
+	for _, entry := range entries {
+		s := &server{Server: entry, log: log, replyLimit: rpcline.Limit(*config.Limits), changed: set.Changed, connecting: make(chan struct{}, 1)}
+		s.client = mcp.NewClient(&mcp.Implementation{Name: "capy", Version: version}, &mcp.ClientOptions{
+			Capabilities:           &mcp.ClientCapabilities{},
+			ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { s.markStale() },
+		})
+		set.servers = append(set.servers, s)
+	}
+	if err = listTools(ctx, set.servers, startTimeout, "starting"); err == nil {
+		functions := set.offer()
+		err = checkNames(set.servers, functions, config.Policy.Rules(), log)
 	}
 	if err != nil {
 		set.Close()
@@ -90,13 +64,66 @@ func Start(ctx context.Context, configs []settings.Server, limits capy.Limits, v
 	return set, nil
 }
 
+// listTools has each server list its tools, side by side. One that fails keeps those that it had.
+func listTools(ctx context.Context, servers []*server, timeout time.Duration, doing string) error {
+	ctx, cancel := withTimeout(ctx, timeout)
+	defer cancel()
+	failures := make([]error, len(servers))
+	var listed sync.WaitGroup
+	for i, s := range servers {
+		listed.Go(func() {
+			if err := s.list(ctx); err != nil {
+				failures[i] = s.redact(fmt.Errorf("%s the MCP server %q: %w", doing, s.Name, cmp.Or(context.Cause(ctx), err)))
+			}
+		})
+	}
+	listed.Wait()
+	return errors.Join(failures...)
+}
+
+func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %v", timeout))
+}
+
+// offer sets Tools from the servers' lists. It returns all the functions, also those that are disabled.
+func (set *Set) offer() []*function {
+	functions := set.namer.functionsOf(set.servers)
+	set.Tools = nil
+	for _, f := range functions {
+		if f.isOffered() {
+			set.Tools = append(set.Tools, f.tool())
+		}
+	}
+	return functions
+}
+
+// Follow gives an idle executor, which has the set's Tools, those that the servers have
+// now. It reports whether any list was read again. Calls of it must not overlap.
+func (set *Set) Follow(ctx context.Context, executor *capy.Executor) (bool, error) {
+	stale := slices.DeleteFunc(slices.Clone(set.servers), func(s *server) bool { return !s.isStale.Swap(false) })
+	if len(stale) == 0 {
+		return false, nil
+	}
+	if err := listTools(ctx, stale, relistTimeout, "listing the tools of"); ctx.Err() != nil {
+		for _, s := range stale {
+			s.markStale()
+		}
+	} else if err != nil {
+		note(stale[0].log, "%v", err)
+	}
+	var old []string
+	for _, tool := range set.Tools {
+		old = append(old, tool.Name)
+	}
+	set.offer()
+	return true, errors.Join(executor.RemoveTools(old...), executor.AddTools(set.Tools...))
+}
+
 // Close stops the servers and waits for them.
 func (set *Set) Close() {
 	var stopped sync.WaitGroup
 	for _, s := range set.servers {
-		if s.session != nil {
-			stopped.Go(func() { _ = s.session.Close() }) // how a server exits is not our run's outcome
-		}
+		stopped.Go(s.close)
 	}
 	stopped.Wait()
 }
@@ -106,54 +133,4 @@ func note(log *os.File, format string, args ...any) {
 	if log != nil {
 		_, _ = fmt.Fprintln(log, "capy:", fmt.Sprintf(format, args...))
 	}
-}
-
-// connect starts the server and opens a session. The version "" is the SDK's latest.
-func (s *server) connect(ctx context.Context, client *mcp.Client, version string) error {
-	p, err := startProcess(s.Server, s.log)
-	if err != nil {
-		return err
-	}
-	c := &connection{process: p, name: s.Name, log: s.log, lines: rpcline.NewReader(p.stdout, s.lineLimit), writing: make(chan struct{}, 1)}
-	s.session, err = client.Connect(ctx, c, &mcp.ClientSessionOptions{ProtocolVersion: version})
-	return err
-}
-
-// open tries initialize first. The SDK would start with server/discover, on which older servers die or
-// fall silent, whereas a newer one that has no initialize says so.
-func (s *server) open(ctx context.Context, client *mcp.Client) error {
-	err := s.connect(ctx, client, handshakeVersion)
-	if _, isRefused := errors.AsType[*jsonrpc.Error](err); !isRefused {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, discoverTimeout)
-	defer cancel()
-	if second := s.connect(ctx, client, ""); second != nil {
-		return fmt.Errorf("%w; and with server/discover: %w", err, second)
-	}
-	return nil
-}
-
-func (s *server) start(ctx context.Context, client *mcp.Client) error {
-	if err := s.open(ctx, client); err != nil {
-		return err
-	}
-	if offers := s.session.InitializeResult().Capabilities; offers != nil && offers.Tools == nil {
-		return nil
-	}
-	for cursor, seen := "", map[string]bool{}; !seen[cursor]; {
-		seen[cursor] = true
-		var page struct {
-			Tools      []listing
-			NextCursor string
-		}
-		err := withRawResult(ctx, &page, func(ctx context.Context) error {
-			_, err := s.session.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
-			return err
-		})
-		if s.tools, cursor = append(s.tools, page.Tools...), page.NextCursor; err != nil || cursor == "" {
-			return err
-		}
-	}
-	return errors.New("its list of tools goes round in a circle")
 }

@@ -49,7 +49,8 @@ func (c completer) candidates(text string) (word string, words []string) {
 	case word != "":
 		words, _ = c.executor.Names() // it is idle
 		builtins := slices.DeleteFunc(strings.Fields(builtinNames), func(name string) bool { return !c.policy.AllowsBuiltin(name) })
-		words = slices.Concat(words, builtins, strings.Fields(keywords), c.policy.Rules().StaticTools)
+		runtime, _ := c.executor.Runtime()
+		words = slices.Concat(words, builtins, strings.Fields(keywords), runtime.Policy().Rules().StaticTools)
 	}
 	words = slices.DeleteFunc(words, func(name string) bool {
 		isPrivate := strings.HasPrefix(name, "_") && word == ""

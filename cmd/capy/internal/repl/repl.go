@@ -28,6 +28,8 @@ type Config struct {
 	// HistoryFile keeps lines between sessions, unless it is empty.
 	HistoryFile string
 	Colour      bool
+	// FollowTools, if set, brings the executor's tools up to date before each step.
+	FollowTools func(context.Context, *capy.Executor) (hasChanged bool, err error)
 }
 
 type session struct {
@@ -88,6 +90,11 @@ func (s *session) read() (string, error) {
 func (s *session) step(ctx context.Context, source string) {
 	ctx, stop := s.interruptible(ctx)
 	defer stop()
+	if s.FollowTools != nil {
+		if _, err := s.FollowTools(ctx, s.executor); err != nil {
+			s.print(report.Printable("capy: " + err.Error() + "\n"))
+		}
+	}
 	s.steps++
 	screen := &lineTracker{Writer: s.Terminal, Reader: s.keyboard.until(ctx)}
 	out := stream.NewWriter(screen)

@@ -7,11 +7,10 @@ import (
 	"github.com/capy/capy/internal/signature"
 )
 
-// signatureOf describes a tool. given, if set, is what the host has said of its parameters and result.
-func (tl *tool) signatureOf(kit bridge.Kit, given *signature.Function) *signature.Function {
+func (tl *tool) signatureOf(kit bridge.Kit) *signature.Function {
 	var f signature.Function
-	if given != nil {
-		f = *given
+	if tl.given != nil {
+		f = *tl.given
 	} else {
 		f = tl.reflected(kit)
 	}

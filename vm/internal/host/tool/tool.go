@@ -34,6 +34,8 @@ type tool struct {
 	// callable is what a script gets. awaited, for a tool that is Awaitable, gives a coroutine instead.
 	callable, awaited object.Value
 	describe          func() *signature.Function
+	// given, if set, is what the host has said of the parameters and the result.
+	given *signature.Function
 	// isListed says that it came in a Set, and so may be taken away.
 	isListed bool
 }
@@ -54,11 +56,10 @@ func newTool(kit bridge.Kit, spec bridge.Tool, offload Offload) (*tool, error) {
 	if err := checkNames(&spec); err != nil {
 		return nil, err
 	}
-	var given *signature.Function
-	if signed, ok := spec.Func.(bridge.Signed); ok {
-		spec.Func, given = signed.Func, &signed.Signature
-	}
 	tl := &tool{offload: offload, Tool: spec, bareName: spec.Name, fn: reflect.ValueOf(spec.Func)}
+	if signed, ok := spec.Func.(bridge.Signed); ok {
+		tl.fn, tl.given = reflect.ValueOf(signed.Func), &signed.Signature
+	}
 	tl.Name = signature.Qualify(spec.Module, spec.Name)
 	tl.Final = tl.Final || tl.Name == capability.FinalAnswer
 	var err error
@@ -75,7 +76,7 @@ func newTool(kit bridge.Kit, spec bridge.Tool, offload Offload) (*tool, error) {
 	if err != nil {
 		return nil, fmt.Errorf("tool %s: %w", tl.Name, err)
 	}
-	tl.describe = sync.OnceValue(func() *signature.Function { return tl.signatureOf(kit, given) })
+	tl.describe = sync.OnceValue(func() *signature.Function { return tl.signatureOf(kit) })
 	if tl.callable = tl.newCallable(spec.Async); spec.Awaitable {
 		tl.awaited = tl.newCallable(true)
 	}
@@ -118,10 +119,35 @@ func (tl *tool) respelled() map[string]*object.Str {
 func (tl *tool) callUnbound(t *object.Thread, args []object.Value, keywords []*object.Str, isAwaited bool) (object.Value, error) {
 	given := len(args) - len(keywords)
 	arguments, err := export(t, args[:given], args[given:], func(i int) string { return keywords[i].String() })
+	if err == nil && tl.given != nil {
+		arguments, err = tl.bindToGiven(t, arguments)
+	}
 	if err != nil {
 		return object.Nil, err
 	}
 	return tl.call(t, arguments, []reflect.Value{reflect.ValueOf(t.Host.Kit.Arguments(arguments))}, isAwaited)
+}
+
+// bindToGiven names each argument after its parameter. A call that does not fit is not admitted, and uses no quota.
+func (tl *tool) bindToGiven(t *object.Thread, given bridge.Arguments) (bridge.Arguments, error) {
+	call, all := signature.Call{Positional: make([]signature.Value, len(given.Positional))}, make(bridge.Pairs, len(given.Positional))
+	for i, value := range given.Positional {
+		all[i].Value = value
+	}
+	for _, pair := range given.Keywords {
+		call.Keywords, all = append(call.Keywords, pair.Key.(string)), append(all, pair)
+	}
+	t.Spend(len(all) * len(tl.given.Parameters) * 8)
+	indexes, problem := tl.given.Bind(call)
+	if problem != "" {
+		return given, t.TypeErrorf("%s() %s", tl.Name, problem)
+	}
+	for i, index := range indexes {
+		if index >= 0 {
+			all[i].Key = tl.given.Parameters[index].Name
+		}
+	}
+	return bridge.Arguments{Keywords: all}, nil
 }
 
 func (tl *tool) callBound(t *object.Thread, a []object.Value, isAwaited bool) (object.Value, error) {
