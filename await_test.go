@@ -27,9 +27,13 @@ async def count(n):
         yield await double(i)
 `
 
+const withCleanup = "async def g():\n try: yield 1\n finally: print(await double(1))\n"
+
 func TestTopLevelAwait(t *testing.T) {
 	runtime := newRuntime(t, capy.Config{})
 	for source, want := range map[string]string{
+		withCleanup + "h = g()\nawait anext(h)":                           "2\n1",
+		withCleanup + "async for x in g(): break\nawait asyncio.sleep(0)": "2\n",
 		"await double(4)": "8",
 		"x = await double(1)\ndef f(): return x\nf()":                                                            "2",
 		"async for x in count(2): print(x)":                                                                      "0\n2\n",
@@ -54,6 +58,11 @@ func TestTopLevelAwait(t *testing.T) {
 			t.Errorf("%s\ngot  %q\nwant %q", source, got, want)
 		}
 	}
+}
+
+func TestTopLevelAwaitKeepsTheGlobals(t *testing.T) {
+	runtime := newRuntime(t, capy.Config{Policy: capy.NewPolicy(capy.GradingRules())})
+	equal(t, run(t, runtime, asyncPrelude+"exec('x = 1')\nawait double(x), locals() is globals()", capy.Options{Repr: true}).Repr, "(2, True)")
 }
 
 func TestTopLevelAwaitTraceback(t *testing.T) {
@@ -165,4 +174,14 @@ func TestAwaitableToolsGiveValuesElsewhere(t *testing.T) {
 			t.Errorf("%s\ngot  %q\nwant %q", step[0], got, step[1])
 		}
 	}
+}
+
+func TestAStepThatAwaitedCanBeForked(t *testing.T) {
+	executor := newRuntime(t, capy.Config{Tools: []capy.Tool{{Name: "one", Module: "m", Func: func() int { return 1 }, Awaitable: true}}}).NewExecutor()
+	equal(t, shown(executor.RunSource(t.Context(), "import m\nfrom m import one\nx = await one()", capy.Options{})), "")
+	fork, err := executor.Fork(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, shown(fork.RunSource(t.Context(), "x + await one() + m.one()", capy.Options{Repr: true})), "3")
 }

@@ -71,7 +71,7 @@ func (m *Machine) liveLocals() (value, error) {
 
 func (m *Machine) atTopLevel() bool {
 	f := m.frame
-	return f == &m.root || f.function == &f.unit.main && f.function.code.direct == 0 && len(m.comprehensionVariables()) == 0
+	return f == &m.root || f.function == &f.unit.main && f.function.code.direct <= 0 && len(m.comprehensionVariables()) == 0
 }
 
 // compiled is what compile returns.

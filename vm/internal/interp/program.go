@@ -113,6 +113,9 @@ func (m *Machine) link(p *Program, ns *namespace) *unit {
 // then be linked inside it, which would keep that program for an executor's whole life.
 func (m *Machine) UseOnce() { m.isSingleUse = true }
 
+// IsUsedOnce reports whether t's machine is for a single run, rather than for an executor's steps.
+func IsUsedOnce(t *object.Thread) bool { return machineOf(t).isSingleUse }
+
 func (m *Machine) forgetFirstUnit() {
 	if first := &m.firstUnit; first.program != nil {
 		clear(first.globals)

@@ -32,10 +32,15 @@ func checkNames(servers []*server, functions []*function, rules capability.Rules
 	}
 	for _, s := range servers {
 		own := slices.DeleteFunc(slices.Clone(functions), func(f *function) bool { return f.server != s })
-		for _, name := range s.DisabledTools {
-			if slices.ContainsFunc(own, func(f *function) bool { return f.hasName(name) }) {
-				continue
-			}
+		unknown := func(names []string) []string {
+			return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+				return slices.ContainsFunc(own, func(f *function) bool { return f.hasName(name) })
+			})
+		}
+		for _, name := range unknown(s.OnlyTools) {
+			note(log, "the MCP server %q has no tool %q to allow", s.Name, name)
+		}
+		for _, name := range unknown(s.DisabledTools) {
 			problem := fmt.Sprintf("the MCP server %q has no tool %q to disable", s.Name, name)
 			if err := check(name, problem, own, func(f *function) string { return f.remote }); err != nil {
 				return err

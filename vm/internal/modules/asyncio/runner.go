@@ -86,15 +86,20 @@ func (r *runner) close(t *thread) error {
 	}
 	// There is no executor, but its turn shows in the names of later tasks.
 	for _, name := range []string{"shutdown_asyncgens", "shutdown_default_executor"} {
-		closing, err := t.CallMethod(object.Ref(l), object.Intern(name))
-		if err == nil {
-			_, err = l.runUntilComplete(t, closing)
-		}
-		if err != nil {
+		if err := l.runMethod(t, name); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// runMethod runs the loop until one of its own coroutine methods is done.
+func (l *loop) runMethod(t *thread, name string) error {
+	coroutine, err := t.CallMethod(object.Ref(l), object.Intern(name))
+	if err == nil {
+		_, err = l.runUntilComplete(t, coroutine)
+	}
+	return err
 }
 
 // discard closes the loop without running anything more.
@@ -112,10 +117,15 @@ func (l *loop) cancelAll(t *thread) error {
 	if err != nil || len(tasks.Items) == 0 {
 		return err
 	}
-	if _, err := cancelEach(t, tasks.Items, object.None); err != nil {
+	return l.finishTasks(t, tasks.Items, tasks.Items)
+}
+
+// finishTasks runs the loop until some tasks are done, after cancelling those that are unwanted.
+func (l *loop) finishTasks(t *thread, tasks, unwanted []value) error {
+	if _, err := cancelEach(t, unwanted, object.None); err != nil {
 		return err
 	}
-	all, err := gatherAll(t, tasks.Items, true)
+	all, err := gatherAll(t, tasks, true)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package asyncio
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules/internal/coro"
@@ -31,18 +32,39 @@ func RunTopLevel(t *thread, main value) (value, error) {
 		return object.Nil, failure
 	}
 	t.Hold(result)
-	if left := l.tasks.Len(); left > 0 && failure == nil {
-		err = sys.Stderr.Write(t, fmt.Sprintf("capy: the code ended before %d of its tasks, which are cancelled. Await a task to let it finish.\n", left))
-	}
-	// A task may start another as it is cancelled.
-	for err == nil && l.tasks.Len() > 0 {
-		err = l.cancelAll(t)
-	}
-	if err != nil {
+	if err := l.endStep(t, failure == nil); err != nil {
 		_ = l.close(t) // it has stopped by now
 		return object.Nil, err
 	}
 	return result, failure
+}
+
+// endStep cancels the tasks that are left, and lets those finish that close asynchronous
+// generators. Unless another step may follow, it then closes the generators that are left.
+func (l *loop) endStep(t *thread, warns bool) error {
+	// A task may start another as it is cancelled.
+	for ; l.tasks.Len() > 0; warns = false {
+		tasks, err := t.Collect(l.tasks.Value())
+		if err != nil {
+			return err
+		}
+		unwanted := slices.DeleteFunc(slices.Clone(tasks.Items), func(task value) bool {
+			return asFuture(task).task.coroutine.TypeName() == "async_generator_athrow"
+		})
+		if warns && len(unwanted) > 0 {
+			err = sys.Stderr.Write(t, fmt.Sprintf("capy: the code ended before %d of its tasks, which are cancelled. Await a task to let it finish.\n", len(unwanted)))
+		}
+		if err == nil {
+			err = l.finishTasks(t, tasks.Items, unwanted)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !interp.IsUsedOnce(t) || len(l.generators) == 0 {
+		return nil
+	}
+	return l.runMethod(t, "shutdown_asyncgens")
 }
 
 // leaveTopLevel lets top-level code that awaits also run a loop to its end, as it could if it did not await.
