@@ -60,7 +60,7 @@ func RefuseWithdrawn(name string) *Denial {
 	}
 }
 
-// WrongCall words what a check has found wrong with a call of a tool.
-func WrongCall(name, problem, signature string) *Denial {
-	return &Denial{Kind: ToolArguments, Name: name, Stage: StageCompile, Message: problem, Hint: "Its signature is " + signature}
+// WrongCall returns a check's finding about a call of a tool, without the Message that says what is wrong.
+func WrongCall(name, signature string) *Denial {
+	return &Denial{Kind: ToolArguments, Name: name, Stage: StageCompile, Hint: "Its signature is " + signature}
 }

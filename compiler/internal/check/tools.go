@@ -15,6 +15,8 @@ import (
 func ToolCalls(j *job.Job, scopes *scope.Analysis, policy *capability.Policy, tools func(name string) *signature.Function) (denials []*capability.Denial) {
 	var places []place
 	meanings := scopes.Meanings()
+	// Repeats share their hint, which is most of a finding's size.
+	worded := map[string]*capability.Denial{}
 	for _, m := range scopes.Mentions {
 		if m.Kind != scope.Call || !j.Step() {
 			continue
@@ -26,8 +28,12 @@ func ToolCalls(j *job.Job, scopes *scope.Analysis, policy *capability.Policy, to
 			continue
 		}
 		if problem := tool.Check(argumentsOf(call)); problem != "" {
-			denial := capability.WrongCall(name, problem, tool.Header())
-			denials, places = append(denials, denial), append(places, place{int(call.Start), denial})
+			if worded[name] == nil {
+				worded[name] = capability.WrongCall(name, tool.Header())
+			}
+			denial := *worded[name]
+			denial.Message = problem
+			denials, places = append(denials, &denial), append(places, place{int(call.Start), &denial})
 		}
 	}
 	locate(j.Source, places)
