@@ -1,7 +1,9 @@
 """Objects that are still in use keep their content while the memory of dead ones is used again."""
 import collections
+import dataclasses
 import functools
 import itertools
+import operator
 import re
 
 
@@ -95,3 +97,50 @@ held_by_core_objects()
 survivors()
 held_by_builtins()
 held_by_modules()
+
+
+def churn_more(rounds=6000):
+    """Makes garbage of tuples, sets, functions, iterators and the arrays of containers."""
+    for i in range(rounds):
+        size = i % 70
+        grown, members, table = [], set(), {}
+        for j in range(size):
+            grown.append((j, i))
+            members.add(j)
+            table[j] = (i, j, [j])
+        assert len(grown) == len(members) == len(table) == size and [None] * size == list(map(lambda _: None, grown))
+        assert sum(a for a, _, _ in zip(members, table.values(), reversed(grown))) == size * (size - 1) // 2
+
+
+def held_by_newer_pools():
+    def takes(a=([1], (2, [3])), b=tuple([4])):
+        return a, b
+
+    long = [[5]] * 20
+    long *= 2
+    outgrown = list(range(40))
+    walking = iter(outgrown)
+    outgrown.extend(range(100))
+    common = set(range(40))
+    common &= set(range(30, 50))
+    wide = zip([[6]], ((7,),), "a", {8: 9}.items(), {10})
+    ordered = sorted([[i % 7, (i,)] for i in range(40)], key=lambda row: row[0])
+    views = {i: (i, [i]) for i in range(20)}.items()
+    made = (item for item in [([11],)])
+    churn_more()
+    print(takes(), len(long), long[-1], sum(walking), sorted(common), list(wide), ordered[-1], list(views)[-1], list(made))
+
+
+held_by_newer_pools()
+
+
+@dataclasses.dataclass(order=True)
+class Record:
+    name: tuple = ((12,),)
+    rows: list = dataclasses.field(default_factory=lambda: [[13]])
+
+
+Pair = collections.namedtuple("Pair", "left right", defaults=[[14]])
+first_of, choices = operator.itemgetter(tuple([15])), itertools.product([[16]], [(17,)])
+churn_more()
+print(Record(), Record() < Record(((13,),)), Pair((18,)), first_of({(15,): 19}), list(choices))

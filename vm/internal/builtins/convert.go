@@ -13,7 +13,8 @@ var (
 )
 
 func defineConversions(b *object.ModuleBuilder) {
-	unary(b, "abs", (*object.Thread).Abs).Shortcut = object.ShortcutAbs
+	abs := unary(b, "abs", (*object.Thread).Abs)
+	abs.Shortcut, abs.Quick = object.ShortcutAbs, object.QuickAbs
 	codePoint := unary(b, "ord", ord)
 	codePoint.Shortcut, codePoint.Quick = object.ShortcutOrd, object.QuickOrd
 	unary(b, "chr", chr).Quick = object.QuickChr
@@ -90,6 +91,8 @@ func inBase(base int, letter string) object.UnaryFunc {
 func round(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 	if a[0].IsFloat() {
 		return t.RoundFloat(a[0].Float(), a[1])
+	} else if a[0].IsInt() && a[1].IsAbsent() {
+		return a[0], nil
 	}
 	args := a[1:2]
 	if a[1].IsAbsent() {

@@ -22,7 +22,9 @@ func (filterClass) Define(b *object.TypeBuilder) {
 	b.Iterator()
 	b.New("function, iterable, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		source, err := t.Iter(a[1])
-		return t.New(&filter{test: a[0], source: source}), err
+		f := object.Make[filter](t)
+		f.test, f.source = a[0], source
+		return t.New(f), err
 	})
 }
 
@@ -82,7 +84,9 @@ func reversed(t *object.Thread, v object.Value) (object.Value, error) {
 		return object.Nil, t.TypeErrorf("'%s' object is not reversible", v.TypeName())
 	}
 	length, err := t.Len(v)
-	return t.New(&reverser{sequence: v, left: length}), err
+	r := object.Make[reverser](t)
+	r.sequence, r.left = v, length
+	return t.New(r), err
 }
 
 func (*reverser) Type() *object.Type { return reversedType }

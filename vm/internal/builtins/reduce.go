@@ -1,9 +1,8 @@
 package builtins
 
 import (
-	"math"
-
 	"github.com/capy/capy/vm/internal/algo/checked"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -60,6 +59,14 @@ func newCursor(t *object.Thread, iterable object.Value) (c cursor, err error) {
 	return c, err
 }
 
+// newWholeCursor is newCursor for a reader that goes to the end, and runs no script code on numbers and strs.
+func newWholeCursor(t *object.Thread, iterable object.Value) (cursor, error) {
+	if items := t.PlainItems(iterable); items != nil {
+		return cursor{items: items}, nil
+	}
+	return newCursor(t, iterable)
+}
+
 // next returns Nil at the end and on an error.
 func (c *cursor) next(t *object.Thread) (object.Value, error) {
 	if !c.iterator.IsNil() {
@@ -111,12 +118,15 @@ func extreme(name string, op object.CompareOp) object.Func {
 		switch {
 		case len(a) == 2:
 			return object.Nil, t.TypeErrorf("%s expected at least 1 argument, got 0", name)
+		case len(a) == 3 && key.IsAbsent():
+			items, err = newWholeCursor(t, a[2])
 		case len(a) == 3:
-			if items, err = newCursor(t, a[2]); err != nil {
-				return object.Nil, err
-			}
+			items, err = newCursor(t, a[2])
 		case !fallback.IsNil():
 			return object.Nil, t.TypeErrorf("Cannot specify a default for %s() with multiple positional arguments", name)
+		}
+		if err != nil {
+			return object.Nil, err
 		}
 		best, err := findExtreme(t, &items, key, op)
 		if best = best.Or(fallback); best.IsNil() && err == nil {
@@ -169,7 +179,11 @@ func extremeInt(best int64, ints []object.Value, op object.CompareOp) object.Val
 
 // Sum returns sum(iterable, total).
 func Sum(t *object.Thread, iterable, total object.Value) (object.Value, error) {
-	items, err := newCursor(t, iterable)
+	start := newCursor
+	if total.IsImmediate() {
+		start = newWholeCursor
+	}
+	items, err := start(t, iterable)
 	switch {
 	case err != nil:
 		return object.Nil, err
@@ -230,58 +244,38 @@ func sumInts(t *object.Thread, items *cursor, total int64) (_, pending object.Va
 	}
 }
 
-// compensatedSum is Neumaier's summation: a total, and the error that rounding has left out of it.
-type compensatedSum struct{ total, lost float64 }
-
-func (s *compensatedSum) add(x float64) {
-	next := s.total + x
-	if math.Abs(s.total) >= math.Abs(x) {
-		s.lost += (s.total - next) + x
-	} else {
-		s.lost += (x - next) + s.total
-	}
-	s.total = next
-}
-
-func (s *compensatedSum) result() float64 {
-	if s.lost == 0 || math.IsInf(s.lost, 0) || math.IsNaN(s.lost) {
-		return s.total
-	}
-	return s.total + s.lost
-}
-
 func sumFloats(t *object.Thread, items *cursor, start float64) (_, pending object.Value, err error) {
-	for s := (compensatedSum{total: start}); ; {
+	for s := (floatmath.CompensatedSum{Total: start}); ; {
 		item, err := items.next(t)
 		x := item.Float()
 		if !item.IsFloat() {
 			if !item.IsInteger() {
-				return object.Float(s.result()), item, err
+				return object.Float(s.Result()), item, err
 			}
 			if x, err = t.ToFloat(item.Unwrap()); err != nil {
 				return object.Nil, object.Nil, err
 			}
 		}
-		s.add(x)
+		s.Add(x)
 	}
 }
 
 func sumComplex(t *object.Thread, items *cursor, start complex128) (_, pending object.Value, err error) {
-	for re, im := (compensatedSum{total: real(start)}), (compensatedSum{total: imag(start)}); ; {
+	for re, im := (floatmath.CompensatedSum{Total: real(start)}), (floatmath.CompensatedSum{Total: imag(start)}); ; {
 		item, err := items.next(t)
 		if c, ok := item.Object().(*object.Complex); ok {
-			re.add(real(c.Number))
-			im.add(imag(c.Number))
+			re.Add(real(c.Number))
+			im.Add(imag(c.Number))
 			continue
 		}
 		if !item.IsInteger() && !item.Unwrap().IsFloat() {
-			return t.NewComplex(complex(re.result(), im.result())), item, err
+			return t.NewComplex(complex(re.Result(), im.Result())), item, err
 		}
 		x, err := t.ToFloat(item.Unwrap())
 		if err != nil {
 			return object.Nil, object.Nil, err
 		}
-		re.add(x)
+		re.Add(x)
 	}
 }
 

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/capy/capy/vm/internal/object"
@@ -16,7 +17,7 @@ type lockstep struct {
 	sources []object.Value
 	strict  bool
 	// few is the room for sources, unless there are more.
-	few [2]object.Value
+	few [3]object.Value
 }
 
 // Iterators returns iter of each of iterables, held.
@@ -43,6 +44,7 @@ func (l *lockstep) start(t *object.Thread, iterables []object.Value, strict obje
 	}
 	if len(iterables) > len(l.few) {
 		l.sources, err = Iterators(t, iterables)
+		l.sources = slices.Clone(l.sources) // the tuple that has them is not kept
 		return err
 	}
 	l.sources = l.few[:len(iterables)]
@@ -82,15 +84,41 @@ func (l *lockstep) row(t *object.Thread, name string) (*object.Tuple, error) {
 	}
 	defer t.Release(t.Mark())
 	row := t.AllocTuple(len(l.sources))
+	t.Spend(len(l.sources))
 	t.Hold(row.Value())
 	for i, source := range l.sources {
-		item, err := t.Next(source)
+		item := source.TakeFromSequence()
 		if item.IsNil() {
-			return nil, l.ended(t, name, i, err)
+			var err error
+			if item, err = t.Next(source); item.IsNil() {
+				return nil, l.ended(t, name, i, err)
+			}
 		}
 		row.Items()[i] = item
 	}
 	return row, nil
+}
+
+// pair is row for two sources, and needs no tuple.
+func (l *lockstep) pair(t *object.Thread, name string) (first, second object.Value, ok bool, err error) {
+	if len(l.sources) != 2 {
+		return object.Nil, object.Nil, false, nil
+	}
+	if first = l.sources[0].TakeFromSequence(); first.IsNil() {
+		if first, err = t.Next(l.sources[0]); first.IsNil() {
+			return object.Nil, object.Nil, true, l.ended(t, name, 0, err)
+		}
+	}
+	if second = l.sources[1].TakeFromSequence(); !second.IsNil() {
+		return first, second, true, nil
+	}
+	mark := t.Mark()
+	t.Hold(first)
+	second, err = t.Next(l.sources[1])
+	if t.Release(mark); second.IsNil() {
+		return object.Nil, object.Nil, true, l.ended(t, name, 1, err)
+	}
+	return first, second, true, nil
 }
 
 // ended returns the error, if any, for the source at this position having no item.
@@ -129,7 +157,7 @@ type zipClass struct{}
 func (zipClass) Define(b *object.TypeBuilder) {
 	b.Iterator()
 	b.New("*iterables, strict=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-		z := new(zipper)
+		z := object.Make[zipper](t)
 		made := t.New(z)
 		return made, z.start(t, a[1:], a[0])
 	})
@@ -168,24 +196,7 @@ func (z *zipper) Fill(t *object.Thread, room []object.Value) int {
 }
 
 func (z *zipper) NextPair(t *object.Thread) (first, second object.Value, ok bool, err error) {
-	if len(z.sources) != 2 {
-		return object.Nil, object.Nil, false, nil
-	}
-	if first = z.sources[0].TakeFromSequence(); first.IsNil() {
-		if first, err = t.Next(z.sources[0]); first.IsNil() {
-			return object.Nil, object.Nil, true, z.ended(t, "zip", 0, err)
-		}
-	}
-	if second = z.sources[1].TakeFromSequence(); !second.IsNil() {
-		return first, second, true, nil
-	}
-	mark := t.Mark()
-	t.Hold(first)
-	second, err = t.Next(z.sources[1])
-	if t.Release(mark); second.IsNil() {
-		return object.Nil, object.Nil, true, z.ended(t, "zip", 1, err)
-	}
-	return first, second, true, nil
+	return z.pair(t, "zip")
 }
 
 type mapper struct {
@@ -202,7 +213,8 @@ func (mapClass) Define(b *object.TypeBuilder) {
 		if len(a) < 3 {
 			return object.Nil, t.TypeErrorf("map() must have at least two arguments.")
 		}
-		m := &mapper{fn: a[1]}
+		m := object.Make[mapper](t)
+		m.fn = a[1]
 		made := t.New(m)
 		return made, m.start(t, a[2:], a[0])
 	})
@@ -215,6 +227,14 @@ func (m *mapper) Walk(w *object.Walker) {
 	w.Value(m.fn)
 }
 
+// Calls makes it an [object.CallingIterator].
+func (m *mapper) Calls() (fn, source object.Value) {
+	if len(m.sources) != 1 {
+		return object.Nil, object.Nil
+	}
+	return m.fn, m.sources[0]
+}
+
 func (m *mapper) Next(t *object.Thread) (object.Value, error) {
 	if len(m.sources) == 1 {
 		item := m.sources[0].TakeFromSequence()
@@ -225,6 +245,11 @@ func (m *mapper) Next(t *object.Thread) (object.Value, error) {
 			}
 		}
 		return t.Call(m.fn, item)
+	}
+	if first, second, ok, err := m.pair(t, "map"); ok && first.IsNil() {
+		return object.Nil, err
+	} else if ok {
+		return t.Call(m.fn, first, second)
 	}
 	row, err := m.row(t, "map")
 	if row == nil {

@@ -16,7 +16,7 @@ const modulePath = "github.com/capy/capy/"
 
 // unsafeFiles is the list in docs/security.md.
 var unsafeFiles = []string{
-	"vm/internal/object/value.go", "vm/internal/object/blocks.go", "vm/internal/object/recycle.go", "vm/internal/interp/instr.go",
+	"vm/internal/object/value.go", "vm/internal/object/blocks.go", "vm/internal/object/pools.go", "vm/internal/interp/instr.go",
 }
 
 // TestNoWayOutIsImported covers the VM and every package of ours that it uses.

@@ -26,8 +26,9 @@ func TestOnlyAFullCensusRecycles(t *testing.T) {
 		"churn(0)":                               object.FastPaths,
 		"kept = [[], {}, zip([], [])]\nchurn(0)": object.FastPaths,
 		"max([0], key=churn)":                    false,
-		"import itertools\nkept = itertools.product([1])\nchurn(0)": false,
-		"kept = [None] * 50_000\nchurn(0)":                          false,
+		"import contextlib\nkept = contextlib.ExitStack()\nchurn(0)":            false,
+		"import dataclasses\n@dataclasses.dataclass\nclass A: x: int\nchurn(0)": object.FastPaths,
+		"kept = [None] * 500_000\nchurn(0)":                                     false,
 	} {
 		if made := allocations(t, churn+source); (made < rounds/2) != recycles {
 			t.Errorf("%q: %d allocations in %d rounds", source, made, rounds)

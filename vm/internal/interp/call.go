@@ -49,6 +49,8 @@ func (m *Machine) call(f *frame, in *instr) (*instr, error) {
 		}
 	case object.KindType:
 		return m.construct(f, in, callee.AsType(), operands)
+	case object.KindOther:
+		return m.callGenerally(f, in, callee, m.gather(f, operands, len(operands)), nil)
 	}
 	return m.callOther(f, in, callee, operands, nil)
 }
@@ -96,6 +98,17 @@ func (m *Machine) gather(f *frame, operands []int32, width int) []value {
 	return args
 }
 
+// gatherVariadic lays operands out for a builtin that has *rest. It returns no function for any other.
+func (m *Machine) gatherVariadic(f *frame, b *object.Builtin, operands []int32) (object.Func, []value) {
+	fn, named, width := b.Variadic(len(operands))
+	if fn == nil {
+		return nil, nil
+	}
+	args := m.gather(f, operands[:named], width+len(operands)-named)
+	f.fill(args[width:], operands[named:])
+	return fn, args
+}
+
 // callBuiltin calls b, without binding its arguments if they need none.
 //
 //go:noinline
@@ -116,12 +129,9 @@ func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands [
 	}
 	var args []value
 	if fn == nil {
-		var named int
-		if fn, named, width = b.Variadic(len(rest)); fn == nil {
+		if fn, args = m.gatherVariadic(f, b, rest); fn == nil {
 			return m.callOther(f, in, b.Value(), operands, nil)
 		}
-		args = m.gather(f, rest[:named], width+len(rest)-named)
-		f.fill(args[width:], rest[named:])
 	} else if width > 0 {
 		args = m.HoldSlots(width)
 		for i := range args {
@@ -129,7 +139,7 @@ func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands [
 				args[i] = *f.operand(rest[i])
 			}
 		}
-	} else if in.sub&subIterated != 0 && self.Kind() == object.KindDict && b.IsShared() {
+	} else if in.sub&subIterated != 0 && b.IsMethod() && self.PlainDict() != nil && b.IsOwnedBy(object.DictType) {
 		if iterator := m.loopView(b, self); !iterator.IsNil() {
 			return f.finish(in, iterator, nil)
 		}

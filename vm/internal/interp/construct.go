@@ -26,6 +26,9 @@ func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []
 			return f.finish(in, iterator, nil)
 		}
 	}
+	if class.IsShared() {
+		return m.constructBuiltin(f, in, class, operands)
+	}
 	if initializer := class.PlainInitializer(); !initializer.IsNil() && !asFunction(initializer).code.isResumable {
 		// A call that has no frame ready may be one too deep, and an instance that initialize gives up would be finalised.
 		if function := asFunction(initializer); function.code.onlyStores && function.takesDirectly(len(operands)+1) && f.child != nil && !class.HasFinalizer() {
@@ -39,19 +42,42 @@ func (m *Machine) construct(f *frame, in *instr, class *object.Type, operands []
 		made := m.NewException(class, m.gather(f, operands, len(operands))...)
 		return m.enterWith(f, in, asFunction(initializer), made.Value(), operands, exitToConstructor)
 	}
-	if object.FastPaths && class == object.TypeType && len(operands) == 1 {
-		return f.finish(in, f.operand(operands[0]).Type().Value(), nil)
+	if class.IsBare() && len(operands) == 0 {
+		return f.finish(in, m.NewInstance(class).Value(), nil)
 	}
+	return m.constructOther(f, in, class, operands)
+}
+
+func (m *Machine) constructBuiltin(f *frame, in *instr, class *object.Type, operands []int32) (*instr, error) {
+	if object.FastPaths && len(operands) == 1 {
+		if class == object.TypeType {
+			return f.finish(in, f.operand(operands[0]).Type().Value(), nil)
+		} else if convert := class.Slots().Convert; convert != nil {
+			if result := convert(&m.Thread, *f.operand(operands[0]), object.Nil, object.Nil); !result.IsNil() {
+				return f.finish(in, result, nil)
+			}
+		}
+	}
+	var args []value
 	fn, width := class.PlainConstructor(len(operands))
-	if fn == nil && class.IsPlainException() {
-		return f.finish(in, m.NewException(class, m.gather(f, operands, len(operands))...).Value(), nil)
+	if fn != nil {
+		args = m.gather(f, operands, width)
+	} else if b := class.SoleConstructor(); b != nil {
+		fn, args = m.gatherVariadic(f, b, operands)
 	}
 	if fn == nil {
-		return m.callOther(f, in, class.Value(), operands, nil)
+		return m.constructOther(f, in, class, operands)
 	}
 	m.Fuel -= builtinCallCost
-	result, err := fn(&m.Thread, class.Value(), m.gather(f, operands, width))
+	result, err := fn(&m.Thread, class.Value(), args)
 	return f.finish(in, result, err)
+}
+
+func (m *Machine) constructOther(f *frame, in *instr, class *object.Type, operands []int32) (*instr, error) {
+	if class.IsPlainException() {
+		return f.finish(in, m.NewException(class, m.gather(f, operands, len(operands))...).Value(), nil)
+	}
+	return m.callOther(f, in, class.Value(), operands, nil)
 }
 
 // constructGenerally calls a class that has no metaclass, and so no __call__ to look for.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -38,6 +39,8 @@ const (
 	nextConsumer
 
 	consumerCount
+	// floatSumConsumer is sum once its total is a float.
+	floatSumConsumer
 )
 
 // listConsumers returns the callable that each consumer stands for.
@@ -142,7 +145,12 @@ func (m *Machine) feedSum(g *Generator, sum value) (value, error) {
 			break
 		}
 		// sum makes up for rounding, but only if the total goes straight from an int to one of these.
-		if isFirst && (total.IsFloat() || total.Type() == object.ComplexType) {
+		if isFirst && total.IsFloat() {
+			if total, err = m.feedFloats(g, total.Float()); err != nil || g.state == finished {
+				break
+			}
+		}
+		if isFirst && total.Type() == object.ComplexType {
 			return m.Call(sum, g.Value(), total)
 		}
 		m.Release(mark)
@@ -150,6 +158,25 @@ func (m *Machine) feedSum(g *Generator, sum value) (value, error) {
 		item, err = m.Next(g.Value())
 	}
 	return total, err
+}
+
+// feedFloats goes on with a sum until the end, or up to and including an item that is no real number.
+func (m *Machine) feedFloats(g *Generator, start float64) (value, error) {
+	outer := m.floatSum
+	defer func() { m.floatSum, g.consumer = outer, noConsumer }()
+	for m.floatSum, g.consumer = (floatmath.CompensatedSum{Total: start}), floatSumConsumer; ; {
+		item, err := m.Resume(g.Value())
+		if item.IsNil() {
+			return object.Float(m.floatSum.Result()), err
+		} else if !item.IsInteger() {
+			return m.Binary(object.OpAdd, object.Float(m.floatSum.Result()), m.Hold(item))
+		}
+		x, err := m.ToFloat(item.Unwrap())
+		if err != nil {
+			return object.Nil, err
+		}
+		m.floatSum.Add(x)
+	}
 }
 
 func (m *Machine) feedSearch(g *Generator, kind consumer) (value, error) {

@@ -188,7 +188,7 @@ func (m *Machine) addToDisplay(f *frame, in *instr) (*instr, error) {
 		return in.next(), m.AppendFromLoop(display, item, *f.slots.at(in.next().b))
 	case in.op == opListAppend && display.Kind() == object.KindList:
 		return in.next(), m.AppendTo(display, item)
-	case in.op == opSetAdd && display.Type() == object.SetType:
+	case in.op == opSetAdd && display.IsExactSet():
 		return in.next(), display.AsSet().Add(&m.Thread, item)
 	case in.op == opDictSet && display.Kind() == object.KindDict:
 		return in.next(), asDict(display).Set(&m.Thread, item, *f.operand(in.a))

@@ -108,6 +108,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				r.setA(in, object.Float(x.Float()+y.Float()))
 				continue
 			}
+			goto mixed
 		case opSubtract:
 			x, y := r.b(in), r.c(in)
 			if x.IsInt() && y.IsInt() {
@@ -119,6 +120,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				r.setA(in, object.Float(x.Float()-y.Float()))
 				continue
 			}
+			goto mixed
 		case opMultiply:
 			x, y := r.b(in), r.c(in)
 			if x.IsInt() && y.IsInt() {
@@ -130,6 +132,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				r.setA(in, object.Float(x.Float()*y.Float()))
 				continue
 			}
+			goto mixed
 		case opDivide:
 			if divideCase()(r, in, r.b(in), r.c(in)) {
 				continue
@@ -219,31 +222,27 @@ func (m *Machine) execute(in *instr) (value, error) {
 				continue
 			}
 		case opUnary:
-			if opcodes.UnaryOp(in.sub) == opcodes.Negative && negateCase()(r, in, r.b(in)) {
+			if unaryCase()(r, in, r.b(in)) {
 				continue
 			}
 		case opCompare:
 			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() && opcodes.CompareOp(in.sub) < opcodes.Is {
 				r.setA(in, object.Bool(compareInts(in.sub, x.Int64(), y.Int64())))
 				continue
+			} else if opcodes.CompareOp(in.sub) < opcodes.Is {
+				goto order
 			}
 
 		case opJump:
 			goto jump
 		case opJumpTruth:
-			var truth bool
-			switch x := r.b(in); {
-			case x.IsBool() || x.IsInt():
-				truth = x.Int64() != 0
-			case x.IsNone():
-			case x.BoundKind() == object.KindList:
-				truth = asList(x).Len() != 0
-			case x.BoundKind() == object.KindStr:
-				truth = asStr(x).Len() != 0
-			case x.BoundKind() == object.KindDict:
-				truth = asDict(x).Len() != 0
-			default:
-				goto slow
+			x := r.b(in)
+			truth := x.Int64() != 0
+			if !x.IsBool() && !x.IsInt() {
+				var sure bool
+				if truth, sure = object.TruthCase()(x); !sure {
+					goto slow
+				}
 			}
 			if truth == in.flag {
 				goto jump
@@ -271,18 +270,15 @@ func (m *Machine) execute(in *instr) (value, error) {
 				}
 				continue
 			}
+			goto order
 		case opJumpLessEqual:
 			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() {
 				if (x.Int64() <= y.Int64()) == in.flag {
 					goto jump
 				}
 				continue
-			} else if x.IsFloat() && y.IsFloat() {
-				if (x.Float() <= y.Float()) == in.flag {
-					goto jump
-				}
-				continue
 			}
+			goto order
 		case opJumpEqual:
 			if x, y := r.b(in), r.c(in); x.IsInt() && y.IsInt() || x.IsBool() && y.IsBool() {
 				if (x.Int64() == y.Int64()) == in.flag {
@@ -299,6 +295,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 					continue
 				}
 			}
+			goto order
 		case opJumpLessInt:
 			if x := r.b(in); x.IsInt() {
 				if (x.Int64() < int64(in.c)) == in.flag {
@@ -317,15 +314,20 @@ func (m *Machine) execute(in *instr) (value, error) {
 					goto jump
 				}
 				continue
+			} else if x.IsFloat() {
+				if (x.Float() == float64(in.c)) == in.flag {
+					goto jump
+				}
+				continue
 			}
 		case opJumpIn:
 			var found, sure bool
 			f.pc, m.frame = in, f
 			if container := *f.operand(in.c); container.BoundKind() == object.KindSet {
 				found, sure = (*object.Set)(container.Pointer()).Peek(*f.operand(in.b))
-			} else if container.BoundKind() == object.KindDict {
+			} else if d := container.PlainDict(); d != nil {
 				var place *value
-				place, sure = asDict(container).Peek(*f.operand(in.b))
+				place, sure = d.Peek(*f.operand(in.b))
 				found = place != nil
 			} else {
 				found, sure = searchCase()(container, *f.operand(in.b))
@@ -401,6 +403,19 @@ func (m *Machine) execute(in *instr) (value, error) {
 				} else if (*object.StrIterator)(x.Pointer()).Remaining() == 0 {
 					keepSpare()(m, x)
 					continue
+				}
+			case object.KindDictIterator:
+				if it := (*object.DictIterator)(x.Pointer()); it.IsPlain() && in.flag == (it.Part() == object.DictItems) {
+					halves := it.TakePlain()
+					if !in.flag {
+						*r.at(in.c) = halves[it.Part()&1]
+						goto jump
+					}
+					m.Fuel -= int64(in.d)
+					in = in.target()
+					*r.at(*element(f.unit.operands, in.c)) = halves[0]
+					*r.at(*element(f.unit.operands, in.c+1)) = halves[1]
+					goto stepped
 				}
 			case object.KindGenerator:
 				if g := asGenerator(x); g.state <= suspended && f.child != nil {
@@ -482,20 +497,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 		// A cache entry is made only after its name has passed the gate, and
 		// belongs to one run, so a hit has been checked against this policy.
 		case opLoadAttr:
-			if x := r.b(in); x.BoundKind() == object.KindInstance {
-				instance := asInstance(x)
-				for entry = f.unit.site(in); entry != nil && entry.shape != instance.Shape(); {
-					entry = entry.next
-				}
-				if entry != nil && entry.Access == object.AccessSlot {
-					if found := *instance.Slot(entry.Index); !found.IsNil() {
-						r.setA(in, found)
-						continue
-					}
-				} else if entry != nil && entry.Access == object.AccessValue {
-					r.setA(in, entry.Value)
-					continue
-				}
+			if loadAttrCase()(r, in, r.b(in), f.unit.site(in)) {
+				continue
 			}
 		case opLoadMethod:
 			x := r.b(in)
@@ -504,7 +507,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				r.setA(in, entry.onChar[asStr(x).String()[0]&0x7F])
 				continue
 			}
-			for shape := x.QuickShape(); entry != nil && entry.shape != shape; {
+			for shape := object.QuickShape()(x); entry != nil && entry.shape != shape; {
 				entry = entry.next
 			}
 			if entry != nil && (entry.Access == object.AccessMethod || entry.Access == object.AccessValue) {
@@ -555,7 +558,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 				result = *f.unit.consts.at(^in.b)
 			}
 			if f.exit != exitToCall {
-				if f.exit == exitToGo {
+				if f.exit == exitToGo && f != m.repetition.frame {
 					m.Fuel -= int64(in.e)
 					return result, nil
 				}
@@ -575,7 +578,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 		}
 	slow:
 		f.pc, m.frame = in, f
-		in, err = m.handlers[in.op](m, f, in)
+		in, err = m.handlerFor(f.unit, in)(m, f, in)
 		goto settle
 
 	jump:
@@ -587,6 +590,23 @@ func (m *Machine) execute(in *instr) (value, error) {
 		}
 		goto poll
 
+	mixed:
+		if mixedCase()(r, in, r.b(in), r.c(in)) {
+			continue
+		}
+		goto slow
+
+	order:
+		switch order, sure := orderCase()(r.b(in), r.c(in)); {
+		case !sure:
+			goto slow
+		case in.op == opCompare:
+			r.setA(in, object.Bool(compareInts(in.sub, order, 0)))
+		case (order < 0 && in.op != opJumpEqual || order == 0 && in.op != opJumpLess) == in.flag:
+			goto jump
+		}
+		continue
+
 	resume:
 		f.pc = in
 		f, in, r = resumeGenerator()(m, f, asGenerator(r.b(in)))
@@ -594,8 +614,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 
 	item:
 		f.pc, m.frame = in, f
-		if container := r.b(in); container.BoundKind() == object.KindDict && in.op == opLoadItem {
-			place, sure := asDict(container).Peek(r.c(in))
+		if d := r.b(in).PlainDict(); d != nil && in.op == opLoadItem {
+			place, sure := d.Peek(r.c(in))
 			f = m.frame
 			if in, r = f.pc, f.slots; sure && place != nil {
 				r.setA(in, *place)
@@ -631,6 +651,9 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			if callee.BoundKind() == object.KindType {
 				if in.sub&subIterated != 0 && asType(callee) == object.RangeType && rangeCase()(m, f, in, operands) {
+					if use := in.next(); use.op == opGetIter && use.a == in.a {
+						in = use
+					}
 					continue
 				}
 				f.pc, m.frame = in, f
@@ -650,7 +673,8 @@ func (m *Machine) execute(in *instr) (value, error) {
 					continue
 				}
 			case object.ShortcutAbs:
-				if len(operands) == 1 && absCase()(r, in, x) {
+				if size := object.AbsCase()(x); len(operands) == 1 && !size.IsNil() {
+					r.setA(in, size)
 					continue
 				}
 			case object.ShortcutMin, object.ShortcutMax:

@@ -85,12 +85,12 @@ type smallClosure struct {
 	cells [2]value
 }
 
-func allocFunction(cells []value) *Function {
+func (m *Machine) allocFunction(cells []value) *Function {
 	switch len(cells) {
 	case 0:
-		return new(Function)
+		return object.Make[Function](&m.Thread)
 	case 1, 2:
-		block := new(smallClosure)
+		block := object.Make[smallClosure](&m.Thread)
 		block.closure = block.cells[:len(cells)]
 		object.CopyFew(block.closure, cells)
 		return &block.Function
@@ -110,7 +110,7 @@ func (m *Machine) makeFunction(f *frame, in *instr) (*instr, error) {
 			return f.finish(in, spare.Value(), nil)
 		}
 	}
-	function := allocFunction(cells)
+	function := m.allocFunction(cells)
 	function.code, function.unit = c, f.unit
 	function.InitKind(object.KindFunction)
 	if flags&opcodes.InClassBody == 0 && f.unit.namespace.library == nil {
@@ -166,8 +166,9 @@ func (function *Function) setDefaults(t *object.Thread, defaults value) error {
 		return t.TypeErrorf("__defaults__ must be set to a tuple object")
 	}
 	items := defaults.AsTuple().Items()
-	if function.defaults = items; len(items) > function.code.public.Positional {
-		function.defaults = slices.Clone(items[len(items)-function.code.public.Positional:])
+	// The function does not keep the tuple, whose memory may be used again unless it is shared.
+	if function.defaults = items[max(len(items)-function.code.public.Positional, 0):]; !defaults.AsTuple().IsShared() {
+		function.defaults = slices.Clone(function.defaults)
 	}
 	return nil
 }

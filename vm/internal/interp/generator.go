@@ -45,22 +45,21 @@ const (
 	finished
 )
 
-// generatorWithRoom puts a small frame in the same allocation.
-func generatorWithRoom(count int) *Generator {
+// roomyGenerator has a small frame in the same allocation.
+type roomyGenerator[A any] struct {
+	Generator
+	values A
+}
+
+func (m *Machine) generatorWithRoom(count int) *Generator {
 	const small, medium = 7, 13
 	switch {
 	case count <= small:
-		block := new(struct {
-			Generator
-			values [small]value
-		})
+		block := object.Make[roomyGenerator[[small]value]](&m.Thread)
 		block.slots, block.inlineSlots = slotsOf(block.values[:]), small
 		return &block.Generator
 	case count <= medium:
-		block := new(struct {
-			Generator
-			values [medium]value
-		})
+		block := object.Make[roomyGenerator[[medium]value]](&m.Thread)
 		block.slots, block.inlineSlots = slotsOf(block.values[:]), medium
 		return &block.Generator
 	}
@@ -70,7 +69,7 @@ func generatorWithRoom(count int) *Generator {
 func (m *Machine) allocGenerator(c *code) *Generator {
 	m.Charge(48 + int(c.frameBytes))
 	m.Spend(8 + int(c.frameBytes)>>5)
-	g := generatorWithRoom(int(c.frameBytes / slotSize))
+	g := m.generatorWithRoom(int(c.frameBytes / slotSize))
 	g.InitKind(object.KindGenerator)
 	return g
 }

@@ -42,16 +42,97 @@ func modulo(x, y int64) value {
 	return object.Int64(remainder + remainder>>63&y)
 }
 
-func negateCase() func(r slots, in *instr, x value) bool {
+func unaryCase() func(r slots, in *instr, x value) bool {
 	return func(r slots, in *instr, x value) bool {
-		if x.IsInt() && x.Int64() != math.MinInt64 {
+		switch operator := opcodes.UnaryOp(in.sub); {
+		case operator == opcodes.Negative && x.IsInt() && x.Int64() != math.MinInt64:
 			r.setA(in, object.Int64(-x.Int64()))
-			return true
-		} else if x.IsFloat() {
+		case operator == opcodes.Negative && x.IsFloat():
 			r.setA(in, object.Float(-x.Float()))
-			return true
+		case operator == opcodes.Invert && x.IsInt():
+			r.setA(in, object.Int64(^x.Int64()))
+		case operator == opcodes.Not && (x.IsBool() || x.IsInt()):
+			r.setA(in, object.Bool(x.Int64() == 0))
+		default:
+			return false
 		}
-		return false
+		return true
+	}
+}
+
+// mixedCase adds, subtracts or multiplies an int and a float, or adds a bool to an int.
+func mixedCase() func(r slots, in *instr, x, y value) bool {
+	return func(r slots, in *instr, x, y value) bool {
+		a, b := x.Float(), y.Float()
+		switch {
+		case x.IsFloat() && y.IsInt():
+			b = float64(y.Int64())
+		case !x.IsInt():
+			return false
+		case y.IsFloat():
+			a = float64(x.Int64())
+		case y.IsBool() && in.op == opAdd && x.Int64() != math.MaxInt64:
+			r.setA(in, object.Int64(x.Int64()+y.Int64()))
+			return true
+		default:
+			return false
+		}
+		switch in.op {
+		case opAdd:
+			a += b
+		case opSubtract:
+			a -= b
+		default:
+			a *= b
+		}
+		r.setA(in, object.Float(a))
+		return true
+	}
+}
+
+// orderCase orders numbers that floats hold exactly, and strs that are short or soon differ.
+func orderCase() func(x, y value) (order int64, sure bool) {
+	return func(x, y value) (int64, bool) {
+		const short = 16
+		if areBoth(object.KindStr, x, y) {
+			a, b := asStr(x).String(), asStr(y).String()
+			for i := 0; i < len(a) && i < len(b); i++ {
+				if a[i] != b[i] || i == short {
+					return int64(a[i]) - int64(b[i]), a[i] != b[i]
+				}
+			}
+			return int64(len(a) - len(b)), true
+		}
+		a, isExactA := x.ExactFloat()
+		b, isExactB := y.ExactFloat()
+		if a < b {
+			return -1, isExactA && isExactB
+		} else if a > b {
+			return 1, isExactA && isExactB
+		}
+		return 0, isExactA && isExactB && a == b
+	}
+}
+
+// loadAttrCase reads an instance's slot, or a value that an instance's class, a class or a module has.
+func loadAttrCase() func(r slots, in *instr, x value, entry *cacheEntry) bool {
+	return func(r slots, in *instr, x value, entry *cacheEntry) bool {
+		for shape := object.QuickShape()(x); entry != nil && entry.shape != shape; {
+			entry = entry.next
+		}
+		var found value
+		if entry == nil {
+			return false
+		} else if entry.Access == object.AccessSlot {
+			found = *asInstance(x).Slot(entry.Index)
+		} else if entry.Access == object.AccessValue {
+			found = entry.Value
+		}
+		if found.IsNil() {
+			return false
+		}
+		r.setA(in, found)
+		return true
 	}
 }
 
@@ -142,19 +223,6 @@ func unpackCase() func(f *frame, r slots, in *instr) bool {
 	}
 }
 
-func absCase() func(r slots, in *instr, x value) bool {
-	return func(r slots, in *instr, x value) bool {
-		if x.IsInt() && x.Int64() != math.MinInt64 {
-			r.setA(in, object.Int64(max(x.Int64(), -x.Int64())))
-			return true
-		} else if x.IsFloat() {
-			r.setA(in, object.Float(math.Abs(x.Float())))
-			return true
-		}
-		return false
-	}
-}
-
 // extremeCase is min or max of ints.
 func extremeCase() func(f *frame, in *instr, operands []int32, which object.Shortcut) bool {
 	return func(f *frame, in *instr, operands []int32, which object.Shortcut) bool {
@@ -199,11 +267,21 @@ func feedCase() func(m *Machine, kind consumer, item value) bool {
 			m.gathered.SetInt64(total)
 		case anyConsumer, allConsumer:
 			return item.IsBool() && (item.Int64() != 0) == (kind == allConsumer)
-		case minConsumer, maxConsumer:
-			if !item.IsInt() {
+		case floatSumConsumer:
+			if !item.IsFloat() {
 				return false
-			} else if m.gathered.IsNil() || (item.Int64() < m.gathered.Int64()) == (kind == minConsumer) {
-				m.gathered.SetInt64(item.Int64())
+			}
+			m.floatSum.Add(item.Float())
+		case minConsumer, maxConsumer:
+			switch best := m.gathered; {
+			case item.IsInt() && (best.IsNil() || best.IsInt()):
+				if best.IsNil() || (item.Int64() < best.Int64()) == (kind == minConsumer) {
+					m.gathered.SetInt64(item.Int64())
+				}
+			case !item.IsFloat() || !best.IsNil() && !best.IsFloat():
+				return false
+			case best.IsNil() || kind == minConsumer && item.Float() < best.Float() || kind == maxConsumer && item.Float() > best.Float():
+				m.gathered = item
 			}
 		default:
 			if !hasRoom(m.gathered) || kind == setConsumer && (item.BoundKind() < object.KindInt || item.BoundKind() > object.KindStr) {
@@ -290,21 +368,27 @@ func startLoopCase() func(m *Machine, r slots, in *instr, x value) bool {
 	}
 }
 
-// rangeCase is range(stop) or range(start, stop) for one loop.
+// rangeCase is a range for one loop, with a step of 1 or -1.
 func rangeCase() func(m *Machine, f *frame, in *instr, operands []int32) bool {
 	return func(m *Machine, f *frame, in *instr, operands []int32) bool {
-		if uint(len(operands)-1) > 1 || m.spareRanges.count == 0 {
+		if uint(len(operands)-1) > 2 || m.spareRanges.count == 0 {
 			return false
 		}
-		start, stop := object.Int(0), *f.operand(operands[len(operands)-1])
-		if len(operands) == 2 {
-			start = *f.operand(operands[0])
+		start, stop, step := object.Int(0), *f.operand(operands[0]), int64(1)
+		if len(operands) > 1 {
+			start, stop = stop, *f.operand(operands[1])
+		}
+		low, high := start.Int64(), stop.Int64()
+		if len(operands) > 2 {
+			if step, low, high = -1, high, low; *f.operand(operands[2]) != object.Int(-1) {
+				return false
+			}
 		}
 		if !start.IsInt() || !stop.IsInt() {
 			return false
 		}
 		it := m.spareRanges.pop()
-		f.slots.setA(in, it.Start(start.Int64(), 1, uint64(max(start.Int64(), stop.Int64())-start.Int64())))
+		f.slots.setA(in, it.Start(start.Int64(), step, uint64(max(low, high)-low)))
 		it.MarkPrivate()
 		return true
 	}

@@ -208,6 +208,14 @@ func (u *unit) global(in *instr) *global { return *element(u.globals, in.c) }
 
 func (u *unit) site(in *instr) *cacheEntry { return *element(u.sites, in.d) }
 
+func (in *instr) address() uintptr { return uintptr(unsafe.Pointer(in)) }
+
+// ownHandler is for a unit that has a handler for each instruction.
+func (u *unit) ownHandler(in *instr) *handler {
+	const scale = uintptr(instrSize) / unsafe.Sizeof(handler(nil))
+	return (*handler)(unsafe.Add(unsafe.Pointer(u.handlers), (in.address()-u.firstAddress)/scale))
+}
+
 // operandsOf is safe for an empty list too, because the table ends with a spare element.
 func (u *unit) operandsOf(in *instr) []int32 {
 	return (*[maxInstructions]int32)(unsafe.Pointer(element(u.operands, in.c)))[:in.e:in.e]

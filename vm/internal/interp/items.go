@@ -27,10 +27,11 @@ func (m *Machine) loadItem(f *frame, in *instr) (*instr, error) {
 			return f.finish(in, m.CharAt(asStr(container), i), nil)
 		}
 	case kind == object.KindInstance:
-		if place := container.PeekItem(key); place != nil {
-			return f.finish(in, *place, nil)
-		}
-		if method := m.ItemOverload(container); canOverload(method) {
+		if d := container.PlainDict(); d != nil && in.op != opLoadItem { // the dispatch loop has tried that one
+			if place, sure := d.Peek(key); sure && place != nil {
+				return f.finish(in, *place, nil)
+			}
+		} else if method := m.ItemOverload(container); canOverload(method) {
 			return m.enterOverload(method, container, key, exitToCall)
 		}
 	case kind == object.KindOther:
@@ -64,12 +65,8 @@ func (m *Machine) loadKey(f *frame, in *instr) (*instr, error) {
 
 func (m *Machine) storeItem(f *frame, in *instr) (*instr, error) {
 	container, key, item := *f.slots.at(in.b), *f.slots.at(in.c), *f.slots.at(in.a)
-	if object.FastPaths && container.BoundKind() == object.KindDict {
-		return in.next(), asDict(container).Set(&m.Thread, key, item)
-	}
-	if place := container.PeekItem(key); place != nil {
-		*place = item
-		return in.next(), nil
+	if d := container.PlainDict(); object.FastPaths && d != nil {
+		return in.next(), d.Set(&m.Thread, key, item)
 	}
 	if array, ok := container.Object().(*object.ByteArray); object.FastPaths && ok && key.IsInt() && item.IsInt() &&
 		uint64(key.Int64()) < uint64(len(array.Content)) && uint64(item.Int64()) <= math.MaxUint8 {
@@ -80,18 +77,44 @@ func (m *Machine) storeItem(f *frame, in *instr) (*instr, error) {
 }
 
 func (m *Machine) loadSlice(f *frame, in *instr) (*instr, error) {
-	operands := f.operands(in)
-	sequence, start, stop, step := *f.operand(operands[0]), *f.operand(operands[1]), *f.operand(operands[2]), *f.operand(operands[3])
-	if object.FastPaths && sequence.BoundKind() == object.KindStr {
-		if part := m.QuickSlice(asStr(sequence), start, stop, step); !part.IsNil() {
-			return f.finish(in, part, nil)
-		}
+	switch sequence := f.operand(f.operands(in)[0]); {
+	case object.FastPaths && sequence.BoundKind() == object.KindStr:
+		return m.learn(f, in, (*Machine).sliceStr)
+	case object.FastPaths && sequence.BoundKind() == object.KindList:
+		return m.learn(f, in, (*Machine).sliceList)
 	}
-	if object.FastPaths && sequence.BoundKind() == object.KindList && !sequence.IsPackedList() && step.IsNone() && isPlainBound(start) && isPlainBound(stop) {
-		if next, err := m.useSlice(f, in, asList(sequence).Items, start, stop); next != nil || err != nil {
+	return m.sliceAny(f, in)
+}
+
+func (m *Machine) sliceStr(f *frame, in *instr) (*instr, error) {
+	operands := (*[4]int32)(f.operands(in))
+	text := *f.operand(operands[0])
+	if text.BoundKind() != object.KindStr {
+		return m.unlearn(f, in)
+	}
+	if part := m.QuickSlice(asStr(text), *f.operand(operands[1]), *f.operand(operands[2]), *f.operand(operands[3])); !part.IsNil() {
+		return f.finish(in, part, nil)
+	}
+	return m.sliceAny(f, in)
+}
+
+func (m *Machine) sliceList(f *frame, in *instr) (*instr, error) {
+	operands := (*[4]int32)(f.operands(in))
+	list, start, stop := *f.operand(operands[0]), *f.operand(operands[1]), *f.operand(operands[2])
+	if list.BoundKind() != object.KindList {
+		return m.unlearn(f, in)
+	}
+	if !list.IsPackedList() && f.operand(operands[3]).IsNone() && isPlainBound(start) && isPlainBound(stop) {
+		if next, err := m.useSlice(f, in, asList(list).Items, start, stop); next != nil || err != nil {
 			return next, err
 		}
 	}
+	return m.sliceAny(f, in)
+}
+
+func (m *Machine) sliceAny(f *frame, in *instr) (*instr, error) {
+	operands := f.operands(in)
+	sequence, start, stop, step := *f.operand(operands[0]), *f.operand(operands[1]), *f.operand(operands[2]), *f.operand(operands[3])
 	result, done, err := m.SliceOf(sequence, start, stop, step)
 	if !done && err == nil {
 		result, err = m.GetItem(sequence, m.New(&object.Slice{Start: start, Stop: stop, Step: step}))

@@ -15,7 +15,9 @@ func (m *Machine) callKeywords(f *frame, in *instr) (*instr, error) {
 	}
 	keywords := f.unit.program.keywords[f.unit.operands[in.c-1]]
 	function, self, exit := m.pythonCallee(callee)
-	if function == nil {
+	if b := callee.AsBuiltin(); b != nil && object.FastPaths && b.IsShared() {
+		return m.callBuiltinByName(f, in, b, operands, keywords)
+	} else if function == nil {
 		return m.callOther(f, in, callee, operands, keywords)
 	}
 	given := len(operands) - len(keywords)
@@ -35,6 +37,33 @@ func (m *Machine) callKeywords(f *frame, in *instr) (*instr, error) {
 		}
 	}
 	return m.enterSlowly(f, in, function, self, operands, keywords, exit)
+}
+
+// callBuiltinByName remembers which parameter of b each keyword names.
+func (m *Machine) callBuiltinByName(f *frame, in *instr, b *object.Builtin, operands []int32, keywords []*object.Str) (*instr, error) {
+	var self value
+	rest := operands
+	if b.IsMethod() && len(operands) > len(keywords) {
+		self, rest = *f.operand(operands[0]), operands[1:]
+	}
+	given, entry := len(rest)-len(keywords), f.unit.sites[in.d]
+	if entry == nil && f.unit.handlers != nil {
+		entry = m.remember(f, in, nil, object.Plan{Index: int32(given)})
+		if b.PlaceKeywords(given, keywords, entry.slots[:]) {
+			entry.Value = b.Value()
+		}
+	}
+	if entry == nil || entry.Value != b.Value() || int(entry.Index) != given || !b.IsFunction() && (self.IsNil() || !b.Accepts(self)) {
+		return m.callOther(f, in, b.Value(), operands, keywords)
+	}
+	fn, width := b.Laid()
+	args := m.gather(f, rest[:given], width)
+	for i, operand := range rest[given:] {
+		args[entry.slots[i]] = *f.operand(operand)
+	}
+	m.Fuel -= builtinCallCost
+	result, err := fn(&m.Thread, self, args)
+	return f.finish(in, result, err)
 }
 
 // otherKeyword is the place of a keyword that goes to **kwargs.

@@ -94,9 +94,20 @@ func (m *Machine) loadLiteral(f *frame, in *instr) (*instr, error) {
 		if next, err := m.useLiteral(f, in); next != nil || err != nil {
 			return next, err
 		}
+	} else if form, parts := f.unit.literalAt(in.c); form == copiedLiteral {
+		return m.learn(f, in, (*Machine).copyConstants)
+	} else if form == listLiteral && len(parts) == 0 {
+		return m.learn(f, in, (*Machine).makeEmptyList)
 	}
-	f.slots.setA(in, m.makeLiteral(f.unit, in.c))
-	return in.next(), nil
+	return f.finish(in, m.makeLiteral(f.unit, in.c), nil)
+}
+
+func (m *Machine) copyConstants(f *frame, in *instr) (*instr, error) {
+	return f.finish(in, m.ListOf(asTuple(*f.unit.consts.at(^*element(f.unit.operands, in.c+2))).Items()), nil)
+}
+
+func (m *Machine) makeEmptyList(f *frame, in *instr) (*instr, error) {
+	return f.finish(in, m.NewOwnList().Value(), nil)
 }
 
 // useLiteral runs what follows a literal without making it. It returns nil, and no error, if it cannot.
@@ -135,10 +146,7 @@ func (m *Machine) makeLiteral(u *unit, node int32) value {
 	var items []value
 	switch {
 	case form == copiedLiteral:
-		constants := asTuple(*u.consts.at(^parts[0])).Items()
-		list := m.AllocList(len(constants))
-		object.CopyFew(list.Items, constants)
-		return list.Value()
+		return m.ListOf(asTuple(*u.consts.at(^parts[0])).Items())
 	case form >= dictLiteral:
 		return m.makeDictLiteral(u, parts, form == namedDictLiteral)
 	case form == tupleLiteral:

@@ -103,7 +103,7 @@ func (m *Machine) loopView(method *object.Builtin, dict value) value {
 	default:
 		return object.Nil
 	}
-	return object.Ref(m.NewDictIterator(asDict(dict), part, false))
+	return object.Ref(m.NewDictIterator(dict.PlainDict(), part, false))
 }
 
 func (m *Machine) getIter(f *frame, in *instr) (*instr, error) {
@@ -168,36 +168,63 @@ func (m *Machine) forLoop(f *frame, in *instr) (*instr, error) {
 	if f.lacksFrameFor(iterator) {
 		return m.retryWithFrame(in)
 	}
-	if in.flag {
-		if pairs, ok := iterator.Object().(object.PairIterator); ok {
-			first, second, isPair, err := pairs.NextPair(&m.Thread)
-			if err != nil || isPair && first.IsNil() {
-				m.endLoop(iterator)
-				return in.next(), err
-			}
-			if isPair {
-				targets := f.operands(in.target())
-				*f.slots.at(targets[0]) = first
-				*f.slots.at(targets[1]) = second
-				m.Fuel -= int64(in.d)
-				return in.target().next(), nil
-			}
-		}
+	if _, givesPairs := iterator.Object().(object.PairIterator); givesPairs && in.flag {
+		return m.learn(f, in, (*Machine).stepPairs)
+	} else if _, isNative := iterator.Object().(object.Iterator); object.FastPaths && isNative && iterator.BoundKind() != object.KindGenerator {
+		return m.learn(f, in, (*Machine).stepNative)
 	}
-	var item value
-	var err error
-	if object.FastPaths && iterator.BoundKind() == object.KindStrIterator {
-		item, err = (*object.StrIterator)(iterator.Pointer()).Next(&m.Thread)
-	} else {
-		item, err = m.Next(iterator)
-	}
-	if item.IsNil() {
-		m.endLoop(iterator)
+	item, err := m.Next(iterator)
+	return m.step(f, in, item, err)
+}
+
+// step goes round a loop with item, or ends it for Nil.
+func (m *Machine) step(f *frame, in *instr, item value, err error) (*instr, error) {
+	if item.IsNil() || err != nil {
+		m.endLoop(f.slots.b(in))
 		return in.next(), err
 	}
 	*f.slots.at(in.c) = item
 	m.Fuel -= int64(in.d)
 	return in.target(), nil
+}
+
+// stepNative is for an iterator that is written in Go. What that holds is released with the instruction.
+func (m *Machine) stepNative(f *frame, in *instr) (*instr, error) {
+	iterator := f.slots.b(in)
+	native, isNative := iterator.Object().(object.Iterator)
+	if !isNative || iterator.BoundKind() == object.KindGenerator {
+		return m.unlearn(f, in)
+	}
+	if err := m.Enter(); err != nil {
+		return nil, err
+	}
+	m.Fuel -= 2
+	item, err := native.Next(&m.Thread)
+	if m.Leave(); err != nil && object.Catch(err, object.StopIteration) != nil {
+		item, err = object.Nil, nil
+	}
+	return m.step(f, in, item, err)
+}
+
+// stepPairs is for a loop that unpacks two halves.
+func (m *Machine) stepPairs(f *frame, in *instr) (*instr, error) {
+	iterator := f.slots.b(in)
+	pairs, givesPairs := iterator.Object().(object.PairIterator)
+	if !givesPairs {
+		return m.unlearn(f, in)
+	}
+	first, second, isPair, err := pairs.NextPair(&m.Thread)
+	if !isPair && err == nil {
+		first, err = m.Next(iterator)
+	}
+	if !isPair || first.IsNil() || err != nil {
+		return m.step(f, in, first, err)
+	}
+	targets := f.operands(in.target())
+	*f.slots.at(targets[0]) = first
+	*f.slots.at(targets[1]) = second
+	m.Fuel -= int64(in.d)
+	return in.target().next(), nil
 }
 
 func (m *Machine) endFor(f *frame, in *instr) (*instr, error) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -96,6 +97,10 @@ type Machine struct {
 	spareObjects
 	// gathered is what the innermost consumer has so far: a number, or a list that it holds.
 	gathered value
+	// floatSum is what floatSumConsumer has so far.
+	floatSum floatmath.CompensatedSum
+	// repetition is the innermost one.
+	repetition repetition
 
 	answer      *object.FinalAnswer
 	answerTrace *object.Trace
@@ -146,7 +151,7 @@ func (m *Machine) reset() {
 	m.frame, m.handling, m.recursion = &m.root, &m.root, recursion{recursionLimit: object.FirstRecursionLimit}
 	m.answer, m.stopTrace, m.asyncHooks = nil, nil, nil
 	m.answerTrace, m.assertions = nil, nil
-	m.largestEntered, m.finalizer = 0, finalizer{}
+	m.largestEntered, m.finalizer, m.repetition = 0, finalizer{}, repetition{}
 	m.libraries, m.importing, m.classPatches, m.builtins = nil, 0, nil, nil
 	m.linkFrames()
 }

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -14,9 +15,10 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 	operator := opcodes.BinaryOp(in.sub) &^ opcodes.InPlace
 	switch kindX, kindY := x.BoundKind(), y.BoundKind(); {
 	case !object.FastPaths:
-	case kindX == object.KindStr && kindY == object.KindStr && operator == opcodes.Add:
-		result, err := m.ConcatStr(asStr(x), asStr(y))
-		return f.finish(in, result, err)
+	case kindX == object.KindStr && kindY == object.KindStr && in.op == opAdd:
+		return m.learn(f, in, (*Machine).concatStrs)
+	case isMachineNumber(kindX) && isMachineNumber(kindY):
+		return m.learn(f, in, (*Machine).machineArithmetic)
 	case operator != opcodes.MatMul && (kindX == object.KindBigInt && (kindY == kindX || y.IsInt()) || kindY == object.KindBigInt && x.IsInt()):
 		if result := m.WordBinary(operator, x, y); !result.IsNil() {
 			return f.finish(in, result, nil)
@@ -43,30 +45,50 @@ func (m *Machine) arithmetic(f *frame, in *instr) (*instr, error) {
 		if method := m.BinaryOverload(operator, x, y, opcodes.BinaryOp(in.sub) != operator); canOverload(method) {
 			return m.enterOverload(method, x, y, exitToOperator)
 		}
-	case isMachineNumber(kindX) && isMachineNumber(kindY):
-		if result := mixedArithmetic(operator, x, y); !result.IsNil() {
-			return f.finish(in, result, nil)
-		}
-		if operator == opcodes.Multiply && x.IsInt() && y.IsInt() {
-			if next := f.multiplyModulo(in, x.Int64(), y.Int64()); next != nil {
-				return next, nil
-			}
-			if product := m.WordBinary(operator, x, y); !product.IsNil() {
-				return f.finish(in, product, nil)
-			}
-		}
-		if operator != opcodes.MatMul && x.IsInt() && y.IsInt() {
-			result, err := m.IntBinary(operator, x, y)
-			return f.finish(in, result, err)
-		}
 	}
+	return m.operate(f, in, x, y)
+}
+
+// operate runs a binary operation by the general protocol.
+func (m *Machine) operate(f *frame, in *instr, x, y value) (_ *instr, err error) {
 	var result value
-	var err error
-	if opcodes.BinaryOp(in.sub) == operator {
-		result, err = m.Binary(operator, x, y)
+	if public := opcodes.BinaryOp(in.sub); public&opcodes.InPlace == 0 {
+		result, err = m.Binary(public, x, y)
 	} else {
-		result, err = m.InPlace(operator, x, y)
+		result, err = m.InPlace(public&^opcodes.InPlace, x, y)
 	}
+	return f.finish(in, result, err)
+}
+
+func (m *Machine) concatStrs(f *frame, in *instr) (*instr, error) {
+	x, y := f.slots.b(in), f.slots.c(in)
+	if !areBoth(object.KindStr, x, y) {
+		return m.unlearn(f, in)
+	}
+	result, err := m.ConcatStr(asStr(x), asStr(y))
+	return f.finish(in, result, err)
+}
+
+func (m *Machine) machineArithmetic(f *frame, in *instr) (*instr, error) {
+	x, y := f.arithmeticOperands(in)
+	if !isMachineNumber(x.BoundKind()) || !isMachineNumber(y.BoundKind()) {
+		return m.unlearn(f, in)
+	}
+	operator := opcodes.BinaryOp(in.sub) &^ opcodes.InPlace
+	if result := mixedArithmetic(operator, x, y); !result.IsNil() {
+		return f.finish(in, result, nil)
+	} else if operator == opcodes.MatMul || !x.IsInt() || !y.IsInt() {
+		return m.operate(f, in, x, y)
+	}
+	if operator == opcodes.Multiply {
+		if next := f.multiplyModulo(in, x.Int64(), y.Int64()); next != nil {
+			return next, nil
+		}
+		if product := m.WordBinary(operator, x, y); !product.IsNil() {
+			return f.finish(in, product, nil)
+		}
+	}
+	result, err := m.IntBinary(operator, x, y)
 	return f.finish(in, result, err)
 }
 
@@ -111,6 +133,8 @@ func mixedArithmetic(operator opcodes.BinaryOp, x, y value) value {
 		return object.Float(a - b)
 	case operator == opcodes.Multiply:
 		return object.Float(a * b)
+	case operator == opcodes.Power && b == 2 && floatmath.IsFinite(a*a):
+		return object.Float(a * a)
 	}
 	return object.Nil
 }
@@ -206,8 +230,8 @@ func (m *Machine) holds(operator opcodes.CompareOp, x, y value) (bool, error) {
 }
 
 func (m *Machine) contains(container, item value) (bool, error) {
-	if object.FastPaths && container.BoundKind() == object.KindDict {
-		found, err := asDict(container).Get(&m.Thread, item)
+	if d := container.PlainDict(); object.FastPaths && d != nil {
+		found, err := d.Get(&m.Thread, item)
 		return !found.IsNil(), err
 	}
 	if found, sure := m.PeekContains(container, item); sure {
@@ -241,14 +265,27 @@ func (m *Machine) branch(f *frame, in *instr) (*instr, error) {
 		return m.decide(in, truth, err)
 	}
 	x, y := f.comparisonOperands(in)
-	if object.FastPaths && in.op == opJumpEqual && x.BoundKind() == object.KindStr && y.BoundKind() == object.KindStr {
-		m.Spend(len(asStr(x).String()) >> 5)
-		return m.decide(in, asStr(x).Equal(asStr(y)) == (opcodes.CompareOp(in.sub) == opcodes.Equal), nil)
+	if object.FastPaths && areLikeData(x, y) {
+		return m.learn(f, in, (*Machine).branchOnData)
 	}
 	if method := m.compareOverload(opcodes.CompareOp(in.sub), x, y); canOverload(method) {
 		return m.enterOverload(method, x, y, exitToOperator)
 	}
 	truth, err := m.holds(opcodes.CompareOp(in.sub), x, y)
+	return m.decide(in, truth, err)
+}
+
+// areLikeData reports whether x and y are both exactly strs, tuples, lists, dicts or sets.
+func areLikeData(x, y value) bool {
+	return x.BoundKind() == y.BoundKind() && x.BoundKind()-object.KindStr <= object.KindSet-object.KindStr
+}
+
+func (m *Machine) branchOnData(f *frame, in *instr) (*instr, error) {
+	x, y := f.comparisonOperands(in)
+	if !areLikeData(x, y) {
+		return m.unlearn(f, in)
+	}
+	truth, err := m.CompareBool(opcodes.CompareOp(in.sub), x, y)
 	return m.decide(in, truth, err)
 }
 

@@ -25,6 +25,9 @@ func (m *Machine) enterOverload(method, self, operand value, exit exit) (_ *inst
 
 // leave runs the opReturn that the dispatch loop does not.
 func (m *Machine) leave(callee *frame, in *instr) (*instr, error) {
+	if callee.exit == exitToGo {
+		return m.learn(callee, in, (*Machine).repeat)
+	}
 	result, f := *callee.operand(in.b), callee.parent
 	m.Fuel -= int64(in.e)
 	m.frame = f

@@ -14,9 +14,11 @@ type Program struct {
 	names    []*object.Str
 	keywords [][]*object.Str // for each signature
 	operands []int32
-	sites    int32 // the number of attribute caches
-	size     int   // in bytes
-	counters []counter
+	// instructions has those of all the codes.
+	instructions []instr
+	sites        int32 // the number of attribute caches
+	size         int   // in bytes
+	counters     []counter
 	// checkpoints counts those of a program that hasCheckpoints.
 	checkpoints    int32
 	hasCheckpoints bool
@@ -79,13 +81,16 @@ func (p *Program) Bytecode() *opcodes.Program { return p.public }
 // unit is a program as one machine runs it in one namespace.
 type unit struct {
 	object.Header
-	consts    slots
-	operands  []int32
-	globals   []*global // for each name, linked on first use
-	sites     []*cacheEntry
-	program   *Program
-	namespace *namespace
-	main      Function
+	consts   slots
+	operands []int32
+	globals  []*global // for each name, linked on first use
+	sites    []*cacheEntry
+	// handlers, if it is not nil, starts one for each instruction from firstAddress on: see sites.go.
+	handlers     *handler
+	firstAddress uintptr
+	program      *Program
+	namespace    *namespace
+	main         Function
 	// searched has the spare steps that each checkpoint has taken.
 	searched []int32
 }
@@ -128,6 +133,9 @@ func (*unit) Type() *object.Type { return object.ObjectType }
 
 func (u *unit) Walk(w *object.Walker) {
 	w.Bytes(u.program.size + 8*(len(u.globals)+len(u.sites)))
+	if u.handlers != nil {
+		w.Bytes(8 * len(u.program.instructions))
+	}
 	w.Values(u.program.consts)
 	object.Visit(w, u.namespace)
 }

@@ -97,7 +97,7 @@ func (tr *translator) translate(public *opcodes.Program, p *Program, outlives bo
 	if p.operands = tr.operands; outlives {
 		instructions, p.operands = slices.Clone(tr.out), slices.Clone(tr.operands)
 	}
-	p.size = len(instructions)*(int(instrSize)+24) + 4*len(p.operands) + 256*len(p.codes)
+	p.instructions, p.size = instructions, len(instructions)*(int(instrSize)+24)+4*len(p.operands)+256*len(p.codes)
 	starts := tr.starts
 	for i := range p.codes {
 		c := &p.codes[i]

@@ -95,7 +95,8 @@ func (m *Machine) lendCopy(f *frame, in *instr, items []value) (*instr, error) {
 	return m.lend(f, in, list)
 }
 
-// useSlice runs what follows a slice of a list without making the slice. It returns nil, and no error, if it cannot.
+// useSlice runs what follows a slice of a list without making the slice, or else makes a short one.
+// It returns nil, and no error, if it can do neither.
 func (m *Machine) useSlice(f *frame, in *instr, items []value, start, stop value) (*instr, error) {
 	bounds := object.Bounds{Stop: len(items), Step: 1}
 	if start.IsInt() {
@@ -112,6 +113,8 @@ func (m *Machine) useSlice(f *frame, in *instr, items []value, start, stop value
 		return f.finish(use, iterator, nil)
 	} else if m.isOnlyRead(f, in, count) {
 		return m.lendCopy(f, in, items)
+	} else if count <= spareRoom {
+		return f.finish(in, m.ListOf(items), nil)
 	}
 	return nil, nil
 }

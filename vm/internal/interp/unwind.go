@@ -22,7 +22,7 @@ func (m *Machine) recover(in *instr, err error) (*instr, error) {
 			err = m.finalizeIfDue()
 		}
 		if err == nil {
-			if m.WantsCensus() {
+			if m.giveOwnHandlers(m.frame.unit); m.WantsCensus() {
 				m.Recycle(m.isAtRest())
 			}
 			return in, nil

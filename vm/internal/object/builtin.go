@@ -1,6 +1,10 @@
 package object
 
-import "github.com/capy/capy/capability"
+import (
+	"slices"
+
+	"github.com/capy/capy/capability"
+)
 
 // Builtin is a function or method written in Go.
 type Builtin struct {
@@ -13,12 +17,14 @@ type Builtin struct {
 	Quick     QuickFunc
 	role      role
 	wrapsSlot bool
-	fn        Func
-	raw       CallFunc
-	signature signature
-	name      string
-	module    string
-	owner     *Type
+	// isAccounted is set by [Accounted].
+	isAccounted bool
+	fn          Func
+	raw         CallFunc
+	signature   signature
+	name        string
+	module      string
+	owner       *Type
 	// captured is what a function made during a run refers to.
 	captured []Value
 	// recipe names the [Recipe] that makes such a function again.
@@ -137,6 +143,16 @@ func (b *Builtin) Walk(w *Walker) {
 	b.WalkAttrs(w)
 }
 
+// ReportsAll makes it an [Accountable].
+func (b *Builtin) ReportsAll() bool { return b.isAccounted }
+
+// Accounted promises that a function made during a run keeps only its owner and what it captured,
+// and never a part of those that could be replaced. It returns the function.
+func Accounted(function Value) Value {
+	function.AsBuiltin().isAccounted = true
+	return function
+}
+
 // Value returns b as a Value.
 func (b *Builtin) Value() Value { return ref(b) }
 
@@ -194,6 +210,27 @@ func (b *Builtin) Variadic(count int) (fn Func, named, width int) {
 	}
 	return nil, 0, 0
 }
+
+// PlaceKeywords finds the parameter that each keyword names. It reports false unless they and so many
+// positional arguments are a right call, which has nothing for *rest or **options.
+func (b *Builtin) PlaceKeywords(given int, keywords []*Str, places []int8) bool {
+	s := &b.signature
+	if b.raw != nil || b.isConstruction() || given > s.positional || len(keywords) > len(places) {
+		return false
+	}
+	filled := uint64(1)<<given - 1
+	for i, keyword := range keywords {
+		at := slices.Index(s.names, keyword.text)
+		if at < s.positionalOnly || filled>>at&1 != 0 {
+			return false
+		}
+		places[i], filled = int8(at), filled|1<<at
+	}
+	return filled|s.optional == 1<<len(s.names)-1
+}
+
+// Laid returns the Go function and the length of its a, for a call that PlaceKeywords has approved.
+func (b *Builtin) Laid() (fn Func, width int) { return b.fn, b.signature.width }
 
 // Apply calls b with a self that is known to suit it. The caller releases what it holds.
 func (b *Builtin) Apply(t *Thread, self Value, args []Value, keywords []*Str) (Value, error) {
@@ -294,6 +331,9 @@ func (m *Method) Type() *Type {
 
 // Accepts reports whether self can be the receiver of b, a method.
 func (b *Builtin) Accepts(self Value) bool { return self.Is(b.owner) }
+
+// IsOwnedBy reports whether b is one of the methods that a builtin class defines.
+func (b *Builtin) IsOwnedBy(class *Type) bool { return b.owner == class && b.IsShared() }
 
 // IsOfKind is the part of Accepts that needs no call.
 func (b *Builtin) IsOfKind(self Value) bool { return typeOfKind[self.p.kind%kindCount] == b.owner }

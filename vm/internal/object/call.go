@@ -329,29 +329,26 @@ func (t *Thread) Construct(class *Type, args []Value, keywords []*Str) (made Val
 
 // PlainConstructor is [Builtin.Plain] for a class that a builtin __new__ alone constructs.
 func (class *Type) PlainConstructor(count int) (fn Func, width int) {
-	slots := class.Slots()
-	if FastPaths && class.shortcut != nil && count <= 1 {
+	if class.Slots(); FastPaths && class.shortcut != nil && count <= 1 {
 		return class.shortcut, 1
 	}
-	if FastPaths && count == 0 && class.heap != nil && class.isBare(slots) {
-		return constructBare, 0
+	if b := class.SoleConstructor(); b != nil {
+		return b.Plain(count)
 	}
+	return nil, 0
+}
+
+// SoleConstructor returns the builtin __new__ of a builtin class that has no __init__, or nil.
+func (class *Type) SoleConstructor() *Builtin {
+	slots := class.Slots()
 	if class.native != class || class.meta != nil || class == TypeType || !isObjects(slots.initializer) {
-		return nil, 0
+		return nil
 	}
-	return slots.constructor.AsBuiltin().Plain(count)
+	return slots.constructor.AsBuiltin()
 }
 
-// isBare reports whether a script's class leaves all of its construction to object.
-func (class *Type) isBare(slots *Slots) bool {
-	base := ObjectType.Slots()
-	return slots.constructor == base.constructor && slots.initializer == base.initializer &&
-		class.meta == nil && class.native == ObjectType.native && class.heap.generatedInit == nil
-}
-
-func constructBare(t *Thread, class Value, _ []Value) (Value, error) {
-	return objectNew(t, class, nil, nil)
-}
+// IsBare reports whether a script's class leaves all of its construction to object.
+func (class *Type) IsBare() bool { return FastPaths && class.heap != nil && class.heap.isBare }
 
 // BadInitResult is the error for an __init__ that returned something.
 func (t *Thread) BadInitResult(result Value) error {

@@ -370,6 +370,7 @@ func (class *Type) refresh() {
 	clear(class.heap.recent[:])
 	class.heap.hasFinalizer = !class.Lookup(DelName).IsNil()
 	class.heap.initializer, class.heap.exceptionInitializer, class.heap.generatedInit = Nil, Nil, nil
+	class.heap.isBare = false
 	runsInit := slots.initializer.Kind() == KindFunction && class.flags&flagDunder == 0 &&
 		(class.meta == nil || class.meta.IsShared() && class.meta.Lookup(nameCall) == TypeType.Lookup(nameCall))
 	if runsInit && class.native == BaseException && slots.constructor == BaseException.Slots().constructor {
@@ -381,6 +382,7 @@ func (class *Type) refresh() {
 	if b := slots.initializer.AsBuiltin(); b != nil && b.IsMethod() && !b.IsShared() && b.name == nameInit.text && class.IsSubtype(b.owner) {
 		class.heap.generatedInit = b.raw
 	}
+	class.heap.isBare = class.meta == nil && slots.constructor == ObjectType.Slots().constructor && slots.initializer == ObjectType.Slots().initializer
 	if runsInit {
 		class.heap.initializer = slots.initializer
 	}

@@ -11,6 +11,20 @@ type BulkIterator interface {
 	Fill(t *Thread, room []Value) int
 }
 
+// CallingIterator is an iterator that gives what a function returns for each item of another.
+type CallingIterator interface {
+	// Calls returns the function and the other iterator, or Nils if there are several.
+	Calls() (fn, source Value)
+}
+
+// callEach appends what fn gives for the items of a list's or a tuple's iterator, as far as the engine can do that at one go.
+func (l *List) callEach(t *Thread, fn, source Value) error {
+	if fn.Kind() != KindFunction || t.IsGuarded(fn) || source.Kind() != KindSequenceIterator {
+		return nil
+	}
+	return t.Engine.CallEach(fn, (*SequenceIterator)(source.Pointer()), l)
+}
+
 // Collect returns a new held list of the items of an iterable.
 func (t *Thread) Collect(iterable Value) (*List, error) {
 	if items, ok := iterable.UnpackedItems(); ok && len(items) <= maxPresized {
@@ -40,6 +54,25 @@ func (t *Thread) Collect(iterable Value) (*List, error) {
 	return l, l.drain(t, iterator)
 }
 
+// PlainItems returns the held items of a short str, range, set, dict or view of keys or values, if they
+// are all machine numbers or strs, and otherwise nil.
+func (t *Thread) PlainItems(iterable Value) []Value {
+	if view, ok := iterable.Object().(*DictView); ok && view.Part == DictItems {
+		return nil
+	}
+	l := t.collectShort(iterable)
+	if l == nil {
+		return nil
+	}
+	t.Spend(len(l.Items))
+	for _, item := range l.Items {
+		if !item.IsImmediate() && item.p.kind != KindStr {
+			return nil
+		}
+	}
+	return l.Items
+}
+
 // collectShort is Collect for a short builtin collection other than a list or a tuple, and otherwise nil.
 func (t *Thread) collectShort(iterable Value) *List {
 	if !FastPaths {
@@ -64,7 +97,7 @@ func (t *Thread) collectShort(iterable Value) *List {
 	case *Dict:
 		return source.collectShort(t, DictKeys)
 	case *DictView:
-		if d := source.Owner.ExactDict(); d != nil {
+		if d := source.Owner.PlainDict(); d != nil {
 			return d.collectShort(t, source.Part)
 		}
 	}
@@ -95,6 +128,13 @@ func (l *List) filled(n int) *List {
 func (l *List) drain(t *Thread, iterator Value) error {
 	if bulk, ok := iterator.Object().(BulkIterator); FastPaths && ok {
 		if err := l.fillRoom(t, bulk); err != nil {
+			return err
+		}
+	} else if calling, ok := iterator.Object().(CallingIterator); FastPaths && ok {
+		fn, source := calling.Calls()
+		if err := l.callEach(t, fn, source); Catch(err, StopIteration) != nil {
+			return nil
+		} else if err != nil {
 			return err
 		}
 	}

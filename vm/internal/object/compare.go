@@ -30,15 +30,17 @@ var swappedOp = [...]CompareOp{OpLt: OpGt, OpLe: OpGe, OpEq: OpEq, OpNe: OpNe, O
 
 // Compare returns a op b, which need not be a bool.
 func (t *Thread) Compare(op CompareOp, a, b Value) (Value, error) {
-	if a.p.kind == KindTuple && b.p.kind == KindTuple {
-		if order, ok := t.orderPlainTuples(a.ExactTuple(), b.ExactTuple(), false); ok {
+	if FastPaths && a.IsInt() && b.IsInt() {
+		return Ordered(op, cmp.Compare(a.Int64(), b.Int64())), nil
+	} else if isSequence(a) && b.p.kind == a.p.kind {
+		if order, ok := t.orderPlainly(a, b, 1); ok {
 			return Ordered(op, order), nil
 		}
 	}
 	return t.compareFully(op, a, b)
 }
 
-// compareFully is Compare for a caller that has tried orderPlainTuples.
+// compareFully is Compare for a caller that has tried orderPlainly.
 func (t *Thread) compareFully(op CompareOp, a, b Value) (Value, error) {
 	if FastPaths && (a.p.kind == KindBigInt || a.IsInt()) && (b.p.kind == KindBigInt || b.IsInt()) {
 		return Ordered(op, t.orderInts(a, b)), t.Tick(2)
@@ -93,8 +95,8 @@ func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
 				return (x == y) == (op == OpEq), t.Tick(1 + min(len(x), len(y))>>5)
 			}
 			return holds(op, strings.Compare(x, y)), t.Tick(1 + min(len(x), len(y))>>5)
-		case KindTuple:
-			if order, ok := t.orderPlainTuples(a.ExactTuple(), b.ExactTuple(), false); ok {
+		case KindTuple, KindList:
+			if order, ok := t.orderPlainly(a, b, 1); ok {
 				return holds(op, order), nil
 			}
 		}
@@ -116,29 +118,30 @@ func areNeverEqual(a, b Kind) bool {
 	return both&^builtins == 0 && both&^numbers != 0
 }
 
-// orderPlainTuples orders short tuples as far as ints, floats, short strings and
-// one more level of tuples decide it, which covers most dict keys and heap entries.
-func (t *Thread) orderPlainTuples(a, b *Tuple, isInner bool) (order int, ok bool) {
-	n := min(a.Len(), b.Len())
-	if !FastPaths || n > maxPlainItems {
+// orderPlainly orders two short lists or tuples, as far as machine numbers, short strs and so many
+// more levels of those decide it. That covers most dict keys, heap entries and expected results.
+func (t *Thread) orderPlainly(first, second Value, levels int) (order int, ok bool) {
+	const maxItems = 64
+	a, b := sequenceItems(first), sequenceItems(second)
+	n := min(len(a), len(b))
+	if !FastPaths || n > maxItems || (first.p.flags|second.p.flags)&flagPacked != 0 {
 		return 0, false
 	}
-	t.Spend(2)
-	for i := range n {
-		x, y := a.At(i), b.At(i)
-		switch kind := x.p.kind; {
+	t.Spend(2 + n>>2)
+	for i, x := range a[:n] {
+		switch y, kind := b[i], x.p.kind; {
 		case x == y:
 			continue
 		case kind != y.p.kind:
 			return 0, false
-		case kind == KindInt:
+		case kind == KindInt || kind == KindBool:
 			return cmp.Compare(x.Int64(), y.Int64()), true
 		case kind == KindFloat && !math.IsNaN(x.Float()) && !math.IsNaN(y.Float()):
 			order = cmp.Compare(x.Float(), y.Float())
 		case kind == KindStr && len(x.ExactStr().text) <= longKey:
 			order = strings.Compare(x.ExactStr().text, y.ExactStr().text)
-		case kind == KindTuple && !isInner:
-			if order, ok = t.orderPlainTuples(x.ExactTuple(), y.ExactTuple(), true); !ok {
+		case isSequence(x) && levels > 0:
+			if order, ok = t.orderPlainly(x, y, levels-1); !ok {
 				return 0, false
 			}
 		default:
@@ -148,7 +151,7 @@ func (t *Thread) orderPlainTuples(a, b *Tuple, isInner bool) (order int, ok bool
 			return order, true
 		}
 	}
-	return a.Len() - b.Len(), true
+	return len(a) - len(b), true
 }
 
 // Equal is equality as containers see it: an object is equal to itself.

@@ -55,6 +55,9 @@ func (class *Type) resolveSlots(own *Slots) *Slots {
 		}
 	}
 	class.overlay(slots, own)
+	if slots.Convert = nil; own != nil && FastPaths {
+		slots.Convert = own.Convert
+	}
 	return slots
 }
 
@@ -112,6 +115,12 @@ func (b *TypeBuilder) Class() *Type { return b.class }
 
 // Traits adds traits.
 func (b *TypeBuilder) Traits(traits Trait) { b.class.traits |= traits }
+
+// PlainItems says of a subclass of dict that it tests for keys, stores them, and reads those that it has, as dict does.
+func (b *TypeBuilder) PlainItems() { b.class.hasPlainItems = true }
+
+// Shortcut does the work of __new__ and __init__ for the class itself, given at most one argument.
+func (b *TypeBuilder) Shortcut(fn Func) { b.class.shortcut = fn }
 
 // WrittenInPython is for a class that CPython writes in Python: error messages
 // give its bare name, and its instances take attributes.

@@ -75,22 +75,23 @@ func (t *Thread) AllocDict(n int) *Dict {
 	var d *Dict
 	switch n {
 	case 0:
-		d = t.pools.dicts0.take(&t.pools)
+		d = Make[Dict](t)
 	case 1, 2:
-		block := t.pools.dicts2.take(&t.pools)
+		block := Make[inlineDict[[2]dictEntry]](t)
 		d, block.entries = &block.Dict, block.room[:0]
 	case 3, 4:
 		block := t.pools.dicts4.take(&t.pools)
 		d, block.entries = &block.Dict, block.room[:0]
 	case 5, 6:
-		block := t.pools.dicts6.take(&t.pools)
+		block := Make[inlineDict[[6]dictEntry]](t)
 		d, block.entries = &block.Dict, block.room[:0]
 	case 7, maxScanned:
-		block := t.pools.dicts8.take(&t.pools)
+		block := Make[inlineDict[[maxScanned]dictEntry]](t)
 		d, block.entries = &block.Dict, block.room[:0]
 	default:
-		d = newDict()
-		d.allocate(n)
+		d = Make[Dict](t)
+		d.kind = KindDict
+		d.allocate(t.pools.rest, n)
 		return d
 	}
 	d.kind, d.place = KindDict, uint8(cap(d.entries))

@@ -55,7 +55,7 @@ func (dictClass) Define(b *TypeBuilder) {
 
 // dictFrom returns dict(source), held, with room for more keys if it is small. source may be Nil.
 func (t *Thread) dictFrom(source Value, more int) (Value, error) {
-	room := 0
+	room := maxScanned / 2
 	if other := source.ExactDict(); other != nil {
 		room = other.RoomForCopy(more)
 	} else if source.IsNil() {
@@ -166,7 +166,7 @@ func (d *Dict) Update(t *Thread, source Value) error {
 			return err
 		}
 	}
-	if _, isSequence := source.UnpackedItems(); !isSequence {
+	if !isSurelyNoMapping(source) {
 		if isMapping, err := t.UpdateFromMapping(d, source); isMapping {
 			return err
 		}
@@ -185,6 +185,12 @@ func (d *Dict) Update(t *Thread, source Value) error {
 		}
 		return d.Set(t, pair[0], pair[1])
 	})
+}
+
+// isSurelyNoMapping spares the commonest sources of pairs the search for a keys method.
+func isSurelyNoMapping(v Value) bool {
+	_, isView := v.Object().(*DictView)
+	return isView || isSequence(v) || v.p.kind == KindGenerator || v.p.kind == KindSet
 }
 
 func dictUpdateElement(t *Thread, item Value, index int) ([]Value, error) {

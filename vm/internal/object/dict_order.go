@@ -17,10 +17,14 @@ func (d *Dict) locate(t *Thread, key Value) (at int, hash int64, err error) {
 // Place returns where the value of key is kept, storing initial there if the key
 // is new. The pointer is good until the dict changes.
 func (d *Dict) Place(t *Thread, key, initial Value) (*Value, error) {
-	if place, sure := d.Peek(key); sure && place != nil {
-		return place, nil
+	entry, hash, sure := d.peek(key)
+	if sure && entry != nil {
+		return &entry.value, nil
 	}
-	at, hash, err := d.locate(t, key)
+	at, err := -1, error(nil)
+	if !sure {
+		at, hash, err = d.locate(t, key)
+	}
 	if at < 0 && err == nil {
 		err = d.store(t, at, key, hash, initial)
 		at = len(d.entries) - 1

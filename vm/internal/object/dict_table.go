@@ -135,22 +135,33 @@ func (d *Dict) link(hash int64, position int) (collisions int) {
 	return collisions
 }
 
-// allocate gives a dict without entries room for capacity.
-func (d *Dict) allocate(capacity int) {
-	switch capacity { // see makeValues
-	case 4:
+// allocate gives a dict without entries room for capacity, from spare if it can. spare may be nil.
+func (d *Dict) allocate(spare *otherPools, capacity int) {
+	// While the index fits in the cache, a collision costs more than a sparser index does.
+	const maxSparse = 1 << 13
+	slots := 0
+	if capacity > maxSparse {
+		slots = 1 << bits.Len(uint(capacity+capacity/2))
+	} else if capacity > maxScanned {
+		slots = 1 << bits.Len(uint(3*capacity))
+	}
+	if spare != nil {
+		if d.entries = spare.entries.take(capacity); slots > 0 {
+			d.index = spare.indexes.take(slots)
+		}
+	}
+	switch { // see makeValues
+	case d.entries != nil:
+		d.entries = d.entries[:0]
+	case capacity == 4:
 		d.entries = new([4]dictEntry)[:0]
-	case maxScanned:
+	case capacity == maxScanned:
 		d.entries = new([maxScanned]dictEntry)[:0]
 	default:
 		d.entries = make([]dictEntry, 0, capacity)
 	}
-	// While the index fits in the cache, a collision costs more than a sparser index does.
-	const maxSparse = 1 << 13
-	if capacity > maxSparse {
-		d.index = make([]int32, 1<<bits.Len(uint(capacity+capacity/2)))
-	} else if capacity > maxScanned {
-		d.index = make([]int32, 1<<bits.Len(uint(3*capacity)))
+	if d.index == nil && slots > 0 {
+		d.index = make([]int32, slots)
 	}
 }
 
@@ -159,7 +170,11 @@ func (d *Dict) allocate(capacity int) {
 func (d *Dict) rebuild(t *Thread, capacity int) error {
 	const piece = 256
 	var fresh Dict
-	fresh.allocate(capacity)
+	var spare *otherPools
+	if t != nil {
+		spare = t.pools.rest
+	}
+	fresh.allocate(spare, capacity)
 	for old := d.entries; len(old) > 0; old = old[min(piece, len(old)):] {
 		steps := fresh.adopt(old[:min(piece, len(old))])
 		if t == nil {
@@ -172,7 +187,9 @@ func (d *Dict) rebuild(t *Thread, capacity int) error {
 	if d.layout != nil {
 		d.layout.closeGaps(d)
 	}
-	d.dropEntries()
+	if d.dropEntries(); spare != nil {
+		spare.retireEntries(d)
+	}
 	d.entries, d.index, d.first, d.filled = fresh.entries, fresh.index, 0, fresh.filled
 	d.version++
 	return nil

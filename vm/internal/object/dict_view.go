@@ -37,7 +37,9 @@ type DictView struct {
 // NewDictView returns a view of a dict or of an instance of a subclass. It is not held.
 func (t *Thread) NewDictView(owner Value, part DictPart) Value {
 	t.Charge(32)
-	return ref(&DictView{Owner: owner, Part: part})
+	view := Make[DictView](t)
+	view.Owner, view.Part = owner, part
+	return ref(view)
 }
 
 // Type returns the class for the view's part.
@@ -224,7 +226,8 @@ type DictIterator struct {
 // NewDictIterator returns an iterator that is not held.
 func (t *Thread) NewDictIterator(d *Dict, part DictPart, reverse bool) *DictIterator {
 	t.Charge(48)
-	it := &DictIterator{Header: Header{kind: KindDictIterator}, dict: d, size: d.Len(), left: d.Len(), part: part, reverse: reverse}
+	it := Make[DictIterator](t)
+	it.kind, it.dict, it.size, it.left, it.part, it.reverse = KindDictIterator, d, d.Len(), d.Len(), part, reverse
 	if reverse {
 		it.place = d.endPlace()
 	}
@@ -277,6 +280,15 @@ func (it *DictIterator) NextPair(t *Thread) (key, value Value, ok bool, err erro
 		return Nil, Nil, true, err
 	}
 	return entry.key, entry.value, true, nil
+}
+
+// Part returns what the iterator gives of each entry.
+func (it *DictIterator) Part() DictPart { return it.part }
+
+// IsPlain reports whether TakePlain may be called: there is a next entry, and the dict has never lost a key.
+func (it *DictIterator) IsPlain() bool {
+	d := it.dict
+	return d != nil && it.left > 0 && !it.reverse && d.layout == nil && int(d.live) == it.size && it.size == len(d.entries) && it.place < it.size
 }
 
 // Fill gives the next keys, values or items, as far as none was deleted.

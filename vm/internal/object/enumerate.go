@@ -25,7 +25,7 @@ func (enumerateClass) Define(b *TypeBuilder) {
 			return Nil, err
 		}
 		source, err := t.Iter(a[0])
-		return t.New(&Enumerator{Header: Header{kind: KindEnumerator}, source: source, count: start}), err
+		return t.New(Make[Enumerator](t).Start(source, start).object()), err
 	})
 }
 

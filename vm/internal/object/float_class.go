@@ -16,6 +16,7 @@ type floatClass struct{}
 
 func (floatClass) Define(b *TypeBuilder) {
 	b.Traits(MatchSelf)
+	b.Convert = quickFloat
 	b.New("x=, /", func(t *Thread, _ Value, a []Value) (Value, error) { return t.FloatOf(a[0].Or(Float(0))) })
 	b.Repr, b.Format = floatText(numfmt.AppendFloatRepr), formatNumber
 	b.Hash = func(t *Thread, self Value) (int64, error) { return t.HashFloat(floatIn(self)), nil }

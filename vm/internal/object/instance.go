@@ -123,7 +123,7 @@ func (p *pools) allocInstance(n int32) (in *Instance) {
 		block := p.instances4.take(p)
 		in, block.first = &block.Instance, &block.values[0]
 	case 5, 6:
-		block := p.instances6.take(p)
+		block := takeByType[inlineInstance[[6]Value]](p)
 		in, block.first, n = &block.Instance, &block.values[0], 6
 	default:
 		in = &Instance{first: &make([]Value, n)[0]}

@@ -13,6 +13,7 @@ type intClass struct{}
 func (intClass) Define(b *TypeBuilder) {
 	b.Traits(MatchSelf)
 	b.New("x=, /, base=", newInt)
+	b.Convert = quickInt
 	b.Repr, b.Format, b.Hash = intRepr, formatNumber, intHash
 	b.Compare = func(t *Thread, self, other Value, op CompareOp) (Value, error) {
 		if !other.IsInteger() {

@@ -54,6 +54,9 @@ func (t *Thread) AppendInteger(dst []byte, v Value, spec *numfmt.Spec) ([]byte, 
 }
 
 func (t *Thread) decimal(n int64) Value {
+	if uint64(n) < 10 {
+		return ASCIIChar('0' + byte(n))
+	}
 	var buf [20]byte
 	text := strconv.AppendInt(buf[:0], n, 10)
 	return t.NewStrOfLen(ViewString(text), len(text))
@@ -185,8 +188,6 @@ func (t *Thread) parseInt(v Value, base int) (Value, error) {
 
 // IntText returns str(n).
 func (t *Thread) IntText(n int64) Value {
-	var room [20]byte
-	digits := strconv.AppendInt(room[:0], n, 10)
 	t.Spend(4)
-	return t.NewStrOfLen(ViewString(digits), len(digits))
+	return t.decimal(n)
 }

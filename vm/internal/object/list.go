@@ -56,13 +56,15 @@ func (p *pools) allocList(n int) *List {
 		block := p.lists16.take(p)
 		l, room = &block.List, block.items[:]
 	case n <= 22:
-		block := p.lists22.take(p)
+		block := takeByType[inlineList[[22]Value]](p)
 		l, room = &block.List, block.items[:]
 	case n <= maxInlineItems:
-		block := p.lists30.take(p)
+		block := takeByType[inlineList[[maxInlineItems]Value]](p)
 		l, room = &block.List, block.items[:]
 	default:
-		return &List{Header: Header{kind: KindList}, Items: makeValues(n)[:n]}
+		l = takeByType[List](p)
+		l.kind, l.Items = KindList, p.makeValues(n)[:n]
+		return l
 	}
 	l.kind, l.place, l.Items = KindList, uint8(len(room)), room[:n]
 	return l
@@ -70,7 +72,12 @@ func (p *pools) allocList(n int) *List {
 
 // makeValues returns at least n values. Go allocates an array of a known size
 // much faster than a slice of the same, whose pointers it maps one by one.
-func makeValues(n int) []Value {
+func (p *pools) makeValues(n int) []Value {
+	if p.rest != nil {
+		if values := p.rest.items.take(max(n, fewItems)); values != nil {
+			return values
+		}
+	}
 	switch {
 	case n > 32:
 		return make([]Value, n)
@@ -95,12 +102,21 @@ func (l *List) Replace(items []Value) {
 	l.Items = items
 }
 
-// detachItems returns the items in an array that is no part of l, whose memory may be used again.
-func (l *List) detachItems() []Value {
-	if cap(l.Items) == int(l.place) {
-		return slices.Clone(l.Items)
+// outgrow is Replace that lets the old array be used again.
+func (l *List) outgrow(t *Thread, items []Value) {
+	if rest := t.pools.rest; rest != nil && cap(l.Items) > int(l.place) {
+		rest.items.retire(l.Items)
 	}
-	return l.Items
+	l.Replace(items)
+}
+
+// detachItems empties l, and returns its items in an array that is no part of it.
+func (l *List) detachItems() []Value {
+	items := l.Items
+	if l.Items = nil; cap(items) <= int(l.place) {
+		return slices.Clone(items)
+	}
+	return items
 }
 
 // Type returns list.
@@ -124,14 +140,20 @@ func (l *List) Value() Value { return ref(l) }
 
 // NewList returns a held list with a copy of items. It charges after the fact.
 func (t *Thread) NewList(items ...Value) *List {
-	l := t.AllocList(len(items))
+	return (*List)(t.Hold(t.ListOf(items)).Pointer())
+}
+
+// ListOf is NewList whose result is not held.
+func (t *Thread) ListOf(items []Value) Value {
+	t.Charge(listSize + max(len(items), firstItems)*ValueSize)
+	t.Spend(len(items) >> 1)
+	l := t.pools.allocList(len(items))
 	if len(items) <= firstItems {
 		CopyFew(l.Items, items)
 	} else {
 		copy(l.Items, items)
 	}
-	t.Hold(l.Value())
-	return l
+	return l.Value()
 }
 
 // AllocList returns a list of n items that the caller must set at once. It is
@@ -199,7 +221,7 @@ func (l *List) regrowWith(t *Thread, items []Value) error {
 	if err != nil {
 		return err
 	}
-	l.Replace(append(append(makeValues(size)[:0], l.Items...), items...))
+	l.outgrow(t, append(append(t.pools.makeValues(size)[:0], l.Items...), items...))
 	return t.Tick(len(items) >> 1)
 }
 
@@ -258,7 +280,7 @@ func (l *List) grow(t *Thread, n int) error {
 		return err
 	}
 	if size <= meter.CopyPiece {
-		l.Replace(append(makeValues(size)[:0], l.Items...))
+		l.outgrow(t, append(t.pools.makeValues(size)[:0], l.Items...))
 		return nil
 	}
 	grown, err := meter.Regrow(&t.Meter, l.Items, size)

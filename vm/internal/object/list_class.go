@@ -66,7 +66,9 @@ func (listClass) Define(b *TypeBuilder) {
 	})
 	b.Method("__reversed__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
 		t.Charge(32)
-		return ref(&listReverseIterator{list: self.ListToRead(), left: self.ListToRead().Len()}), nil
+		it := Make[listReverseIterator](t)
+		it.list, it.left = self.ListToRead(), self.ListToRead().Len()
+		return ref(it), nil
 	})
 }
 

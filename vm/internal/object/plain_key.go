@@ -8,7 +8,7 @@ import "math/bits"
 // the metered path.
 
 const (
-	maxPlainItems  = 8
+	maxPlainItems  = 16
 	maxPlainProbes = 16
 )
 
@@ -105,17 +105,6 @@ func (d *Dict) Peek(key Value) (place *Value, sure bool) {
 		return nil, sure
 	}
 	return &entry.value, sure
-}
-
-// PeekItem is Peek for the subscript of any value. It returns nil unless v is a
-// defaultdict or the like, and surely has the key.
-func (v Value) PeekItem(key Value) *Value {
-	if in := v.AsInstance(); in != nil && in.shape.class.traits&PlainItems != 0 && in.shape.class.heap == nil {
-		if place, sure := v.AsDict().Peek(key); sure {
-			return place
-		}
-	}
-	return nil
 }
 
 // PeekPosition returns the position of a plain key, or -1 unless it is surely there.

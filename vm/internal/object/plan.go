@@ -51,17 +51,23 @@ var shapeOfKind = func() (shapes [kindCount]*Shape) {
 	return shapes
 }()
 
-// QuickShape is Shape for the kinds that need no call, and nil for the others.
-func (v Value) QuickShape() *Shape {
-	switch kind := v.p.kind; {
-	case kind == KindInstance:
-		return (*Instance)(v.Pointer()).shape
-	case kind == KindModule:
-		return &(*Module)(v.Pointer()).shape
-	case kind == KindSet && !(*Set)(v.Pointer()).frozen:
-		return &SetType.nativeShape
-	default:
-		return shapeOfKind[kind%kindCount]
+// QuickShape is Shape for the kinds that need no call, and nil for the others. It is a function literal, as LenCase is.
+func QuickShape() func(v Value) *Shape {
+	return func(v Value) *Shape {
+		switch kind := v.p.kind; {
+		case kind == KindInstance:
+			return (*Instance)(v.Pointer()).shape
+		case kind-KindStr <= KindDict-KindStr:
+			return shapeOfKind[kind%kindCount]
+		case kind == KindModule:
+			return &(*Module)(v.Pointer()).shape
+		case kind == KindType:
+			return &(*Type)(v.Pointer()).selfShape
+		case kind == KindSet && !(*Set)(v.Pointer()).frozen:
+			return &SetType.nativeShape
+		default:
+			return shapeOfKind[kind%kindCount]
+		}
 	}
 }
 
@@ -139,8 +145,10 @@ func planAttr(class *Type, attr Value, name *Str) Plan {
 	if attr.IsNil() {
 		return Plan{}
 	}
-	if b := attr.AsBuiltin(); b != nil && b.role == roleMethod && !class.IsSubtype(b.owner) {
+	if b := attr.AsBuiltin(); b != nil && b.role != roleFunction && !class.IsSubtype(b.owner) {
 		return Plan{}
+	} else if b != nil && b.role == roleClassMethod {
+		return Plan{Access: AccessClassMethod, Value: attr, Self: class.Value()}
 	}
 	switch d, _ := attr.Object().(*decorated); {
 	case attr.bindsPlainly():

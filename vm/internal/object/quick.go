@@ -1,5 +1,11 @@
 package object
 
+import (
+	"math"
+
+	"github.com/capy/capy/vm/internal/algo/numfmt"
+)
+
 // QuickFunc is the commonest case of a builtin that takes up to three
 // arguments, a method's receiver included. Absent ones are Nil, and x never is.
 // It must check every type, take a short fixed time, hold nothing and run no script
@@ -28,6 +34,10 @@ func (t *Thread) callQuickly(fn Value, args []Value) Value {
 		if b := fn.AsMethod().Func.AsBuiltin(); b != nil && b.Quick != nil {
 			return b.Quick(t, fn.AsMethod().Self, args[0], second)
 		}
+	case KindType:
+		if convert := fn.AsType().Slots().Convert; convert != nil {
+			return convert(t, args[0], second, Nil)
+		}
 	case KindOther:
 		if callable, ok := fn.Object().(QuickCallable); ok && second.IsNil() {
 			return callable.CallQuickly(args[0])
@@ -52,6 +62,30 @@ func LenCase() func(x Value) int {
 			return (*Set)(x.Pointer()).Len()
 		}
 		return -1
+	}
+}
+
+// TruthCase gives bool(x) where that takes no call, as LenCase does len(x).
+func TruthCase() func(x Value) (truth, sure bool) {
+	return func(x Value) (bool, bool) {
+		switch kind := x.p.kind; {
+		case kind == KindNone:
+			return false, true
+		case kind == KindList:
+			return (*List)(x.Pointer()).Len() != 0, true
+		case kind == KindStr:
+			return (*Str)(x.Pointer()).length != 0, true
+		case kind == KindInstance:
+			slots := (*Instance)(x.Pointer()).shape.class.slots.Load()
+			return true, slots != nil && slots.Bool == nil && slots.Len == nil
+		case kind == KindDict:
+			return (*Dict)(x.Pointer()).live != 0, true
+		case kind == KindSet:
+			return (*Set)(x.Pointer()).live != 0, true
+		case kind == KindTuple:
+			return x.p.aux != 0, true
+		}
+		return x.Float() != 0, x.IsFloat()
 	}
 }
 
@@ -138,5 +172,58 @@ func (b *Builtin) tabulateChars(method func(c byte) Value) {
 	b.OnChar = new([128]Value)
 	for c := range b.OnChar {
 		b.OnChar[c] = method(byte(c))
+	}
+}
+
+func quickInt(_ *Thread, x, y, _ Value) Value {
+	switch {
+	case !y.IsNil():
+	case x.p.kind == KindStr:
+		if n, ok := numfmt.ParseDigits((*Str)(x.Pointer()).text); ok {
+			return Int64(n)
+		}
+	case x.IsInt() || x.IsBool():
+		return Int64(x.Int64())
+	case x.IsFloat() && math.Abs(x.Float()) < 1<<63:
+		return Int64(int64(x.Float()))
+	}
+	return Nil
+}
+
+func quickFloat(_ *Thread, x, y, _ Value) Value {
+	if x.IsInt() && y.IsNil() {
+		return Float(float64(x.Int64()))
+	}
+	return Nil
+}
+
+func quickStr(t *Thread, x, y, _ Value) Value {
+	switch {
+	case !y.IsNil():
+	case x.IsInt():
+		return t.IntText(x.Int64())
+	case x.p.kind == KindStr:
+		return x
+	}
+	return Nil
+}
+
+// QuickAbs is the QuickFunc of abs.
+func QuickAbs(_ *Thread, x, y, _ Value) Value {
+	if !y.IsNil() {
+		return Nil
+	}
+	return AbsCase()(x)
+}
+
+// AbsCase gives abs(x) for a machine number, or Nil, as LenCase does len(x).
+func AbsCase() func(x Value) Value {
+	return func(x Value) Value {
+		if x.IsInt() && x.Int64() != math.MinInt64 {
+			return Int64(max(x.Int64(), -x.Int64()))
+		} else if x.IsFloat() {
+			return Float(math.Abs(x.Float()))
+		}
+		return Nil
 	}
 }

@@ -55,7 +55,8 @@ func integerSign(v Value) int { return IntOrder(v, Int(0)) }
 
 func (t *Thread) newRange(start, stop, step Value) (Value, error) {
 	t.Charge(rangeSize)
-	r := &Range{start: start, stop: stop, step: step, length: Int(0)}
+	r := Make[Range](t)
+	r.start, r.stop, r.step, r.length = start, stop, step, Int(0)
 	c := intCalculator{t.Steps()}
 	if r.isSmall() {
 		r.length = t.NewUint64(RangeCount(start.Int64(), stop.Int64(), step.Int64()))

@@ -105,7 +105,7 @@ func (d *Dict) restoreEntries(s *Snapshot, n int) {
 	if len(d.entries) > 0 || d.layout != nil || d.filled > 0 || cap(d.entries) < n {
 		s.Reserve(checked.Size(n, dictEntrySize+wordSize))
 		d.Clear()
-		d.allocate(n)
+		d.allocate(nil, n)
 	}
 	for range n {
 		entry := dictEntry{key: s.read(Required)}

@@ -21,13 +21,13 @@ type PairIterator interface {
 // NewPair is TupleOf for two items.
 func (t *Thread) NewPair(first, second Value) Value {
 	t.Charge(tupleSize + 2*ValueSize)
-	if first.IsImmediate() && second.IsImmediate() {
+	if !t.isRecycling() && first.IsImmediate() && second.IsImmediate() {
 		tuple := t.allocNumberTuple(2)
 		items := (*[2]Value)(tuple.Items())
 		items[0], items[1] = first, second
 		return tuple.Value()
 	}
-	block := new(inlineTuple[[2]Value])
+	block := t.pools.tuples2.take(&t.pools)
 	block.items[0], block.items[1] = first, second
 	block.kind, block.aux, block.first = KindTuple, 2, &block.items[0]
 	return block.Value()

@@ -28,7 +28,7 @@ var (
 // NewSequenceIterator returns an iterator over a list or tuple, or an instance of a subclass.
 func (t *Thread) NewSequenceIterator(sequence Value) Value {
 	t.Charge(SequenceIteratorSize)
-	return new(SequenceIterator).Start(sequence)
+	return Make[SequenceIterator](t).Start(sequence)
 }
 
 // Start makes it a new iterator over sequence, and returns it.
@@ -167,7 +167,7 @@ type RangeIterator struct {
 // NewRangeIterator returns an iterator over count integers.
 func (t *Thread) NewRangeIterator(start, step int64, count uint64) Value {
 	t.Charge(32)
-	return new(RangeIterator).Start(start, step, count)
+	return Make[RangeIterator](t).Start(start, step, count)
 }
 
 // Start makes it a new iterator over count integers, and returns it.

@@ -61,10 +61,15 @@ func (s *Set) Len() int { return s.live }
 // AsSet returns the set in a set, a frozenset or an instance of a subclass, or nil.
 func (v Value) AsSet() *Set { return (*Set)(v.Unwrap().pointerIf(KindSet)) }
 
+// IsExactSet reports whether v is exactly a set.
+func (v Value) IsExactSet() bool { return v.p.kind == KindSet && !(*Set)(v.Pointer()).frozen }
+
 // AllocSet returns an empty set that is not held.
 func (t *Thread) AllocSet() *Set {
 	t.Charge(setSize)
-	return &Set{Header: Header{kind: KindSet}}
+	s := Make[Set](t)
+	s.kind = KindSet
+	return s
 }
 
 // NewSet returns a held empty set.
@@ -124,6 +129,10 @@ func (t *Thread) setEntryOf(key Value) (setEntry, error) {
 
 // Add adds v.
 func (s *Set) Add(t *Thread, v Value) error {
+	if s.table == nil {
+		t.Charge(minSetTable * setEntrySize)
+		s.table = t.makeSetTable(minSetTable)
+	}
 	if s.addPlain(v) {
 		return nil
 	}
@@ -238,7 +247,7 @@ func (s *Set) add(t *Thread, entry setEntry) error {
 		return err
 	case place == nil:
 		t.Charge(minSetTable * setEntrySize)
-		s.table = new([minSetTable]setEntry)[:]
+		s.table = t.makeSetTable(minSetTable)
 		place = &s.table[entry.hash&(minSetTable-1)]
 	case place.hash == setTombstone:
 		*place = entry
@@ -287,12 +296,28 @@ func (s *Set) resize(t *Thread, room int) error {
 		return err
 	}
 	t.Charge(min(size, len(s.table)) * setEntrySize)
-	table := make([]setEntry, size)
+	table := t.makeSetTable(size)
 	if err := s.scatter(t, table); err != nil {
 		return err
 	}
+	if t.isRecycling() {
+		t.pools.rest.tables.retire(s.table)
+	}
 	s.table, s.filled = table, s.live
 	return nil
+}
+
+// makeSetTable returns an empty table whose size is a power of two.
+func (t *Thread) makeSetTable(size int) []setEntry {
+	if t.isRecycling() {
+		if table := t.pools.rest.tables.take(size); table != nil {
+			return table
+		}
+	}
+	if size == minSetTable {
+		return new([minSetTable]setEntry)[:] // see makeValues
+	}
+	return make([]setEntry, size)
 }
 
 // scatter puts the elements in an empty table.
@@ -447,7 +472,7 @@ func (s *Set) merge(t *Thread, other *Set) error {
 	}
 	if s.table == nil {
 		t.Charge(minSetTable * setEntrySize)
-		s.table = new([minSetTable]setEntry)[:]
+		s.table = t.makeSetTable(minSetTable)
 	}
 	var err error
 	if len(s.table) == len(other.table) && other.filled == other.live {

@@ -101,7 +101,9 @@ func defineSetReading(b *TypeBuilder) {
 	b.Contains = func(t *Thread, self, item Value) (bool, error) { return self.AsSet().Has(t, item) }
 	b.Iter = func(t *Thread, self Value) (Value, error) {
 		t.Charge(48)
-		return ref(new(self.AsSet().iterator())), nil
+		it := Make[setIterator](t)
+		*it = self.AsSet().iterator()
+		return ref(it), nil
 	}
 	b.Method("copy", "", func(t *Thread, self Value, _ []Value) (Value, error) {
 		if self.Type() == FrozenSetType {

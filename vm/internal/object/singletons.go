@@ -58,7 +58,9 @@ type Cell struct {
 // NewCell returns a cell that holds content, which may be Nil.
 func (t *Thread) NewCell(content Value) Value {
 	t.Charge(24)
-	return ref(&Cell{Header: Header{kind: KindCell}, Content: content})
+	cell := t.pools.cells.take(&t.pools)
+	cell.kind, cell.Content = KindCell, content
+	return ref(cell)
 }
 
 // Type returns cell.

@@ -96,6 +96,9 @@ type Slots struct {
 	Set    func(t *Thread, self, instance, value Value) error
 	Delete func(t *Thread, self, instance Value) error
 
+	// Convert is the QuickFunc of a call of this very class.
+	Convert QuickFunc
+
 	// constructor and initializer are what __new__ and __init__ resolve to.
 	constructor, initializer Value
 	// customGet and customSet are set when object's attribute access is overridden.

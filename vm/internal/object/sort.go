@@ -13,10 +13,11 @@ func (l *List) Sort(t *Thread, key Value, reverse bool) error {
 	}
 	defer t.Release(t.Mark())
 	// Callbacks see an empty list, so that they cannot disturb the sort.
-	work := &List{Header: Header{kind: KindList}, Items: l.Items}
+	work := Make[List](t)
+	work.kind, work.Items = KindList, l.Items
 	t.Hold(work.Value())
 	l.Items = nil
-	err := t.sortItems(work.Items, key, reverse)
+	err := t.sortItems(work, key, reverse)
 	modified := cap(l.Items) > 0
 	l.Items, work.Items = work.Items, nil
 	if modified && err == nil {
@@ -25,11 +26,14 @@ func (l *List) Sort(t *Thread, key Value, reverse bool) error {
 	return err
 }
 
-func (t *Thread) sortItems(items []Value, key Value, reverse bool) error {
-	keys := items
+func (t *Thread) sortItems(work *List, key Value, reverse bool) error {
+	items, keys := work.Items, work.Items
 	if !key.IsAbsent() {
 		list, err := t.ReserveList(len(items))
-		for i := 0; i < len(items) && err == nil; i++ {
+		if err == nil && key.Kind() == KindFunction {
+			err = list.callEach(t, key, t.Hold(t.NewSequenceIterator(work.Value())))
+		}
+		for i := len(list.Items); i < len(items) && err == nil; i++ {
 			var k Value
 			k, err = t.Call(key, items[i])
 			list.Items = append(list.Items, k)
@@ -92,7 +96,7 @@ func (t *Thread) sortFew(keys, values []Value, reverse bool) bool {
 	return true
 }
 
-// plainlyLess returns a < b for two short strs, two floats that are numbers, or two plain tuples.
+// plainlyLess returns a < b for two short strs, two floats that are numbers, or two plain sequences.
 func (t *Thread) plainlyLess(a, b Value) (less, sure bool) {
 	switch kind := a.p.kind; {
 	case kind != b.p.kind:
@@ -104,8 +108,8 @@ func (t *Thread) plainlyLess(a, b Value) (less, sure bool) {
 		return x != nil && x.text < y.text, x != nil
 	case kind == KindFloat:
 		return a.Float() < b.Float(), !math.IsNaN(a.Float()) && !math.IsNaN(b.Float())
-	case kind == KindTuple:
-		order, ok := t.orderPlainTuples(a.ExactTuple(), b.ExactTuple(), false)
+	case isSequence(a):
+		order, ok := t.orderPlainly(a, b, 1)
 		return order < 0, ok
 	}
 	return false, false

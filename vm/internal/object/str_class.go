@@ -9,6 +9,7 @@ type strClass struct{}
 
 func (strClass) Define(b *TypeBuilder) {
 	b.New("object=, encoding=, errors=", strNew)
+	b.Convert = quickStr
 	defineTextual(b)
 	b.Str = func(_ *Thread, self Value) (Value, error) { return self.Unwrap(), nil }
 	b.Repr = strRepr

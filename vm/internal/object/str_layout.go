@@ -96,6 +96,9 @@ func textZeroFill(t *Thread, self Value, a []Value) (Value, error) {
 		return Nil, err
 	}
 	x := textualOf(self)
+	if width > x.length() && (x.data == "" || x.data[0] != '+' && x.data[0] != '-') {
+		return x.pad(t, "0", width-x.length(), 0)
+	}
 	filled, err := text.ZeroFill(&t.Meter, x.data, max(width, 0)-x.length())
 	return x.adopt(t, filled, err)
 }
@@ -106,6 +109,9 @@ func textExpandTabs(t *Thread, self Value, a []Value) (Value, error) {
 		return Nil, err
 	}
 	x := textualOf(self)
+	if len(x.data) <= maxQuickText && text.IndexShort(x.data, "\t") < 0 {
+		return x.part(t, x.data)
+	}
 	expanded, err := x.kind.ExpandTabs(&t.Meter, x.data, size)
 	return x.adopt(t, expanded, err)
 }

@@ -148,7 +148,7 @@ func quickSplit(t *Thread, self, separator, limit Value) Value {
 }
 
 func quickEncode(t *Thread, self, encoding, handler Value) Value {
-	if s := self.shortStr(); s != nil && isPlainUTF8(encoding, handler) && (s.IsASCII() || wtf8.IsUTF8(s.text)) {
+	if s := self.shortStr(); s != nil && isOwnEncoding(s.text, encoding, handler) {
 		t.Spend(8)
 		return t.NewBytes(s.text)
 	}
@@ -156,16 +156,28 @@ func quickEncode(t *Thread, self, encoding, handler Value) Value {
 }
 
 func quickDecode(t *Thread, self, encoding, handler Value) Value {
-	if data, ok := self.ExactBuffer(); ok && len(data) <= maxQuickText && isPlainUTF8(encoding, handler) && utf8.ValidString(data) {
+	if data, ok := self.ExactBuffer(); ok && len(data) <= maxQuickText && isOwnEncoding(data, encoding, handler) {
 		t.Spend(8 + len(data)>>3)
 		return t.NewStr(data)
 	}
 	return Nil
 }
 
-func isPlainUTF8(encoding, handler Value) bool {
-	name := encoding.ExactStr()
-	return handler.IsNil() && (encoding.IsNil() || name != nil && name.text == "utf-8")
+// isOwnEncoding reports whether a common encoding leaves these bytes as they are, in both directions.
+func isOwnEncoding(data string, encoding, handler Value) bool {
+	name := "utf-8"
+	if s := encoding.ExactStr(); s != nil {
+		name = s.text
+	} else if !encoding.IsNil() {
+		return false
+	}
+	switch name {
+	case "utf-8", "utf8", "UTF-8":
+		return handler.IsNil() && utf8.ValidString(data)
+	case "ascii", "latin-1", "latin1":
+		return handler.IsNil() && wtf8.IsASCII(data)
+	}
+	return false
 }
 
 // QuickChr is the QuickFunc of chr.
@@ -193,7 +205,7 @@ func (t *Thread) PeekContains(container, item Value) (found, sure bool) {
 		return text.IndexShort(s.text, part.text) >= 0, true
 	}
 	items, isSequence := container.UnpackedItems()
-	if !FastPaths || !isSequence || len(items) > 2*maxPlainItems {
+	if !FastPaths || !isSequence || len(items) > maxPlainItems {
 		return false, false
 	}
 	t.Spend(len(items) >> 1)

@@ -199,6 +199,9 @@ func textReplace(t *Thread, self Value, a []Value) (Value, error) {
 		return Nil, err
 	}
 	if x.kind == text.ASCII && len(old) == 1 && len(replacement) == 1 && len(x.data) <= min(limit, maxInlineText) {
+		if text.IndexShort(x.data, old) < 0 {
+			return x.str.Value(), nil
+		}
 		s, buffer := t.AllocStr(len(x.data), len(x.data))
 		from, to := old[0], replacement[0]
 		for i, c := range []byte(x.data[:len(buffer)]) {

@@ -183,7 +183,7 @@ var (
 
 func strIter(t *Thread, self Value) (Value, error) {
 	t.Charge(32)
-	return new(StrIterator).Start(self.AsStr()), nil
+	return Make[StrIterator](t).Start(self.AsStr()), nil
 }
 
 // Start makes it a new iterator over source, and returns it.

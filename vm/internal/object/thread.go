@@ -53,6 +53,8 @@ type Engine interface {
 	CallFunction(fn, self Value, args []Value, keywords []*Str) (Value, error)
 	// CallWithFew is CallFunction for up to three arguments, of which those left out are Nil.
 	CallWithFew(fn, first, second, third Value) (Value, error)
+	// CallEach appends what a Python function gives for the items of source to results. It may stop early.
+	CallEach(fn Value, source *SequenceIterator, results *List) error
 	// Resume returns the next item of a generator, or Nil at its end.
 	Resume(generator Value) (Value, error)
 	// Walk reports the globals and every running frame.

@@ -50,13 +50,13 @@ func (t *Thread) TupleOf(items []Value) Value {
 	var tuple *Tuple
 	switch {
 	case n > maxNumbers:
-		tuple = allocTuple(n)
+		tuple = t.pools.allocTuple(n)
 		copy(tuple.Items(), items)
 		return tuple.Value()
-	case areImmediate(items):
+	case !t.isRecycling() && areImmediate(items):
 		tuple = t.allocNumberTuple(n)
 	default:
-		tuple = allocTuple(n)
+		tuple = t.pools.allocTuple(n)
 	}
 	CopyFew(tuple.Items(), items)
 	return tuple.Value()
@@ -84,7 +84,7 @@ func CopyFew(to, from []Value) {
 func (t *Thread) AllocTuple(n int) *Tuple {
 	t.Charge(tupleSize + n*ValueSize)
 	t.Spend(n >> 1)
-	return allocTuple(n)
+	return t.pools.allocTuple(n)
 }
 
 // ReserveTuple returns a held tuple of n items, for an n that a script controls.
@@ -93,14 +93,14 @@ func (t *Thread) ReserveTuple(n int) (*Tuple, error) {
 	if err := t.Reserve(tupleSize + checked.Size(n, ValueSize)); err != nil {
 		return nil, err
 	}
-	tuple := allocTuple(n)
+	tuple := t.pools.allocTuple(n)
 	t.Hold(tuple.Value())
 	return tuple, nil
 }
 
 // InternTuple returns a shared tuple, for a constant.
 func InternTuple(items ...Value) Value {
-	tuple := allocTuple(len(items))
+	tuple := new(pools).allocTuple(len(items))
 	for i, item := range items {
 		tuple.Items()[i] = Freeze(item)
 	}
@@ -116,30 +116,30 @@ type inlineTuple[A any] struct {
 }
 
 // allocTuple puts a few items in the same allocation as their header.
-func allocTuple(n int) (tuple *Tuple) {
+func (p *pools) allocTuple(n int) (tuple *Tuple) {
 	switch n {
 	case 0:
 		return EmptyTuple.ExactTuple()
 	case 1:
-		block := new(inlineTuple[[1]Value])
+		block := takeByType[inlineTuple[[1]Value]](p)
 		tuple, block.first = &block.Tuple, &block.items[0]
 	case 2:
-		block := new(inlineTuple[[2]Value])
+		block := p.tuples2.take(p)
 		tuple, block.first = &block.Tuple, &block.items[0]
 	case 3:
-		block := new(inlineTuple[[3]Value])
+		block := p.tuples3.take(p)
 		tuple, block.first = &block.Tuple, &block.items[0]
 	case 4:
-		block := new(inlineTuple[[4]Value])
+		block := takeByType[inlineTuple[[4]Value]](p)
 		tuple, block.first = &block.Tuple, &block.items[0]
 	case 5, 6:
-		block := new(inlineTuple[[6]Value])
+		block := takeByType[inlineTuple[[6]Value]](p)
 		tuple, block.first = &block.Tuple, &block.items[0]
 	case 7, 8:
-		block := new(inlineTuple[[8]Value])
+		block := takeByType[inlineTuple[[8]Value]](p)
 		tuple, block.first = &block.Tuple, &block.items[0]
 	case 9, 10:
-		block := new(inlineTuple[[10]Value])
+		block := takeByType[inlineTuple[[10]Value]](p)
 		tuple, block.first = &block.Tuple, &block.items[0]
 	default:
 		tuple = &Tuple{first: &make([]Value, n)[0]}

@@ -58,7 +58,7 @@ func (t *Thread) sizedTuple(n int) (*Tuple, error) {
 	if err := t.Reserve(tupleSize + checked.Size(n, ValueSize)); err != nil {
 		return nil, err
 	}
-	return allocTuple(n), nil
+	return t.pools.allocTuple(n), nil
 }
 
 func (tuple *Tuple) slice(t *Thread, bounds Bounds) (Value, error) {

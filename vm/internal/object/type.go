@@ -34,6 +34,8 @@ type Type struct {
 
 	// shortcut, for a builtin class, does the work of __new__ and __init__ for at most one argument.
 	shortcut Func
+	// hasPlainItems is set by [TypeBuilder.PlainItems], and is not inherited.
+	hasPlainItems bool
 
 	definition Definition
 	once       sync.Once
@@ -54,6 +56,8 @@ type heapType struct {
 	isLibrary bool
 	// isGuarded is set for a class of tests, which the program under test must not change.
 	isGuarded bool
+	// isBare is what IsBare returns.
+	isBare bool
 	// hasFinalizer is set if __del__ is found along the MRO.
 	hasFinalizer bool
 	// recent caches lookups of dunders until refresh.
@@ -84,9 +88,6 @@ const (
 	MatchSelf
 	// HasDict gives instances their own attributes.
 	HasDict
-	// PlainItems says of a builtin subclass of dict that it reads and replaces the
-	// value of a key that it has as dict does.
-	PlainItems
 	// Final refuses subclasses.
 	Final
 	// StandsIn says that the instances are each a [StandIn].
@@ -218,8 +219,8 @@ func (class *Type) Walk(w *Walker) {
 	}
 }
 
-// ReportsAll holds for a script's class, unless a module has made its __init__.
-func (class *Type) ReportsAll() bool { return class.heap != nil && class.heap.generatedInit == nil }
+// ReportsAll holds for a script's class.
+func (class *Type) ReportsAll() bool { return class.heap != nil }
 
 // Value returns class as a Value.
 func (class *Type) Value() Value { return ref(class) }

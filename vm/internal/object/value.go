@@ -302,6 +302,16 @@ func (p *PackedList) words() []uint64 { return unsafe.Slice(p.first, wordsFor(p.
 // ExactDict returns v's dict if its type is exactly dict, or nil.
 func (v Value) ExactDict() *Dict { return (*Dict)(v.pointerIf(KindDict)) }
 
+// PlainDict returns the dict in a dict, a defaultdict or the like, or nil. v must not be Nil.
+func (v Value) PlainDict() *Dict {
+	if v.p.kind == KindDict {
+		return (*Dict)(unsafe.Pointer(v.p))
+	} else if v.p.kind == KindInstance && (*Instance)(unsafe.Pointer(v.p)).shape.class.hasPlainItems {
+		return (*Dict)(unsafe.Pointer((*Instance)(unsafe.Pointer(v.p)).first.p))
+	}
+	return nil
+}
+
 // AsStr returns the string in a str or an instance of a subclass, or nil.
 func (v Value) AsStr() *Str { return (*Str)(v.Unwrap().pointerIf(KindStr)) }
 
@@ -347,6 +357,13 @@ func (tuple *Tuple) At(i int) Value {
 // ViewString returns b as a string without copying. The bytes must not change
 // while the string is in use.
 func ViewString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// TakePlain returns the next key and value, if IsPlain holds. It makes no call.
+func (it *DictIterator) TakePlain() *[2]Value {
+	it.place++
+	it.left--
+	return (*[2]Value)(unsafe.Pointer(&it.dict.entries[it.place-1].key))
+}
 
 func (d *Dict) positionOfEntry(entry *dictEntry) int {
 	return int((uintptr(unsafe.Pointer(entry)) - uintptr(unsafe.Pointer(unsafe.SliceData(d.entries)))) / unsafe.Sizeof(*entry))

@@ -171,7 +171,7 @@ func (w *Walker) proceed(steps int) bool {
 
 func (w *Walker) checkClock() {
 	w.checked = w.steps
-	if w.isCensus || w.clock != nil && w.clock.CheckClock() != nil { // a census gets only one piece
+	if w.isCensus || w.clock != nil && w.clock.CheckClock() != nil { // a census looks only when it has had all its steps
 		w.giveUp()
 	}
 }
@@ -239,7 +239,7 @@ func (t *Thread) LiveBytes() int64 {
 		return 0 // Restore keeps its own count
 	}
 	w := t.newWalker()
-	if t.ForgetFinished(); t.recycler.isOn {
+	if t.ForgetFinished(); t.isRecycling() {
 		t.pools.sweep(false) // their dead would keep memory that is not counted
 	}
 	t.walkRoots(w)

@@ -54,10 +54,8 @@ func appendFields(fields []field, part reflect.Type, offset uintptr) []field {
 	switch {
 	case part == reflect.TypeFor[Value]():
 		return append(fields, field{offset: offset})
-	case part.Kind() == reflect.Pointer:
-		if o, ok := reflect.Zero(part).Interface().(Object); ok {
-			return append(fields, field{offset, ref(o).n})
-		}
+	case pointsAtObject(part):
+		return append(fields, field{offset, ref(reflect.Zero(part).Interface().(Object)).n})
 	case part.Kind() == reflect.Array:
 		for i := range uintptr(part.Len()) {
 			fields = appendFields(fields, part.Elem(), offset+i*part.Elem().Size())
@@ -76,10 +74,22 @@ func appendFields(fields []field, part reflect.Type, offset uintptr) []field {
 	return fields
 }
 
+// pointsAtObject is false for a struct that has an object's methods only because it embeds a pointer to one.
+func pointsAtObject(part reflect.Type) bool {
+	if part.Kind() != reflect.Pointer || !part.Implements(reflect.TypeFor[Object]()) {
+		return false
+	}
+	first := part.Elem()
+	for first != reflect.TypeFor[Header]() && first.Kind() == reflect.Struct {
+		first = first.Field(0).Type
+	}
+	return first == reflect.TypeFor[Header]()
+}
+
 // hidesReferences reports whether a part of an object may lead to an object that appendFields does
 // not list. isDirect is set for the parts that appendFields looks at.
 func hidesReferences(part reflect.Type, isDirect bool, seen map[reflect.Type]bool) bool {
-	if part == reflect.TypeFor[Value]() || part.Kind() == reflect.Pointer && part.Implements(reflect.TypeFor[Object]()) {
+	if part == reflect.TypeFor[Value]() || pointsAtObject(part) {
 		return !isDirect
 	}
 	if !isDirect {

@@ -3,6 +3,7 @@ package object
 import (
 	"slices"
 	"testing"
+	"reflect"
 )
 
 type everyShape struct {
@@ -31,5 +32,13 @@ func TestWalkDerivesSizeAndReferences(t *testing.T) {
 	}
 	if got := SizeOf(Ref(o)); got != 96 {
 		t.Errorf("the size is %d, want 96", got)
+	}
+}
+
+func TestStructThatEmbedsAPointerIsNoObject(t *testing.T) {
+	type borrower struct{ *Cell }
+	holder := reflect.TypeFor[struct{ borrowed *borrower }]()
+	if fields := appendFields(nil, holder, 0); len(fields) > 0 || !hidesReferences(holder, true, map[reflect.Type]bool{}) {
+		t.Errorf("a walk would read a header where there is none: %v", fields)
 	}
 }

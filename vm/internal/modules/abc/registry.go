@@ -46,6 +46,9 @@ func (r *registry) Walk(w *object.Walker) {
 	}
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*registry) ReportsAll() bool { return true }
+
 func register(t *object.Thread, base *object.Type, subclass object.Value) error {
 	class := subclass.AsType()
 	if class == nil {

@@ -25,10 +25,17 @@ var (
 type counterClass struct{}
 
 func (counterClass) Define(b *object.TypeBuilder) {
-	b.Traits(object.PlainItems)
+	b.PlainItems()
 	const updating = "def iterable=, /, **kwds"
 	b.WrittenInPython()
 	b.Init(updating, counterInit)
+	b.Shortcut(func(t *object.Thread, class object.Value, a []object.Value) (object.Value, error) {
+		made := t.Hold(t.Wrap(class.AsType(), t.AllocDict(firstKeys).Value()))
+		if a[0].IsAbsent() {
+			return made, nil
+		}
+		return made, counterAdd(t, made, a[0])
+	})
 	b.Method("update", updating, counterUpdater(counterAdd))
 	b.Method("subtract", updating, counterUpdater(counterSubtract))
 	b.Method("most_common", "def n=", counterMostCommon)

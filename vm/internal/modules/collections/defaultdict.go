@@ -7,10 +7,13 @@ type factoryField int32
 
 func (f factoryField) of(self object.Value) *object.Value { return self.AsInstance().Slot(int32(f)) }
 
+// firstKeys is the room that a new defaultdict or Counter has in its own allocation.
+const firstKeys = 8
+
 type defaultDictClass struct{}
 
 func (defaultDictClass) Define(b *object.TypeBuilder) {
-	b.Traits(object.PlainItems)
+	b.PlainItems()
 	f := factoryField(b.Field("default_factory"))
 	b.PlainNew(object.AnyArguments, func(t *object.Thread, class object.Value, _ []object.Value) (object.Value, error) {
 		made := t.Wrap(class.AsType(), t.AllocDict(0).Value())
@@ -18,6 +21,10 @@ func (defaultDictClass) Define(b *object.TypeBuilder) {
 		return made, nil
 	})
 	b.Init("*args, **kwargs", f.init)
+	b.Shortcut(func(t *object.Thread, class object.Value, a []object.Value) (object.Value, error) {
+		made := t.Wrap(class.AsType(), t.AllocDict(firstKeys).Value())
+		return made, f.init(t, made, []object.Value{object.Nil, a[0].Or(object.None)})
+	})
 	b.Repr = f.repr
 	b.Binary(object.OpOr, f.union)
 	b.Method("__missing__", "key, /", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {

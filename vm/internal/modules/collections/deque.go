@@ -30,7 +30,7 @@ func (d *deque) Walk(w *object.Walker) {
 // ReportsAll makes it an [object.Accountable].
 func (*deque) ReportsAll() bool { return true }
 
-func asDeque(v object.Value) *deque { return object.Self[*deque](v) }
+func asDeque(v object.Value) *deque { return v.Unwrap().Object().(*deque) }
 
 func (d *deque) at(i int) *object.Value { return &d.ring[(d.head+i)&(len(d.ring)-1)] }
 

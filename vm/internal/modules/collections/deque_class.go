@@ -13,7 +13,11 @@ func (dequeClass) Define(b *object.TypeBuilder) {
 	b.Traits(object.Sequence)
 	b.Generic()
 	b.New(object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
-		return t.New(&deque{maxLen: unbounded}), nil
+		return newDeque(t), nil
+	})
+	b.Shortcut(func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+		made := newDeque(t)
+		return made, asDeque(made).extend(t, a[0].Or(object.EmptyTuple), false)
 	})
 	b.Init("iterable=, maxlen=", dequeInit)
 	b.Getter("maxlen", func(_ *object.Thread, self object.Value) (object.Value, error) { return asDeque(self).limit(), nil })
@@ -48,6 +52,12 @@ func (dequeClass) Define(b *object.TypeBuilder) {
 	method(b, "__reversed__", func(t *object.Thread, self object.Value) (object.Value, error) {
 		return asDeque(self).iterator(t, true), nil
 	})
+}
+
+func newDeque(t *object.Thread) object.Value {
+	d := object.Make[deque](t)
+	d.maxLen = unbounded
+	return t.New(d)
 }
 
 func (d *deque) limit() object.Value {

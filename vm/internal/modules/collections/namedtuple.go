@@ -229,7 +229,7 @@ func (l *layout) member(t *object.Thread, name string) (made object.Value) {
 	default:
 		return object.Nil
 	}
-	return object.Remade(namedTupleMember, made)
+	return object.Remade(namedTupleMember, object.Accounted(made))
 }
 
 // instantiate returns tuple.__new__(class, items).

@@ -20,7 +20,8 @@ var (
 )
 
 func (orderedDictClass) Define(b *object.TypeBuilder) {
-	b.Traits(object.HasDict | object.PlainItems)
+	b.Traits(object.HasDict)
+	b.PlainItems()
 	b.Method("__init__", "*args, **kwargs", orderedUpdater("expected at most 1 argument, got %d"))
 	b.Method("update", "*args, **kwargs", orderedUpdater("update() takes at most 1 positional argument (%d given)"))
 	b.ClassMethod("fromkeys", "iterable, value=", object.DictFromKeys)

@@ -114,7 +114,7 @@ func (d *decoration) method(name string) object.Value {
 	switch name {
 	case "__init__":
 		init := newInitializer(d.layout, d.class)
-		return object.Remade(generatedMethod, d.T.NewRawMethod(d.class, name, init.call, object.Ref(d.layout)))
+		return object.Remade(generatedMethod, object.Accounted(d.T.NewRawMethod(d.class, name, init.call, object.Ref(d.layout))))
 	case "__replace__":
 		signature, fn = "**changes", replace
 	case "__repr__":
@@ -137,7 +137,7 @@ func (d *decoration) method(name string) object.Value {
 	default:
 		return object.Nil
 	}
-	return object.Remade(generatedMethod, d.T.NewMethod(d.class, name, "def "+signature, fn, object.Ref(d.layout)))
+	return object.Remade(generatedMethod, object.Accounted(d.T.NewMethod(d.class, name, "def "+signature, fn, object.Ref(d.layout))))
 }
 
 var orderNames = [...]string{"__lt__", "__le__", "__gt__", "__ge__"}

@@ -23,6 +23,9 @@ func (d *docstring) Walk(w *object.Walker) {
 	object.Visit(w, d.init.class)
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*docstring) ReportsAll() bool { return true }
+
 type docstringClass struct{}
 
 func (docstringClass) Define(b *object.TypeBuilder) {

@@ -76,6 +76,9 @@ func (l *layout) Walk(w *object.Walker) {
 	}
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*layout) ReportsAll() bool { return true }
+
 type layoutClass struct{}
 
 func (layoutClass) Define(b *object.TypeBuilder) {

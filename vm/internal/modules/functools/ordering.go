@@ -101,5 +101,5 @@ func orderings() []ordering {
 }
 
 func (o ordering) method(t *thread, class *object.Type, root ordering) value {
-	return object.Remade(orderingRecipe, t.NewMethod(class, o.name.String(), "def other", o.derivedFrom(root), root.name.Value()))
+	return object.Remade(orderingRecipe, object.Accounted(t.NewMethod(class, o.name.String(), "def other", o.derivedFrom(root), root.name.Value())))
 }

@@ -26,6 +26,9 @@ func (c *chooser) Walk(w *object.Walker) {
 	w.Bytes(len(c.indices) * indexSize)
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*chooser) ReportsAll() bool { return true }
+
 // allocate makes count indices, each stride more than the one before.
 func (c *chooser) allocate(t *object.Thread, count, stride int) error {
 	if c.done {

@@ -10,7 +10,13 @@ import (
 )
 
 func defineIntegers(b *object.ModuleBuilder) {
-	b.Function("gcd", "*integers", foldIntegers(0, gcd))
+	b.Function("gcd", "*integers", foldIntegers(0, gcd)).Quick = func(t *object.Thread, x, y, z object.Value) object.Value {
+		if !x.IsInt() || !y.IsInt() || !z.IsNil() || x.Int64()|y.Int64() < 0 {
+			return object.Nil
+		}
+		divisor, _ := gcd(t, x, y) // only a limit can fail, which the meter remembers
+		return divisor
+	}
 	b.Function("lcm", "*integers", foldIntegers(1, lcm))
 	b.Function("isqrt", "n, /", isqrt)
 	b.Function("factorial", "n, /", factorial)

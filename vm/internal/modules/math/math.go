@@ -62,7 +62,7 @@ func defineElementary(b *object.ModuleBuilder) {
 		{"gamma", floatmath.Gamma, notPole},
 		{"lgamma", lgamma, notPole},
 	} {
-		b.Function(f.name, "x, /", f.call)
+		b.Function(f.name, "x, /", f.call).Quick = f.callQuickly
 	}
 }
 
@@ -90,6 +90,16 @@ func (e elementary) call(t *object.Thread, _ object.Value, a []object.Value) (ob
 	default:
 		return object.Float(y), nil
 	}
+}
+
+func (e elementary) callQuickly(t *object.Thread, v, extra, _ object.Value) object.Value {
+	if x, isNumber := v.ExactFloat(); isNumber && extra.IsNil() {
+		t.Spend(callCost)
+		if y := e.fn(x); floatmath.IsFinite(y) {
+			return object.Float(y)
+		}
+	}
+	return object.Nil
 }
 
 // withoutPoles is for a function that cannot overflow.

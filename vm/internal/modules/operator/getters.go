@@ -35,6 +35,9 @@ func (g *getter) Walk(w *object.Walker) {
 	}
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*getter) ReportsAll() bool { return true }
+
 func newGetter(t *thread, class *object.Type, args []value, keywords []*object.Str) (*getter, error) {
 	if len(args) == 0 {
 		return nil, t.TypeErrorf("%s expected 1 argument, got 0", class.Name())

@@ -40,8 +40,8 @@ func bare(name string) string {
 	return name
 }
 
-func defineUnary(b *object.ModuleBuilder, name string, fn object.UnaryFunc) {
-	b.Function(name, "a, /", func(t *thread, _ value, a []value) (value, error) { return fn(t, a[0]) })
+func defineUnary(b *object.ModuleBuilder, name string, fn object.UnaryFunc) *object.Builtin {
+	return b.Function(name, "a, /", func(t *thread, _ value, a []value) (value, error) { return fn(t, a[0]) })
 }
 
 func defineBinary(b *object.ModuleBuilder, name string, fn object.Func) {
@@ -58,7 +58,7 @@ func defineArithmetic(b *object.ModuleBuilder) {
 		defineBinary(b, name, func(t *thread, _ value, a []value) (value, error) { return t.Binary(op, a[0], a[1]) })
 		defineBinary(b, "i"+bare(name), func(t *thread, _ value, a []value) (value, error) { return t.InPlace(op, a[0], a[1]) })
 	}
-	defineUnary(b, "abs", (*thread).Abs)
+	defineUnary(b, "abs", (*thread).Abs).Quick = object.QuickAbs
 	defineUnary(b, "neg", (*thread).Negate)
 	defineUnary(b, "pos", (*thread).Positive)
 	defineUnary(b, "inv", (*thread).Invert)

@@ -1,0 +1,230 @@
+package object
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// pool holds objects of one Go type, which starts with a Header.
+type pool[T any] struct {
+	// objects[:used] have been handed out since the last census. The rest are zero.
+	objects []*T
+	used    int
+}
+
+// pools is the memory that a run may use again: see recycle.go. It is empty while the run does not recycle.
+type pools struct {
+	// room is how many more bytes of objects may join.
+	room int
+	// rest is nil while the run does not recycle, so that a short run has less to clear.
+	rest *otherPools
+
+	lists2  pool[inlineList[[2]Value]]
+	lists4  pool[inlineList[[firstItems]Value]]
+	lists6  pool[inlineList[[6]Value]]
+	lists8  pool[inlineList[[fewItems]Value]]
+	lists12 pool[inlineList[[12]Value]]
+	lists16 pool[inlineList[[16]Value]]
+	tuples2 pool[inlineTuple[[2]Value]]
+	tuples3 pool[inlineTuple[[3]Value]]
+	dicts4  pool[inlineDict[[4]dictEntry]]
+	methods pool[Method]
+	cells   pool[Cell]
+
+	instances1 pool[inlineInstance[[1]Value]]
+	instances2 pool[inlineInstance[[2]Value]]
+	instances3 pool[inlineInstance[[3]Value]]
+	instances4 pool[inlineInstance[[4]Value]]
+}
+
+// otherPools has the pools of the less common types, and the arrays of containers.
+type otherPools struct {
+	// byType is a hash table, and inOrder lists the same pools as they were made, after those with names.
+	byType  [128]anyPool
+	inOrder []anyPool
+
+	items   arrays[Value]
+	entries arrays[dictEntry]
+	indexes arrays[int32]
+	tables  arrays[setEntry]
+}
+
+// anyPool is a pool of any type.
+type anyPool interface {
+	inUse() int
+	// sweep keeps the objects that no walk has reached, if reuse is not nil, and gives it their
+	// arrays. It returns the bytes of the objects that it lets go.
+	sweep(reuse *otherPools) int
+}
+
+func (p *pools) open(room int) {
+	p.room, p.rest = room, &otherPools{inOrder: []anyPool{
+		&p.lists2, &p.lists4, &p.lists6, &p.lists8, &p.lists12, &p.lists16, &p.tuples2, &p.tuples3,
+		&p.dicts4, &p.methods, &p.cells, &p.instances1, &p.instances2, &p.instances3, &p.instances4,
+	}}
+}
+
+// Make is new for an object that is often short-lived. Its memory may be used again once no walk can
+// reach it, so no Go variable may keep it while an instruction runs, nor a slice of one of its arrays.
+func Make[T any, P interface {
+	*T
+	Object
+}](t *Thread) *T {
+	return takeByType[T, P](&t.pools)
+}
+
+func takeByType[T any, P interface {
+	*T
+	Object
+}](p *pools) *T {
+	rest := p.rest
+	if rest == nil {
+		return new(T)
+	}
+	// The table has several times as many places as there are types.
+	for at := ref(P(nil)).n >> 5; ; at++ {
+		place := &rest.byType[at%uint64(len(rest.byType))]
+		if own, ok := (*place).(*pool[T]); ok {
+			return own.take(p)
+		} else if *place == nil {
+			own = new(pool[T])
+			*place, rest.inOrder = own, append(rest.inOrder, own)
+			return own.add(p)
+		}
+	}
+}
+
+// take returns a zero object. It is small enough to inline.
+func (p *pool[T]) take(all *pools) *T {
+	if p.used < len(p.objects) {
+		p.used++
+		return p.objects[p.used-1]
+	}
+	return p.add(all)
+}
+
+func (p *pool[T]) add(all *pools) *T {
+	o := new(T)
+	if all.room > 0 {
+		all.room -= int(unsafe.Sizeof(*o))
+		p.objects = append(p.objects, o)
+		p.used++
+	}
+	return o
+}
+
+func (p *pool[T]) inUse() int { return p.used }
+
+func (p *pool[T]) sweep(reuse *otherPools) (dropped int) {
+	var zero T
+	objects := p.objects
+	for i := p.used - 1; i >= 0; i-- {
+		// A new object has no mark, and freezing one leaves it none.
+		if h := (*Header)(unsafe.Pointer(objects[i])); reuse != nil && h.mark == 0 && h.flags&flagShared == 0 {
+			if h.kind-KindList <= KindSet-KindList && (h.kind != KindList || cap((*List)(unsafe.Pointer(h)).Items) > int(h.place)) {
+				reuse.takeArrays(h)
+			}
+			*objects[i] = zero
+			continue
+		}
+		last := len(objects) - 1
+		objects[i], objects[last] = objects[last], nil
+		objects = objects[:last]
+		dropped += int(unsafe.Sizeof(zero))
+	}
+	p.objects, p.used = objects, 0
+	return dropped
+}
+
+// takeArrays takes over the arrays of a dead list, dict or set, other than any in its own allocation.
+func (p *otherPools) takeArrays(h *Header) {
+	switch h.kind {
+	case KindList:
+		p.items.retire((*List)(unsafe.Pointer(h)).Items)
+	case KindDict:
+		p.retireEntries((*Dict)(unsafe.Pointer(h)))
+	default:
+		p.tables.retire((*Set)(unsafe.Pointer(h)).table)
+	}
+}
+
+func (p *otherPools) retireEntries(d *Dict) {
+	if cap(d.entries) > int(d.place) {
+		p.entries.retire(d.entries)
+		p.indexes.retire(d.index)
+	}
+}
+
+func (p *pools) inUse() (n int) {
+	for _, pool := range p.rest.inOrder {
+		n += pool.inUse()
+	}
+	return n + len(p.rest.items.retired) + len(p.rest.entries.retired) + len(p.rest.tables.retired)
+}
+
+// sweep readies what a census has not reached for use again. Without a census, it lets go of all that is in use.
+func (p *pools) sweep(hadCensus bool) {
+	rest, reuse := p.rest, (*otherPools)(nil)
+	if hadCensus {
+		reuse = rest
+	}
+	for _, pool := range rest.inOrder {
+		p.room += pool.sweep(reuse)
+	}
+	rest.items.sweep(hadCensus)
+	rest.entries.sweep(hadCensus)
+	rest.indexes.sweep(hadCensus)
+	rest.tables.sweep(hadCensus)
+}
+
+// maxPooledArray is the longest array that is used again.
+const maxPooledArray = 1 << 10
+
+// arrays holds the arrays that containers have outgrown or died with. A running builtin may still be
+// reading one, so it is only used again after a census.
+type arrays[E any] struct {
+	retired [][]E
+	// free has them cleared, by the number of bits in their capacity less one.
+	free [11][][]E
+}
+
+func (a *arrays[E]) retire(array []E) {
+	if uint(cap(array)-1) < maxPooledArray {
+		a.retired = append(a.retired, array)
+	}
+}
+
+// take returns n zero elements, with room for fewer than twice as many, or nil. n must be positive.
+func (a *arrays[E]) take(n int) []E {
+	if n > maxPooledArray {
+		return nil
+	}
+	free := &a.free[bits.Len(uint(n-1))]
+	last := len(*free) - 1
+	if last < 0 {
+		return nil
+	}
+	array := (*free)[last]
+	if (*free)[last], *free = nil, (*free)[:last]; cap(array) < n {
+		return nil
+	}
+	return array[:n]
+}
+
+// sweep drops the arrays that nothing has asked for since the last census, so that they cannot pile up.
+func (a *arrays[E]) sweep(hadCensus bool) {
+	for i, free := range a.free {
+		if len(free) > 0 {
+			clear(free)
+			a.free[i] = free[:0]
+		}
+	}
+	for i := 0; hadCensus && i < len(a.retired); i++ {
+		array := a.retired[i][:cap(a.retired[i])]
+		clear(array)
+		free := &a.free[bits.Len(uint(len(array)-1))]
+		*free = append(*free, array)
+	}
+	clear(a.retired)
+	a.retired = a.retired[:0]
+}
