@@ -7,6 +7,7 @@ import (
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/builtins"
 	"github.com/capy/capy/vm/internal/host/files"
+	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/host/statefile"
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
@@ -15,7 +16,7 @@ import (
 )
 
 var catalog = sync.OnceValue(func() *object.Catalog {
-	return object.NewCatalog(interp.Catalog, builtins.Catalog, modules.Catalog, files.Catalog)
+	return object.NewCatalog(interp.Catalog, builtins.Catalog, modules.Catalog, files.Catalog, hostvalue.Catalog)
 })
 
 // Save returns all that the steps have left, as bytes.

@@ -31,7 +31,7 @@ func Catalog(c *object.Catalog) {
 	c.Constant("missing", missing)
 	c.Constant("final_answer", finalAnswer)
 	c.Constant("cell view", cellViewType.Value())
-	c.Classes("", FunctionType, GeneratorType, CoroutineType, AsyncGeneratorType, coroutineWrapperType, asyncSendType, asyncThrowType, CodeType)
+	c.Classes("", FunctionType, GeneratorType, CoroutineType, AsyncGeneratorType, coroutineWrapperType, asyncSendType, asyncThrowType, CodeType, inflaterType)
 }
 
 // setting is a machine's part in one saving or restoring.
@@ -39,7 +39,8 @@ type setting struct {
 	m *Machine
 	// pristine has the libraries as their imports left them.
 	pristine *Machine
-	// isShown has the functions that those show to a script.
+	// isShown has the functions that those show to a script, and shown the shared objects.
+	shown []object.ShownMember
 	isShown map[*opcodes.Code]bool
 	// isUsed has the top-level modules that they import.
 	isUsed  map[string]bool
@@ -74,7 +75,7 @@ func (m *Machine) Restore(data []byte, catalog *object.Catalog, describeHost fun
 	m.SetHost(quietHost(host))
 	return m.Thread.Restore(data, catalog, st, func() {
 		m.SetHost(host)
-		st.listShown()
+		st.Shown()
 	})
 }
 
@@ -140,18 +141,27 @@ func (st *setting) Import(name string) (value, error) {
 	return m.Import(name)
 }
 
-func (st *setting) listShown() {
+// Shown also fills isShown. Restoring calls it before any library is changed.
+func (st *setting) Shown() []object.ShownMember {
+	if st.isShown != nil {
+		return st.shown
+	}
 	st.isShown = map[*opcodes.Code]bool{}
 	for _, l := range st.pristine.libraries {
 		if !st.MayImport(l.source.Name) && l.source.Name != "_fileio" {
 			continue
 		}
 		for _, e := range l.globals.entries() {
-			if e.Value.Kind() == object.KindFunction && l.shows(e.Name, e.Value) {
+			switch shared, ok := e.Value.Object().(interface{ IsShared() bool }); {
+			case !ok || !l.shows(e.Name, e.Value):
+			case e.Value.Kind() == object.KindFunction:
 				st.isShown[asFunction(e.Value).code.public] = true
+			case shared.IsShared():
+				st.shown = append(st.shown, object.ShownMember{Module: l.source.Name, Name: e.Name.String(), Value: e.Value})
 			}
 		}
 	}
+	return st.shown
 }
 
 func (st *setting) VetFunction(s *object.Snapshot, fn value) {
@@ -161,10 +171,7 @@ func (st *setting) VetFunction(s *object.Snapshot, fn value) {
 	case public.Flags&opcodes.InClassBody != 0:
 		s.VetAttribute(fn, public.Name)
 	case l.source.IsEmbedded && !capability.IsDunder(public.Name): // not the thunk of an annotation
-		if st.isShown == nil {
-			st.listShown()
-		}
-		if !st.isShown[public] {
+		if st.Shown(); !st.isShown[public] && !l.functionsUse(public.Name, opcodes.LoadGlobal) { // nor passed around by its library
 			s.Forbid(fn, capability.ImportModule, l.source.Name+"."+public.Name)
 		}
 	}
@@ -231,10 +238,15 @@ func (l *library) mayDiffer(name *object.Str, imported value) bool {
 	if isData || imported.IsNil() && l.m.runtime.builtin(name).IsNil() || l.shows(name, imported) {
 		return true
 	}
+	return l.functionsUse(name.String(), opcodes.StoreGlobal, opcodes.DeleteGlobal)
+}
+
+// functionsUse reports whether any of the library's functions does one of some operations on a global.
+func (l *library) functionsUse(name string, ops ...opcodes.Op) bool {
 	public := l.source.compiled.Load().public
 	return slices.ContainsFunc(public.Codes[1:], func(c opcodes.Code) bool {
 		return slices.ContainsFunc(c.Instructions, func(in opcodes.Instruction) bool {
-			return (in.Op() == opcodes.StoreGlobal || in.Op() == opcodes.DeleteGlobal) && public.Names[in.Arg()] == name.String()
+			return slices.Contains(ops, in.Op()) && public.Names[in.Arg()] == name
 		})
 	})
 }

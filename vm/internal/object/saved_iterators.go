@@ -66,7 +66,7 @@ func (it *StrIterator) Describe(s *Snapshot) {
 func (it *DictIterator) Describe(s *Snapshot) {
 	Pointer(s, "<dict>", &it.dict, Optional)
 	place := it.place
-	if d := it.dict; s.r == nil && d != nil && d.layout == nil && d.Len() < len(d.entries) { // its gaps are not saved
+	if d := it.dict; s.w != nil && d != nil && d.layout == nil && d.Len() < len(d.entries) { // its gaps are not saved
 		s.step(len(d.entries))
 		for _, entry := range d.entries[:min(it.place, len(d.entries))] {
 			if entry.key.IsNil() {

@@ -343,10 +343,12 @@ func (s *Snapshot) Link(name string, p *Value, link Link) {
 	case s.listing != nil:
 		s.listing.add(name, *p, link)
 	case s.isChange && link&Fixed != 0:
-	case s.r != nil:
-		*p = s.read(link)
-	default:
+	case s.r == nil:
 		s.write(*p, link)
+	case s.r.copied != nil:
+		*p, s.r.copied = s.r.copied[0].value, s.r.copied[1:]
+	default:
+		*p = s.read(link)
 	}
 }
 

@@ -49,12 +49,7 @@ func (s *Snapshot) readShared(kind string) (v Value) {
 			s.Refuse("it refers to the tool %s, which this executor lacks", n.name)
 		}
 	case memberKind:
-		if def := s.T.Config.FindModule(n.module); def != nil {
-			v = sharedMember(def.build().members.GetStr(Intern(n.name)))
-		}
-		if n.name = n.module + "." + n.name; v.Kind() == KindBuiltin {
-			s.requireModule(v, n.module)
-		}
+		v, n.name = s.memberOf(n.module, n.name), n.module+"."+n.name
 	case attributeKind:
 		s.Require(n.owner.IsShared())
 		v, n.name = n.owner.Own(Intern(n.name)), n.owner.name+"."+n.name
@@ -67,11 +62,25 @@ func (s *Snapshot) readShared(kind string) (v Value) {
 	return v
 }
 
-// requireModule refuses a function of a module that the policy does not authorise.
-func (s *Snapshot) requireModule(function Value, module string) {
-	if !s.Setting.Reaches(module) {
-		s.Forbid(function, capability.ImportModule, module)
+// memberOf returns a shared member of a module, or Nil. It refuses a function of one that the policy does not authorise.
+func (s *Snapshot) memberOf(module, name string) Value {
+	if def := s.T.Config.FindModule(module); def != nil {
+		v := sharedMember(def.build().members.GetStr(Intern(name)))
+		if v.Kind() == KindBuiltin && !s.Setting.Reaches(module) {
+			s.Forbid(v, capability.ImportModule, module)
+		}
+		return v
 	}
+	shown := s.Setting.Shown()
+	if s.step(len(shown)); !s.Setting.MayImport(module) && module != "_fileio" {
+		s.Forbid(Nil, capability.ImportModule, module)
+	}
+	for _, member := range shown {
+		if member.Module == module && member.Name == name {
+			return member.Value
+		}
+	}
+	return Nil
 }
 
 func (s *Snapshot) nameOfShared(v Value) (n sharedName, ok bool) {
@@ -108,6 +117,11 @@ func (s *Snapshot) nameOfShared(v Value) (n sharedName, ok bool) {
 			} else if class := member.AsType(); class != nil {
 				classes = append(classes, class)
 			}
+		}
+	}
+	for _, member := range s.Setting.Shown() {
+		if member.Value == v {
+			return sharedName{kind: memberKind, module: member.Module, name: member.Name}, true
 		}
 	}
 	for _, class := range classes {

@@ -17,6 +17,8 @@ type Setting interface {
 	Globals() Value
 	// Predefined returns the builtin or tool of a name, whatever the policy says, or Nil.
 	Predefined(name *Str) Value
+	// Shown returns the shared objects that modules written in Python show to a script, as their imports left them.
+	Shown() []ShownMember
 	// MayImport reports whether a script may have a module. Reaches is also true of those that the imported ones use.
 	MayImport(module string) bool
 	Reaches(module string) bool
@@ -28,6 +30,12 @@ type Setting interface {
 	DescribeCode(s *Snapshot)
 	// DescribeRun describes the engine's own settings.
 	DescribeRun(s *Snapshot)
+}
+
+// ShownMember is a member of a module.
+type ShownMember struct {
+	Module, Name string
+	Value        Value
 }
 
 // importRecord is a module that a run has imported, and the members that it has made on first use.

@@ -51,10 +51,14 @@ func (all *proxies) Walk(w *object.Walker) {
 	maps.DeleteFunc(all.known, func(_ *bridge.HostObject, p weak.Pointer[proxy]) bool { return p.Value() == nil })
 }
 
-func newProxy(t *object.Thread, original any, target *bridge.HostObject) (object.Value, error) {
-	all := object.State(t, func() *proxies {
+func proxiesOf(t *object.Thread) *proxies {
+	return object.State(t, func() *proxies {
 		return &proxies{classes: map[classKey]*object.Type{}, known: map[*bridge.HostObject]weak.Pointer[proxy]{}}
 	})
+}
+
+func newProxy(t *object.Thread, original any, target *bridge.HostObject) (object.Value, error) {
+	all := proxiesOf(t)
 	ask, _ := target.Asker.(Asker)
 	key := classKey{target.Class, ask != nil}
 	if all.classes[key] == nil {

@@ -31,6 +31,9 @@ func overrides(v value, name *object.Str) bool {
 // rebuild takes v apart and builds another from what copyPart makes of the
 // parts. It calls created as soon as the new object exists.
 func rebuild(t *thread, v value, copyPart func(value) (value, error), created func(value) error) (value, error) {
+	if copied, err := copyIterator(t, v, copyPart); !copied.IsNil() || err != nil {
+		return copied, err
+	}
 	r, err := reduce(t, v)
 	if r == nil || err != nil {
 		return v, err
@@ -159,7 +162,7 @@ func reducePlain(t *thread, v value) (_ *recipe, err error) {
 		err := t.TypeErrorf("cannot pickle '%s' object", v.TypeName())
 		// Of the iterators, CPython cannot copy generators and those of itertools either.
 		if class := v.Type(); class.Slots().Next != nil && v.Kind() != object.KindGenerator && class.ModuleName() != "itertools" {
-			return nil, t.Lacking("copying an iterator", err)
+			return nil, t.Lacking("copying an iterator of a module", err)
 		}
 		return nil, err
 	}

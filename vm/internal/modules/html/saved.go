@@ -14,5 +14,4 @@ func (p *parser) Describe(s *object.Snapshot) {
 	s.Texts(&p.rawElement)
 	s.Flags(&p.isEscapable)
 	s.Attrs(&p.Attrs)
-	s.Require(p.line == 0 || !p.startTag.IsNil())
 }

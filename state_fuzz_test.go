@@ -1,0 +1,58 @@
+package capy_test
+
+import (
+	"encoding/binary"
+	"errors"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/capy/capy"
+)
+
+// useEverything does to each variable, and to what it holds, the things that most objects allow.
+const useEverything = `
+def use_(x, depth=2):
+    for act in (repr, hash, len, next, list, lambda x: x(), lambda x: x(1), lambda x: x == x, lambda x: x + x, lambda x: x.send(None)):
+        try: act(x)
+        except BaseException: pass
+    try:
+        parts = list(x.values() if type(x) is dict else x if type(x) in (list, tuple) else vars(x).values())
+    except BaseException: return
+    for part in parts[:50] if depth else (): use_(part, depth - 1)
+use_(globals())
+`
+
+// FuzzRestore restores forged states, whose checksum and length are right, and then uses what they hold.
+func FuzzRestore(f *testing.F) {
+	const headerSize, lengthSize, checksumSize = 17, 8, 4
+	limits := capy.DefaultLimits()
+	limits.MaxMemory, limits.MaxOps, limits.Timeout = 16<<20, 2_000_000, 2*time.Second
+	runtime := openRuntime(f, capy.Config{Limits: &limits})
+	names := slices.Sorted(maps.Keys(stateCases))
+	var header []byte
+	for i, name := range names {
+		state := savedAfter(f, runtime, stateCases[name][0])
+		header = state[: headerSize-lengthSize : headerSize-lengthSize]
+		f.Add(state[headerSize:len(state)-checksumSize], uint8(i))
+	}
+	f.Fuzz(func(t *testing.T, image []byte, which uint8) {
+		check := func(err error) {
+			if e, ok := errors.AsType[*capy.InternalError](err); ok {
+				t.Fatalf("%v\n%s", e, e.Stack)
+			}
+		}
+		state := slices.Concat(binary.BigEndian.AppendUint64(header, uint64(len(image))), image, make([]byte, checksumSize))
+		executor, err := runtime.Restore(t.Context(), resealed(state), nil)
+		if check(err); err != nil {
+			return
+		}
+		_, err = executor.Save(t.Context(), nil)
+		check(err)
+		for _, source := range []string{stateCases[names[int(which)%len(names)]][1], useEverything} {
+			_, err = executor.RunSource(t.Context(), source, capy.Options{Value: capy.NoValue})
+			check(err)
+		}
+	})
+}
