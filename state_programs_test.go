@@ -142,14 +142,15 @@ def gather():
     found = {}
     for name in dir(module):
         if not name.startswith("_"):
-            member = found[name] = getattr(module, name)
+            try: member = found[name] = getattr(module, name)
+            except NotImplementedError: continue
             found["type", name] = type(member)
             for attribute in dir(member) if isinstance(member, type) else ():
                 if not attribute.startswith("_"):
                     found[name, attribute] = getattr(member, attribute, None)
     return found
 first, again = gather(), gather()
-kept = {key: first[key] for key in first if first[key] is again[key] and not isinstance(first[key], (str, bytes, int, tuple, frozenset))}`
+kept = {key: first[key] for key in first if first[key] is again[key] and not isinstance(first[key], (str, bytes, int, complex, tuple, frozenset))}`
 	runtime := openRuntime(t, capy.Config{})
 	for _, module := range append(capy.DefaultRules().Imports, "os", "os.path", "pathlib", "shutil", "sys", "tempfile", "glob") {
 		module = strings.TrimSuffix(module, ".*")

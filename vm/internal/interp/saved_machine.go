@@ -40,7 +40,7 @@ type setting struct {
 	// pristine has the libraries as their imports left them.
 	pristine *Machine
 	// isShown has the functions that those show to a script, and shown the shared objects.
-	shown []object.ShownMember
+	shown   []object.ShownMember
 	isShown map[*opcodes.Code]bool
 	// isUsed has the top-level modules that they import.
 	isUsed  map[string]bool

@@ -110,6 +110,9 @@ func (class *Type) Describe(s *Snapshot) {
 	if OneOf(s, &pattern, 0, Sequence, Mapping); s.r != nil {
 		class.traits = class.traits&^(Sequence|Mapping) | pattern
 	}
+	if bases := classValues(class.bases); s.listing != nil { // one may have no name of its own
+		s.Values("__bases__", &bases, Fixed)
+	}
 	class.describeSubclasses(s)
 	if s.isChange {
 		s.Then(Loading, func() { s.r.classes = append(s.r.classes, class) })

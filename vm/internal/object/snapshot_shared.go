@@ -24,7 +24,7 @@ func (s *Snapshot) writeShared(v Value) bool {
 
 func (n *sharedName) describe(s *Snapshot) {
 	switch n.kind {
-	case memberKind:
+	case memberKind, memberClassKind:
 		s.Texts(&n.module)
 	case attributeKind:
 		s.nested(func() { Pointer(s, "", &n.owner, Inner) })
@@ -50,6 +50,10 @@ func (s *Snapshot) readShared(kind string) (v Value) {
 		}
 	case memberKind:
 		v, n.name = s.memberOf(n.module, n.name), n.module+"."+n.name
+	case memberClassKind:
+		if v, n.name = s.memberOf(n.module, n.name), n.module+"."+n.name; !v.IsNil() {
+			v = v.Type().Value()
+		}
 	case attributeKind:
 		s.Require(n.owner.IsShared())
 		v, n.name = n.owner.Own(Intern(n.name)), n.owner.name+"."+n.name
@@ -106,6 +110,7 @@ func (s *Snapshot) nameOfShared(v Value) (n sharedName, ok bool) {
 		modules = append(modules, module.def.name)
 	}
 	classes := []*Type{v.Type()}
+	var instance sharedName
 	for _, module := range modules {
 		def := s.T.Config.FindModule(module)
 		if def == nil {
@@ -114,7 +119,10 @@ func (s *Snapshot) nameOfShared(v Value) (n sharedName, ok bool) {
 		for key, member := range def.build().members.All() {
 			if sharedMember(member) == v && (v.Kind() != KindBuiltin || s.Setting.Reaches(module)) {
 				return sharedName{kind: memberKind, module: module, name: key.ExactStr().text}, true
-			} else if class := member.AsType(); class != nil {
+			} else if member.Type().Value() == v {
+				instance = sharedName{kind: memberClassKind, module: module, name: key.ExactStr().text}
+			}
+			if class := member.AsType(); class != nil {
 				classes = append(classes, class)
 			}
 		}
@@ -131,7 +139,7 @@ func (s *Snapshot) nameOfShared(v Value) (n sharedName, ok bool) {
 			}
 		}
 	}
-	return n, false
+	return instance, instance.kind != ""
 }
 
 // ownName returns the name that a shared object was defined with, and the class that it was defined in.

@@ -24,6 +24,7 @@ const (
 	listKind, tupleKind, dictKind, instanceKind, classKind = "list", "tuple", "dict", "instance", "class"
 	bigIntKind, numbersKind                                = "int", "numbers"
 	constantKind, memberKind, attributeKind                = "constant", "member", "attribute"
+	memberClassKind                                        = "class of member"
 	predefinedKind, importedKind                           = "predefined", "imported"
 )
 

@@ -17,7 +17,7 @@ func Catalog(c *object.Catalog) {
 	c.Kind("files.tree", &Tree{})
 	c.Kind("files.node", &node{})
 	c.Kind("files.handle", &handle{})
-c.Classes("files.", handleType)
+	c.Classes("files.", handleType)
 }
 
 // IsLike is false, since a state has the whole of its files.
