@@ -13,6 +13,7 @@ type Event struct {
 	// Name is the tool, the module, the file's absolute path, or what was refused.
 	Name string
 	// Mode is set for Opened: "read", "write", or "update" for both.
+	// For Operated it is the operation's kind, and Name is the object's class, with any attribute.
 	Mode string
 	// Arguments are those of a tool call, and must not be changed. Each that a
 	// parameter takes is in Keywords, under its name.
@@ -37,5 +38,6 @@ const (
 	ToolReturned EventKind = bridge.ToolReturned // a call that was made has ended, in any way
 	Imported     EventKind = bridge.Imported     // an import was granted
 	Opened       EventKind = bridge.Opened       // a script is about to open a file, which may fail
+	Operated     EventKind = bridge.Operated     // a script is about to use a live object
 	Denied       EventKind = bridge.Denied       // the policy refused something
 )

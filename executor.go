@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/capy/capy/vm"
+	"github.com/capy/capy/vm/live"
 )
 
 // Executor runs one piece of code after another, as an agent or a prompt does, and keeps
@@ -61,6 +62,9 @@ func (e *Executor) RemoveTools(names ...string) error { return e.steps.ChangeToo
 
 // Runtime returns a runtime with the tools and limits that the next step will have, for [Runtime.Stubs] and [Check].
 func (e *Executor) Runtime() (*Runtime, error) { return runtimeOf(e.steps.Engine()) }
+
+// Share gives the later steps this in place of [Config].Sharing. What they have already imported stays usable.
+func (e *Executor) Share(sharing live.Sharing) error { return e.steps.Share(sharing) }
 
 // SetLimits gives the later steps other limits. MaxMemory and MaxDepth bound what
 // is kept from step to step, so they must stay those of the runtime.

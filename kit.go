@@ -32,7 +32,12 @@ func (kit) Make(v bridge.Value) any {
 	case bridge.TimeOfDay:
 		return TimeOfDay{v.Time, v.Aware}
 	}
-	return Opaque(v.Opaque) // an Object is never made, only handed back
+	o := v.Opaque // an Object is never made, only handed back
+	opaque := Opaque{Type: o.Type, Repr: o.Repr, Str: o.Str, HasStr: o.HasStr}
+	if o.Fields != nil {
+		opaque.Fields = new(dictOf(*o.Fields))
+	}
+	return opaque
 }
 
 func (kit) Read(v any) (read bridge.Value) {
@@ -54,7 +59,10 @@ func (kit) Read(v any) (read bridge.Value) {
 	case TimeOfDay:
 		read.Kind, read.Time, read.Aware = bridge.TimeOfDay, v.Time, v.Aware
 	case Opaque:
-		read.Kind, read.Opaque = bridge.Opaque, bridge.OpaqueText(v)
+		read.Kind, read.Opaque = bridge.Opaque, bridge.OpaqueText{Type: v.Type, Repr: v.Repr, Str: v.Str, HasStr: v.HasStr}
+		if v.Fields != nil {
+			read.Opaque.Fields = new(v.Fields.pairs())
+		}
 	case Object:
 		read.Kind = bridge.Object
 	case *Object:

@@ -2,7 +2,6 @@ package capy
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm"
@@ -31,23 +30,13 @@ type ObjectConfig struct {
 	Fields map[string]any
 	// Methods are called as tools are.
 	Methods []Tool
-	// Answer, if set, makes a handle for an object that has a truth, a length or an
-	// equality of its own. It is called as a tool is, each time that a script needs to know:
-	//   - "str", "repr", "bool" and "len"
-	//   - "hash": an int, or a value whose hash the object shares
-	//   - "==", "!=", "<", "<=", ">" and ">=" with the operand: any value, or nil for
-	//     NotImplemented. A container or an instance is an [Opaque] with only its Type
-	//   - "isinstance" with the dotted name of a class, and "hasattr" with a name
-	//
-	// Any other use of the handle is a TypeError. It can have no fields or methods.
-	Answer func(ctx context.Context, question string, operand any) (any, error)
 }
 
 // NewObject returns an object that shows a script only the members listed.
 func NewObject(config ObjectConfig) (*Object, error) {
 	class := cmp.Or(config.Class, "handle")
 	described := bridge.HostObject{Class: class, Repr: cmp.Or(config.Repr, "<"+class+" object>"), Value: config.Value, Members: config.Fields}
-	inside, err := vm.NewObject(kit{}, described, toolsOf(config.Methods), config.Answer)
+	inside, err := vm.NewObject(kit{}, described, toolsOf(config.Methods))
 	if err != nil {
 		return nil, err
 	}

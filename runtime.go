@@ -9,6 +9,7 @@ import (
 	"github.com/capy/capy/compiler"
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm"
+	"github.com/capy/capy/vm/live"
 )
 
 // Config describes a [Runtime]. The zero value has the default policy and limits.
@@ -24,7 +25,9 @@ type Config struct {
 	PythonPath []fs.FS
 	// Mounts are the host's trees that scripts can see. Any mount grants files, whatever the policy.
 	Mounts []Mount
-	// Audit, if set, receives each tool call and its outcome, and each import, open and denial.
+	// Sharing has the host's own modules and exception classes.
+	Sharing live.Sharing
+	// Audit, if set, receives each tool call and its outcome, and each import, open, operation and denial.
 	// It is called on the goroutine of the run, with the run's context, and the run waits for it.
 	Audit func(ctx context.Context, event Event)
 	// Approve, if set, is asked before each call of a tool or of an object's method. An error refuses the call, and ends
@@ -41,7 +44,7 @@ type Runtime struct{ engine *vm.Engine }
 // New returns a runtime, or says what is wrong with a tool or a limit.
 func New(config Config) (*Runtime, error) {
 	terms := bridge.Config{Kit: kit{}, Policy: config.Policy, Limits: config.Limits, Tools: toolsOf(config.Tools), PythonPath: config.PythonPath}
-	terms.Mounts = config.Mounts
+	terms.Mounts, terms.Sharing = config.Mounts, config.Sharing
 	if audit := config.Audit; audit != nil {
 		terms.Audit = func(ctx context.Context, e bridge.Event) {
 			audit(ctx, Event{

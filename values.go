@@ -45,6 +45,9 @@ type Opaque struct {
 	// Str is how the object prints, if HasStr says that it does not print as Repr.
 	Str    string
 	HasStr bool
+	// Fields has the attributes of an instance that do not start with an underscore. [Decode] reads them as a dict's.
+	// It is nil if there are none, if they are too large, and where the instance is inside itself.
+	Fields *Dict
 }
 
 // Dict is a Python dict. It is a slice, because a dict keeps its order and can have

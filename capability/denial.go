@@ -24,6 +24,8 @@ const (
 	ToolAssignment  DenialKind = "ToolAssignment"
 	// Process is a call of a function that would start or signal a process. Nothing grants it.
 	Process DenialKind = "Process"
+	// HostRefusal is the use of a function or an attribute that the host refuses of its own objects.
+	HostRefusal DenialKind = "HostRefusal"
 	// AbsentModule is an import that the policy allows, of a module that capy lacks.
 	// Only a check gives it: a run that reaches such an import is unsupported.
 	AbsentModule DenialKind = "AbsentModule"
@@ -74,6 +76,11 @@ const (
 	ReachModule      // as an attribute of another module
 	RebindTool       // binding or deleting a static tool's name
 	ControlProcess   // calling os.system or its kin
+
+	// What the host refuses of its own objects.
+	ReachHostModule
+	ReachHostFunction
+	ReachHostAttribute
 )
 
 // maxName is the most bytes of a name that a denial repeats. A script can compute a name of any size.
@@ -109,6 +116,12 @@ func (p *Policy) Refuse(act Act, name string) *Denial {
 	case ControlProcess:
 		d.Kind, d.Message = Process, "Forbidden access to function: "+name
 		d.Hint = "There are no other processes, and no grant can add them. Do the work in Python."
+	case ReachHostModule:
+		d.Kind, d.Message, d.Hint = Module, "Forbidden access to module: "+name, "The host has not granted this module. Do without it."
+	case ReachHostFunction:
+		d.Kind, d.Message, d.Hint = HostRefusal, "Forbidden access to function: "+name, "The host refuses this function. Do the work in another way."
+	case ReachHostAttribute:
+		d.Kind, d.Message, d.Hint = HostRefusal, "Forbidden access to attribute: "+name, "Use only the public attributes of the host's objects."
 	case RebindTool:
 		d.Kind, d.Hint = ToolAssignment, "Choose another name, such as "+name+"_value."
 		d.Message = "Cannot assign to name '" + name + "': doing this would erase the existing tool!"

@@ -17,8 +17,10 @@ import (
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/builtins"
 	"github.com/capy/capy/vm/internal/host/files"
+	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
+	"github.com/capy/capy/vm/internal/modules"
 	"github.com/capy/capy/vm/internal/modules/asyncio"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/pylib"
@@ -35,6 +37,7 @@ type Engine struct {
 	tools    *tool.Set
 	packages *pylib.Packages
 	mounts   []capability.Mount
+	shared   *hostvalue.Shared // nil if the host shares nothing
 	machines *interp.Runtime
 	// spares holds the bytecode of RunSource calls that have ended.
 	spares               *sync.Pool
@@ -47,7 +50,11 @@ func NewEngine(config bridge.Config) (*Engine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the Python path: %w", err)
 	}
-	return newEngine(config, &Engine{tools: &tool.Set{}, packages: packages})
+	shared, err := hostvalue.Share(config.Sharing, modules.Find)
+	if err != nil {
+		return nil, err
+	}
+	return newEngine(config, &Engine{tools: &tool.Set{}, packages: packages, shared: shared})
 }
 
 // With returns an engine with r's tools and hooks, and this policy
@@ -90,6 +97,7 @@ func newEngine(config bridge.Config, parent *Engine) (*Engine, error) {
 		r.policy = capability.NewPolicy(capability.DefaultRules())
 	}
 	r.usePackages(parent.packages)
+	r.useShared(parent.shared)
 	if err := r.useMounts(config.Mounts); err != nil {
 		return nil, err
 	}
@@ -103,7 +111,7 @@ func (r *Engine) withTools(added []bridge.Tool, removed []string) (*Engine, erro
 		return nil, err
 	}
 	next.machines = interp.NewRuntime(interp.Options{
-		Policy: next.policy, Limits: next.limits, Tools: next.tools.Globals,
+		Policy: next.policy, Limits: next.limits, Tools: next.withDeclared(next.tools.Globals),
 		AwaitedTools: next.tools.Awaited, RunTopLevel: asyncio.RunTopLevel, Ready: asyncio.Ready,
 		Compile: next.compileForScript, FindModule: next.findModule, Builtins: builtins.Module, Files: files.Module,
 		FindSource: next.packages.Find, CompileSource: next.compileLibrary, CheckExpression: next.checkExpression,

@@ -21,10 +21,10 @@ func (r *Engine) usePackages(packages *pylib.Packages) {
 	r.policy = capability.NewPolicy(rules)
 }
 
-// SuppliesModule reports whether the host's packages or tools have a module of this dotted name.
+// SuppliesModule reports whether the host's packages, tools or own modules have a module of this dotted name.
 func (r *Engine) SuppliesModule(name string) bool {
 	source := r.packages.Find(name)
-	return source != nil && !source.IsEmbedded || r.tools.Modules[name] != nil
+	return source != nil && !source.IsEmbedded || r.tools.Modules[name] != nil || r.shared != nil && r.shared.HasModule(name)
 }
 
 // PackageDigest returns a hash of the host's packages, or "" if there are none.

@@ -63,6 +63,7 @@ func (s *session) close() {
 	if s.machine == nil {
 		return
 	}
+	hostvalue.ReleaseAll(&s.machine.Thread)
 	s.machine.Close()
 	s.runtime, s.machine, s.stdin, s.calls, s.usage = nil, nil, nil, tool.Calls{}, tool.Usage{}
 	sessions.Put(s)
@@ -123,8 +124,11 @@ func (s *session) connect() {
 	if host.Mounts = s.runtime.mounts; o.Seed != nil {
 		host.Seed, host.HasSeed = *o.Seed, true
 	}
+	if s.runtime.shared != nil {
+		host.Shared = s.runtime.shared
+	}
 	if s.calls.Tools, s.calls.Approve = s.runtime.tools, s.runtime.approve; s.runtime.audit != nil {
-		s.calls.Audit = s.audit
+		s.calls.Audit, host.OnOperation = s.audit, s.audit
 		host.OnImport = func(module string) { s.audit(bridge.Event{Kind: bridge.Imported, Name: module}) }
 		host.OnOpen = func(path, mode string) { s.audit(bridge.Event{Kind: bridge.Opened, Name: path, Mode: mode}) }
 		host.OnImportDenied = s.auditDenial

@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -65,8 +63,8 @@ func (r *Engine) Stubs() string { return r.tools.Stubs() }
 // Signature returns that of the tool with a qualified name, or nil.
 func (r *Engine) Signature(name string) *signature.Function { return r.tools.Signature(name) }
 
-// NewObject returns the inside of a capy.Object, which is object with these methods, or with answer.
-func NewObject(kit bridge.Kit, object bridge.HostObject, methods []bridge.Tool, answer func(context.Context, string, any) (any, error)) (bridge.HostObject, error) {
+// NewObject returns the inside of a capy.Object, which is object with these methods.
+func NewObject(kit bridge.Kit, object bridge.HostObject, methods []bridge.Tool) (bridge.HostObject, error) {
 	members := make(map[string]any, len(object.Members)+len(methods))
 	maps.Copy(members, object.Members)
 	for _, method := range methods {
@@ -79,12 +77,6 @@ func NewObject(kit bridge.Kit, object bridge.HostObject, methods []bridge.Tool, 
 			return object, fmt.Errorf("two tools are named %s", method.Name)
 		}
 		members[method.Name] = hostvalue.Method{Callable: callable}
-	}
-	if answer != nil {
-		if len(members) > 0 {
-			return object, errors.New("an object with Answer can have no fields or methods")
-		}
-		object.Asker = tool.NewAsker(object.Class, answer)
 	}
 	object.Class, object.Repr, object.Members = wtf8.Repair(object.Class), wtf8.Repair(object.Repr), members
 	return object, nil

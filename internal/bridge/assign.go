@@ -9,6 +9,8 @@ import (
 	"reflect"
 	"slices"
 	"time"
+
+	"github.com/capy/capy/vm/live"
 )
 
 // Mismatch says why a value does not suit a Go variable.
@@ -73,8 +75,10 @@ func (a assigner) assign(dst reflect.Value, src any) *Mismatch {
 		return nil
 	}
 	read := a.kit.Read(src)
+	instance, _ := src.(live.Instance)
 	switch {
-	case read.Object != nil && setDirectly(dst, read.Object.Value),
+	case instance.Fields == nil && setDirectly(dst, instance.Ref),
+		read.Object != nil && setDirectly(dst, read.Object.Value),
 		(read.Kind == NaiveTime || read.Kind == Date) && setDirectly(dst, read.Time):
 		return nil
 	case kind == reflect.Pointer:
@@ -84,6 +88,9 @@ func (a assigner) assign(dst reflect.Value, src any) *Mismatch {
 	}
 	if handled, mismatch := a.assignSpecial(dst, src); handled {
 		return mismatch
+	}
+	if content := a.contentOf(dst, src, read); content != nil {
+		return a.assign(dst, content)
 	}
 	items, isCollection := src.([]any)
 	if read.Kind == Tuple || read.Kind == Set || read.Kind == FrozenSet {
@@ -101,6 +108,35 @@ func (a assigner) assign(dst reflect.Value, src any) *Mismatch {
 		return a.record(dst, read.Pairs)
 	}
 	return a.assignScalar(dst, src)
+}
+
+// contentOf returns the part of an object that a variable of another type can take, or nil.
+func (a assigner) contentOf(dst reflect.Value, src any, read Value) any {
+	wantsFields := dst.Kind() == reflect.Map || IsRecord(a.kit, dst.Type())
+	if read.Opaque.Fields != nil && wantsFields {
+		return a.kit.Make(Value{Kind: Dict, Pairs: *read.Opaque.Fields})
+	}
+	if _, readsText := dst.Addr().Interface().(encoding.TextUnmarshaler); readsText && read.Opaque.HasStr {
+		return read.Opaque.Str // as of a Fraction or a UUID
+	}
+	switch src := src.(type) {
+	case live.Typed:
+		for _, arg := range slices.Backward(src.Args) {
+			if _, isList := arg.([]any); isList || a.kit.Read(arg).Kind == Dict {
+				return arg
+			}
+		}
+	case live.Instance:
+		if src.Fields != nil && wantsFields {
+			pairs := make(Pairs, len(src.Fields))
+			for i, field := range src.Fields {
+				pairs[i] = Pair{src.Class.Fields[i], field}
+			}
+			return a.kit.Make(Value{Kind: Dict, Pairs: pairs})
+		}
+		return src.Value
+	}
+	return nil
 }
 
 func setDirectly(dst reflect.Value, src any) bool {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/opcodes"
+	"github.com/capy/capy/vm/live"
 )
 
 // Kit is what the VM needs from package capy. It has no state.
@@ -45,6 +46,7 @@ type Config struct {
 	Approve    Approve
 	PythonPath []fs.FS
 	Mounts     []capability.Mount
+	Sharing    live.Sharing
 }
 
 // Approve is asked about each call of a tool, and refuses it with an error.
@@ -84,7 +86,7 @@ type Event struct {
 }
 
 // The kinds of event.
-const ToolCalled, ToolReturned, Imported, Opened, Denied = "tool", "outcome", "import", "open", "denial"
+const ToolCalled, ToolReturned, Imported, Opened, Operated, Denied = "tool", "outcome", "import", "open", "operation", "denial"
 
 // Source is a request to compile.
 type Source struct {

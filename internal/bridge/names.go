@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"reflect"
 	"time"
+
+	"github.com/capy/capy/vm/live"
 )
 
 // TypeName returns the Python name of the type of a value that came from a script.
@@ -15,6 +17,12 @@ func TypeName(kit Kit, v any) string {
 		return read.Opaque.Type
 	case read.Object != nil:
 		return read.Object.Class
+	}
+	switch v := v.(type) {
+	case live.Instance:
+		return v.Class.Name
+	case live.Typed:
+		return live.Builtin(v.Class).Name
 	}
 	return describeType(kit, reflect.TypeOf(v))
 }
@@ -60,6 +68,8 @@ func SpecialName(kit Kit, t reflect.Type) string {
 		return "datetime"
 	case time.Duration:
 		return "timedelta"
+	case live.Instance, live.Typed:
+		return string(Object)
 	}
 	if kind := kit.Read(zero).Kind; kind != Opaque {
 		return string(kind)

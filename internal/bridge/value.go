@@ -48,10 +48,11 @@ func (pairs Pairs) Get(key string) (any, bool) {
 	return nil, false
 }
 
-// OpaqueText converts to capy.Opaque.
+// OpaqueText is a capy.Opaque.
 type OpaqueText struct {
 	Type, Repr, Str string
 	HasStr          bool
+	Fields          *Pairs
 }
 
 // HostObject is the inside of a capy.Object. It is immutable.
@@ -59,6 +60,4 @@ type HostObject struct {
 	Class, Repr string
 	Value       any
 	Members     map[string]any
-	// Asker, if set, is the VM's way to put questions to the host about the object.
-	Asker any
 }

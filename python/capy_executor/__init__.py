@@ -3,8 +3,8 @@
 from ._compat import CodeOutput, ExecutionTimeoutError, InterpreterError
 from ._executor import CapyExecutor
 from ._grader import Grader, GraderError
+from ._objects import ScriptObject
 from ._process import find_binary
-from ._values import ScriptObject
 
 __all__ = [
     "CapyExecutor",

@@ -1,29 +1,15 @@
-"""Exceptions between the host and the script, in smolagents' wording."""
+"""The exception for a failed step, in smolagents' wording."""
 
 import ast
-import builtins
 import re
 
+from ._classes import Message
 from ._compat import ExecutionTimeoutError, InterpreterError
-from ._values import Message
 
 # Larger source is not handed to the host's parser, which has no limits.
 MAX_PARSED = 50_000
-# These classes cannot be made from a message alone.
-NEED_ARGUMENTS = ("UnicodeDecodeError", "UnicodeEncodeError", "UnicodeTranslateError", "ExceptionGroup", "BaseExceptionGroup")
 # The places where Python's messages name the class of a wrong operand.
 NAMED_CLASS = r"(?:'|\b(?:not|type|got|from|to|iterable) )(?:\w+\.(?!__))*(\w+)"
-
-
-def describe_exception(error: Exception) -> Message:
-    """Return the JSON-RPC error that makes the script raise the nearest builtin class of a tool's exception."""
-    names = (base.__name__ for base in type(error).__mro__ if getattr(builtins, base.__name__, None) is base)
-    nearest = next(name for name in names if name not in NEED_ARGUMENTS)
-    if nearest == "Exception" and type(error).__name__ not in vars(builtins):
-        nearest = type(error).__name__
-    # A KeyError quotes its argument, and the script's will do so again.
-    is_key = isinstance(error, KeyError) and len(error.args) == 1
-    return {"code": -32000, "message": str(error.args[0] if is_key else error), "data": {"type": nearest}}
 
 
 def explain_handle(failure: Message, handle_classes: set[str]) -> None:
@@ -31,13 +17,13 @@ def explain_handle(failure: Message, handle_classes: set[str]) -> None:
     named = sorted(handle_classes.intersection(re.findall(NAMED_CLASS, failure["message"])))
     if named and failure["type"] in ("AttributeError", "TypeError"):
         failure["message"] += (
-            f"\nHint: A {named[0]} that came from outside is an opaque handle here. You can print it, compare it with a "
-            "number, a string or another handle, pass it to tools and return it."
+            f"\nHint: A {named[0]} that came from outside is an opaque handle here. You can print it, compare it, read its "
+            "fields if it is a record, pass it to tools and return it."
         )
 
 
-def step_error(code: str, filename: str, result: Message, timeout: float | None, cause: Exception | None) -> Exception:
-    """Return the exception for a failed step. cause is what a tool last raised in it."""
+def step_error(code: str, filename: str, result: Message, timeout: float | None, cause: BaseException | None) -> Exception:
+    """Return the exception for a failed step. cause is what a tool or a live object last raised in it."""
     failure = result["error"]
     kind, message = failure["type"], failure["message"]
     lines = re.split(r"\r\n|\r|\n", code)
@@ -52,11 +38,9 @@ def step_error(code: str, filename: str, result: Message, timeout: float | None,
     details = _details(failure, has_hint=result["status"] != "error")
     if result["status"] == "limit" and kind == "Timeout":
         return ExecutionTimeoutError(f"Code execution exceeded the maximum execution time of {timeout} seconds{details}")
-    is_from_tool = cause is not None and describe_exception(cause)["data"]["type"] == kind and str(cause) == message
+    is_from_tool = cause is not None and type(cause).__name__ == kind and str(cause) == message
     if not is_exception:
         kind = "InterpreterError"
-    elif is_from_tool:
-        kind = type(cause).__name__
     statement = _statement(code, lines, filename, failure)
     error = InterpreterError(f"Code execution failed at line '{statement}' due to: {kind}: {message}{details}")
     if is_from_tool:

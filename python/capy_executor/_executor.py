@@ -7,11 +7,14 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from ._classes import Message
 from ._compat import CodeOutput, InterpreterError, PythonExecutor
-from ._errors import describe_exception, explain_handle, step_error
+from ._errors import explain_handle, step_error
 from ._files import FILE_MODULES, FilePath, Files, write_file
+from ._gate import Gate
+from ._objects import ScriptObject
+from ._output import routed
 from ._process import PROTOCOL, UNDEFINED, Process, ProcessLost, RequestError, find_binary, why_refused
-from ._values import Message, ScriptObject
 from ._variables import Variables
 
 Function = Callable[..., Any]
@@ -41,6 +44,8 @@ class CapyExecutor(PythonExecutor):
         flags: more flags for `capy serve`, such as ["--max-memory", "1GiB"].
         files: the paths and contents of files that the code starts with. Even an empty mapping grants files.
         mounts: directories to show to the code, as for --mount: "DIR:/PATH", with ":overlay" or ":rw" to allow writing.
+        host_modules: modules of this Python that the code may import and use. Each is trusted as a tool is.
+        refuse: the dotted names of more functions, classes and modules that the code may not reach in those.
     """
 
     def __init__(
@@ -54,9 +59,12 @@ class CapyExecutor(PythonExecutor):
         flags: Sequence[str] = (),
         files: Mapping[str, str | bytes] | Mapping[FilePath, str | bytes] | None = None,
         mounts: Sequence[str] = (),
+        host_modules: Sequence[str] = (),
+        refuse: Sequence[str] = (),
     ) -> None:
-        if isinstance(additional_authorized_imports, str) or isinstance(flags, str) or isinstance(mounts, str):
-            raise TypeError("additional_authorized_imports, flags and mounts are lists of strings")
+        if any(isinstance(names, str) for names in (additional_authorized_imports, flags, mounts, host_modules, refuse)):
+            raise TypeError("additional_authorized_imports, flags, mounts, host_modules and refuse are lists of strings")
+        self._gate = Gate(host_modules, refuse)
         self.additional_authorized_imports = list(additional_authorized_imports or ())
         self.authorized_imports: list[str] = []
         self.max_print_outputs_length = 50_000 if max_print_outputs_length is None else max_print_outputs_length
@@ -121,7 +129,11 @@ class CapyExecutor(PythonExecutor):
             filename = f"<step {self._steps}>"
             functions = {name: value for name, value in self._variables.items() if inspect.isroutine(value)}
             calls = _Calls(process, functions | self.static_tools)
-            result = process.request("run", {"code": code_action, "filename": filename}, calls.reply)
+            self._gate.offer(self.static_tools.values())
+            process.host.timeout = self.timeout_seconds
+            with routed() if self._gate.grants else contextlib.nullcontext():
+                result = process.request("run", {"code": code_action, "filename": filename}, calls.reply)
+            failure, process.host.failure = process.host.failure, None
             logs = self._logs = result["stdout"]
         if result["status"] == "ok" and not result.get("value_omitted"):
             is_final = result.get("final", False)
@@ -134,8 +146,8 @@ class CapyExecutor(PythonExecutor):
             process.close()
             self._process = None
             raise InterpreterError(f"{STATE_LOST}\nThis is a bug in capy: {result['error']['message']}")
-        explain_handle(result["error"], process.codec.handle_classes)
-        raise step_error(code_action, filename, result, self.timeout_seconds, calls.failure)
+        explain_handle(result["error"], process.host.classes.handle_names())
+        raise step_error(code_action, filename, result, self.timeout_seconds, failure)
 
     def cleanup(self) -> None:
         """End the process and forget its state. A later use starts another, with the same tools."""
@@ -175,7 +187,7 @@ class CapyExecutor(PythonExecutor):
         if self._process:
             self._process.close()
             self._is_state_lost = True
-        process = Process(self._command)
+        process = Process(self._command, self._gate)
         try:
             self._prepare(process)
         except ProcessLost as lost:
@@ -187,7 +199,7 @@ class CapyExecutor(PythonExecutor):
         return process
 
     def _prepare(self, process: Process) -> None:
-        facts = process.request("initialize", {"protocol": PROTOCOL})
+        facts = process.request("initialize", {"protocol": PROTOCOL, "host_modules": self._gate.grants, "keep_types": True})
         self.authorized_imports = facts["imports"]
         if missing := [name for name in self.additional_authorized_imports if name in facts["missing_imports"]]:
             if with_files := [name for name in missing if name.partition(".")[0] in FILE_MODULES]:
@@ -196,9 +208,9 @@ class CapyExecutor(PythonExecutor):
                     'Pass files={} for an empty file system, or mounts=["DIR:/PATH"] to show a directory.'
                 )
             raise InterpreterError(
-                f"Non-installed authorized modules: {', '.join(missing)}. capy has only its built-in modules and cannot load "
-                "installed packages. Remove these from the authorized imports list, and offer what is needed of them as tools, "
-                'or supply pure-Python ones with flags=["--python-path", DIR].'
+                f"Non-installed authorized modules: {', '.join(missing)}. capy has only its built-in modules. To let the code "
+                f"use those of this Python, which are then trusted as tools are, pass host_modules={missing}. "
+                'A pure-Python package can instead run inside capy, with flags=["--python-path", DIR].'
             )
         self._limits = self._first_limits
         for path, content in self._first_files:
@@ -229,9 +241,8 @@ class _Calls:
     """The tool calls of one step."""
 
     def __init__(self, process: Process, tools: Mapping[str, Function]) -> None:
-        self._codec, self._tools = process.codec, tools
+        self._host, self._tools = process.host, tools
         self.answer: Any = None
-        self.failure: Exception | None = None
 
     def reply(self, call: Message) -> Message:
         name = call["name"]
@@ -241,10 +252,9 @@ class _Calls:
             value = self._tools[name](*call["args"], **call["kwargs"])
             if name == FINAL_ANSWER:  # the script never sees it, so it stays here as it is
                 self.answer, value = value, None
-            return {"result": self._codec.encode(value)}
+            return {"result": self._host.encode(value)}
         except Exception as error:  # noqa: BLE001 - the script is the one to catch it
-            self.failure = error
-            return {"error": describe_exception(error)}
+            return {"error": self._host.describe(error)}
 
 
 class State(Mapping[str, Any]):

@@ -21,7 +21,7 @@ def write_file(process: Process, path: FilePath, content: str | bytes) -> None:
     if not isinstance(content, (str, bytes)):
         raise TypeError(f"the content of {path} must be str or bytes, not {type(content).__name__}")
     data = content.encode() if isinstance(content, str) else content
-    process.request("write_file", {"path": _absolute(path), "content": process.codec.encode(data)})
+    process.request("write_file", {"path": _absolute(path), "content": process.host.encode(data)})
 
 
 class Files(Mapping[str, bytes]):

@@ -7,14 +7,15 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import threading
 import weakref
 from collections.abc import Callable, Sequence
 from importlib import metadata
 from typing import IO, Any
 
-from ._errors import describe_exception
-from ._handles import answer
-from ._values import Codec, Message
+from ._classes import Message
+from ._gate import Gate
+from ._host import Host
 
 PROTOCOL = 1
 UNDEFINED = -32001
@@ -81,12 +82,22 @@ def stop(child: "subprocess.Popen[bytes]", owner: int) -> None:
 class Process:
     """A running `capy serve`. It ends on close, when this object is collected, and when Python exits or dies."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], gate: Gate) -> None:
         child = start(command)
         assert child.stdin and child.stdout
         self._child, self._requests, self._replies = child, child.stdin, child.stdout
         self._last_id = 0
-        self.codec = Codec()
+        self._serving: tuple[int, Callable[[Message], Message] | None] = (0, None)
+        # The responses that requests are waiting for. One may come while a later request is waiting too.
+        self._responses: dict[int, Message | None] = {}
+        this = weakref.proxy(self)  # a cycle would keep the process running until Python's collector came
+        self.host = Host(
+            gate,
+            lambda params: this._send({"method": "define_class", "params": params}),
+            lambda params: this._exchange("operate", params),
+        )
+        self._parse = json.JSONDecoder(object_hook=self.host.decode_object).decode
+        self._write = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
         self.close = weakref.finalize(self, stop, child, os.getpid())
 
     @property
@@ -96,37 +107,83 @@ class Process:
 
     def request(self, method: str, params: Message, on_call: Callable[[Message], Message] | None = None) -> Any:
         """Return the result of a request. on_call gives the members of the reply to each tool call."""
-        self._last_id += 1
-        number = self._last_id
-        self._send({"id": number, "method": method, "params": params})
+        number = self._last_id + 1
+        self._serving = (number, on_call)
         try:
-            response = self._await(number, on_call)
+            response = self._exchange(method, params)
         except BaseException:
             with contextlib.suppress(ProcessLost):
                 self._send({"method": "cancel", "params": {"id": number}})
             raise
+        finally:
+            self._serving = (0, None)
         if "error" in response:
             raise RequestError(response["error"]["code"], response["error"]["message"])
+        if method == "run":
+            self.host.shelf.release(response["result"].pop("release", ()))
         return response["result"]
 
-    def _await(self, number: int, on_call: Callable[[Message], Message] | None) -> Message:
-        while True:  # whatever belongs to an interrupted request is skipped
-            message = self._receive()
-            if "method" not in message and message["id"] in (number, None):
-                return message
-            reply = {"call": on_call, "ask": self._answer}.get(message.get("method", ""))
-            if reply and message["params"]["run"] == number:
-                self._send({"id": message["id"], **reply(message["params"])})
-
-    def _answer(self, ask: Message) -> Message:
+    def _exchange(self, method: str, params: Message) -> Message:
+        """Send a request, and serve capy's own until the response comes. Whatever belongs to an interrupted request is skipped."""
+        self._last_id += 1
+        number = self._last_id
+        self._send({"id": number, "method": method, "params": params})
+        self._responses[number] = None
         try:
-            subject = self.codec.object_of(ask["handle"])
-            return {"result": self.codec.encode(answer(subject, ask["handle"], ask["question"], ask["operand"]))}
-        except Exception as error:  # noqa: BLE001 - the script is the one to catch it
-            return {"error": describe_exception(error)}
+            while (response := self._responses[number]) is None:
+                self._receive(number)
+            return response
+        finally:
+            del self._responses[number]
+
+    def _receive(self, awaited: int) -> None:
+        try:
+            line = self._replies.readline().decode()
+        except (OSError, ValueError) as error:
+            raise self._lose() from error
+        host, outer = self.host, self.host.during
+        try:
+            message = self._read(line)
+            if "method" not in message:
+                if (number := message["id"] or awaited) in self._responses:
+                    self._responses[number] = message
+                return
+            params, (serving, on_call) = message["params"], self._serving
+            if "release" in params:
+                host.shelf.release(params["release"])
+            if params["run"] != serving:
+                return
+            if "undecodable" in params:
+                reply = {"error": host.describe(params["undecodable"])}
+            elif message["method"] == "operate":
+                host.during = (message["id"], threading.get_ident())
+                reply = host.operate(params)
+            elif on_call:
+                host.during = None
+                reply = on_call(params)
+            else:
+                return
+            self._send({"id": message["id"], **reply})
+        finally:
+            host.during = outer
+
+    def _read(self, line: str) -> Message:
+        try:
+            # A lent object that is a key is asked for its hash while the line is being read.
+            if '"lent"' in line and (plain := json.loads(line)).get("method") == "operate":
+                self.host.during = (plain["id"], threading.get_ident())
+            message: Message = self._parse(line)
+        except json.JSONDecodeError:
+            raise self._lose() from None
+        except Exception as error:
+            message = json.loads(line)
+            if "method" not in message:
+                raise RequestError(0, f"a value cannot be passed from capy: {error}") from error
+            message["params"]["undecodable"] = error
+        return message
 
     def _send(self, members: Message) -> None:
-        line = json.dumps({"jsonrpc": "2.0", **members}, separators=(",", ":")).encode() + b"\n"
+        line = self._write({"jsonrpc": "2.0", **members}).encode() + b"\n"
         try:
             self._requests.write(line)
             self._requests.flush()
@@ -135,19 +192,6 @@ class Process:
         except BaseException:
             self.close()  # half a message may have gone
             raise
-
-    def _receive(self) -> Message:
-        try:
-            line = self._replies.readline()
-        except (OSError, ValueError) as error:
-            raise self._lose() from error
-        try:
-            message: Message = json.loads(line, object_hook=self.codec.decode_object)
-        except json.JSONDecodeError:
-            raise self._lose() from None
-        except (TypeError, ValueError, RecursionError) as error:
-            raise RequestError(0, f"a value cannot be passed from capy: {error}") from error
-        return message
 
     def _lose(self) -> ProcessLost:
         with contextlib.suppress(subprocess.TimeoutExpired):

@@ -6,6 +6,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from ._encode import is_builtin_iterator
 from ._process import UNDEFINED, Process, RequestError
 
 
@@ -31,11 +32,15 @@ class Variables:
         if inspect.isroutine(value):
             process.request("add_tools", {"tools": [{"name": name, "custom": True, "patient": True}]})
             return
-        encoded = process.codec.encode(value)
-        digest = hashlib.sha256(json.dumps(encoded).encode()).digest()
         last = self._sent.get(name)
-        if last and last.original is value and last.digest == digest and last.copy_id == _id(process, name):
+        is_bound = last is not None and last.original is value and last.copy_id == _id(process, name)
+        if is_bound and is_builtin_iterator(value):  # its items were taken the first time
             return
+        encoder = process.host.encoder()
+        encoded = encoder.encode([value])[0]
+        digest = hashlib.sha256(json.dumps(encoded).encode()).digest()
+        if last and is_bound and last.digest == digest:
+            return encoder.take_back()
         process.request("set", {"variables": {name: encoded}})
         self._sent[name] = _Sent(value, digest, process.request("id", {"name": name}))
 

@@ -6,13 +6,13 @@ import math
 import subprocess
 import sys
 import unittest
-from collections import UserString, deque
+from collections import UserList, UserString
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
+from ipaddress import ip_address
 from time import sleep
 from typing import Any
-from uuid import UUID
 
 from capy_executor import CapyExecutor, ExecutionTimeoutError, InterpreterError, ScriptObject
 
@@ -128,7 +128,7 @@ class Steps(Case):
 
     def test_imports(self) -> None:
         self.assertEqual(self.make(["json"])("import json\njson.dumps([1])").output, "[1]")
-        with self.assertRaisesRegex(InterpreterError, "Non-installed authorized modules: pandas. capy has only"):
+        with self.assertRaisesRegex(InterpreterError, "Non-installed authorized modules: pandas. capy has only.*host_modules"):
             CapyExecutor(["json", "pandas"])
 
     def test_what_capy_lacks_is_an_ordinary_error(self) -> None:
@@ -234,25 +234,23 @@ class Elementwise:
 
 
 class Handles(Case):
-    PRELUDE = "import collections.abc, copy, numbers\nfrom collections import deque\nfrom fractions import Fraction"
+    PRELUDE = "import collections.abc, copy"
 
     def setUp(self) -> None:
         self.executor = self.make(["*"])
         self.executor(self.PRELUDE)
         plain = object()
         self.variables: dict[str, Any] = {
-            "empty": deque(),
-            "queue": deque([1]),
-            "zero": Fraction(0),
-            "half": Fraction(1, 2),
+            "empty": UserList(),
+            "queue": UserList([1]),
             "word": UserString("a"),
-            "u": UUID(int=5),
-            "v": UUID(int=5),
+            "u": ip_address(5),
+            "v": ip_address(5),
             "plain": plain,
             "same": plain,
             "array": Elementwise(),
-            "kind": int,
-            "keyed": {UUID(int=5): 1},
+            "kind": Elementwise,
+            "keyed": {ip_address(5): 1},
         }
         self.executor.send_variables(self.variables)
 
@@ -260,13 +258,13 @@ class Handles(Case):
         namespace = dict(self.variables)
         exec(self.PRELUDE, namespace)  # noqa: S102
         for code in [
-            "bool(empty), bool(queue), bool(zero), not half, bool(plain), len(queue)",
+            "bool(empty), bool(queue), bool(plain), len(queue)",
             "u == v, u != v, u is v, plain is same, u == None, u == str(u), plain == [], [] != plain, u in [1, v]",
-            "len({u, v, plain, same}), keyed[v], {0.5: 1}[half], {'a': 2}[word], hash(zero)",
-            "zero == 0, 0 < half, half >= 1.0, sorted([half, 1, zero]), max(zero, half)",
-            "str(half), repr(half), f'{u} {u!r}', '%s' % half, str([half])",
-            "isinstance(half, Fraction), isinstance(half, (str, int)), isinstance(half, numbers.Number | None)",
-            "isinstance(queue, deque), isinstance(u, collections.abc.Sized), isinstance(u, type(v)), isinstance(u, object)",
+            "len({u, v, plain, same}), keyed[v], {'a': 2}[word]",
+            "queue == [1], [2] > queue, word < 'b', sorted([queue, empty]), max(u, v)",
+            "str(u), repr(u), f'{u} {u!r}', '%s' % u, str([u])",
+            "isinstance(queue, collections.UserList), isinstance(u, (str, int)), isinstance(word, collections.abc.Sequence | None)",
+            "isinstance(u, collections.abc.Sized), isinstance(u, type(v)), isinstance(u, object)",
             "callable(kind), callable(u), hasattr(u, 'absent'), getattr(u, 'absent', 1)",
         ]:
             with self.subTest(code):
@@ -275,13 +273,22 @@ class Handles(Case):
 
     def test_changes_show(self) -> None:
         self.executor.send_tools({"push": lambda queue: queue.append(7) or queue})
-        self.assertEqual(self.executor("push(empty) is empty, bool(empty), str(empty)").output, (True, True, "deque([7])"))
+        self.assertEqual(self.executor("push(empty) is empty, bool(empty), str(empty)").output, (True, True, "[7]"))
 
     def test_the_rest_is_refused_with_a_hint(self) -> None:
         for code in [
-            *("1 in queue", "list(queue)", "queue[0]", "half + 1", "-half", "float(half)", "int(half)", "f'{half:.2f}'"),
-            *("hasattr(u, 'hex')", "u.hex", "u.x = 1", "dir(u)", "kind()", "len(u)", "hash(queue)", "u < 1", "copy.copy(u)"),
-            *("copy.deepcopy(queue)", "half == Fraction(1, 2)", "Fraction(1, 2) == half", "deque([1]) == queue", "array == [3]"),
+            *("1 in queue", "list(queue)", "queue[0]", "u + 1", "-u", "float(u)", "int(u)", "f'{u:b}'", "hasattr(u, 'packed')"),
+            *(
+                "u.packed",
+                "u.x = 1",
+                "dir(u)",
+                "kind()",
+                "len(u)",
+                "hash(queue)",
+                "u < 1",
+                "copy.copy(u)",
+                "copy.deepcopy(queue)",
+            ),
             "match queue:\n    case [x]: pass",
         ]:
             with self.subTest(code):

@@ -15,9 +15,8 @@ func defineIntrospection(b *object.ModuleBuilder) {
 		return object.Int64(hash), err
 	})
 	unary(b, "id", func(t *object.Thread, v object.Value) (object.Value, error) { return object.Int64(t.ID(v)), nil })
-	unary(b, "callable", func(t *object.Thread, v object.Value) (object.Value, error) {
-		is, err := t.StandsFor(v, "collections.abc.Callable")
-		return object.Bool(is || v.IsCallable()), err
+	unary(b, "callable", func(_ *object.Thread, v object.Value) (object.Value, error) {
+		return object.Bool(v.IsCallable()), nil
 	})
 	b.Function("isinstance", "obj, class_or_tuple, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		is, err := t.IsInstance(a[0], a[1])
@@ -77,7 +76,7 @@ func vars(t *object.Thread, _ object.Value, a []object.Value) (object.Value, err
 	case object.KindType, object.KindModule:
 		return t.GetAttr(a[0], nameDict)
 	}
-	if class := a[0].Type(); !class.IsShared() && class.Lookup(nameDict).Type() != object.GetSetType { // the script's own
+	if class := a[0].Type(); class.Has(object.StandsIn) || !class.IsShared() && class.Lookup(nameDict).Type() != object.GetSetType { // the host's, or the script's own
 		if found, err := t.FindTrustedAttr(a[0], nameDict); !found.IsNil() || err != nil {
 			return found, err
 		}

@@ -55,6 +55,11 @@ func (m *Machine) Start(ctx context.Context, began time.Time) {
 	wasStopped := m.Aborted() != nil
 	if m.Thread.Start(ctx, began); wasStopped && m.Lifetimes.IsTracking() {
 		m.Search(0, false)
+		for _, doomed := range m.Lifetimes.Doomed {
+			if dropper, ok := doomed.Value.Object().(object.Dropper); ok {
+				dropper.Drop(&m.Thread)
+			}
+		}
 		m.Lifetimes.Doomed, m.Lifetimes.IsPressing = nil, false
 	}
 }
@@ -160,9 +165,12 @@ func (m *Machine) payForSearch(steps int) error {
 func (m *Machine) finalizeDoomed(atOnce bool) (spared int, err error) {
 	z, l := &m.finalizer, &m.Lifetimes
 	z.isRunning = true
+	hasRunCode := false
 	for len(l.Doomed) > 0 && err == nil {
 		next, isSpared := l.Doomed[0], false
-		if next.IsReferred && !atOnce {
+		// No code runs when such an object is dropped, so it revives nothing. Nor is it revived while none has run.
+		_, isDropped := next.Value.Object().(object.Dropper)
+		if hasRunCode = hasRunCode || !isDropped; next.IsReferred && !atOnce && hasRunCode {
 			if isSpared = true; z.spare > reservedSteps {
 				var steps int
 				isSpared, steps = m.IsRevived(next.Value)
@@ -231,6 +239,10 @@ func (m *Machine) callerHoldsAll(f *frame) bool {
 // finalize closes a generator or calls __del__. An exception is reported, since
 // no code is there to catch it. Any other error ends the run.
 func (m *Machine) finalize(v value) (err error) {
+	if dropper, ok := v.Object().(object.Dropper); ok {
+		dropper.Drop(&m.Thread)
+		return nil
+	}
 	defer m.Release(m.Mark())
 	doing, subject := "closing generator ", m.Hold(v)
 	if v.Kind() == object.KindGenerator && asGenerator(v).isWatched && m.asyncHooks != nil {

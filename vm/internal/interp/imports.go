@@ -16,6 +16,9 @@ func (m *Machine) importModule(name string, mode opcodes.ImportMode) (value, err
 	if !m.Config.Policy.AllowsImport(name) {
 		return object.Nil, m.refuseImport(name, mode)
 	}
+	if m.Host.Shared != nil && m.Host.Shared.HasModule(name) {
+		return m.importFromHost(name, mode)
+	}
 	if m.isPrivate(name) {
 		return object.Nil, m.ModuleNotFound(name)
 	}
@@ -80,6 +83,9 @@ func (m *Machine) refuseImport(name string, mode opcodes.ImportMode) error {
 }
 
 func (m *Machine) importFrom(f *frame, source value, name *object.Str) (value, error) {
+	if m.isFromHost(source) {
+		return m.importHostMember(source, name)
+	}
 	module, ok := source.Object().(*object.Module)
 	if !ok {
 		return object.Nil, m.malformed("importing from what is not a module")
@@ -115,6 +121,9 @@ func (m *Machine) namesSubmodule(module *object.Module, name *object.Str) bool {
 var nameAll = object.Intern("__all__")
 
 func (m *Machine) importStar(f *frame, source value) error {
+	if m.isFromHost(source) {
+		return m.importHostMembers(f, source)
+	}
 	module, ok := source.Object().(*object.Module)
 	if !ok {
 		return m.malformed("importing from what is not a module")
@@ -139,11 +148,7 @@ func (m *Machine) importStar(f *frame, source value) error {
 		if l := f.unit.namespace.library; l != nil && !l.isKin(module) {
 			l.hide(name)
 		}
-		if f.function.code.direct > 0 && !f.slots.at(0).IsNil() {
-			return m.storeName(f, *f.slots.at(0), name, member)
-		}
-		_, err = m.store(f.unit.namespace, name, member)
-		return err
+		return m.storeImported(f, name, member)
 	}
 	if exports := module.Exports(); exports != nil {
 		isPostponed := m.postponeStar(f, module, exports)
@@ -171,4 +176,13 @@ func (m *Machine) importStar(f *frame, source value) error {
 		}
 	}
 	return m.Tick(32 * len(names))
+}
+
+// storeImported binds one of the names of an import *.
+func (m *Machine) storeImported(f *frame, name *object.Str, member value) error {
+	if f.function.code.direct > 0 && !f.slots.at(0).IsNil() {
+		return m.storeName(f, *f.slots.at(0), name, member)
+	}
+	_, err := m.store(f.unit.namespace, name, member)
+	return err
 }

@@ -52,8 +52,8 @@ func (m *Machine) matchMapping(f *frame, in *instr) (*instr, error) {
 func (m *Machine) matchKind(f *frame, in *instr, trait object.Trait, class string) (_ *instr, err error) {
 	subject := *f.slots.at(in.a)
 	matches := subject.Type().Has(trait)
-	if !matches {
-		if matches, err = m.StandsFor(subject, class); err != nil {
+	if !matches && subject.Type().Has(object.StandsIn) {
+		if matches, err = m.StandsFor(subject, m.NewStr(class)); err != nil {
 			return nil, err
 		}
 	}

@@ -83,6 +83,13 @@ func SharedMethod(owner *Type, name, signature string, fn Func) Value {
 	return b.Value()
 }
 
+// SharedRawMethod is SharedMethod for one that takes its arguments as they were passed.
+func SharedRawMethod(owner *Type, name string, fn CallFunc) Value {
+	method := SharedMethod(owner, name, "", nil)
+	method.AsBuiltin().raw = fn
+	return method
+}
+
 // SharedRawFunction is SharedFunction for one that takes its arguments as they were passed.
 func SharedRawFunction(name string, fn CallFunc) *Builtin {
 	b := SharedFunction(name, "", nil)
@@ -158,6 +165,17 @@ func (b *Builtin) Value() Value { return ref(b) }
 
 // CallName returns __name__.
 func (b *Builtin) CallName() string { return b.name }
+
+// DottedName returns the name with its class, if it has one, and its module. It is bare for a function outside any.
+func (b *Builtin) DottedName() string {
+	switch {
+	case b.owner != nil:
+		return b.owner.ModuleName() + "." + b.pythonName()
+	case b.module != "":
+		return b.module + "." + b.name
+	}
+	return b.name
+}
 
 // IsMethod reports whether b takes an instance as its first argument.
 func (b *Builtin) IsMethod() bool { return b.role == roleMethod }

@@ -246,7 +246,7 @@ func (class *Type) typeLabel() string {
 
 // IsInstance returns isinstance(v, classes).
 func (t *Thread) IsInstance(v, classes Value) (bool, error) {
-	if class := classes.AsType(); class != nil && (class.meta == nil || v.Type() == class || v.Type().standsInFor(class)) {
+	if class := classes.AsType(); class != nil && (class.meta == nil || v.Type() == class || v.Type().Has(StandsIn)) {
 		return t.passesFor(v, class)
 	}
 	return t.checkClasses(v, classes, nameInstanceCheck, "isinstance() arg 2 must be a type, a tuple of types, or a union")
@@ -265,8 +265,8 @@ func (t *Thread) passesFor(v Value, class *Type) (bool, error) {
 	if is := own.IsSubtype(class); is || !own.hasCustomClass() {
 		return is, nil
 	}
-	if own.standsInFor(class) {
-		return t.StandsFor(v, class.ModuleName()+"."+class.name)
+	if own.Has(StandsIn) {
+		return t.StandsFor(v, class.Value())
 	}
 	claimed, err := t.ClaimedClass(v)
 	return claimed.IsSubtype(class), err

@@ -87,6 +87,11 @@ func (t *Thread) binaryFallback(op BinaryOp, a, b Value, inPlace bool) (Value, e
 	slotsA, slotsB := a.Type().Slots(), b.Type().Slots()
 	switch {
 	case op == OpAdd && slotsA.Concat != nil:
+		if data, err := t.AsData(b); err != nil {
+			return Nil, err
+		} else if !data.IsNone() {
+			b = t.Hold(data)
+		}
 		return t.operate(slotsA.Concat, a, b)
 	case op == OpMul && slotsA.Repeat != nil:
 		return t.repeat(a, b)

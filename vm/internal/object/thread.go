@@ -40,6 +40,9 @@ type Host struct {
 	OnOpen func(path, mode string)
 	// ToolCalls is what the host's tools, which all runs share, keep about this step.
 	ToolCalls any
+	// Shared is what the host shares of its own, or nil. OnOperation receives each use of one of its objects.
+	Shared      HostModules
+	OnOperation func(bridge.Event)
 	// Kit makes and reads the values that cross to the host.
 	Kit bridge.Kit
 	// Codec stores the host's objects while a state is saved or restored.
@@ -203,15 +206,23 @@ func (t *Thread) New(o Object) Value {
 // State returns the run's one object of type T, made on first use. Modules keep
 // whatever they change in one, since they are shared between runs.
 func State[T Object](t *Thread, create func() T) T {
-	for _, state := range t.states {
-		if found, ok := state.(T); ok {
-			return found
-		}
+	if found, ok := FindState[T](t); ok {
+		return found
 	}
 	state := create()
 	t.Charge(typicalObjectSize)
 	t.states = append(t.states, state)
 	return state
+}
+
+// FindState is State for one that may not have been made.
+func FindState[T Object](t *Thread) (found T, ok bool) {
+	for _, state := range t.states {
+		if found, ok = state.(T); ok {
+			break
+		}
+	}
+	return found, ok
 }
 
 // Now returns the time on the clock that scripts see.

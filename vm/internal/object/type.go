@@ -90,7 +90,7 @@ const (
 	HasDict
 	// Final refuses subclasses.
 	Final
-	// StandsIn says that the instances are each a [StandIn].
+	// StandsIn says that each instance takes the place of an object of the host's.
 	StandsIn
 )
 

@@ -2,7 +2,6 @@ package serve
 
 import (
 	"cmp"
-	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -16,6 +15,7 @@ import (
 	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/jsontext"
+	"github.com/capy/capy/vm/live"
 )
 
 // maxLevels allows for the deepest value, each of whose levels may be a tag, its pairs and a pair.
@@ -73,7 +73,8 @@ func member[T any](object capy.Dict, name string) T {
 // decoder turns wire forms into values. It gives one handle always the same object.
 type decoder struct {
 	handles sync.Map
-	ask     func(ctx context.Context, handle int64, question string, operand any) (any, error)
+	// classes has each *live.Class that the client has defined, by its number.
+	classes sync.Map
 }
 
 // decode replaces the tagged objects in a parsed value, in place.
@@ -100,11 +101,19 @@ func (d *decoder) tagged(tag string, content any) (value any, err error) {
 	if content, err = d.decode(content); err != nil {
 		return nil, err
 	}
-	switch content := content.(type) {
-	case string:
-		value, err = fromText(tag, content)
-	case []any:
-		value, err = d.fromItems(tag, content)
+	text, isText := content.(string)
+	items, isArray := content.([]any)
+	switch {
+	case tag == "class":
+		value, err = d.class(content)
+	case tag == "method":
+		value = live.Method{}
+	case tag == "not_implemented":
+		value = live.NotImplemented{}
+	case isText:
+		value, err = fromText(tag, text)
+	case isArray:
+		value, err = d.fromItems(tag, items)
 	default:
 		value, err = fromNumber(tag, content)
 	}
@@ -175,8 +184,20 @@ func (d *decoder) fromItems(tag string, items []any) (any, error) {
 		if capy.Decode(items, &parts) == nil && len(parts) == 2 {
 			return complex(parts[0], parts[1]), nil
 		}
-	case "handle", "live":
-		return d.handle(items, tag == "live")
+	case "handle":
+		return d.handle(items)
+	case "live":
+		return d.instance(items)
+	case "exception":
+		return d.exception(items)
+	case "typed":
+		if class := item[string](items, 0); class != "" {
+			return live.Typed{Class: class, Args: items[1:]}, nil
+		}
+	case "lent":
+		return &live.Lent{ID: item[int64](items, 0)}, nil
+	case "argument":
+		return live.Argument(items), nil
 	}
 	return nil, errMalformed
 }
@@ -193,27 +214,55 @@ func dictOf(pairs []any) (capy.Dict, error) {
 	return dict, nil
 }
 
-// handle reads a number, and perhaps a class name and a text. The client answers questions about a live one.
-func (d *decoder) handle(items []any, isLive bool) (any, error) {
-	items = append(items, nil, nil, nil)
-	number, ok := items[0].(int64)
+// item returns an array's item, or the zero value if it is absent or of another type.
+func item[T any](items []any, i int) (typed T) {
+	if i < len(items) {
+		typed, _ = items[i].(T)
+	}
+	return typed
+}
+
+// class finds one by the client's number for it, or one of capy's by its dotted name.
+func (d *decoder) class(reference any) (*live.Class, error) {
+	switch reference := reference.(type) {
+	case string:
+		return live.Builtin(reference), nil
+	case int64:
+		if class, ok := d.classes.Load(reference); ok {
+			return class.(*live.Class), nil
+		}
+	}
+	return nil, errors.New("no such class was defined")
+}
+
+func (d *decoder) instance(items []any) (any, error) {
+	class, err := d.class(item[any](items, 0))
+	ref := item[any](items, 1)
+	if _, isNumber := ref.(int64); ref != nil && !isNumber {
+		return nil, errMalformed
+	}
+	return live.Instance{Class: class, Ref: ref, Value: item[any](items, 2), Fields: item[[]any](items, 3)}, err
+}
+
+func (d *decoder) exception(items []any) (any, error) {
+	class, err := d.class(item[any](items, 0))
+	e := &live.Error{Class: class, Message: item[string](items, 1), Args: item[[]any](items, 2), Lent: item[*live.Lent](items, 4)}
+	return e, cmp.Or(err, capy.Decode(item[any](items, 3), &e.Attributes))
+}
+
+// handle reads a number, and perhaps a class name and a text.
+func (d *decoder) handle(items []any) (any, error) {
+	number, ok := item[any](items, 0).(int64)
 	if !ok {
 		return nil, errMalformed
 	}
-	class, _ := items[1].(string)
-	text, _ := items[2].(string)
+	class, text := item[string](items, 1), item[string](items, 2)
 	// An object is immutable, so one that now prints otherwise needs a new one.
 	if known, ok := d.handles.Load(number); ok && (text == "" || known.(*capy.Object).String() == text) {
 		return known, nil
 	}
 	class, _, _ = strings.Cut(class, "[") // a generic class has its parameters in its name
-	config := capy.ObjectConfig{Class: cmp.Or(class, "handle"), Repr: text, Value: number}
-	if isLive {
-		config.Answer = func(ctx context.Context, question string, operand any) (any, error) {
-			return d.ask(ctx, number, question, operand)
-		}
-	}
-	object, err := capy.NewObject(config)
+	object, err := capy.NewObject(capy.ObjectConfig{Class: cmp.Or(class, "handle"), Repr: text, Value: number})
 	if err == nil {
 		d.handles.Store(number, object)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/internal/jsontext"
+	"github.com/capy/capy/vm/live"
 )
 
 // tagKey marks an object that stands for a value which JSON lacks.
@@ -47,10 +48,19 @@ func appendValue(dst []byte, value any) []byte {
 	}
 	tag, content := tagOf(value)
 	dst = appendTagged(dst, tag, content)
-	if opaque, _ := value.(capy.Opaque); opaque.HasStr {
-		dst = append(appendValue(append(dst[:len(dst)-1], `,"str":`...), opaque.Str), '}')
+	opaque, _ := value.(capy.Opaque)
+	if opaque.HasStr {
+		dst = addMember(dst, "str", opaque.Str)
+	}
+	if opaque.Fields != nil {
+		dst = addMember(dst, "fields", *opaque.Fields)
 	}
 	return dst
+}
+
+// addMember adds a member to the object that dst ends with.
+func addMember(dst []byte, name string, value any) []byte {
+	return append(appendValue(append(dst[:len(dst)-1], `,"`+name+`":`...), value), '}')
 }
 
 // tagOf returns the tag and the content of a value that JSON lacks.
@@ -85,6 +95,21 @@ func tagOf(value any) (tag string, content any) {
 		return "timedelta", v.Microseconds()
 	case *capy.Object:
 		return "handle", []any{v.Value()}
+	case live.Instance:
+		if v.Fields != nil {
+			return "live", []any{referenceTo(v.Class), v.Ref, nil, v.Fields}
+		}
+		return "live", []any{referenceTo(v.Class), v.Ref, v.Value}
+	case *live.Class:
+		return "class", referenceTo(v)
+	case live.Typed:
+		return "typed", append([]any{v.Class}, v.Args...)
+	case *live.Lent:
+		return "lent", []any{v.ID, v.Class, v.Name, listOf(v.Special)}
+	case *live.Error:
+		return "exception", []any{referenceTo(v.Class), v.Message, nil, nil, v.Lent}
+	case live.NotImplemented:
+		return "not_implemented", nil
 	}
 	opaque, _ := value.(capy.Opaque)
 	return "opaque", []any{opaque.Type, opaque.Repr}

@@ -83,6 +83,12 @@ func (s *server) initialize(r *request) (any, error) {
 	missing := slices.DeleteFunc(slices.Clone(imports), func(name string) bool {
 		return name == capability.All || s.runtime.HasModule(strings.TrimSuffix(name, ".*"))
 	})
+	hosted, err := s.share(r)
+	if err != nil {
+		return nil, err
+	}
+	missing = slices.DeleteFunc(missing, capability.NewPolicy(capability.Rules{Imports: hosted}).AllowsImport)
+	imports = slices.Compact(slices.Sorted(slices.Values(slices.Concat(imports, hosted))))
 	return object("protocol", int64(Protocol), "version", s.version, "imports", listOf(imports), "missing_imports", listOf(missing)), nil
 }
 
@@ -99,7 +105,11 @@ func (s *server) run(r *request) ([]byte, error) {
 	if err == nil {
 		result.JSON = appendValue(nil, result.Value)
 	}
-	return append(report.AppendMembers([]byte{'{'}, &result, report.Describe(err)), '}'), nil
+	text := append(report.AppendMembers([]byte{'{'}, &result, report.Describe(err)), '}')
+	if released := s.takeReleased(false); released != nil {
+		text = addMember(text, "release", released)
+	}
+	return text, nil
 }
 
 func (s *server) set(r *request) error {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/cmd/capy/internal/rpcline"
+	"github.com/capy/capy/vm/live"
 )
 
 // Protocol is the version of the protocol.
@@ -75,8 +76,12 @@ type server struct {
 	mu sync.Mutex
 	// unanswered holds the client's requests, and calls ours, by id.
 	unanswered map[string]*request
-	calls      map[int64]chan capy.Dict
+	calls      map[int64]*call
 	lastCall   int64
+	// released has what the client is yet to be told that the script has dropped. An async call may still
+	// be on its way with such an object, so once there is an async tool it is only told between steps.
+	released []any
+	hasAsync bool
 }
 
 // Run serves the requests in in, one at a time and in order, until in or ctx
@@ -87,9 +92,9 @@ func Run(ctx context.Context, runtime *capy.Runtime, version string, in io.Reade
 	s := &server{
 		runtime: runtime, executor: runtime.NewExecutor(), version: version, out: out, stop: stop,
 		queue: make(chan *request, maxQueued), inputEnded: make(chan struct{}),
-		unanswered: map[string]*request{}, calls: map[int64]chan capy.Dict{},
+		unanswered: map[string]*request{}, calls: map[int64]*call{},
 	}
-	s.limits, s.decoder.ask = runtime.Limits(), s.ask
+	s.limits = runtime.Limits()
 	go s.read(ctx, in)
 	for {
 		select {
@@ -158,6 +163,12 @@ func (s *server) receive(ctx context.Context, line []byte) {
 		if s.cancel(member[any](named, "id")); hasID {
 			s.respond(id, []byte("null"), nil)
 		}
+	case method == "define_class":
+		if err := s.defineClass(named); hasID {
+			s.respond(id, []byte("null"), err)
+		}
+	case method == "operate":
+		s.deliverOperation(message)
 	default:
 		s.enqueue(ctx, &request{id: id, method: method, params: named, isNotification: !hasID})
 	}
@@ -204,7 +215,11 @@ func (s *server) respond(id any, result []byte, err error) {
 	if !ok {
 		f = &fault{codeFailed, err.Error()}
 	}
-	s.send(appendValue(append(members, `,"error":`...), object("code", f.code, "message", f.message)))
+	failure := object("code", f.code, "message", f.message)
+	if exception, ok := errors.AsType[*live.Error](err); ok {
+		failure = append(failure, object("data", object("exception", exception))...)
+	}
+	s.send(appendValue(append(members, `,"error":`...), failure))
 }
 
 // send writes a message, given its members.

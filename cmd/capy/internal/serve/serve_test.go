@@ -68,21 +68,50 @@ func TestCancelKeepsTheState(t *testing.T) {
 		< "id":2,"result":1`)
 }
 
-func TestLiveHandlesAndLimits(t *testing.T) {
+func TestLiveObjects(t *testing.T) {
 	converse(t, `
-		> {"method":"set","params":{"variables":{"h":{"$":"live","v":[7,"Queue"]}}}}
-		> {"id":"a","method":"run","params":{"code":"bool(h), h == 3, h == [3]"}}
-		< "id":1,"method":"ask","params":{"run":"a","handle":7,"question":"bool","operand":null}
-		> {"id":1,"result":false}
-		< "question":"==","operand":3
-		> {"id":2,"result":true}
-		< "question":"==","operand":{"$":"opaque","v":["list",""]}
-		> {"id":3,"result":null}
-		< "v":[false,true,false]
-		> {"id":"b","method":"run","params":{"code":"len(h)"}}
-		< "question":"len"
-		> {"id":4,"result":-1}
-		< "type":"TypeError"
+		> {"id":1,"method":"initialize","params":{"protocol":1,"host_modules":["shop"],"keep_types":true}}
+		< "shop"
+		> {"method":"define_class","params":{"number":0,"module":"builtins","name":"module"}}
+		> {"method":"define_class","params":{"number":1,"module":"shop","name":"Cart","special":["__len__"]}}
+		> {"id":"a","method":"run","params":{"code":"import shop\nshop.cart.each(lambda n: n + 1, at=slice(2))"}}
+		< "id":1,"method":"operate","params":{"run":"a","op":"import","name":"shop","args":[]}
+		> {"id":1,"result":{"value":{"$":"live","v":[0,1]}}}
+		< "op":"__getattr__","name":"cart","args":[{"$":"live","v":[0,1,null]}]
+		> {"id":2,"result":{"value":{"$":"live","v":[1,2]}}}
+		< "name":"each"
+		> {"id":3,"result":{"value":{"$":"method"}}}
+		< {"$":"typed","v":["slice",null,2,null]}],"keywords":["at"]
+		> {"id":"b","method":"operate","params":{"during":4,"op":"__call__","args":[{"$":"lent","v":[1]},41]}}
+		< "id":"b","result":42
+		> {"id":"c","method":"operate","params":{"during":4,"op":"__call__","args":[{"$":"lent","v":[1]},""]}}
+		< "data":{"exception":{"$":"exception","v":["builtins.TypeError",
+		> {"id":"d","method":"operate","params":{"during":4,"op":"__getattr__","name":"__globals__","args":[{"$":"lent","v":[1]}],"printed":"x"}}
+		< "id":
+		< "id":
+		> {"id":4,"result":{"value":{"$":"live","v":[1,3]}}}
+		> {"id":"e","method":"operate","params":{"during":4,"op":"__call__","args":[{"$":"lent","v":[1]},1]}}
+		< the operation is over
+		> {"id":"f","method":"run","params":{"code":"1"}}
+		< 2,1
+		> {"id":"g","method":"run","params":{"code":"try: shop.keys\nexcept: pass"}}
+		< "name":"keys"
+		> {"id":5,"error":{"code":-32000,"message":"","data":{"refused":["function","keys"]}}}
+		< Forbidden access to function: keys
+		> {"id":"h","method":"define_class","params":{"number":1,"name":"Again"}}
+		< already defined
+		> {"id":"i","method":"set","params":{"variables":{"x":{"$":"live","v":[9,1]}}}}
+		< no such class`)
+}
+
+func TestOldClientsGetPlainContainers(t *testing.T) {
+	converse(t, `
+		> {"id":1,"method":"run","params":{"code":"import collections\ncollections.Counter('a')"}}
+		< "value":{"a":1}`)
+}
+
+func TestSetLimits(t *testing.T) {
+	converse(t, `
 		> {"id":"c","method":"set_limits","params":{"timeout":-1}}
 		< a limit cannot be negative
 		> {"method":"set_limits","params":{"timeout":0.01}}

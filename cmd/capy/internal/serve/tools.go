@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/vm/live"
 )
 
 // runKey finds, in a tool's context, the id of the request that is running.
@@ -23,9 +24,18 @@ func (s *server) addTools(r *request) error {
 			Name: name, Custom: member[bool](spec, "custom"), Async: member[bool](spec, "async"), Final: member[bool](spec, "final"),
 			Patient: member[bool](spec, "patient"),
 			Func: func(ctx context.Context, arguments capy.Arguments) (any, error) {
-				return s.call(ctx, "call", "name", name, "args", arguments.Positional, "kwargs", arguments.Keywords)
+				reply, err := s.call(ctx, "call", object("name", name, "args", arguments.Positional, "kwargs", arguments.Keywords), nil)
+				if err != nil {
+					return nil, err
+				} else if failure := member[capy.Dict](reply, "error"); failure != nil {
+					return nil, s.raised(failure)
+				}
+				return s.decoder.decode(member[any](reply, "result"))
 			},
 		}
+		s.mu.Lock()
+		s.hasAsync = s.hasAsync || tools[i].Async
+		s.mu.Unlock()
 	}
 	if err := s.executor.AddTools(tools...); err != nil {
 		return invalidParams("%v", err)
@@ -33,58 +43,86 @@ func (s *server) addTools(r *request) error {
 	return nil
 }
 
-// ask puts a question about a handle to the client.
-func (s *server) ask(ctx context.Context, handle int64, question string, operand any) (any, error) {
-	return s.call(ctx, "ask", "handle", handle, "question", question, "operand", operand)
+// call is a request of ours that waits for its reply.
+type call struct {
+	reply chan capy.Dict
+	// operations has the client's requests that belong to the call. It is nil for that of a tool.
+	operations chan capy.Dict
 }
 
-// call sends the client a request, given the names and values of its parameters, and waits for the reply.
-func (s *server) call(ctx context.Context, method string, params ...any) (any, error) {
+// call sends the client a request and waits for the reply. Meanwhile it gives each of the client's operations to operate, if that is set.
+func (s *server) call(ctx context.Context, method string, params capy.Dict, operate func(request capy.Dict)) (capy.Dict, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	reply := make(chan capy.Dict, 1)
+	c := &call{reply: make(chan capy.Dict, 1)}
+	if operate != nil {
+		c.operations = make(chan capy.Dict, 1)
+	}
 	s.mu.Lock()
 	s.lastCall++
 	id := s.lastCall
-	s.calls[id] = reply
+	s.calls[id] = c
 	s.mu.Unlock()
-	defer s.takeCall(id)
-
-	head := append(appendValue([]byte(`"id":`), id), `,"method":"`+method+`","params":`...)
-	s.send(appendValue(head, append(object("run", ctx.Value(runKey{})), object(params...)...)))
-	select {
-	case message := <-reply:
-		return s.outcome(message)
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-s.inputEnded:
-		if len(reply) > 0 {
-			return s.outcome(<-reply)
+	defer func() {
+		if s.takeCall(id); len(c.operations) > 0 {
+			s.respond(member[any](<-c.operations, "id"), nil, errOperationOver)
 		}
-		return nil, errors.New("the client closed the connection")
+		if len(c.reply) > 0 {
+			s.releaseAll(<-c.reply)
+		}
+	}()
+
+	params = append(object("run", ctx.Value(runKey{})), params...)
+	if released := s.takeReleased(true); released != nil {
+		params = append(params, capy.Item{Key: "release", Value: released})
+	}
+	s.send(appendValue(append(appendValue([]byte(`"id":`), id), `,"method":"`+method+`","params":`...), params))
+	for {
+		select {
+		case message := <-c.reply:
+			if ctx.Err() != nil {
+				s.releaseAll(message)
+			}
+			return message, ctx.Err()
+		case request := <-c.operations:
+			operate(request)
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-s.inputEnded:
+			if len(c.reply) > 0 {
+				return <-c.reply, nil
+			}
+			return nil, errors.New("the client closed the connection")
+		}
 	}
 }
 
-func (s *server) takeCall(id int64) chan capy.Dict {
+func (s *server) takeCall(id int64) *call {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	reply := s.calls[id]
+	c := s.calls[id]
 	delete(s.calls, id)
-	return reply
+	return c
 }
 
 // deliver hands a reply to its call. One that comes after its step has ended is dropped.
 func (s *server) deliver(message capy.Dict) {
-	if reply := s.takeCall(member[int64](message, "id")); reply != nil {
-		reply <- message
+	if c := s.takeCall(member[int64](message, "id")); c != nil {
+		c.reply <- message
+	} else {
+		s.releaseAll(message)
 	}
 }
 
-func (s *server) outcome(reply capy.Dict) (any, error) {
-	if failure := member[capy.Dict](reply, "error"); failure != nil {
-		class := member[string](member[capy.Dict](failure, "data"), "type")
-		return nil, &capy.Exception{Type: class, Message: member[string](failure, "message")}
+// raised returns what the script is to raise for the error of a reply.
+func (s *server) raised(failure capy.Dict) error {
+	data := member[capy.Dict](failure, "data")
+	described, err := s.decoder.decode(member[any](data, "exception"))
+	if err != nil {
+		return err
+	} else if exception, ok := described.(*live.Error); ok {
+		return exception
 	}
-	return s.decoder.decode(member[any](reply, "result"))
+	return &capy.Exception{Type: member[string](data, "type"), Message: member[string](failure, "message")}
 }

@@ -26,12 +26,22 @@ type Exporter struct {
 	Thread *object.Thread
 	// Collects makes lists and dicts of the other builtin collections, and of iterators, which it uses up.
 	Collects bool
-	size     int64
-	depth    int
+	// lends lends the host what cannot be copied, as an operation on one of its objects does.
+	lends bool
+	size  int64
+	depth int
+	// instances has those of the script's that were met, so that a cycle ends.
+	instances map[object.Value]*described
+	// records has those of the host's whose fields are being copied.
+	records map[object.Value]struct{}
+	changed changeMemo
 }
 
 // Export returns a copy of v, which must be held.
 func (e *Exporter) Export(v object.Value) (any, error) {
+	if v.Kind() == object.KindInstance && v.Type().Has(object.StandsIn) {
+		return e.instance(v)
+	}
 	switch plain := v.Unwrap(); plain.Kind() {
 	case object.KindNone:
 		return nil, e.count(0)
@@ -50,6 +60,11 @@ func (e *Exporter) Export(v object.Value) (any, error) {
 		}
 		return new(big.Int).Set(plain.AsBigInt()), nil
 	case object.KindList, object.KindTuple, object.KindSet, object.KindDict:
+		if v != plain {
+			if typed, err := e.typed(v); typed != nil || err != nil {
+				return typed, err
+			}
+		}
 		return e.container(plain)
 	}
 	return e.other(v)
@@ -130,6 +145,9 @@ func (e *Exporter) pairs(dict *object.Dict) (bridge.Pairs, error) {
 }
 
 func (e *Exporter) other(v object.Value) (any, error) {
+	if typed, err := e.typed(v); typed != nil || err != nil {
+		return typed, err
+	}
 	switch o := v.Unwrap().Object().(type) {
 	case *proxy:
 		return o.original, e.count(0)
@@ -146,7 +164,12 @@ func (e *Exporter) other(v object.Value) (any, error) {
 	if made != nil || err != nil {
 		return made, err
 	}
-	if e.Collects && isCollection(v) {
+	switch class := hostClassOf(v.AsType()); {
+	case class != nil:
+		return class.Class, e.count(0)
+	case e.lends && (!isCollection(v) || v.Type().Slots().Next != nil):
+		return e.lend(v)
+	case (e.Collects || e.lends) && isCollection(v):
 		return e.collection(v)
 	}
 	return e.opaque(v)
@@ -174,22 +197,6 @@ func (e *Exporter) collection(v object.Value) (any, error) {
 	}
 	return e.container(v)
 }
-
-func (e *Exporter) opaque(v object.Value) (any, error) {
-	t := e.Thread
-	opaque := bridge.OpaqueText{Type: v.Type().Name(), Repr: t.Describe(v)}
-	if v.Type().Lookup(nameStr) != object.ObjectType.Lookup(nameStr) {
-		if text, err := t.ToStr(v); err == nil && text.String() != opaque.Repr {
-			opaque.Str, opaque.HasStr = text.String(), true
-		}
-	}
-	if err := t.Aborted(); err != nil {
-		return nil, err
-	}
-	return e.make(bridge.Value{Kind: bridge.Opaque, Opaque: opaque}), e.count(len(opaque.Type) + len(opaque.Repr) + len(opaque.Str))
-}
-
-var nameStr = object.Intern("__str__")
 
 // fromModule converts a time or a Decimal, and returns nil for anything else.
 func (e *Exporter) fromModule(v object.Value) (any, error) {

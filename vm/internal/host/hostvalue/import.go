@@ -1,6 +1,9 @@
 // Package hostvalue copies values between a host's Go and the VM. [Import] takes almost
 // any Go value, and an [Exporter] gives one of a few general types. Those that package capy
 // declares are made and read through the run's [bridge.Kit].
+//
+// What is not copied crosses by reference, on the terms of package live. A host's class becomes a
+// class of the run's, whose special methods ask the host, and a script's object is lent.
 package hostvalue
 
 import (
@@ -16,6 +19,7 @@ import (
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
+	"github.com/capy/capy/vm/internal/builtins"
 	"github.com/capy/capy/vm/internal/host/hostjson"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -30,6 +34,8 @@ type importer struct {
 	depth int
 	// fields is nil outside any container.
 	fields bridge.FieldCache
+	// arguments are those of the operation whose outcome this is, or nil.
+	arguments *object.List
 }
 
 func (in importer) value(v any) (object.Value, error) {
@@ -47,6 +53,8 @@ func (in importer) value(v any) (object.Value, error) {
 		return object.Float(v), nil
 	case string:
 		return in.text(v, in.str)
+	case bool:
+		return object.Bool(v), nil
 	}
 	mark := in.t.Mark()
 	made, err := in.composite(v)
@@ -75,6 +83,9 @@ func (in importer) composite(v any) (object.Value, error) {
 	r := reflect.ValueOf(v)
 	if r.Kind() == reflect.Pointer && r.IsNil() {
 		return object.None, nil
+	}
+	if made, err := in.live(v); !made.IsNil() || err != nil {
+		return made, err
 	}
 	kit := in.t.Host.Kit
 	switch read := kit.Read(v); read.Kind {
@@ -165,6 +176,10 @@ func (in importer) byKind(r reflect.Value) (object.Value, error) {
 		return in.dict(mapItems(r))
 	case reflect.Struct:
 		return in.dict(in.fields.Pairs(in.t.Host.Kit, r))
+	case reflect.Func:
+		if r.Type().CanSeq() && !r.IsNil() {
+			return in.sequence(r)
+		}
 	}
 	return object.Nil, in.t.TypeErrorf("a Go %s has no Python form", r.Type())
 }
@@ -203,6 +218,33 @@ func (in importer) list(r reflect.Value) (object.Value, error) {
 		in.t.Release(mark)
 	}
 	return list.Value(), err
+}
+
+// sequence makes a list of what an iter.Seq yields. The meter ends one that is endless.
+func (in importer) sequence(r reflect.Value) (object.Value, error) {
+	in, err := in.inside()
+	if err != nil {
+		return object.Nil, err
+	}
+	s, list := in.t.Steps(), in.t.NewList()
+	mark := in.t.Mark()
+	for item := range r.Seq() {
+		if imported := s.Keep(in.value(item.Interface())); s.Err != nil || !s.OK(list.Append(in.t, imported)) {
+			break
+		}
+		in.t.Release(mark)
+	}
+	return list.Value(), s.Err
+}
+
+// items returns a held list of the copies of values.
+func (in importer) items(values []any) ([]object.Value, error) {
+	list, err := in.list(reflect.ValueOf(values))
+	if err != nil {
+		return nil, err
+	}
+	items, _ := list.UnpackedItems()
+	return items, nil
 }
 
 func (in importer) collection(class *object.Type, r reflect.Value) (object.Value, error) {
@@ -265,11 +307,33 @@ func compareKeys(a, b reflect.Value) int {
 
 // construct calls a class of a built-in module, whether or not scripts may import that.
 func construct(t *object.Thread, moduleName, className string, args ...object.Value) (object.Value, error) {
-	module := t.Config.FindModule(moduleName)
-	if module == nil {
-		return object.Nil, t.Unsupported(moduleName)
+	class := ownMember(t, moduleName, className)
+	if class.IsNil() {
+		return object.Nil, t.Unsupported(moduleName + "." + className)
 	}
-	class := module.Shared(object.Intern(className))
 	made, err := t.Call(class, args...)
 	return t.Hold(made), err
+}
+
+// ownMember returns a member of one of capy's modules, whether or not scripts may import that, or Nil.
+func ownMember(t *object.Thread, moduleName, name string) object.Value {
+	member := sharedMember(t.Config.FindModule, moduleName, name)
+	if member.IsNil() && moduleName != "builtins" && t.HasModule(moduleName) {
+		if module, err := t.Import(moduleName); err == nil {
+			member, _ = t.FindTrustedAttr(module, object.NewName(name))
+		}
+	}
+	return member
+}
+
+// sharedMember is ownMember for what all runs share.
+func sharedMember(findModule func(string) *object.ModuleDef, moduleName, name string) object.Value {
+	def := builtins.Module
+	if moduleName != "builtins" {
+		def = findModule(moduleName)
+	}
+	if def == nil {
+		return object.Nil
+	}
+	return def.Shared(object.NewName(name))
 }

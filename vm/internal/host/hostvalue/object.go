@@ -19,7 +19,6 @@ type proxy struct {
 	target *bridge.HostObject
 	// original is the *capy.Object that target is inside.
 	original any
-	ask      Asker
 }
 
 func (p *proxy) Type() *object.Type { return p.class }
@@ -30,13 +29,8 @@ func (p *proxy) Walk(w *object.Walker) { w.Bytes(proxySize + len(p.target.Repr))
 // type for each class name.
 type proxies struct {
 	object.Header
-	classes map[classKey]*object.Type
+	classes map[string]*object.Type
 	known   map[*bridge.HostObject]weak.Pointer[proxy]
-}
-
-type classKey struct {
-	name string
-	asks bool
 }
 
 const (
@@ -53,28 +47,22 @@ func (all *proxies) Walk(w *object.Walker) {
 
 func proxiesOf(t *object.Thread) *proxies {
 	return object.State(t, func() *proxies {
-		return &proxies{classes: map[classKey]*object.Type{}, known: map[*bridge.HostObject]weak.Pointer[proxy]{}}
+		return &proxies{classes: map[string]*object.Type{}, known: map[*bridge.HostObject]weak.Pointer[proxy]{}}
 	})
 }
 
 func newProxy(t *object.Thread, original any, target *bridge.HostObject) (object.Value, error) {
 	all := proxiesOf(t)
-	ask, _ := target.Asker.(Asker)
-	key := classKey{target.Class, ask != nil}
-	if all.classes[key] == nil {
+	if all.classes[target.Class] == nil {
 		if err := t.Fit(proxyClassSize); err != nil { // a class is kept for good
 			return object.Nil, err
 		}
 		t.Charge(proxyClassSize)
-		var definition object.Definition = proxyClass{}
-		if key.asks {
-			definition = askingClass{}
-		}
-		all.classes[key] = object.NewType("host."+target.Class, definition)
+		all.classes[target.Class] = object.NewType("host."+target.Class, proxyClass{})
 	}
 	p := all.known[target].Value()
 	if p == nil {
-		p = &proxy{class: all.classes[key], target: target, original: original, ask: ask}
+		p = &proxy{class: all.classes[target.Class], target: target, original: original}
 		all.known[target] = weak.Make(p)
 	}
 	// The charge is the same for a known proxy, so that it does not depend on Go's collector.

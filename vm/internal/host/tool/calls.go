@@ -3,10 +3,10 @@ package tool
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
+	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -59,31 +59,10 @@ func (c *Calls) Cause(e *object.Exception) error {
 }
 
 func (c *Calls) raise(t *object.Thread, failure error) error {
-	name, message := t.Host.Kit.Classify(failure)
-	class, err := exceptionClass(t, name)
-	if err != nil {
-		return err
-	}
-	c.raised, c.failure = newException(t, class, message), failure
+	c.raised, c.failure = hostvalue.Raise(t, failure), failure
 	return c.raised
 }
 
 func newException(t *object.Thread, class *object.Type, message string) error {
 	return t.NewException(class, t.NewStr(wtf8.Repair(message)))
-}
-
-// exceptionClass returns the builtin class of this name, or else a new one below Exception.
-func exceptionClass(t *object.Thread, name string) (*object.Type, error) {
-	if name == "" {
-		return object.RuntimeError, nil
-	}
-	classes := object.BuiltinExceptions()
-	i := slices.IndexFunc(classes, func(class *object.Type) bool { return class.Name() == name })
-	if i >= 0 && !classes[i].IsSubtype(object.BaseExceptionGroup) { // a group needs members
-		return classes[i], nil
-	}
-	class, err := t.Construct(object.TypeType, []object.Value{
-		t.NewStr(wtf8.Repair(name)), t.NewTuple(object.ExceptionType.Value()), t.NewDict().Value(),
-	}, nil)
-	return class.AsType(), err
 }

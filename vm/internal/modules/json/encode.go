@@ -192,6 +192,9 @@ func notSerializable(t *object.Thread, v object.Value) error {
 
 // replacement returns what the default function makes of v.
 func (e *encoder) replacement(v object.Value) (object.Value, error) {
+	if data, err := e.t.AsData(v); err != nil || !data.IsNone() {
+		return data, err
+	}
 	if e.fallback.IsAbsent() {
 		return object.Nil, notSerializable(e.t, v)
 	}

@@ -1,0 +1,141 @@
+"""The copies that an operation is given of the script's containers and buffers, and what it does to them."""
+
+import io
+import operator
+import sys
+from collections import deque
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ._encode import MUTABLE, SCALARS
+from ._objects import Lent
+
+Path = tuple[object, ...]
+
+CHANGEABLE = MUTABLE | {bytearray}
+
+
+def _contents(container: Any) -> list[object]:
+    return [*container, *container.values()] if isinstance(container, dict) else list(container)
+
+
+class Arguments:
+    """Notes what each container in a call's arguments holds, and the texts that may name an attribute."""
+
+    def __init__(self, args: list[Any], kept: Container[int], words: frozenset[str]) -> None:
+        self._kept, self._words = kept, words
+        self.paths: dict[int, Path] = {}
+        self.names: list[str] = []
+        self._copies: list[Any] = []
+        self._before: list[list[object]] = []
+        self._visit(args, ())
+        self._references = list(map(sys.getrefcount, self._copies))
+
+    def _visit(self, container: Any, path: Path | None) -> None:
+        """path is None inside an object of the host's, which is no copy."""
+        is_dict = isinstance(container, dict)
+        kinds = set(map(type, container.values() if is_dict else container))
+        if str not in kinds and kinds <= SCALARS:
+            return
+        for key, item in container.items() if is_dict else enumerate(container):
+            if isinstance(item, str):
+                if item[:1] == "_" or item in self._words:
+                    self.names.append(str(item))
+            elif (type(item) in CHANGEABLE or isinstance(item, tuple)) and path is not None and id(item) not in self._kept:
+                if not isinstance(item, tuple) and not isinstance(container, set):
+                    self.paths[id(item)] = (*path, key)
+                    self._copies.append(item)
+                    self._before.append(_contents(item))
+                self._visit(item, (*path, key))
+            elif isinstance(item, (list, tuple, dict)) and path is not None:
+                self._visit(item, None)
+
+    def forget_kept(self, uses: Mapping[int, int]) -> bool:
+        """Forget the copies in an outcome that the host has also kept, as setdefault does, and report whether there were any.
+
+        uses says how often the outcome refers to each. The script's changes to such a one must reach the host.
+        """
+        counts = zip(map(id, self._copies), list(map(sys.getrefcount, self._copies)), self._references)
+        kept = [key for key, now, before in counts if key in uses and now > before + uses[key]]
+        for key in kept:
+            del self.paths[key]
+        return bool(kept)
+
+    def changes(self) -> Iterator[list[object]]:
+        """Yield the path and a plain copy of each container that holds other items now."""
+        for container, before in zip(self._copies, self._before):
+            now = _contents(container)
+            if len(now) != len(before) or not all(map(operator.is_, now, before)):
+                yield [list(self.paths[id(container)]), dict(container) if isinstance(container, dict) else list(container)]
+
+
+@dataclass(slots=True)
+class _Mirror:
+    buffer: Any
+    original: Any
+    content: str | bytes = ""
+    position: int = 0
+
+
+class Buffers:
+    """Gives a library a real StringIO or BytesIO for the script's, and after each operation copies back what has changed.
+
+    A library may keep the buffer, as PIL does, and read it after the step has ended.
+    """
+
+    def __init__(self) -> None:
+        self._mirrors: dict[int, _Mirror] = {}
+
+    def originals(self) -> Iterator[tuple[int, Lent]]:
+        """Yield the id of each buffer, and the script's that it stands for."""
+        return ((id(mirror.buffer), mirror.original) for mirror in self._mirrors.values())
+
+    def replace(self, argument: Any) -> Any:
+        """Return a real buffer if an argument is one of the script's, and otherwise the argument."""
+        cls = type(argument)
+        if not isinstance(argument, Lent) or cls.__module__ != "_io" or cls.__name__ not in ("StringIO", "BytesIO"):
+            return argument
+        content, position = argument.getvalue(), argument.tell()
+        mirror = self._mirrors.get(argument._id)
+        if mirror is None or mirror.buffer.closed:
+            mirror = self._mirrors[argument._id] = _Mirror((io.StringIO if isinstance(content, str) else io.BytesIO)(), argument)
+        if content != mirror.content:
+            _fill(mirror.buffer, content)
+        mirror.buffer.seek(position)
+        mirror.content, mirror.position = content, position
+        return mirror.buffer
+
+    def copy_back(self) -> None:
+        """Bring the script's buffers up to date, and forget those that no library has any more."""
+        for number, mirror in list(self._mirrors.items()):
+            is_dropped = sys.getrefcount(mirror.buffer) <= _UNUSED
+            if is_dropped or mirror.buffer.closed:
+                self._mirrors.pop(number, None)
+            if mirror.buffer.closed:
+                mirror.original.close()
+                continue
+            content, position = mirror.buffer.getvalue(), mirror.buffer.tell()
+            is_written, is_moved = content != mirror.content, position != mirror.position
+            mirror.content, mirror.position = content, position
+            if (is_written or is_moved) and not mirror.original.closed:
+                if is_written:
+                    _fill(mirror.original, content)
+                mirror.original.seek(position)
+
+    def __bool__(self) -> bool:
+        return bool(self._mirrors)
+
+
+def _count_unused() -> int:
+    mirror = _Mirror(deque(), None)
+    return sys.getrefcount(mirror.buffer)
+
+
+_UNUSED = _count_unused()
+
+
+def _fill(buffer: Any, content: str | bytes) -> None:
+    buffer.seek(0)
+    buffer.truncate()
+    buffer.write(content)

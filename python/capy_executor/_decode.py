@@ -1,0 +1,112 @@
+"""The protocol's JSON to Python values. Nothing here runs code that a script chose."""
+
+import base64
+import copy
+import enum
+import functools
+import re
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
+from collections.abc import Callable, Mapping
+from datetime import date, datetime, time, timedelta, timezone
+from decimal import Decimal
+from fractions import Fraction
+from types import MappingProxyType
+from typing import Any
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from ._classes import Classes, HostClass, Message
+from ._encode import SCRIPT_EXCEPTION
+from ._names import NAMED, loaded
+from ._objects import Borrowed, ScriptObject, Shelf
+
+
+@functools.lru_cache(maxsize=256)
+def _tuple_class(name: str, fields: tuple[str, ...]) -> Any:
+    return namedtuple(name if name.isidentifier() else "Tuple", fields, rename=True, module="__main__")
+
+
+TYPED: Mapping[str, Callable[..., object]] = MappingProxyType(
+    {
+        "Ellipsis": lambda: Ellipsis,
+        "bytearray": bytearray,
+        "range": range,
+        "slice": slice,
+        "collections.Counter": Counter,
+        "collections.OrderedDict": OrderedDict,
+        "collections.defaultdict": lambda factory, items: defaultdict(factory if callable(factory) else None, items),
+        "collections.deque": deque,
+        "collections.namedtuple": lambda name, fields, items: _tuple_class(name, tuple(fields))._make(items),
+        "datetime.timezone": timezone,
+        "fractions.Fraction": Fraction,
+        "re.Pattern": re.compile,
+        "uuid.UUID": UUID,
+        "zoneinfo.ZoneInfo": ZoneInfo,
+    }
+)
+
+
+class Decoder:
+    """Reads the tagged objects of any message."""
+
+    def __init__(self, classes: Classes, shelf: Shelf, borrowed: Borrowed) -> None:
+        self._classes, self._shelf = classes, shelf
+        self._readers: dict[str, Callable[[Any], object]] = {
+            "int": lambda text: int(text, 16),
+            "float": float,
+            "complex": lambda parts: complex(*parts),
+            "bytes": base64.b64decode,
+            "decimal": Decimal,
+            "datetime": datetime.fromisoformat,
+            "date": date.fromisoformat,
+            "time": time.fromisoformat,
+            "timedelta": lambda n: timedelta(microseconds=n),
+            "tuple": tuple,
+            "set": set,
+            "frozenset": frozenset,
+            "dict": dict,
+            "typed": lambda parts: TYPED[parts[0]](*parts[1:]),
+            "not_implemented": lambda _: NotImplemented,
+            "lent": lambda parts: borrowed.get(*parts),
+            "live": lambda parts: _instance(classes.by_number[parts[0]], shelf, *parts[1:]),
+            "class": lambda named: NAMED.get(named) if isinstance(named, str) else classes.by_number[named].cls,
+            "exception": lambda parts: _exception(classes, *parts),
+        }
+
+    def decode_object(self, members: Message) -> object:
+        """Return the value that a JSON object stands for: the object_hook of json.loads."""
+        if "$" not in members:
+            return members
+        if members["$"] == "opaque":
+            type_name, text = members["v"]
+            return ScriptObject(type_name, text, members.get("str"), members.get("fields"))
+        return self._readers[members["$"]](members["v"])
+
+
+def _instance(host: HostClass, shelf: Shelf, ref: int | None, value: object, fields: list[object] | None = None) -> object:
+    if ref is None:
+        if host.rebuild is None:
+            raise TypeError(f"a {host.cls.__name__} that the script made cannot be passed to the host")
+        return host.rebuild(value)
+    original = shelf.by_ref[ref].value
+    if fields is None or isinstance(original, enum.Enum):
+        return original
+    changed = copy.copy(original)
+    if changed is original:
+        raise TypeError(f"a {host.cls.__name__} cannot be copied, and so cannot be changed")
+    for name, field in zip(host.fields, fields):
+        if not isinstance(getattr(host.cls, name, None), property):
+            object.__setattr__(changed, name, field)
+    return changed
+
+
+def _exception(classes: Classes, named: int | str, message: str, _args: None, _attributes: None, lent: object) -> BaseException:
+    """Return what stands for a script's exception. No __init__ runs, since the script chose the class."""
+    cls = (loaded(named) or loaded(f"_{named}")) if isinstance(named, str) else classes.by_number[named].cls
+    if not (isinstance(cls, type) and issubclass(cls, BaseException)) or cls.__name__.endswith("Group"):
+        cls = Exception
+    builtin: Any = next(base for base in cls.__mro__ if base.__module__ == "builtins")
+    error: BaseException = builtin.__new__(cls, message)
+    error.args = (message,)
+    vars(error)[SCRIPT_EXCEPTION] = [lent]
+    return error

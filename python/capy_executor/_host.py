@@ -1,0 +1,182 @@
+"""The host's side of the objects that one process refers to."""
+
+import sys
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from . import _operations as operations
+from ._arguments import Arguments, Buffers
+from ._classes import Classes, HostClass, Message, is_named_tuple
+from ._decode import Decoder
+from ._encode import SCALARS, Encoder, tagged
+from ._expressions import RUNNING, install_guards
+from ._gate import Gate, Refusal, Unsupported
+from ._objects import Borrowed, Lent, Shelf, StepOver
+from ._output import PRINTED
+
+FAILED = -32000
+# The methods of pandas that take a text for the name of another.
+TAKE_NAMES = frozenset(("agg", "aggregate", "apply", "transform", "pipe", "pivot_table", "crosstab"))
+
+
+class Abandoned(BaseException):
+    """The script has left the operation that is running, as when its time is up."""
+
+
+class Host:
+    """Converts values, keeps the objects that cross by reference, and answers `operate` requests."""
+
+    def __init__(self, gate: Gate, define: Callable[[Message], None], request: Callable[[Message], Message]) -> None:
+        self._gate, self._request = gate, request
+        self.classes, self.shelf = Classes(define), Shelf()
+        self._borrowed, self._buffers = Borrowed(self._ask), Buffers()
+        self.decode_object = Decoder(self.classes, self.shelf, self._borrowed).decode_object
+        self.timeout: float | None = None
+        # The id of the operation that is running, and its thread.
+        self.during: tuple[int, int] | None = None
+        self.failure: BaseException | None = None
+        self._printed: list[str] = []
+        self._modules_seen = 0
+
+    def encoder(self, is_live: bool = False) -> Encoder:
+        """Return what encodes one message."""
+        self._keep_up()
+        return Encoder(self._gate, self.classes, self.shelf, is_live, self.timeout)
+
+    def encode(self, value: object) -> object:
+        """Return the wire form of what a tool or the host gives the script."""
+        return self.encoder().encode([value])[0]
+
+    def _keep_up(self) -> None:
+        if self._gate.grants and self._modules_seen != len(sys.modules):
+            self._modules_seen = len(sys.modules)
+            self._gate.find_refused()
+            install_guards()
+
+    def describe(self, error: BaseException, is_live: bool = False) -> Message:
+        """Return the JSON-RPC error that makes the script raise an exception."""
+        self.failure = error
+        data: Message
+        try:
+            data = {"exception": self.encoder(is_live).exception(error)}
+        except (Refusal, ValueError):
+            data = {"type": type(error).__name__}
+        return {"code": FAILED, "message": data["exception"]["v"][1] if "exception" in data else str(error), "data": data}
+
+    def operate(self, params: Message) -> Message:
+        """Return the members of the reply to an `operate` request."""
+        self._keep_up()
+        kind, args, extra = params["op"], params["args"], dict[str, Any]()
+        printed, running = PRINTED.set(self._printed), RUNNING.set(self._gate)
+        try:
+            value = self._outcome(kind, params["name"], args, params.get("keywords", ()), extra)
+            return {"result": self._with_news(extra, value=value)}
+        except Refusal as refusal:
+            error: Message = {"code": FAILED, "message": "refused", "data": {"refused": [refusal.what, refusal.name]}}
+        except Unsupported as lack:
+            error = {"code": FAILED, "message": "unsupported", "data": {"unsupported": str(lack)}}
+        except Abandoned:
+            return {"error": {"code": FAILED, "message": "abandoned"}}
+        except (Exception, SystemExit) as failure:  # noqa: BLE001 - the script is the one to catch it
+            error = self.describe(failure, is_live=True)
+        finally:
+            PRINTED.reset(printed)
+            RUNNING.reset(running)
+        self._with_news(error["data"], **extra)
+        return {"error": error}
+
+    def _with_news(self, members: Message, **more: object) -> Message:
+        """Add what goes with any message about an operation."""
+        members.update(more)
+        if self._printed:
+            members["printed"] = "".join(self._printed)
+            self._printed.clear()
+        if returned := self._borrowed.take_returned():
+            members["returned"] = returned
+        return members
+
+    def _outcome(self, kind: str, name: str, args: list[Any], keywords: Sequence[str], extra: Message) -> object:
+        """Return the wire form of an operation's value, and put what it has changed in extra."""
+        if kind == "issubclass":
+            return operations.is_subclass(*args)
+        if kind != "import" and not (host := self._class_of(args[0])).is_live:
+            return self.encode(operations.on_handle(host, kind, name, args))
+        arguments = Arguments(args, self.shelf.by_id, self._gate.refused_words) if kind == "__call__" and len(args) > 1 else None
+        try:
+            outcome = [self._call(name, args, keywords, arguments) if kind == "__call__" else self._do(kind, name, args)]
+        finally:
+            if arguments and (changes := list(arguments.changes())):
+                extra["changed"] = self._live_encoder(arguments).encode(changes)
+                del changes
+            if self._buffers:
+                self._buffers.copy_back()
+        if outcome[0] is operations.METHOD:
+            return tagged("method", None)
+        encoder = self._live_encoder(arguments)
+        value = encoder.encode(outcome)[0]
+        if arguments and encoder.path_uses and arguments.forget_kept(encoder.path_uses):
+            encoder.take_back()
+            return self._live_encoder(arguments).encode(outcome)[0]
+        return value
+
+    def _class_of(self, subject: object) -> HostClass:
+        if kept := self.shelf.by_id.get(id(subject)):
+            return kept.host
+        cls = subject if isinstance(subject, type) else type(subject)
+        host = self.classes.described(cls)
+        if host.is_live and subject is cls and not is_named_tuple(cls):  # type() gives a script any class
+            self._gate.check(cls)
+        return host
+
+    def _live_encoder(self, arguments: Arguments | None = None) -> Encoder:
+        encoder = self.encoder(is_live=True)
+        if self._buffers:
+            encoder.lent = dict(self._buffers.originals())
+        if arguments:
+            encoder.paths = arguments.paths
+        return encoder
+
+    def _do(self, kind: str, name: str, args: list[Any]) -> object:
+        if kind == "__getattr__":
+            return operations.get_attribute(self._gate, args[0], name)
+        if kind in ("__setattr__", "__delattr__"):
+            operations.set_attribute(self._gate, args[0], name, *args[1:])
+            return None
+        if kind == "bind":
+            self._gate.check_attribute(args[0], name)
+            return getattr(args[0], name)
+        if kind == "__next__":
+            return operations.take(self.shelf.by_id[id(args[0])], args[1])
+        if kind == "import":
+            return operations.import_(self._gate, name, *args)
+        return operations.SIMPLE[kind](*args)
+
+    def _call(self, name: str, args: list[Any], keywords: Sequence[str], arguments: Arguments | None) -> object:
+        function = args[0]
+        if name:
+            self._gate.check_attribute(function, name)
+            function = getattr(function, name)
+        if arguments and arguments.names:
+            takes_names = (name or getattr(function, "__name__", "")) in TAKE_NAMES
+            names = [text for text in arguments.names if takes_names or text[0] != "_" or text.startswith("__")]
+            receivers = [each for each in (getattr(function, "__self__", None), *args) if type(each) not in SCALARS]
+            self._gate.check_method_names(names, [each for each in receivers if takes_names or each is not function])
+        values = [self._buffers.replace(each) if isinstance(each, Lent) else each for each in args[1:]]
+        given = len(values) - len(keywords)
+        return function(*values[:given], **dict(zip(keywords, values[given:])))
+
+    def _ask(self, kind: str, name: str, args: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+        """Have the script do an operation on an object that it has lent."""
+        if self.during is None or self.during[1] != threading.get_ident():
+            raise StepOver(
+                "an object of the script's can only be used while the script waits for an operation, and on that thread"
+            )
+        encoded = self._live_encoder().encode([*args, *keywords.values()])
+        params = self._with_news(
+            {"during": self.during[0], "op": kind, "name": name, "args": encoded, "keywords": list(keywords)}
+        )
+        response = self._request(params)
+        if "error" in response:
+            raise response["error"]["data"]["exception"] if "data" in response["error"] else Abandoned()
+        return response["result"]
