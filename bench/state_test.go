@@ -1,3 +1,5 @@
+//go:build unix
+
 package bench
 
 import (
@@ -5,13 +7,14 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/capy/capy"
 )
 
-// mixedData makes records that take about 170 bytes each in a pickle.
+// mixedData makes records that take about 160 bytes each in a pickle.
 const mixedData = `
 class Customer:
     def __init__(self, number):
@@ -23,15 +26,22 @@ data = [{
 `
 
 // recordsIn50MB is how many records make a pickle of 50 MB.
-const recordsIn50MB = 290_000
+const recordsIn50MB = 310_000
 
 // BenchmarkState saves and restores 5 and 50 MB of mixed data, and has CPython pickle and unpickle the same.
+// Both are timed by the processor time of the whole process, which includes Go's collector.
 func BenchmarkState(b *testing.B) {
 	for _, records := range []int{recordsIn50MB / 10, recordsIn50MB} {
 		size := fmt.Sprintf("%dMB", 50*records/recordsIn50MB)
 		b.Run(size+"/capy", func(b *testing.B) { benchmarkSaving(b, records) })
 		b.Run(size+"/CPython", func(b *testing.B) { benchmarkPickling(b, records) })
 	}
+}
+
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func reportState(b *testing.B, saving, restoring time.Duration, size int) {
@@ -51,13 +61,13 @@ func benchmarkSaving(b *testing.B, records int) {
 	var state []byte
 	for b.Loop() {
 		runtime.GC() // the last round's copy, whose freeing is not timed in CPython either
-		began := time.Now()
+		began := processorTime(b)
 		state, err = executor.Save(b.Context(), nil)
 		check(b, err)
-		saved := time.Now()
+		saved := processorTime(b)
 		_, err = host.Restore(b.Context(), state, nil)
 		check(b, err)
-		saving, restoring = saving+saved.Sub(began), restoring+time.Since(saved)
+		saving, restoring = saving+saved-began, restoring+processorTime(b)-saved
 	}
 	reportState(b, saving, restoring, len(state))
 }
@@ -67,11 +77,11 @@ func benchmarkPickling(b *testing.B, records int) {
 import pickle, time
 saving = restoring = 0
 for _ in range(rounds):
-    began = time.perf_counter_ns()
+    began = time.process_time_ns()
     state = pickle.dumps(data, pickle.HIGHEST_PROTOCOL)
-    saved = time.perf_counter_ns()
+    saved = time.process_time_ns()
     copy = pickle.loads(state)
-    saving, restoring = saving + saved - began, restoring + time.perf_counter_ns() - saved
+    saving, restoring = saving + saved - began, restoring + time.process_time_ns() - saved
     del copy
 print(saving, restoring, len(state))
 `
