@@ -3,12 +3,15 @@ package capy
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 
 	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/vm/live"
 )
 
 // Codec stores the host's objects in a saved state. Each object is encoded once for a state, however many
 // variables have it, and decoded once. A state may be forged, so Decode must check what it is given.
+// To store live objects, a codec must also be a [live.Codec].
 type Codec interface {
 	Encode(ctx context.Context, object *Object) ([]byte, error)
 	Decode(ctx context.Context, data []byte) (*Object, error)
@@ -43,10 +46,11 @@ func (e *Executor) restored(ctx context.Context, state []byte, codec Codec) (*Ex
 }
 
 // Fork returns an executor that has e's tools, limits and state. The two then share only
-// the host's objects and mounts. It fails as [Executor.Save] does, but needs no codec.
+// the host's objects and mounts. It fails as [Executor.Save] does, but needs no codec,
+// except that it cannot copy a live object.
 func (e *Executor) Fork(ctx context.Context) (*Executor, error) {
-	var objects objectList
-	state, err := e.Save(ctx, &objects)
+	var codec forkCodec
+	state, err := e.Save(ctx, &codec)
 	if err != nil {
 		return nil, err
 	}
@@ -54,20 +58,42 @@ func (e *Executor) Fork(ctx context.Context) (*Executor, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (&Executor{steps}).restored(ctx, state, &objects)
+	return (&Executor{steps}).restored(ctx, state, &codec)
 }
 
-// objectList is the codec of a state that never leaves the process.
-type objectList []*Object
-
-func (l *objectList) Encode(_ context.Context, object *Object) ([]byte, error) {
-	*l = append(*l, object)
-	return binary.AppendUvarint(nil, uint64(len(*l)-1)), nil
+// forkCodec is the codec of a state that never leaves the process.
+type forkCodec struct {
+	objects []*Object
+	classes []*live.Class
 }
 
-func (l *objectList) Decode(_ context.Context, data []byte) (*Object, error) {
+func listed[T any](list *[]T, item T) ([]byte, error) {
+	*list = append(*list, item)
+	return binary.AppendUvarint(nil, uint64(len(*list)-1)), nil
+}
+
+func listedAt[T any](list []T, data []byte) T {
 	index, _ := binary.Uvarint(data)
-	return (*l)[index], nil
+	return list[index]
+}
+
+func (c *forkCodec) Encode(_ context.Context, object *Object) ([]byte, error) {
+	return listed(&c.objects, object)
+}
+
+func (c *forkCodec) Decode(_ context.Context, data []byte) (*Object, error) {
+	return listedAt(c.objects, data), nil
+}
+
+func (c *forkCodec) EncodeLive(_ context.Context, instance live.Instance) ([]byte, error) {
+	if instance.Ref != nil {
+		return nil, errors.New("only the host can copy a live object, so a fork needs Save and Restore with its codec")
+	}
+	return listed(&c.classes, instance.Class)
+}
+
+func (c *forkCodec) DecodeLive(_ context.Context, data []byte) (live.Instance, error) {
+	return live.Instance{Class: listedAt(c.classes, data)}, nil
 }
 
 // untypedCodec is a codec as the VM takes it.
@@ -76,6 +102,11 @@ type untypedCodec struct{ codec Codec }
 func codecOf(codec Codec) bridge.Codec {
 	if codec == nil {
 		return nil
+	} else if forLive, ok := codec.(live.Codec); ok {
+		return struct {
+			untypedCodec
+			live.Codec
+		}{untypedCodec{codec}, forLive}
 	}
 	return untypedCodec{codec}
 }

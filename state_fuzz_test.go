@@ -13,15 +13,19 @@ import (
 
 // useEverything does to each variable, and to what it holds, the things that most objects allow.
 const useEverything = `
-def use_(x, depth=2):
-    for act in (repr, hash, len, next, list, lambda x: x(), lambda x: x(1), lambda x: x == x, lambda x: x + x, lambda x: x.send(None)):
+def use_(x, depth, acts=(repr, hash, len, next, lambda x: x(), lambda x: x(1), lambda x: x == x, lambda x: x * x, lambda x: x[0], lambda x: x.send(None))):
+    if type(x) in (int, str, module_) or x is use_: return
+    for act in acts:
         try: act(x)
         except BaseException: pass
     try:
-        parts = list(x.values() if type(x) is dict else x if type(x) in (list, tuple) else vars(x).values())
+        is_plain = type(x) in (list, tuple, dict)
+        parts = list(x.values() if type(x) is dict else x) if is_plain else [getattr(x, name, 0) for name in dir(x) if name[0] != "_"]
     except BaseException: return
-    for part in parts[:50] if depth else (): use_(part, depth - 1)
-use_(globals())
+    for part in parts[:60] if depth else ():
+        use_(part, depth - 1 if is_plain else 0)
+module_ = type(__import__("math"))
+for value_ in list(globals().values()): use_(value_, 2)
 `
 
 // FuzzRestore restores forged states, whose checksum and length are right, and then uses what they hold.

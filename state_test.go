@@ -2,6 +2,7 @@ package capy_test
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/vm/live"
 )
 
 // openRuntime grants all that a policy can.
@@ -213,6 +215,29 @@ del revived
 print("between")
 del alive, g
 print("end")`},
+	"typing, decimal and the rest": {`
+import typing as T, decimal, fractions, struct, operator, functools, contextlib, difflib, html.parser, json, queue, io, string, statistics, datetime
+A = T.TypeVar("A", bound="int"); P = T.ParamSpec("P")
+class Row(T.TypedDict, total=False): a: T.Annotated[int, "m"]
+class Sized(T.Protocol):
+    def size(self): ...
+type Table[K] = dict[K, int] | None
+@contextlib.contextmanager
+def tag(n): yield n
+@functools.total_ordering
+class Rank:
+    def __lt__(self, other): return True
+stack = contextlib.ExitStack(); stack.callback(print, "unwound")
+parser = html.parser.HTMLParser(); parser.feed("<a")
+text = io.TextIOWrapper(io.BufferedReader(io.BytesIO("é\nb\n".encode()))); text.readline(); text.tell()
+kept = [T.Callable[P, A], T.Optional[A], P.args, T.NewType("N", int), decimal.Decimal("-1.50"), decimal.localcontext(prec=3).__enter__(),
+    fractions.Fraction(1, 3), struct.Struct("<2h"), operator.attrgetter("a.b"), operator.methodcaller("f", 1, k=2), functools.partial(max, 1),
+    statistics.NormalDist(1, 2), datetime.timedelta(-1, 5), datetime.time(1, tzinfo=datetime.timezone(datetime.timedelta(hours=1), "X")),
+    t"a{1!r}b", slice(1, 2), 2**70, 1j, bytearray(b"x"), {1: 2}.items(), super(Rank, Rank())]
+matcher, decoder, line = difflib.SequenceMatcher(None, "abcd", "bcde"), json.JSONDecoder(parse_int=float), queue.Queue(); line.put(1)`, `
+parser.feed(" b>")
+with stack, tag(1) as n: print(kept, Row.__optional_keys__, Table[str].__value__, n, Rank() >= Rank(), parser.get_starttag_text(), text.read())
+print(matcher.get_opcodes(), decoder.decode("[1]"), line.get())`},
 	"exec and await": {`
 import asyncio
 space = {}; exec("def f(): return n\nn = 4", space)
@@ -545,5 +570,64 @@ func TestEarlierStatesOpen(t *testing.T) {
 				t.Errorf("printed\n%s\nwant\n%s", got, want)
 			}
 		})
+	}
+}
+
+// stackCodec stores a stack by its length, and knows the other objects of a stackHost by name.
+type stackCodec struct {
+	accountCodec
+	host *stackHost
+}
+
+func (c stackCodec) EncodeLive(_ context.Context, instance live.Instance) ([]byte, error) {
+	if s, ok := instance.Ref.(*stack); ok {
+		return make([]byte, len(s.items)), nil
+	}
+	return fmt.Append(nil, instance.Class.Name, " ", instance.Ref), nil
+}
+
+func (c stackCodec) DecodeLive(_ context.Context, data []byte) (live.Instance, error) {
+	switch string(data) {
+	case "module stacks":
+		return live.Instance{Class: c.host.module, Ref: "stacks"}, nil
+	case "module <nil>":
+		return live.Instance{Class: c.host.module}, nil
+	case "Stack <nil>":
+		return live.Instance{Class: c.host.class}, nil
+	}
+	c.host.kept++
+	return live.Instance{Class: c.host.class, Ref: &stack{make([]any, len(data))}}, nil
+}
+
+func TestLiveObjectsGoThroughTheCodec(t *testing.T) {
+	point := &live.Class{Module: "shapes", Name: "Point", Kind: live.Dataclass, Fields: []string{"x", "y"}}
+	start := func() (*capy.Executor, stackCodec) {
+		host := newStackHost()
+		return newRuntime(t, capy.Config{
+			Sharing: live.Sharing{Modules: map[string]live.Host{"stacks": host}, Exceptions: []*live.Class{{Name: "Refused"}}},
+			Tools:   []capy.Tool{{Name: "origin", Func: func() any { return live.Instance{Class: point, Fields: []any{1, 2}} }}},
+		}).NewExecutor(), stackCodec{host: host}
+	}
+	ctx := t.Context()
+	first, firstCodec := start()
+	printed(t, first, "p, e = origin(), Refused('no')")
+	if _, err := first.Save(ctx, nil); err != nil {
+		t.Errorf("data needs no codec: %v", err)
+	}
+	printed(t, first, "import stacks\ns = stacks.Stack(1, 2, 3); pour = s.pour")
+	_, err := first.Fork(ctx)
+	if e, ok := errors.AsType[*capy.UnsavableError](err); !ok || e.Path != "stacks" {
+		t.Errorf("forking: %v", err)
+	}
+	state, err := first.Save(ctx, firstCodec)
+	second, codec := start()
+	if err = cmp.Or(err, second.Restore(ctx, state, codec)); err != nil {
+		t.Fatal(err)
+	}
+	if got := printed(t, second, "print(p, type(e) is Refused, len(s), pour([]), type(stacks.Stack()) is type(s))"); got != "Point(x=1, y=2) True 3 [None, None, None] True\n" {
+		t.Error(got)
+	}
+	if printed(t, second, "del s, pour"); codec.host.kept != 0 {
+		t.Errorf("the host still keeps %d objects", codec.host.kept)
 	}
 }

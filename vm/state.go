@@ -82,6 +82,9 @@ func (r *Engine) restoreImage(ctx context.Context, image []byte, codec bridge.Co
 	return s, s.step(ctx, &Options{}, &Result{}, func(s *session) error {
 		defer s.forImage(codec)()
 		err := s.machine.Restore(image, catalog(), usage.Describe)
+		if err != nil {
+			hostvalue.ReleaseAll(&s.machine.Thread)
+		}
 		if e, ok := err.(*object.Unrestorable); ok {
 			return &bridge.Fault{Kind: bridge.StateError, Message: e.Reason, Cause: e.Cause}
 		}

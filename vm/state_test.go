@@ -18,7 +18,7 @@ func listWithoutKind() map[string]string {
 		"an import makes it":                 "object.Module interp.library interp.builtinsModule interp.mainModule",
 		"it is shared, and is saved by name": "object.GetSet object.singleton abc.builtinData calendar.names future.feature typing.classAlias typing.factory typing.form",
 		"it is only a part of another": "object.inlineBytes object.inlineDict object.inlineInstance object.inlineList object.inlineTuple object.strStore " +
-			"object.KeptLocals object.moduleVariable interp.smallClosure interp.unit asyncio.primitive difflib.comparison difflib.index itertools.base re.inlineMatch re.template",
+			"object.KeptLocals object.moduleVariable interp.smallClosure interp.roomyGenerator interp.unit asyncio.primitive difflib.comparison difflib.index itertools.base re.inlineMatch re.template",
 		"it lives only during one call":                                 "pprint.sortKey",
 		"it is unsavable, since it is work that waits in Go's closures": "asyncio.completions asyncio.futureWait asyncio.handle json.chunks",
 	}

@@ -33,6 +33,15 @@ type Host interface {
 	Release(ref any, times int)
 }
 
+// Codec is what a capy.Codec must also be, to store the classes that have a [Host] and the instances that have a Ref.
+type Codec interface {
+	// EncodeLive gets an instance's Class and Ref, or for a class itself an Instance with no Ref.
+	EncodeLive(ctx context.Context, instance Instance) ([]byte, error)
+	// DecodeLive gives them back, and the Ref counts as given once. It may leave out the Ref, and give a class
+	// with no Host: the script then keeps a record's fields as data. What it is given may be forged.
+	DecodeLive(ctx context.Context, data []byte) (Instance, error)
+}
+
 // Class describes a class of the host's. It is known by its address, and must not change once it is used.
 type Class struct {
 	// Module and Name are its __module__ and __qualname__.

@@ -289,19 +289,31 @@ func (c *Cell) Describe(s *Snapshot) { s.Optional("cell_contents", &c.Content) }
 func (m *Method) Describe(s *Snapshot) {
 	s.Link("__func__", &m.Func, Fixed)
 	s.Link("__self__", &m.Self, Fixed)
-	if s.w != nil && m.Func.p.flags&^m.flags&flagDunder != 0 { // see Unguard
-		if named, ok := m.Func.Object().(interface{ CallName() string }); ok && !s.T.Config.Policy.AllowsCall(named.CallName()) {
-			s.Forbid(Nil, capability.UseDunderAttribute, named.CallName())
-		}
+	isUnguarded := s.Flag(s.r == nil && m.Func.p.flags&^m.flags&flagDunder != 0) // see Unguard
+	if isUnguarded && s.w != nil {
+		m.vetUnguarded(s)
 	}
-	s.Check(func() bool {
-		fn := m.Func
-		for ; fn.Kind() == KindMethod; fn = fn.AsMethod().Func {
-			s.step(1)
+	s.Then(checking, func() {
+		if m.flags = m.innermost(s).p.flags & (flagDunder | flagBuiltin); isUnguarded {
+			m.vetUnguarded(s)
+			m.flags &^= flagDunder
 		}
-		m.flags = fn.p.flags & (flagDunder | flagBuiltin)
-		return true
 	})
+}
+
+func (m *Method) innermost(s *Snapshot) Value {
+	fn := m.Func
+	for ; fn.Kind() == KindMethod; fn = fn.AsMethod().Func {
+		s.step(1)
+	}
+	return fn
+}
+
+func (m *Method) vetUnguarded(s *Snapshot) {
+	named, ok := m.innermost(s).Object().(interface{ CallName() string })
+	if s.Require(ok); ok && !isOperator(named.CallName()) && !s.T.Config.Policy.AllowsCall(named.CallName()) {
+		s.Forbid(Nil, capability.UseDunderAttribute, named.CallName())
+	}
 }
 
 // IsLike holds for functions of one recipe and name.

@@ -181,15 +181,21 @@ func (s *Snapshot) vet(v Value) {
 	}
 }
 
-// VetAttribute refuses an attribute of a class that is not a script's, if its name is a dunder that the policy
-// refuses. Those that only do what an operator or a statement does are let through, since modules copy them
-// into a script's classes, and a call of one still passes the gate.
+// VetAttribute refuses an attribute of a class that is not a script's, if its name is a dunder that the policy refuses.
+// Modules copy some into a script's classes. Those show nothing, and a call of one still passes the gate.
 func (s *Snapshot) VetAttribute(v Value, name string) {
-	const copied = " __new__ __init__ __call__ __next__ __enter__ __exit__ __aenter__ __aexit__ __subclasshook__ "
-	isOperator := specialMethods().byName[name] != nil && !strings.Contains(name, "attr") && !strings.Contains(" __get__ __set__ __delete__ ", name)
-	if !s.T.Config.Policy.AllowsAttribute(name) && !isOperator && !strings.Contains(copied, " "+name+" ") {
+	const copied = " __new__ __init__ __subclasshook__ "
+	if !s.T.Config.Policy.AllowsAttribute(name) && !isOperator(name) && !strings.Contains(copied, " "+name+" ") {
 		s.Forbid(v, capability.UseDunderAttribute, name)
 	}
+}
+
+// isOperator reports whether a dunder does only what an operator, a statement or a harmless builtin does for any script.
+func isOperator(name string) bool {
+	const others = " call next enter exit aenter aexit reversed bytes complex round trunc floor ceil copy deepcopy dir fspath class_getitem "
+	word := " " + strings.Trim(name, "_") + " "
+	return specialMethods().byName[name] != nil && !strings.Contains(name, "attr") && !strings.Contains(" get set delete ", word) ||
+		strings.Contains(others, word)
 }
 
 // Forbid ends the work, since the policy refuses an act that having v amounts to.

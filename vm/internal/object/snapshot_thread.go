@@ -199,7 +199,8 @@ func (s *Snapshot) describeStates() {
 
 func canTrack(v Value) bool {
 	_, isException := v.Object().(*Exception)
-	return (isException || v.Kind() == KindInstance || v.Kind() == KindGenerator) && !v.p.IsShared()
+	_, isDropped := v.Object().(Dropper)
+	return (isException || isDropped || v.Kind() == KindInstance || v.Kind() == KindGenerator) && !v.p.IsShared()
 }
 
 // describeTracked describes the objects that have yet to be finalised.

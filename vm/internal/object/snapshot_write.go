@@ -233,6 +233,10 @@ func (s *Snapshot) unsavable(culprit Value, cause error, reason string) *Unsavab
 	if len(trail) == 0 {
 		return &Unsavable{Path: "the executor", Type: "module", Reason: reason, Cause: cause}
 	}
+	// What no script sees is blamed on the object that has it, and so is a class on its instance.
+	for len(trail) > 1 && (trail[0].Kind() == KindOther && trail[0].Type() == ObjectType || trail[1].Type().Value() == trail[0]) {
+		trail = trail[1:]
+	}
 	slices.Reverse(trail)
 	e := &Unsavable{Type: trail[len(trail)-1].Type().DottedName(), Reason: reason, Cause: cause}
 	if e.Path = "<" + trail[0].Type().DottedName() + ">"; s.w.twins[trail[0]] != nil {

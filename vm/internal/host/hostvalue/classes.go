@@ -14,6 +14,8 @@ import (
 type hostClass struct {
 	object.Header
 	*live.Class
+	// own is the run's class.
+	own    *object.Type
 	fields []*object.Str
 	// methods has the names that the host has said are methods.
 	methods *object.Dict
@@ -37,6 +39,14 @@ func hostClassOf(class *object.Type) *hostClass {
 	}
 	c, _ := object.Attached[*hostClass](class)
 	return c
+}
+
+// hostBehind returns nil for a class that has no host, as a restored one may not.
+func hostBehind(class *object.Type) live.Host {
+	if c := hostClassOf(class); c != nil {
+		return c.Host
+	}
+	return nil
 }
 
 // isData reports whether the script has the instances' fields.
@@ -114,6 +124,7 @@ func makeClass(t *object.Thread, described *live.Class) (*object.Type, error) {
 	}
 	class, err := t.MakeClass(meta, name, bases, namespace, nil)
 	if err == nil {
+		record.own = class
 		object.Attach(class, record)
 	}
 	return class, err
@@ -163,13 +174,13 @@ func (standInMetaClass) Define(b *object.TypeBuilder) {
 		return object.Nil, t.Unsupported("deriving a class from one of the host's")
 	})
 	ask := func(t *object.Thread, kind, name string, args ...object.Value) (object.Value, error) {
-		return operate(t, hostClassOf(args[0].AsType()).Host, kind, name, args, nil)
+		return operate(t, hostBehind(args[0].AsType()), kind, name, args, nil)
 	}
 	b.Call = func(t *object.Thread, self object.Value, args []object.Value, keywords []*object.Str) (object.Value, error) {
-		return operate(t, hostClassOf(self.AsType()).Host, live.Call, "", t.Prepend(self, args), keywords)
+		return operate(t, hostBehind(self.AsType()), live.Call, "", t.Prepend(self, args), keywords)
 	}
 	b.GetAttribute = func(t *object.Thread, self object.Value, name *object.Str) (object.Value, error) {
-		if name.IsDunder() || hostClassOf(self.AsType()).Kind == live.NamedTuple {
+		if name.IsDunder() || self.AsType().IsSubtype(object.TupleType) {
 			if found, err := object.TypeGetAttr(t, self, name); !found.IsNil() || err != nil || name.IsDunder() {
 				return found, err
 			}
@@ -215,6 +226,8 @@ func isSubclass(t *object.Thread, class *object.Type, base object.Value) (object
 	switch {
 	case class.Value() == base:
 		return object.True, nil
+	case own == nil && other == nil:
+		return object.False, nil
 	case own == nil:
 		own, args[0] = other, t.Hold(t.NewStr(ownClassOf(class).DottedName()))
 	case other == nil && base.AsType() != nil:

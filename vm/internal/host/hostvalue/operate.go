@@ -66,6 +66,8 @@ func (x *exchange) script(op *live.Operation) (any, error) {
 func operate(t *object.Thread, host live.Host, kind, name string, args []object.Value, keywords []*object.Str) (object.Value, error) {
 	if err := t.Tick(operationCost); err != nil {
 		return object.Nil, err
+	} else if host == nil {
+		return object.Nil, t.TypeErrorf("the object has no host")
 	}
 	arguments := t.NewList(args...) // a callback may move the stack
 	op := &live.Operation{Kind: kind, Name: name}

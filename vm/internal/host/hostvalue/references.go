@@ -30,12 +30,14 @@ type referenceKey struct {
 const entrySize = 64
 
 func tableOf(t *object.Thread) *table {
-	return object.State(t, func() *table {
-		return &table{
-			classes: map[*live.Class]*object.Type{}, numbers: map[live.Kind]*object.Type{}, references: map[referenceKey]*reference{},
-			lent: map[int64]object.Value{}, lentIDs: map[object.Value]int64{},
-		}
-	})
+	return object.State(t, newTable)
+}
+
+func newTable() *table {
+	return &table{
+		classes: map[*live.Class]*object.Type{}, numbers: map[live.Kind]*object.Type{}, references: map[referenceKey]*reference{},
+		lent: map[int64]object.Value{}, lentIDs: map[object.Value]int64{},
+	}
 }
 
 func (*table) Type() *object.Type { return object.ObjectType }

@@ -10,6 +10,7 @@ import (
 func Catalog(c *object.Catalog) {
 	c.Kind("host.object", &proxy{})
 	c.Cache(&proxies{})
+	catalogLive(c)
 }
 
 // IsLike is false, since only the codec can tell what an object is.

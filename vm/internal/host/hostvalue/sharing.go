@@ -101,5 +101,5 @@ func (s *Shared) Import(t *object.Thread, name string) (object.Value, error) {
 
 // ImportFrom returns a member of a module that Import gave, or for "*" a dict of all that it offers.
 func (s *Shared) ImportFrom(t *object.Thread, module object.Value, name string) (object.Value, error) {
-	return operate(t, hostClassOf(module.Type()).Host, live.Import, name, []object.Value{module}, nil)
+	return operate(t, hostBehind(module.Type()), live.Import, name, []object.Value{module}, nil)
 }
