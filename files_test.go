@@ -199,3 +199,20 @@ func TestAskingForFilesWithoutAGrantNamesOne(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestASmallWriteGoesStraightToTheFile(t *testing.T) {
+	const source = `
+f = open("log", "w")
+for _ in range(100_000): f.write("x\n")
+seen = []
+f.buffer.raw.write = lambda data: seen.append(data) or len(data)
+f.write("y")
+f.buffer.raw.close()
+try: f.write("z")
+except ValueError: seen.append("closed")
+assert seen == [b"y", "closed"] and len(read("log")) == 200_000
+`
+	if ops := runWithFiles(t, newRuntime(t, scratchConfig()), source).Ops; ops > 100_000*40 {
+		t.Errorf("100,000 writes took %d operations", ops)
+	}
+}

@@ -124,7 +124,7 @@ type IntrinsicOp uint8
 const (
 	ListToTuple       IntrinsicOp = iota // list → tuple
 	AssertionError                       // → the class, whatever the name is bound to
-	Annotate                             // namespace name thunk →, for an annotation in a class body
+	Annotate                             // namespace name thunk →, for an annotation in a class body or at exec's top level
 	MakeInterpolation                    // value expression conversion|None spec → Interpolation
 	MakeTemplate                         // strings interpolations → Template, from two tuples
 	MakeTypeVar                          // name bound constraints default → TypeVar, from three optional thunks

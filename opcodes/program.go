@@ -39,6 +39,8 @@ type Code struct {
 	// it is the annotation's source text.
 	Doc   string
 	Flags Flags
+	// Start is where in the source the definition starts, with any decorators.
+	Start int32
 	// Parameters are the first locals: the positional ones, of which the first
 	// PositionalOnly cannot be named, the keyword-only ones, *args, **kwargs.
 	Positional, PositionalOnly, KeywordOnly int

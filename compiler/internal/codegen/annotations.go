@@ -48,7 +48,7 @@ func (g *Generator) typeExpression(e syntax.Expr) {
 	}
 }
 
-func (g *Generator) classAnnotation(s *syntax.AnnAssign, name string) {
+func (g *Generator) nameAnnotation(s *syntax.AnnAssign, name string) {
 	g.emit(opcodes.LoadFast, 0, s.Span)
 	g.loadString(g.mangle(name), s.Span)
 	code := opcodes.Code{Name: annotatorName, Doc: g.job.Text(s.Annotation.Pos()), Flags: opcodes.HasDoc}

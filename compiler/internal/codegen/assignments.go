@@ -174,8 +174,8 @@ func (g *Generator) annotatedAssignment(s *syntax.AnnAssign, keep bool) {
 			g.loadNone(s.Span)
 		}
 	}
-	if name, ok := s.Target.(*syntax.Name); ok && s.Simple && g.scope.Kind == scope.Class {
-		g.classAnnotation(s, name.ID)
+	if name, ok := s.Target.(*syntax.Name); ok && s.Simple && g.scopes.KeepsAnnotations(g.scope) {
+		g.nameAnnotation(s, name.ID)
 	}
 }
 

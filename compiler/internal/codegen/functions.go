@@ -10,7 +10,7 @@ import (
 
 // beginFunction starts the code of a scope inside the current one.
 func (g *Generator) beginFunction(s *scope.Scope, code opcodes.Code, at syntax.Span) (outer unit) {
-	code.QualifiedName = g.qualify(code.Name, at)
+	code.QualifiedName, code.Start = g.qualify(code.Name, at), at.Start
 	if s.Kind != scope.Class && s.Yields {
 		code.Flags |= opcodes.Generator
 	}
@@ -101,6 +101,7 @@ func (g *Generator) functionDef(s *syntax.FunctionDef) {
 		g.annotator(s)
 	}
 	outer := g.beginFunction(g.scopes.Of(s, scope.Body), code, s.Span)
+	g.startAtDecorators(s.Decorators)
 	g.statements(s.Body)
 	g.returnNone(s.Body[len(s.Body)-1].Pos())
 	g.finishFunction(outer, s.Span)
@@ -111,6 +112,12 @@ func (g *Generator) functionDef(s *syntax.FunctionDef) {
 	g.scope = around
 	g.decorate(s.Decorators)
 	g.store(s.Name, s.Span)
+}
+
+func (g *Generator) startAtDecorators(decorators []syntax.Expr) {
+	if len(decorators) > 0 {
+		g.code().Start = decorators[0].Pos().Start
+	}
 }
 
 func (g *Generator) decorate(decorators []syntax.Expr) {
@@ -149,6 +156,7 @@ func (g *Generator) classDef(s *syntax.ClassDef) {
 func (g *Generator) classBody(s *syntax.ClassDef) {
 	class, at := g.scopes.Of(s, scope.Body), s.Span
 	outer := g.beginFunction(class, opcodes.Code{Name: s.Name, Flags: opcodes.ClassBody, Positional: 1}, at)
+	g.startAtDecorators(s.Decorators)
 	g.newLocal(namespaceName)
 	if class.ClassCell.Captured {
 		class.ClassCell.Slot = g.newLocal(".__class__")

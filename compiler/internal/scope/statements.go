@@ -169,6 +169,11 @@ func (a *Analysis) deletions(targets []syntax.Expr) {
 	}
 }
 
+// KeepsAnnotations reports whether a script could read the annotations of the names in s.
+func (a *Analysis) KeepsAnnotations(s *Scope) bool {
+	return s.Kind == Class || s == a.Top && a.options.Mapping && !a.TextAnnotations
+}
+
 func (a *Analysis) annotatedAssignment(s *syntax.AnnAssign) {
 	name, isName := s.Target.(*syntax.Name)
 	if isName && s.Simple {
@@ -185,7 +190,7 @@ func (a *Analysis) annotatedAssignment(s *syntax.AnnAssign) {
 		a.target(s.Target, assigned)
 	}
 	thunk := a.enterAnnotations(s)
-	thunk.unevaluated = thunk.unevaluated || !s.Simple || thunk.Parent.Kind != Class
+	thunk.unevaluated = thunk.unevaluated || !s.Simple || !a.KeepsAnnotations(thunk.Parent)
 	a.expr(s.Annotation)
 	a.leave()
 	a.expr(s.Value)

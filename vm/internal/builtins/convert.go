@@ -21,8 +21,14 @@ func defineConversions(b *object.ModuleBuilder) {
 	unary(b, "bin", inBase(2, "b"))
 	unary(b, "oct", inBase(8, "o"))
 	unary(b, "hex", inBase(16, "x"))
-	unary(b, "repr", func(t *object.Thread, v object.Value) (object.Value, error) { return strResult(t.Repr(v)) }).Quick = object.QuickRepr
-	unary(b, "ascii", func(t *object.Thread, v object.Value) (object.Value, error) { return strResult(t.ASCII(v)) })
+	unary(b, "repr", repr).Quick = object.QuickRepr
+	unary(b, "ascii", func(t *object.Thread, v object.Value) (object.Value, error) {
+		shown, err := repr(t, v)
+		if err != nil || shown.AsStr().IsASCII() {
+			return shown, err
+		}
+		return strResult(t.EscapeWide(t.Hold(shown).AsStr()))
+	})
 	b.Function("format", "value, format_spec=, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		spec, err := t.StrArg(a[1].Or(object.EmptyStr), "format() argument 2")
 		if err != nil {
@@ -35,6 +41,14 @@ func defineConversions(b *object.ModuleBuilder) {
 	})
 	b.Function("pow", "base, exp, mod=", pow)
 	b.Function("round", "number, ndigits=", round)
+}
+
+// repr keeps the class of what a script's __repr__ returns.
+func repr(t *object.Thread, v object.Value) (object.Value, error) {
+	if v.Kind() == object.KindInstance {
+		return t.TextBy(v, v.Type().Slots().Repr, "__repr__")
+	}
+	return strResult(t.Repr(v))
 }
 
 func strResult(s *object.Str, err error) (object.Value, error) {

@@ -47,7 +47,7 @@ func (it *callableIterator) Next(t *object.Thread) (object.Value, error) {
 	if err == nil {
 		finished, err = t.Equal(it.sentinel, item)
 	}
-	if finished {
+	if finished || it.fn.IsNil() && err == nil { // the call may have exhausted the iterator
 		it.fn = object.Nil
 		return object.Nil, nil
 	}
@@ -100,6 +100,12 @@ func (d *defaultedAwait) Throw(t *object.Thread, exception *object.Exception) (o
 		return object.Nil, false, err
 	}
 	return d.finish(t.Throw(d.iterator, exception))
+}
+
+// IsOver lets close do nothing once the step beneath has been taken.
+func (d *defaultedAwait) IsOver() bool {
+	step, ok := d.awaitable.Object().(interface{ IsOver() bool })
+	return ok && step.IsOver()
 }
 
 func (d *defaultedAwait) start(t *object.Thread) (err error) {

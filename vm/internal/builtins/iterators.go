@@ -70,8 +70,15 @@ func (reversedClass) Define(b *object.TypeBuilder) {
 	b.New("sequence, /", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		return reversed(t, a[0])
 	})
-	b.Method("__length_hint__", "", func(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
-		return object.Int(object.Self[*reverser](self).left), nil
+	b.Method("__length_hint__", "", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+		r := object.Self[*reverser](self)
+		if r.left <= 0 {
+			return object.Int(0), nil
+		}
+		if length, err := t.Len(r.sequence); length < r.left || err != nil {
+			return object.Int(0), err
+		}
+		return object.Int(r.left), nil
 	})
 }
 

@@ -119,6 +119,9 @@ func (c *crawler) crawl() {
 			}
 		}
 	})
+	// Each mock has left its class among the subclasses of another, and together they pass the memory limit.
+	c.boot()
+	c.eval(vandalism)
 	vandalize, methods := expression("vandalize"), map[*object.Type]int{}
 	for i := 0; i < len(c.order); i++ {
 		v := c.order[i]

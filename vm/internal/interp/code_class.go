@@ -19,6 +19,32 @@ type functionCode struct {
 
 func (*functionCode) Type() *object.Type { return CodeType }
 
+// describe returns the function's __code__.
+func (function *Function) describe(t *object.Thread) value {
+	d := function.detailed(t)
+	if d.described.IsNil() {
+		d.described = t.New(&functionCode{function: function})
+	}
+	return d.described
+}
+
+// generatorCode is another spelling of __code__, so it is absent unless the policy allows that.
+func generatorCode(t *object.Thread, self value) (value, error) {
+	if !t.Config.Policy.AllowsAttribute("__code__") {
+		return object.Nil, t.Lacking("the code of a "+self.TypeName(), t.Errorf(object.AttributeError, "the code of a %s needs a grant of __code__", self.TypeName()))
+	}
+	return object.Self[*Generator](self).function.describe(t), nil
+}
+
+// programOf returns where a code object's code is.
+func programOf(code value) (*opcodes.Program, *opcodes.Code) {
+	if c, ok := code.Object().(*functionCode); ok {
+		return c.function.unit.program.public, c.function.Code()
+	}
+	program := object.Self[*compiled](code).program.public
+	return program, &program.Codes[0]
+}
+
 type codeClass struct{}
 
 func (codeClass) Define(b *object.TypeBuilder) {
@@ -37,7 +63,33 @@ func (codeClass) Define(b *object.TypeBuilder) {
 	describe("co_argcount", func(_ *object.Thread, c *opcodes.Code) value { return object.Int(c.Positional) })
 	describe("co_posonlyargcount", func(_ *object.Thread, c *opcodes.Code) value { return object.Int(c.PositionalOnly) })
 	describe("co_kwonlyargcount", func(_ *object.Thread, c *opcodes.Code) value { return object.Int(c.KeywordOnly) })
-	describe("co_flags", func(_ *object.Thread, c *opcodes.Code) value { return object.Int(codeFlags(c)) })
+	b.Getter("co_flags", func(t *object.Thread, self value) (value, error) {
+		const iterableCoroutine = 0x100
+		c, ok := self.Object().(*functionCode)
+		if !ok {
+			return object.Nil, t.Unsupported("co_flags of compiled source")
+		} else if d := c.function.details; d != nil && d.actsAsCoroutine {
+			return object.Int(codeFlags(c.function.Code()) | iterableCoroutine), nil
+		}
+		return object.Int(codeFlags(c.function.Code())), nil
+	})
+	b.Getter("co_firstlineno", func(t *object.Thread, self value) (value, error) { return t.FirstLine(programOf(self)) })
+	b.Getter("co_filename", func(t *object.Thread, self value) (value, error) {
+		program, _ := programOf(self)
+		return t.NewStr(program.Filename), nil
+	})
+	b.DefineEquality(func(_ *object.Thread, self, other value) (value, error) {
+		if other.Type() != self.Type() {
+			return object.NotImplemented, nil
+		}
+		_, own := programOf(self)
+		_, others := programOf(other)
+		return object.Bool(own == others), nil
+	})
+	b.Hash = func(t *object.Thread, self value) (int64, error) {
+		_, c := programOf(self)
+		return t.Hash(t.NewStr(c.QualifiedName))
+	}
 	describe("co_varnames", func(t *object.Thread, c *opcodes.Code) value {
 		return visibleLocals(t, c.Locals[:len(c.Locals)-c.FreeCount])
 	})
@@ -89,19 +141,35 @@ type cellView struct {
 	cell value
 }
 
-var cellViewType = object.NewType("cell", cellViewClass{})
+// CellType is the class of the cells that a script sees.
+var CellType = object.NewType("cell", cellViewClass{})
 
-func (*cellView) Type() *object.Type { return cellViewType }
+func (*cellView) Type() *object.Type { return CellType }
+
+func (v *cellView) content() value {
+	if v.cell.IsNil() {
+		return object.Nil
+	}
+	return contentOf(v.cell)
+}
 
 type cellViewClass struct{}
 
 func (cellViewClass) Define(b *object.TypeBuilder) {
 	b.Traits(object.Final)
-	b.New(object.AnyArguments, func(t *object.Thread, _ value, _ []value) (value, error) {
-		return object.Nil, t.Unsupported("making a cell")
-	})
+	b.New("contents=, /", func(t *object.Thread, _ value, a []value) (value, error) { return t.New(&cellView{cell: a[0]}), nil })
+	b.Compare = func(t *object.Thread, self, other value, op object.CompareOp) (value, error) {
+		if other.Type() != self.Type() {
+			return object.NotImplemented, nil
+		}
+		x, y := object.Self[*cellView](self).content(), object.Self[*cellView](other).content()
+		if x.IsNil() || y.IsNil() { // an empty cell comes first
+			x, y = object.Bool(!x.IsNil()), object.Bool(!y.IsNil())
+		}
+		return t.Compare(op, x, y)
+	}
 	b.Property("cell_contents", func(t *object.Thread, self value) (value, error) {
-		if content := contentOf(object.Self[*cellView](self).cell); !content.IsNil() {
+		if content := object.Self[*cellView](self).content(); !content.IsNil() {
 			return content, nil
 		}
 		return object.Nil, t.ValueErrorf("Cell is empty")

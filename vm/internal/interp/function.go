@@ -30,9 +30,13 @@ type functionDetails struct {
 	keywordValues                                []value
 	annotator, annotations                       value
 	name, qualifiedName, doc, module, typeParams value
+	// annotate is __annotate__, which calls annotator if there is one. described is __code__.
+	annotate, described value
 	// actsAsCoroutine is the mark of types.coroutine.
 	actsAsCoroutine bool
 }
+
+const detailsSize = 192
 
 // Type returns function.
 func (*Function) Type() *object.Type { return FunctionType }
@@ -45,10 +49,10 @@ func (function *Function) Walk(w *object.Walker) {
 	w.Values(function.closure)
 	function.WalkAttrs(w)
 	if d := function.details; d != nil {
-		w.Bytes(160 + object.ValueSize*len(d.keywordValues))
+		w.Bytes(detailsSize + object.ValueSize*len(d.keywordValues))
 		w.Values(d.keywordValues)
 		object.Visit(w, d.keywordDefaults)
-		w.Values([]value{d.annotator, d.annotations, d.name, d.qualifiedName, d.doc, d.module, d.typeParams})
+		w.Values([]value{d.annotator, d.annotations, d.name, d.qualifiedName, d.doc, d.module, d.typeParams, d.annotate, d.described})
 	}
 }
 
@@ -73,7 +77,7 @@ func (function *Function) qualifiedName() string {
 
 func (function *Function) detailed(t *object.Thread) *functionDetails {
 	if function.details == nil {
-		t.Charge(160)
+		t.Charge(detailsSize)
 		function.details = &functionDetails{}
 	}
 	return function.details
@@ -197,10 +201,10 @@ func (functionClass) Define(b *object.TypeBuilder) {
 	defineFunctionDefaults(b)
 	defineDetail(b, "__type_params__", object.TupleType, func(d *functionDetails) *value { return &d.typeParams },
 		func(*object.Thread, *Function) (value, error) { return object.EmptyTuple, nil })
-	defineDetail(b, "__annotations__", object.DictType, func(d *functionDetails) *value { return &d.annotations }, evaluateAnnotations)
+	defineFunctionAnnotations(b)
 	b.Getter("__closure__", functionClosure)
 	b.Property("__code__", func(t *object.Thread, self value) (value, error) {
-		return t.New(&functionCode{function: object.Self[*Function](self)}), nil
+		return object.Self[*Function](self).describe(t), nil
 	}, func(t *object.Thread, _, _ value) error { return t.Unsupported("assigning to __code__") })
 	for _, name := range []string{"__globals__", "__builtins__"} {
 		b.Getter(name, func(t *object.Thread, _ value) (value, error) {
@@ -218,7 +222,11 @@ func defineDetail(b *object.TypeBuilder, name string, class *object.Type, field 
 		if function.details != nil && !field(function.details).IsNil() {
 			return *field(function.details), nil
 		}
-		return initial(t, function)
+		v, err := initial(t, function)
+		if err == nil && v.Kind() == object.KindStr && name != nameModule.String() { // each read gives the same object
+			*field(function.detailed(t)) = v
+		}
+		return v, err
 	}, func(t *object.Thread, self, v value) error {
 		if v = v.Or(object.None); !v.Is(class) {
 			noun := class.Name()
@@ -275,15 +283,54 @@ func defineFunctionDefaults(b *object.TypeBuilder) {
 	})
 }
 
-func evaluateAnnotations(t *object.Thread, function *Function) (annotations value, err error) {
+func defineFunctionAnnotations(b *object.TypeBuilder) {
+	b.Property("__annotations__", evaluateAnnotations, func(t *object.Thread, self, v value) error {
+		if !v.IsAbsent() && v.AsDict() == nil {
+			return t.TypeErrorf("__annotations__ must be set to a dict object")
+		}
+		d := object.Self[*Function](self).detailed(t)
+		if d.annotations, d.annotator, d.annotate = v, object.Nil, object.Nil; v.IsNone() {
+			d.annotations = object.Nil
+		}
+		return nil
+	})
+	b.Property("__annotate__", func(t *object.Thread, self value) (value, error) {
+		return object.Self[*Function](self).annotate(t).Or(object.None), nil
+	}, func(t *object.Thread, self, v value) error {
+		if v.IsNil() {
+			return t.TypeErrorf("__annotate__ cannot be deleted")
+		} else if err := t.CheckAnnotate(v); err != nil {
+			return err
+		}
+		d := object.Self[*Function](self).detailed(t)
+		if d.annotator, d.annotate = object.Nil, v; !v.IsNone() {
+			d.annotations = object.Nil
+		}
+		return nil
+	})
+}
+
+func (function *Function) annotate(t *object.Thread) value {
 	d := function.detailed(t)
-	if d.annotator.IsNil() {
-		annotations = t.NewDict().Value()
-	} else if annotations, err = t.Call(d.annotator); err != nil {
-		return object.Nil, err
+	if d.annotate.IsNil() && !d.annotator.IsNil() {
+		d.annotate = t.NewAnnotate(function.code.public.QualifiedName, d.annotator)
 	}
-	d.annotations = annotations
-	return annotations, nil
+	return d.annotate
+}
+
+func evaluateAnnotations(t *object.Thread, self value) (annotations value, err error) {
+	switch d := object.Self[*Function](self).detailed(t); {
+	case !d.annotations.IsNil():
+		return d.annotations, nil
+	case d.annotator.IsNil():
+		annotations, err = t.CallAnnotate(d.annotate)
+	default:
+		annotations, err = t.Call(d.annotator)
+	}
+	if err == nil {
+		object.Self[*Function](self).details.annotations = annotations
+	}
+	return annotations, err
 }
 
 // CopyLazyAnnotations gives to the annotations of from without evaluating them,
@@ -293,7 +340,7 @@ func CopyLazyAnnotations(t *object.Thread, to, from value) bool {
 		return false
 	}
 	source, target := asFunction(from).detailed(t), asFunction(to).detailed(t)
-	target.annotator, target.annotations = source.annotator, source.annotations
+	target.annotator, target.annotations, target.annotate = source.annotator, source.annotations, asFunction(from).annotate(t)
 	return true
 }
 
@@ -304,6 +351,7 @@ func (function *Function) duplicate(t *object.Thread) *Function {
 	t.Charge(len(twin.closure) * object.ValueSize)
 	if t.New(twin); function.details != nil {
 		*twin.detailed(t) = *function.details
+		twin.details.described = object.Nil
 	}
 	return twin
 }
@@ -314,7 +362,7 @@ func AnnotationsSoFar(t *object.Thread, fn value, standIn func(name value) value
 	m, function := machineOf(t), asFunction(fn)
 	annotations, err := t.FindTrustedAttr(fn, object.Intern("__annotations__"))
 	missing := object.Catch(err, object.NameError)
-	if missing == nil || function.details.annotator.Kind() != object.KindFunction {
+	if missing == nil || function.details.annotator.IsNil() || function.details.annotator.Kind() != object.KindFunction {
 		return annotations, err
 	}
 	annotator := asFunction(function.details.annotator).duplicate(t)

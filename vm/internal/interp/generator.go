@@ -351,6 +351,13 @@ func (m *Machine) awaitable(v value, context opcodes.AwaitContext) (value, error
 	if v.IsCoroutine() && v.Kind() == object.KindGenerator && asGenerator(v).isDelegating() {
 		return object.Nil, m.Errorf(object.RuntimeError, "coroutine is being awaited already")
 	}
+	if context == opcodes.AwaitNext {
+		iterator, err := m.Awaitable(v)
+		if cause, ok := err.(*object.Exception); ok && cause.Denial == nil && cause.Gap == nil {
+			err = m.NewException(object.TypeError, m.NewStr("'async for' received an invalid object from __anext__: "+v.TypeName())).From(cause)
+		}
+		return iterator, err
+	}
 	if v.IsAwaitable() {
 		return m.Awaitable(v)
 	}
@@ -360,9 +367,6 @@ func (m *Machine) awaitable(v value, context opcodes.AwaitContext) (value, error
 			return object.Nil, err
 		}
 		return m.Awaitable(v)
-	}
-	if context == opcodes.AwaitNext {
-		return object.Nil, m.TypeErrorf("'async for' received an invalid object from __anext__: %s", v.TypeName())
 	}
 	method := "__aenter__"
 	if context == opcodes.AwaitExit {
@@ -405,6 +409,7 @@ func defineSuspended(b *object.TypeBuilder, prefix, delegate string) {
 			return t.SetTrustedAttr(object.Self[*Generator](self).ownFunction(t).Value(), name, v.Or(object.None))
 		})
 	}
+	b.Getter(prefix+"code", generatorCode)
 	getter(prefix+"running", func(_ *object.Thread, g *Generator) value { return object.Bool(g.state == running || g.isStepping) })
 	getter(prefix+"suspended", func(_ *object.Thread, g *Generator) value { return object.Bool(g.state == suspended) })
 	getter(prefix+delegate, func(_ *object.Thread, g *Generator) value {

@@ -451,3 +451,8 @@ func (m *Machine) unbound(f *frame, offset int32) error {
 	}
 	return e
 }
+
+// BuiltinOf returns the builtin of a name as a script sees it, or Nil.
+func BuiltinOf(t *object.Thread, name *object.Str) value {
+	return machineOf(t).globalIn(&namespace{dict: t.NewDict()}, name)
+}

@@ -273,7 +273,7 @@ func (m *Machine) Walk(w *object.Walker) {
 	m.dropUnusedFrames()
 	m.dropSpares()
 	m.globals.dropEmptySlots(&m.Thread)
-	m.globals.Walk(w)
+	w.Root(&m.globals)
 	if m.test != nil {
 		m.test.walk(w)
 	}

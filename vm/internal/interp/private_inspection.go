@@ -17,6 +17,7 @@ const (
 // definePrivateInspection serves inspect, mock and doctest. What returns an attribute passes its name through the gate.
 func definePrivateInspection(b *object.ModuleBuilder) {
 	b.Function("parameters", "function, no_default, /", listParameters)
+	b.Function("builtin_parameters", "function, /", builtinParameters)
 	b.Function("result_class", "function, /", func(_ *object.Thread, _ value, a []value) (value, error) {
 		if a[0].Kind() == object.KindFunction {
 			switch asFunction(a[0]).Code().Flags & (opcodes.Generator | opcodes.Coroutine) {
@@ -128,4 +129,33 @@ func listParameters(t *object.Thread, _ value, a []value) (value, error) {
 	}
 	t.Spend(16 * c.Parameters())
 	return rows.Value(), err
+}
+
+// builtinParameters returns the class of an unbound method or None, and (name, kind) for each parameter.
+// In place of those it gives None if they may not be CPython's, or if any has a default, whose value is not recorded.
+func builtinParameters(t *object.Thread, _ value, a []value) (value, error) {
+	b, owner := a[0].AsBuiltin(), object.None
+	if method := a[0].AsMethod(); method != nil {
+		b = method.Func.AsBuiltin()
+	} else if b != nil && b.IsMethod() {
+		owner = b.Owner().Value()
+	}
+	if b == nil || !b.HasFixedSignature() {
+		return t.NewTuple(owner, object.None), nil
+	}
+	names, byPlace := b.Parameters(), b.PositionalOnly()
+	if !owner.IsNone() {
+		if names = append([]string{"self"}, names...); byPlace > 0 || a[0].Type() == object.MethodDescriptorType && !b.IsInPython() {
+			byPlace++
+		}
+	}
+	rows := make([]value, len(names))
+	for i, name := range names {
+		kind := positionalOrKeyword
+		if i < byPlace {
+			kind = positionalOnly
+		}
+		rows[i] = t.NewTuple(t.NewStr(name), object.Int(kind))
+	}
+	return t.NewTuple(owner, t.NewList(rows...).Value()), nil
 }

@@ -129,6 +129,7 @@ func describeTables(s *object.Snapshot, p *opcodes.Program) {
 	})
 	object.Each(s, &p.Codes, func(c *opcodes.Code) {
 		s.Texts(&c.Name, &c.QualifiedName, &c.Doc)
+		object.Numbers(s, &c.Start)
 		object.Numbers(s, &c.Flags)
 		s.Counts(&c.Positional, &c.PositionalOnly, &c.KeywordOnly, &c.FreeCount)
 		texts(&c.Locals)

@@ -38,7 +38,8 @@ func (function *Function) Describe(s *object.Snapshot) {
 	if object.Pointer(s, "__kwdefaults__", &d.keywordDefaults, object.Optional); s.IsRestoring() {
 		d.keywordValues = nil
 	}
-	s.Optional("__annotate__", &d.annotator)
+	s.Optional("<annotations>", &d.annotator)
+	s.Optional("__annotate__", &d.annotate)
 	s.Optional("__annotations__", &d.annotations)
 	s.Optional("__name__", &d.name)
 	s.Optional("__qualname__", &d.qualifiedName)
@@ -220,7 +221,9 @@ func (c *functionCode) Describe(s *object.Snapshot) {
 	object.Pointer(s, "<function>", &c.function, object.Fixed|object.Inner)
 }
 
-func (view *cellView) Describe(s *object.Snapshot) { s.Link("", &view.cell, object.Fixed) }
+func (view *cellView) Describe(s *object.Snapshot) {
+	s.Link("", &view.cell, object.Optional|object.Fixed)
+}
 
 func (pending *exitMethod) Describe(s *object.Snapshot) {
 	s.Value("__exit__", &pending.method)

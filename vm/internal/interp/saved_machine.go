@@ -30,7 +30,7 @@ func Catalog(c *object.Catalog) {
 	c.Kind("sleeps", &sleeps{})
 	c.Constant("missing", missing)
 	c.Constant("final_answer", finalAnswer)
-	c.Constant("cell view", cellViewType.Value())
+	c.Constant("cell view", CellType.Value())
 	c.Classes("", FunctionType, GeneratorType, CoroutineType, AsyncGeneratorType, coroutineWrapperType, asyncSendType, asyncThrowType, CodeType, inflaterType)
 }
 
@@ -109,6 +109,7 @@ func (st *setting) Reaches(module string) bool {
 	top, _, _ := strings.Cut(module, ".")
 	return st.MayImport(module) || st.isUsed[top] ||
 		module == "_fileio" && m.Config.Policy.HasFiles() ||
+		module == "_old_urls" && st.MayImport("urllib.parse") ||
 		module == "inspect" && st.MayImport("asyncio") ||
 		module == "math" && m.runtime.mathNames
 }
@@ -148,7 +149,7 @@ func (st *setting) Shown() []object.ShownMember {
 	}
 	st.isShown = map[*opcodes.Code]bool{}
 	for _, l := range st.pristine.libraries {
-		if !st.MayImport(l.source.Name) && l.source.Name != "_fileio" {
+		if !st.MayImport(l.source.Name) && l.source.Name != "_fileio" && l.source.Name != "_old_urls" {
 			continue
 		}
 		for _, e := range l.globals.entries() {

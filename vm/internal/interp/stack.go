@@ -215,7 +215,11 @@ func (m *Machine) intrinsic(f *frame, operation opcodes.IntrinsicOp, s []value) 
 		if s[1].AsStr() == nil || s[2].Kind() != object.KindFunction {
 			return object.Nil, m.malformed("an annotation needs a str and a function")
 		}
-		return object.Nil, m.Annotate(s[0], object.Annotation{Name: s[1].AsStr(), Thunk: s[2], Source: asFunction(s[2]).code.public.Doc})
+		var unit value
+		if f.function == &f.unit.main {
+			unit = object.Ref(f.unit)
+		}
+		return object.Nil, m.Annotate(s[0], unit, object.Annotation{Name: s[1].AsStr(), Thunk: s[2], Source: asFunction(s[2]).code.public.Doc})
 	case opcodes.MakeInterpolation:
 		return m.CallHidden(templates, "interpolation", s...)
 	case opcodes.MakeTemplate:

@@ -3,6 +3,7 @@ package object
 var (
 	nameAnnotateFunc = Intern("__annotate_func__")
 	nameAnnotations  = Intern("__annotations__")
+	nameAnnotate     = Intern("__annotate__")
 )
 
 // Annotation is one annotated name of a class body.
@@ -15,35 +16,46 @@ type Annotation struct {
 	Source string
 }
 
-// annotationList is what a class body keeps in its namespace until the class is made.
+// annotationList is an __annotate__ function. A class body keeps one in its namespace until the class is made.
 type annotationList struct {
 	Header
 	entries []Annotation
 	places  *Dict
+	// whole, for a function, takes the place of entries: it returns them all in a dict.
+	whole Value
+	// owner is the qualified name of a function or a class, or the unit of top-level code.
+	owner Value
 }
 
-var annotationListType = NewOpaqueType("annotations")
+var annotationListType = NewType("function", annotateClass{})
 
 func (*annotationList) Type() *Type { return annotationListType }
 
 func (l *annotationList) Walk(w *Walker) {
 	w.Bytes(48 * len(l.entries))
-	Visit(w, l.places)
+	w.Fields()
 	for _, entry := range l.entries {
 		w.Value(entry.Thunk)
 	}
 }
 
-// Annotate records an annotation in the namespace of a class body.
-func (t *Thread) Annotate(namespace Value, annotation Annotation) error {
-	d := namespace.AsDict()
+// Annotate records an annotation in the namespace of a class body, or of the top-level code of a unit that is not Nil.
+func (t *Thread) Annotate(namespace, unit Value, annotation Annotation) error {
+	d, key := namespace.AsDict(), nameAnnotateFunc
+	if !unit.IsNil() {
+		key = nameAnnotate
+	}
+	if d == nil && !unit.IsNil() {
+		t.NoteGap("annotations in locals that are not a dict")
+		return nil
+	}
 	if d == nil {
 		return t.Unsupported("an annotation in a class namespace that is not a dict")
 	}
-	l, ok := d.GetStr(nameAnnotateFunc).Object().(*annotationList)
-	if !ok {
-		l = &annotationList{places: t.AllocDict(0)}
-		d.SetStr(t, nameAnnotateFunc, t.New(l))
+	l, ok := d.GetStr(key).Object().(*annotationList)
+	if !ok || l.owner != unit {
+		l = &annotationList{places: t.AllocDict(0), owner: unit}
+		d.SetStr(t, key, t.New(l))
 	}
 	if place := l.places.GetStr(annotation.Name); place.IsInt() {
 		l.entries[place.Int64()] = annotation
@@ -89,29 +101,45 @@ func (class *Type) SetAnnotations(annotations []Annotation) {
 }
 
 func typeAnnotations(t *Thread, self Value) (Value, error) {
-	heap := self.AsType().heap
-	if heap == nil {
+	class := self.AsType()
+	if class.heap == nil {
 		return Nil, nil
 	}
-	if heap.evaluated == nil {
-		evaluated := t.NewDict()
-		for _, annotation := range heap.annotations {
-			value, err := t.InvokeTrusted(annotation.Thunk, Nil, nil, nil)
-			if err != nil {
-				return Nil, err
-			}
-			evaluated.SetStr(t, annotation.Name, value)
-		}
-		heap.evaluated = evaluated
+	if own := class.Own(nameAnnotations); !own.IsNil() {
+		return t.BindAttr(own, Nil, class)
 	}
-	return heap.evaluated.Value(), nil
+	if class.heap.evaluated == nil {
+		annotate := class.Own(nameAnnotate)
+		if annotate.IsNil() {
+			annotate = t.New(&annotationList{entries: class.heap.annotations})
+		}
+		evaluated, err := t.CallAnnotate(annotate)
+		if err != nil {
+			return Nil, err
+		}
+		class.heap.evaluated = evaluated.AsDict()
+	}
+	return class.heap.evaluated.Value(), nil
 }
 
 func typeSetAnnotations(t *Thread, self, value Value) error {
-	heap := self.AsType().heap
-	heap.annotations, heap.evaluated = nil, value.AsDict()
-	if heap.evaluated != nil {
-		heap.annotations = t.annotationsOf(heap.evaluated)
+	class := self.AsType()
+	if value.IsNil() && class.heap.evaluated == nil && class.Own(nameAnnotations).IsNil() {
+		return t.Errorf(AttributeError, "__annotations__")
+	}
+	class.SetAnnotations(nil)
+	if class.heap.evaluated = value.AsDict(); class.heap.evaluated != nil {
+		class.heap.annotations = t.annotationsOf(class.heap.evaluated)
+	} else if !value.IsNil() {
+		return t.SetClassAttr(class, nameAnnotations, value)
+	}
+	Attach(class, &annotationList{}) // so that __annotate__ is None
+	for _, name := range [...]*Str{nameAnnotations, nameAnnotate} {
+		if !class.Own(name).IsNil() {
+			if err := t.SetClassAttr(class, name, Nil); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

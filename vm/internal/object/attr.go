@@ -1,9 +1,10 @@
 package object
 
 import (
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
-	"golang.org/x/text/unicode/norm"
 )
 
 // Gate is the one check on the name of an attribute that is read, written or deleted.
@@ -131,6 +132,9 @@ func (t *Thread) readAttr(v Value, name *Str) (Value, error) {
 	}
 	slots := v.Type().Slots()
 	found, err := slots.GetAttribute(t, v, name)
+	if found.IsNil() && err == nil && name.text == nameWeakRef.text {
+		found = weakRefOf(v)
+	}
 	if slots.GetMissing != nil && (err == nil && found.IsNil() || Catch(err, AttributeError) != nil) {
 		found, err = slots.GetMissing(t, v, name)
 	}
@@ -280,6 +284,9 @@ func GenericDelAttr(t *Thread, v Value, name *Str) error {
 }
 
 func (t *Thread) cannotSet(v Value, name *Str) error {
+	if v.Kind() == KindType {
+		return t.TypeErrorf("can't apply this __setattr__ to %s object", v.TypeName())
+	}
 	if !v.Type().Lookup(name).IsNil() {
 		return t.Errorf(AttributeError, "'%s' object attribute '%s' is read-only", v.TypeName(), name.text)
 	}

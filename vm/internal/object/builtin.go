@@ -134,12 +134,21 @@ func (t *Thread) newClosure(b *Builtin, captured []Value) Value {
 // builtinSize includes closureSize, an allowance for what the Go function has captured.
 const builtinSize, closureSize = 320, 112
 
-// Type returns the class of functions or that of method descriptors.
+// Type returns the class of functions or one of those of descriptors.
 func (b *Builtin) Type() *Type {
-	if b.role == roleMethod || b.role == roleClassMethod {
+	switch {
+	case b.isSlotWrapper():
+		return WrapperDescriptorType
+	case b.role == roleClassMethod:
+		return ClassMethodDescriptorType
+	case b.role == roleMethod:
 		return MethodDescriptorType
 	}
 	return BuiltinFunctionType
+}
+
+func (b *Builtin) isSlotWrapper() bool {
+	return b.wrapsSlot || b.role == roleMethod && b.name == "__init__" && b.IsShared() && !b.signature.inPython
 }
 
 // Walk visits what the function captured.
@@ -185,6 +194,22 @@ func (b *Builtin) IsFunction() bool { return b.role == roleFunction }
 
 // Parameters returns the names of the parameters.
 func (b *Builtin) Parameters() []string { return b.signature.names }
+
+// PositionalOnly returns how many of the parameters cannot be named.
+func (b *Builtin) PositionalOnly() int { return b.signature.positionalOnly }
+
+// Owner returns the class of a method.
+func (b *Builtin) Owner() *Type { return b.owner }
+
+// IsInPython reports whether CPython writes b in Python.
+func (b *Builtin) IsInPython() bool { return b.signature.inPython }
+
+// HasFixedSignature reports whether all of the parameters are required, and are named as CPython names them.
+func (b *Builtin) HasFixedSignature() bool {
+	s := &b.signature
+	return b.raw == nil && !b.isSlotWrapper() && b.role != roleConstructor && !s.ignores && !s.varArgs && !s.varKeywords &&
+		s.required == len(s.names) && (s.inPython || len(s.names) == 0)
+}
 
 func (b *Builtin) isConstruction() bool { return b.role == roleConstructor || b.name == "__init__" }
 
@@ -342,6 +367,9 @@ func (t *Thread) Bind(fn, self Value) Value {
 // Type returns the class of bound methods.
 func (m *Method) Type() *Type {
 	if b := m.Func.AsBuiltin(); b != nil && b.IsShared() && !b.signature.inPython {
+		if b.isSlotWrapper() {
+			return MethodWrapperType
+		}
 		return BuiltinFunctionType
 	}
 	return MethodType

@@ -26,6 +26,7 @@ func (byteArrayClass) Define(b *TypeBuilder) {
 		name, signature string
 		fn              func(*ByteArray, *Thread, []Value) (Value, error)
 	}{
+		{"__alloc__", "", (*ByteArray).allocated},
 		{"append", "item, /", (*ByteArray).append},
 		{"clear", "", (*ByteArray).clear},
 		{"copy", "", (*ByteArray).copy},
@@ -48,9 +49,20 @@ func (t *Thread) newByteArray() *ByteArray {
 	return b
 }
 
+// checkSize refuses a new size while the content is in use.
+func (b *ByteArray) checkSize(t *Thread, size int) error {
+	if b.IsLocked() && size != len(b.Content) {
+		return b.CheckResize(t, ResizeComplaint)
+	}
+	return nil
+}
+
 // Resize cuts the content short, or extends it with zeros.
 func (b *ByteArray) Resize(t *Thread, size int) error {
 	old := len(b.Content)
+	if err := b.checkSize(t, size); err != nil {
+		return err
+	}
 	if size <= cap(b.Content) {
 		b.Content = b.Content[:size]
 		clear(b.Content[min(old, size):])
@@ -79,6 +91,8 @@ func (b *ByteArray) splice(t *Thread, start, stop int, data string) error {
 		if err := b.Resize(t, size); err != nil {
 			return err
 		}
+	} else if err := b.checkSize(t, size); err != nil {
+		return err
 	}
 	moved := 0
 	if size < old && start == 0 && b.dropped+old-size <= size {
@@ -102,7 +116,9 @@ func (b *ByteArray) add(t *Thread, data string) error {
 
 func byteArrayInit(t *Thread, self Value, a []Value) error {
 	b := Self[*ByteArray](self)
-	b.Content, b.dropped = nil, 0
+	if _, err := b.clear(t, nil); err != nil {
+		return err
+	}
 	source, err := t.encodedSource("bytearray", a)
 	if err != nil {
 		return err
@@ -191,8 +207,8 @@ func (b *ByteArray) setSlice(t *Thread, slice *Slice, value Value) error {
 }
 
 func (b *ByteArray) deleteStride(t *Thread, start, step, count int) error {
-	if count == 0 {
-		return nil
+	if err := b.checkSize(t, len(b.Content)-count); err != nil || count == 0 {
+		return err
 	}
 	if step < 0 {
 		start, step = start+(count-1)*step, -step
@@ -243,9 +259,18 @@ func (b *ByteArray) append(t *Thread, a []Value) (Value, error) {
 	return None, err
 }
 
-func (b *ByteArray) clear(*Thread, []Value) (Value, error) {
+func (b *ByteArray) clear(t *Thread, _ []Value) (Value, error) {
+	if err := b.checkSize(t, 0); err != nil {
+		return Nil, err
+	}
 	b.Content, b.dropped = nil, 0
 	return None, nil
+}
+
+// allocated counts a final zero, as CPython does.
+func (b *ByteArray) allocated(*Thread, []Value) (Value, error) {
+	room := b.dropped + cap(b.Content)
+	return Int(room + min(room, 1)), nil
 }
 
 func (b *ByteArray) copy(t *Thread, _ []Value) (Value, error) {
@@ -260,6 +285,10 @@ func (b *ByteArray) extend(t *Thread, a []Value) (Value, error) {
 		return None, nil
 	case !a[0].IsIterable():
 		return Nil, t.TypeErrorf("can't extend bytearray with %s", a[0].TypeName())
+	case a[0].Kind() == KindInstance:
+		if _, err := t.LengthHint(a[0], 0); err != nil {
+			return Nil, err
+		}
 	}
 	return None, b.addAll(t, a[0])
 }

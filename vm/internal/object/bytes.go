@@ -72,6 +72,7 @@ func (t *Thread) ReserveBytes(size int) (Value, []byte, error) {
 // ByteArray is a bytearray.
 type ByteArray struct {
 	Header
+	BufferLock
 	Content []byte
 	// dropped counts the bytes cut off the front that are still in memory.
 	dropped int
@@ -159,4 +160,14 @@ func (v Value) ExactBuffer() (string, bool) {
 		return ViewString(buffer.Content), true
 	}
 	return "", false
+}
+
+// BufferLayout returns the struct module's code for the items of a bytes-like object, and its number of dimensions.
+func (v Value) BufferLayout() (format byte, dimensions int) {
+	if view, ok := As[*memoryView](v); ok {
+		return byte(view.format), view.dimensions()
+	} else if typed, ok := As[TypedBuffer](v); ok {
+		return typed.ItemFormat(), 1
+	}
+	return 'B', 1
 }

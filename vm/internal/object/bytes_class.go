@@ -69,12 +69,15 @@ func bytesHash(t *Thread, self Value) (int64, error) {
 	return int64(hash), t.TickBytes(len(b.data))
 }
 
-func bytesNew(t *Thread, _ Value, a []Value) (Value, error) {
+func bytesNew(t *Thread, class Value, a []Value) (Value, error) {
 	encoded, err := t.encodedSource("bytes", a)
 	if !encoded.IsNil() || err != nil {
 		return encoded, err
 	}
 	if converted, err := t.callDunderBytes(a[0]); !converted.IsNil() || err != nil {
+		if class == BytesType.Value() {
+			return converted, err
+		}
 		return converted.Unwrap(), err
 	}
 	if size, isSize, err := t.byteCount(a[0]); isSize || err != nil {
@@ -147,6 +150,8 @@ func (t *Thread) byteCount(source Value) (size int, isSize bool, err error) {
 	}
 	if size, err = t.ToIndex(source, OverflowError); err == nil && size < 0 {
 		err = t.ValueErrorf("negative count")
+	} else if Catch(err, TypeError) != nil {
+		return 0, false, nil
 	}
 	if err != nil {
 		return 0, true, err
@@ -162,6 +167,9 @@ func (t *Thread) gatherBytes(source Value, class *Type) (string, error) {
 	}
 	if data, ok := source.AsBuffer(); ok {
 		return data, nil
+	}
+	if source.Kind() == KindInstance && !source.Type().Lookup(nameBuffer).IsNil() {
+		return t.ToBuffer(source)
 	}
 	if !source.IsIterable() || source.AsStr() != nil {
 		return "", t.TypeErrorf("cannot convert '%s' object to %s", source.TypeName(), class.name)
@@ -196,7 +204,12 @@ func (t *Thread) toByte(v Value, class *Type) (byte, error) {
 }
 
 // bytesNeedle converts what is searched for: a bytes-like object or one byte's value.
-func (t *Thread) bytesNeedle(v Value) (string, error) {
+func (t *Thread) bytesNeedle(haystack, v Value) (string, error) {
+	if v.Kind() == KindInstance {
+		lock := lockOf(haystack)
+		lock.use(1)
+		defer lock.use(-1)
+	}
 	if !v.HasIndex() {
 		return t.ToBuffer(v)
 	}
@@ -205,7 +218,7 @@ func (t *Thread) bytesNeedle(v Value) (string, error) {
 }
 
 func bytesContains(t *Thread, self, item Value) (bool, error) {
-	sub, err := t.bytesNeedle(item)
+	sub, err := t.bytesNeedle(self, item)
 	if err != nil {
 		return false, err
 	}

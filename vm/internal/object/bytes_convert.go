@@ -20,7 +20,10 @@ func bytesHex(t *Thread, self Value, a []Value) (Value, error) {
 	if a[0].IsNil() {
 		group = 0
 	} else if err == nil {
+		lock := lockOf(self)
+		lock.use(1)
 		sep, err = t.HexSeparator(a[0])
+		lock.use(-1)
 	}
 	if err != nil {
 		return Nil, err

@@ -313,7 +313,7 @@ func (t *Thread) Construct(class *Type, args []Value, keywords []*Str) (made Val
 	} else if made, err = t.BindAttr(slots.constructor, Nil, class); err == nil {
 		made, err = t.InvokeTrusted(made, class.Value(), args, keywords)
 	}
-	if err != nil || !made.Is(class) {
+	if err != nil || class == StrType || !made.Is(class) {
 		return made, err
 	}
 	initializer := made.Type().Slots().initializer

@@ -28,9 +28,12 @@ func (c builtinClass) Define(b *TypeBuilder) {
 	} else {
 		defineBoundEquality(b)
 	}
-	b.Getter("__name__", func(t *Thread, self Value) (Value, error) { return t.NewStr(unboundBuiltin(self).name), nil })
-	b.Getter("__qualname__", func(t *Thread, self Value) (Value, error) { return t.NewStr(unboundBuiltin(self).pythonName()), nil })
+	defineBuiltinName(b, nameOwnName, (*Builtin).CallName)
+	defineBuiltinName(b, nameQualName, (*Builtin).pythonName)
 	b.Getter(nameIsAbstract.text, builtinIsAbstract)
+	if b.class != BuiltinFunctionType {
+		b.Getter("__objclass__", func(_ *Thread, self Value) (Value, error) { return unboundBuiltin(self).owner.Value(), nil })
+	}
 	b.GetAttribute = func(t *Thread, self Value, name *Str) (Value, error) {
 		if module := unboundBuiltin(self).module; module != "" && name.Equal(nameModule) { // a getter would replace the class's own
 			return t.NewStr(module), nil
@@ -45,6 +48,21 @@ func (c builtinClass) Define(b *TypeBuilder) {
 	})
 }
 
+// defineBuiltinName adds a name that can be changed in a function made during a run, which stands for a Python function.
+func defineBuiltinName(b *TypeBuilder, attribute *Str, initial func(*Builtin) string) {
+	b.Property(attribute.text, func(t *Thread, self Value) (Value, error) {
+		if given := self.OwnAttr(attribute); !given.IsNil() {
+			return given, nil
+		}
+		return t.NewStr(initial(unboundBuiltin(self))), nil
+	}, func(t *Thread, self, name Value) error {
+		if name.AsStr() == nil {
+			return t.TypeErrorf("%s must be set to a string object", attribute.text)
+		}
+		return t.SetOwnAttr(self, attribute, name)
+	})
+}
+
 func unboundBuiltin(v Value) *Builtin {
 	if m := v.AsMethod(); m != nil {
 		v = m.Func
@@ -55,11 +73,13 @@ func unboundBuiltin(v Value) *Builtin {
 func builtinRepr(t *Thread, self Value) (Value, error) {
 	var text string
 	switch b, m := unboundBuiltin(self), self.AsMethod(); {
+	case m != nil && b.isSlotWrapper():
+		text = fmt.Sprintf("<method-wrapper '%s' of %s object at %#x>", b.name, m.Self.TypeName(), t.ID(m.Self))
 	case m != nil:
 		text = fmt.Sprintf("<built-in method %s of %s object at %#x>", b.name, m.Self.TypeName(), t.ID(m.Self))
 	case b.signature.inPython || !b.IsShared():
 		text = fmt.Sprintf("<function %s at %#x>", b.pythonName(), t.ID(self))
-	case b.wrapsSlot:
+	case b.isSlotWrapper():
 		text = fmt.Sprintf("<slot wrapper '%s' of '%s' objects>", b.name, b.owner.fullName)
 	case b.role == roleFunction:
 		text = "<built-in function " + b.name + ">"
@@ -104,6 +124,9 @@ func (methodClass) Define(b *TypeBuilder) {
 	b.Repr = func(t *Thread, self Value) (Value, error) {
 		m := self.AsMethod()
 		name, err := t.FindTrustedAttr(m.Func, nameQualName)
+		if name.IsNil() && err == nil {
+			name, err = t.FindTrustedAttr(m.Func, nameOwnName)
+		}
 		if err != nil {
 			return Nil, err
 		}

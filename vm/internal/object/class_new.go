@@ -162,9 +162,7 @@ func (t *Thread) MakeClass(meta *Type, name *Str, bases []Value, namespace, keyw
 	if err != nil {
 		return nil, err
 	}
-	if meta.heap != nil && meta.Lookup(nameMRO) != TypeType.Lookup(nameMRO) {
-		return nil, t.Unsupported("overriding mro() in a metaclass")
-	}
+
 	if err := cmp.Or(t.Reserve(1200+len(name.text)), t.checkClassName(name)); err != nil {
 		return nil, err
 	}
@@ -201,6 +199,11 @@ func (t *Thread) MakeClass(meta *Type, name *Str, bases []Value, namespace, keyw
 	if cell != nil {
 		cell.Content, class.heap.cell = class.Value(), cell
 	}
+	if class.choosesMRO() {
+		if err := class.adoptChosenMRO(t); err != nil {
+			return nil, err
+		}
+	}
 	if err := class.announceNames(t); err != nil {
 		return nil, err
 	}
@@ -211,21 +214,34 @@ func (t *Thread) checkClassName(name *Str) error {
 	if strings.Contains(name.text, "\x00") {
 		return t.ValueErrorf("type name must not contain null characters")
 	}
-	if name.IsASCII() {
+	return t.refuseSurrogates(name)
+}
+
+// refuseSurrogates takes nil for no text.
+func (t *Thread) refuseSurrogates(s *Str) error {
+	if s == nil || s.IsASCII() {
 		return nil
 	}
-	_, err := t.CallMethod(name.Value(), Intern("encode")) // which refuses lone surrogates
+	_, err := t.Encode(s, "utf-8", "strict")
 	return err
 }
 
-func (class *Type) setBases(t *Thread, bases []Value) error {
+func (class *Type) setBases(t *Thread, bases []Value) (err error) {
 	if len(bases) == 0 {
 		bases = []Value{ObjectType.Value()}
 	}
+	if err = class.inheritFrom(t, bases); err == nil {
+		class.mro, err = class.naturalMRO(t)
+	}
+	return err
+}
+
+// inheritFrom checks that bases go together, and takes their layout.
+func (class *Type) inheritFrom(t *Thread, bases []Value) error {
 	if len(bases) > maxMRO {
 		return t.RecursionExceeded()
 	}
-	solid, size := ObjectType, 0
+	solid := ObjectType
 	for _, v := range bases {
 		base := v.AsType()
 		switch {
@@ -233,6 +249,8 @@ func (class *Type) setBases(t *Thread, bases []Value) error {
 			return t.TypeErrorf("bases must be types")
 		case base.Has(Final):
 			return t.TypeErrorf("type '%s' is not an acceptable base type", base.fullName)
+		case base.heap != nil && base.heap.isIncomplete:
+			return t.TypeErrorf("Cannot extend an incomplete type '%s'", base.name)
 		case slices.Contains(class.bases, base):
 			return t.TypeErrorf("duplicate base class %s", base.name)
 		}
@@ -243,39 +261,20 @@ func (class *Type) setBases(t *Thread, bases []Value) error {
 		}
 		class.bases = append(class.bases, base)
 		class.inheritLayout(base)
-		size += len(base.mro)
 	}
-	if err := t.Tick(size * min(len(bases), 16) * 4); err != nil {
-		return err
-	}
-	if len(bases) == 1 {
-		class.mro = append([]*Type{class}, class.bases[0].mro...)
-	} else if class.mro = linearize(class, class.bases); class.mro == nil {
-		names := make([]string, len(bases))
-		for i, base := range class.bases {
-			names[i] = base.name
-		}
-		return t.TypeErrorf("Cannot create a consistent method resolution order (MRO) for bases %s", strings.Join(names, ", "))
-	}
-	t.Charge(8 * len(class.mro))
-	if len(class.mro) > maxMRO {
-		return t.Errorf(RecursionError, "a class can have at most %d ancestors", maxMRO)
-	}
-	return nil
+	return t.Tick(len(bases) * len(bases))
 }
 
 // solidBase returns the nearest class that decides what an instance's first slots hold.
 func (class *Type) solidBase() *Type {
-	for _, ancestor := range class.mro {
-		inherited := int32(0)
-		for _, base := range ancestor.bases {
-			inherited = max(inherited, base.reserved)
+	for class.native != class {
+		at := slices.IndexFunc(class.bases, func(base *Type) bool { return base.native == class.native && base.reserved == class.reserved })
+		if at < 0 {
+			break
 		}
-		if ancestor.native == ancestor || ancestor.reserved > inherited {
-			return ancestor
-		}
+		class = class.bases[at]
 	}
-	return ObjectType
+	return class
 }
 
 // bestBase returns __base__, the first base with the fullest layout, or nil for object.
@@ -305,9 +304,12 @@ func (class *Type) adoptNamespace(t *Thread) error {
 		}
 		d.SetStr(t, nameModule, module)
 	}
-	if d.GetStr(nameDoc).IsNil() {
+	if doc := d.GetStr(nameDoc); doc.IsNil() {
 		d.SetStr(t, nameDoc, None)
+	} else if err := t.refuseSurrogates(doc.AsStr()); err != nil {
+		return err
 	}
+	class.dropImplicitNames()
 	if !d.GetStr(compareNames[OpEq]).IsNil() && d.GetStr(nameHash).IsNil() {
 		d.SetStr(t, nameHash, None)
 	}
@@ -320,7 +322,9 @@ func (class *Type) adoptNamespace(t *Thread) error {
 		}
 	}
 	class.heap.annotations = t.NamespaceAnnotations(d)
-	class.heap.evaluated = d.DeleteStr(nameAnnotations).ExactDict()
+	if d.GetStr(nameAnnotations).AsDict() != nil { // anything else is meant for the instances
+		class.heap.evaluated = d.DeleteStr(nameAnnotations).ExactDict()
+	}
 	d.DeleteStr(nameAnnotateFunc)
 	return nil
 }
@@ -331,23 +335,29 @@ var MainModuleName = Intern("__main__")
 func (class *Type) layOutSlots(t *Thread) error {
 	declared := class.dict.GetStr(nameSlots)
 	if declared.IsNil() {
-		class.traits |= HasDict
+		if class.traits |= HasDict; !class.hasItems() && class.native != TypeType {
+			class.traits |= HasWeakRef
+		}
 		return nil
 	}
 	if declared.AsStr() != nil {
 		declared = t.NewTuple(declared)
 	}
+	var named Trait
 	return t.Iterate(declared, func(item Value) error {
 		name := item.AsStr()
 		switch {
 		case name == nil:
 			return t.TypeErrorf("__slots__ items must be strings, not '%s'", item.TypeName())
+		case !isIdentifier(name):
+			return t.TypeErrorf("__slots__ must be identifiers")
 		case name.text == "__dict__":
-			class.traits |= HasDict
-			return nil
-		case class.native == IntType || class.native == BytesType || class.native == TupleType:
+			return class.addByName(t, HasDict, name, &named)
+		case class.hasItems():
 			return t.TypeErrorf("nonempty __slots__ not supported for subtype of '%s'", class.bestBase().name)
-		case name.text == "__weakref__" || class.native == BaseException || class.native == TypeType:
+		case name.Equal(nameWeakRef):
+			return class.addByName(t, HasWeakRef, name, &named)
+		case class.native == BaseException || class.native == TypeType:
 			return nil // such instances are not Instances, and keep every attribute in their dict
 		case strings.HasPrefix(name.text, "__") && !name.IsDunder():
 			name = t.NewStr("_" + strings.TrimLeft(class.name, "_") + name.text).ExactStr()
@@ -416,6 +426,11 @@ func (class *Type) announceNames(t *Thread) error {
 		return err
 	}
 	for name, value := range entries.All() {
+		if name.AsStr() == nil {
+			if err := t.Warn(RuntimeWarning, "non-string key in the __dict__ of class "+class.name); err != nil {
+				return err
+			}
+		}
 		if kind := value.Kind(); kind != KindOther && kind != KindInstance && kind != KindType {
 			continue
 		}
@@ -439,7 +454,7 @@ func (t *Thread) AnnounceName(class *Type, name, value Value) error {
 }
 
 func (class *Type) announceToBase(t *Thread, keywords *Dict) error {
-	hook, err := t.BindAttr(class.lookupAfter(class, nameInitSubclass), Nil, class)
+	hook, err := t.BindAttr(class.lookupAfter(class, nameInitSubclass).Or(ObjectType.Own(nameInitSubclass)), Nil, class)
 	if err != nil {
 		return err
 	}

@@ -36,6 +36,9 @@ func (complexClass) Define(b *TypeBuilder) {
 		return t.NewTuple(Float(real(z)), Float(imag(z))), nil
 	})
 	b.ClassMethod("from_number", "number, /", func(t *Thread, class Value, a []Value) (Value, error) {
+		if a[0].Type() == ComplexType {
+			return t.asSubclass(class, ComplexType, a[0])
+		}
 		z, err := t.ToComplex(a[0])
 		if err != nil {
 			return Nil, err
@@ -65,7 +68,7 @@ func (t *Thread) convertComplex(v Value) (z complex128, isComplex bool, err erro
 			return 0, false, err
 		}
 		if made, ok := As[*Complex](result); ok {
-			return made.Number, true, nil
+			return made.Number, true, t.checkConverted(result, ComplexType, nameComplex.text)
 		}
 		if !result.IsNil() {
 			return 0, false, t.TypeErrorf("__complex__ returned non-complex (type %s)", result.TypeName())
@@ -89,7 +92,15 @@ func newComplex(t *Thread, _ Value, a []Value) (Value, error) {
 	case !second.IsNil() && !hasRealValue(second) && !second.Is(ComplexType):
 		return Nil, t.TypeErrorf("complex() argument 'imag' must be a real number, not %s", second.TypeName())
 	}
+	if second.IsNil() && first.Type() == ComplexType {
+		return first, nil
+	}
 	z, isComplex, err := t.convertComplex(first)
+	for i, part := range [...]Value{first, second} {
+		if err == nil && !second.IsNil() && !hasRealValue(part) {
+			err = t.Deprecate("complex() argument '" + [...]string{"real", "imag"}[i] + "' must be a real number, not " + part.TypeName())
+		}
+	}
 	if err != nil || second.IsNil() {
 		return t.NewComplex(z), err
 	}

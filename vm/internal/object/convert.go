@@ -169,15 +169,20 @@ func (t *Thread) ToStr(v Value) (*Str, error) {
 }
 
 func (t *Thread) text(v Value, slot UnaryFunc, method string) (*Str, error) {
-	result, err := t.nested(slot, v)
+	result, err := t.TextBy(v, slot, method)
 	if err != nil {
 		return nil, err
 	}
-	s := result.AsStr()
-	if s == nil {
-		return nil, t.TypeErrorf("%s returned non-string (type %s)", method, result.TypeName())
+	return result.AsStr(), nil
+}
+
+// TextBy returns what the slot of a method such as __repr__ gives, which may be of a subclass of str.
+func (t *Thread) TextBy(v Value, slot UnaryFunc, method string) (Value, error) {
+	result, err := t.nested(slot, v)
+	if err == nil && result.AsStr() == nil {
+		return Nil, t.TypeErrorf("%s returned non-string (type %s)", method, result.TypeName())
 	}
-	return s, nil
+	return result, err
 }
 
 // nested calls a slot that may come back for the parts of v.
@@ -207,6 +212,11 @@ func (t *Thread) ASCII(v Value) (*Str, error) {
 	if err != nil || s.IsASCII() {
 		return s, err
 	}
+	return t.EscapeWide(s)
+}
+
+// EscapeWide replaces each character outside ASCII with its escape.
+func (t *Thread) EscapeWide(s *Str) (*Str, error) {
 	const hexDigits = "0123456789abcdef"
 	b := t.NewBuilder()
 	for i := range s.Len() {

@@ -1,6 +1,9 @@
 package object
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // TypeBuilder collects a builtin class's slots and attributes. Define must not
 // use the class being defined, other than to make instances of it.
@@ -47,14 +50,18 @@ func (class *Type) inheritLayout(base *Type) {
 // holds the slots that a builtin class sets itself.
 func (class *Type) resolveSlots(own *Slots) *Slots {
 	slots := &Slots{}
-	if len(class.bases) == 1 {
+	if len(class.bases) == 1 && slices.Equal(class.mro[1:], class.bases[0].mro) {
 		*slots = *class.bases[0].Slots()
+		class.overlay(slots, own)
 	} else {
-		for i := len(class.mro) - 1; i > 0; i-- {
-			class.mro[i].overlay(slots, class.mro[i].Slots())
+		for _, ancestor := range slices.Backward(class.mro) {
+			if ancestor == class {
+				class.overlay(slots, own)
+			} else {
+				ancestor.overlay(slots, ancestor.Slots())
+			}
 		}
 	}
-	class.overlay(slots, own)
 	if slots.Convert = nil; own != nil && FastPaths {
 		slots.Convert = own.Convert
 	}
@@ -76,7 +83,7 @@ func (class *Type) overlay(slots, own *Slots) {
 		case name.Equal(nameInit):
 			slots.initializer = value
 		case name.Equal(nameClass):
-			slots.customClass = class.heap != nil
+			slots.customClass = class != ObjectType
 		case entry == nil:
 		case method != nil && method.wrapsSlot && method.owner == class:
 			entry.inherit(slots, own)

@@ -48,7 +48,7 @@ func getSetStore(t *Thread, self, instance, value Value) error {
 	if err := t.checkDescriptor(d.name, d.owner, instance); err != nil {
 		return err
 	}
-	if d.set == nil || instance.p.flags&flagShared != 0 {
+	if d.set == nil || instance.p.flags&flagShared != 0 && d.name != nameClass.text { // whose setter refuses it
 		return t.Errorf(AttributeError, "attribute '%s' of '%s' objects is not writable", d.name, d.owner.fullName)
 	}
 	return d.set(t, instance, value)
@@ -207,7 +207,7 @@ func (staticMethodClass) Define(b *TypeBuilder) {
 // copies that to the wrapper's dict, where vars would show it whatever the policy.
 func decoratedGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 	switch name.text {
-	case "__name__", "__qualname__", "__module__", "__doc__", "__annotations__":
+	case "__name__", "__qualname__", "__module__", "__doc__", "__annotations__", "__annotate__":
 		if !self.OwnAttr(name).IsNil() {
 			break
 		}

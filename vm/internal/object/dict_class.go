@@ -1,6 +1,9 @@
 package object
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 var dictNameMissing = Intern("__missing__")
 
@@ -193,16 +196,17 @@ func isSurelyNoMapping(v Value) bool {
 	return isView || isSequence(v) || v.p.kind == KindGenerator || v.p.kind == KindSet
 }
 
-func dictUpdateElement(t *Thread, item Value, index int) ([]Value, error) {
-	if item.IsIterable() {
-		return t.Items(item)
+func dictUpdateElement(t *Thread, item Value, index int) (items []Value, err error) {
+	if !item.IsIterable() {
+		err = t.newError(TypeError, "object is not iterable")
+	} else {
+		items, err = t.Items(item)
 	}
-	e := t.newError(TypeError, "object is not iterable")
-	note := t.NewStr(fmt.Sprintf("Cannot convert dictionary update sequence element #%d to a sequence", index))
-	if err := t.AddNote(e, note); err != nil {
-		return nil, err
+	if e := Catch(err, TypeError); e != nil {
+		t.Hold(e.Value())
+		err = cmp.Or(t.AddNote(e, t.NewStr(fmt.Sprintf("Cannot convert dictionary update sequence element #%d to a sequence", index))), err)
 	}
-	return nil, e
+	return items, err
 }
 
 // DictFromKeys is the class method fromkeys, whose a has the keys and an optional value.

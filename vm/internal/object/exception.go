@@ -59,7 +59,7 @@ func (tracebackClass) Define(b *TypeBuilder) {
 	})
 	b.Getter("tb_lineno", func(t *Thread, self Value) (Value, error) { return Self[*Trace](self).line(t) })
 	b.Getter("tb_frame", func(t *Thread, self Value) (Value, error) {
-		return t.New(&place{class: placeFrameType, trace: Self[*Trace](self)}), nil
+		return t.New(&place{class: FrameType, trace: Self[*Trace](self)}), nil
 	})
 }
 

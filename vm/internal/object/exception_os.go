@@ -31,6 +31,8 @@ func (osErrorClass) Define(b *TypeBuilder) {
 	}, func(t *Thread, self, value Value) (err error) {
 		if !value.IsNil() {
 			value, err = t.Index(value)
+		} else if self.AsException().Field(osErrorWritten).IsNil() {
+			err = t.Errorf(AttributeError, "characters_written")
 		}
 		if err == nil {
 			self.AsException().SetField(t, osErrorWritten, value)

@@ -1,5 +1,9 @@
 package object
 
+import (
+	"github.com/capy/capy/opcodes"
+)
+
 // place stands in for the frame of a traceback, or for that frame's code.
 // It tells where the exception passed, and leads to no variable and no other frame.
 type place struct {
@@ -9,8 +13,9 @@ type place struct {
 }
 
 var (
-	placeFrameType = NewType("frame", placeFrameClass{})
-	placeCodeType  = NewType("code", placeCodeClass{})
+	// FrameType is the class of tb_frame.
+	FrameType     = NewType("frame", placeFrameClass{})
+	placeCodeType = NewType("code", placeCodeClass{})
 )
 
 func (p *place) Type() *Type { return p.class }
@@ -37,7 +42,17 @@ func (placeCodeClass) Define(b *TypeBuilder) {
 	text := func(name string, get func(*Trace) string) {
 		b.Getter(name, func(t *Thread, self Value) (Value, error) { return t.NewStr(get(Self[*place](self).trace)), nil })
 	}
+	b.Getter("co_firstlineno", func(t *Thread, self Value) (Value, error) {
+		trace := Self[*place](self).trace
+		return t.FirstLine(trace.Program, trace.Code)
+	})
 	text("co_name", func(trace *Trace) string { return trace.Code.Name })
 	text("co_qualname", func(trace *Trace) string { return trace.Code.QualifiedName })
 	text("co_filename", func(trace *Trace) string { return trace.Program.Filename })
+}
+
+// FirstLine returns co_firstlineno.
+func (t *Thread) FirstLine(p *opcodes.Program, c *opcodes.Code) (Value, error) {
+	line, _ := p.Position(c.Start)
+	return Int(line), t.TickBytes(len(p.Source))
 }

@@ -47,6 +47,8 @@ func syntaxErrorParse(t *Thread, e *Exception) error {
 	case n == 5:
 		return t.TypeErrorf("end_offset must be provided when end_lineno is provided")
 	}
+	e.SetField(t, SyntaxEndLine, Nil)
+	e.SetField(t, SyntaxEndOffset, Nil)
 	for i, detail := range details.Items[:min(len(details.Items), SyntaxEndOffset)] {
 		e.SetField(t, SyntaxFilename+i, detail)
 	}

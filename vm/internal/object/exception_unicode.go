@@ -1,6 +1,9 @@
 package object
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // The Fields of the Unicode errors.
 const (
@@ -52,9 +55,18 @@ func (c unicodeErrorClass) parse(t *Thread, e *Exception) (err error) {
 
 func (c unicodeErrorClass) str(t *Thread, self Value) (Value, error) {
 	e := self.AsException()
-	subject, reason := e.Field(unicodeErrorObject), e.Field(unicodeErrorReason).Or(None)
-	if subject.IsNil() {
+	if e.Field(unicodeErrorObject).IsNil() {
 		return exceptionStr(t, self)
+	}
+	s := t.Steps() // these come first, since their __str__ may change the other fields
+	reason := s.Try(func() (Value, error) { return t.Sprintf("%s", e.Field(unicodeErrorReason).Or(None)) })
+	encoding := s.Try(func() (Value, error) { return t.Sprintf("%s", e.Field(unicodeErrorEncoding).Or(None)) })
+	subject, class, noun := e.Field(unicodeErrorObject), StrType, "string"
+	if c.verb == "decode" {
+		class, noun = BytesType, "bytes"
+	}
+	if s.Err != nil || !subject.Is(class) {
+		return Nil, cmp.Or(s.Err, t.TypeErrorf("UnicodeError 'object' attribute must be a %s", noun))
 	}
 	start, _ := e.Field(unicodeErrorStart).AsInt64()
 	end, _ := e.Field(unicodeErrorEnd).AsInt64()
@@ -62,7 +74,7 @@ func (c unicodeErrorClass) str(t *Thread, self Value) (Value, error) {
 	if c.verb == "translate" {
 		return t.Sprintf("can't translate %s: %s", what, reason)
 	}
-	return t.Sprintf("'%s' codec can't %s %s: %s", e.Field(unicodeErrorEncoding).Or(None), c.verb, what, reason)
+	return t.Sprintf("'%s' codec can't %s %s: %s", encoding, c.verb, what, reason)
 }
 
 func (c unicodeErrorClass) describe(subject Value, start, end int64) string {

@@ -1,14 +1,5 @@
 package object
 
-// fileMember returns one of the members of Go's modules that need files, and are written in Python.
-func (t *Thread) fileMember(name string) (Value, error) {
-	module, err := t.Import("_fileio")
-	if err != nil {
-		return Nil, err
-	}
-	return t.GetAttr(module, Intern(name))
-}
-
 // FromFiles adds the member of this name in pylib's _fileio. A run without files gets a function that is unsupported.
 func (b *ModuleBuilder) FromFiles(name string) {
 	what := b.def.name + "." + name
@@ -17,7 +8,7 @@ func (b *ModuleBuilder) FromFiles(name string) {
 		if !t.Config.Policy.HasFiles() {
 			return absent.Value(), nil
 		}
-		return t.fileMember(name)
+		return t.libraryMember("_fileio", name)
 	}}))
 }
 
@@ -31,7 +22,7 @@ func OpenFile(t *Thread, _ Value, args []Value, keywords []*Str) (Value, error) 
 	if !t.Config.Policy.HasFiles() {
 		return Nil, t.NoFiles()
 	}
-	open, err := t.fileMember("open")
+	open, err := t.libraryMember("_fileio", "open")
 	if err != nil {
 		return Nil, err
 	}

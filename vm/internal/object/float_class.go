@@ -19,7 +19,12 @@ func (floatClass) Define(b *TypeBuilder) {
 	b.Convert = quickFloat
 	b.New("x=, /", func(t *Thread, _ Value, a []Value) (Value, error) { return t.FloatOf(a[0].Or(Float(0))) })
 	b.Repr, b.Format = floatText(numfmt.AppendFloatRepr), formatNumber
-	b.Hash = func(t *Thread, self Value) (int64, error) { return t.HashFloat(floatIn(self)), nil }
+	b.Hash = func(t *Thread, self Value) (int64, error) {
+		if f := floatIn(self); f == f {
+			return t.HashFloat(f), nil
+		}
+		return t.IdentityHash(self), nil
+	}
 	b.Compare = func(_ *Thread, self, other Value, op CompareOp) (Value, error) {
 		return compareFloat(floatIn(self), other, op), nil
 	}

@@ -73,12 +73,10 @@ func AbsentAttribute(v Value, name *Str) string {
 func lacksMachinery(v Value, name string) bool {
 	class := cmp.Or(v.AsType(), v.Type())
 	switch name {
-	case "__weakref__":
-		return class.heap != nil && class.Has(HasDict)
+
 	case "__setstate__":
 		return class.heap == nil && class.Slots().Next != nil && v.Kind() != KindGenerator
-	case "__objclass__":
-		return unboundBuiltin(v) != nil && unboundBuiltin(v).owner != nil
+
 	case "__annotate__":
 		return v.IsCallable() && !v.OwnAttr(Intern("__wrapped__")).IsNil()
 	}

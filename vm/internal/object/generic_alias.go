@@ -174,7 +174,12 @@ func (t *Thread) AliasNames(alias, origin Value, isPassedOn func(*Str) bool) (Va
 		return Nil, err
 	}
 	names := t.NewSet()
-	if err := names.Update(t, own); err != nil {
+	if err := t.Iterate(own, func(name Value) error {
+		if text := name.AsStr().text; text == "__copy__" || text == "__deepcopy__" { // CPython's aliases copy without them
+			return nil
+		}
+		return names.Add(t, name)
+	}); err != nil {
 		return Nil, err
 	}
 	others, err := t.Dir(origin)

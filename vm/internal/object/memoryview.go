@@ -3,6 +3,7 @@ package object
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/capy/capy/vm/internal/algo/text"
@@ -15,12 +16,14 @@ type TypedBuffer interface {
 	ItemFormat() byte
 }
 
-// memoryView is a one-dimensional memoryview. Nothing tells when a view dies, so
-// it cannot lock its source against resizing: it checks the bounds on each use.
+// memoryView is a memoryview. Its lock on its source is not certain, so it checks the bounds on each use.
 type memoryView struct {
 	Header
+	BufferLock
 	source Value // Nil once released
-	// start and stride are in bytes.
+	// shape is what the view was cast to, or nil if it has one dimension. Only the first can be sliced.
+	shape *Tuple
+	// start, stride and count describe the rows of the first dimension. start and stride are in bytes.
 	start, stride, count int
 	format               itemFormat
 	readOnly             bool
@@ -33,12 +36,12 @@ func (*memoryView) Type() *Type { return MemoryViewType }
 
 func (v *memoryView) whole() string { return Self[Buffer](v.source).Data() }
 
-func (v *memoryView) byteSize() int { return v.count * v.format.size() }
+func (v *memoryView) byteSize() int { return v.count * v.rowSize() }
 
-func (v *memoryView) isContiguous() bool { return v.count == 1 || v.stride == v.format.size() }
+func (v *memoryView) isContiguous() bool { return v.count == 1 || v.stride == v.rowSize() }
 
 func (v *memoryView) isStale() bool {
-	return v.source.IsNil() || v.count > 0 && max(v.start, v.start+(v.count-1)*v.stride)+v.format.size() > len(v.whole())
+	return v.source.IsNil() || v.count > 0 && max(v.start, v.start+(v.count-1)*v.stride)+v.rowSize() > len(v.whole())
 }
 
 // check returns the error for using a view that is stale. Any callback can make it so.
@@ -75,21 +78,23 @@ func (v *memoryView) gather(t *Thread) (string, error) {
 	b := text.NewBuilder(&t.Meter)
 	b.Grow(v.byteSize())
 	for i, whole := 0, v.whole(); i < v.count && b.Step(); i++ {
-		b.Add(whole[v.start+i*v.stride:][:v.format.size()])
+		b.Add(whole[v.start+i*v.stride:][:v.rowSize()])
 	}
 	return b.Finish()
 }
 
+// item returns an item by its position among those of all rows.
 func (v *memoryView) item(t *Thread, i int) (Value, error) {
 	if err := v.check(t); err != nil {
 		return Nil, err
 	}
-	return v.format.unpack(t, v.whole()[v.start+i*v.stride:]), t.Tick(4)
+	return v.format.unpack(t, v.whole()[v.offset(i):]), t.Tick(4)
 }
 
 func (v *memoryView) derive(t *Thread) *memoryView {
 	derived := *v
-	derived.Header, derived.isHashed = Header{}, false
+	derived.Header, derived.BufferLock, derived.isHashed = Header{}, BufferLock{}, false
+	lockOf(v.source).countView(1)
 	t.New(&derived)
 	return &derived
 }
@@ -116,6 +121,7 @@ func (t *Thread) newMemoryView(source Value) (*memoryView, error) {
 		view.format = itemFormat(typed.ItemFormat())
 	}
 	view.stride, view.count = view.format.size(), len(buffer.Data())/view.format.size()
+	lockOf(source).countView(1)
 	t.New(view)
 	return view, nil
 }
@@ -143,10 +149,14 @@ func (memoryViewClass) Define(b *TypeBuilder) {
 		return t.NewStr(fmt.Sprintf("<%s at %#x>", kind, t.ID(self))), nil
 	}
 	b.Len = func(t *Thread, self Value) (int, error) {
+		if Self[*memoryView](self).dimensions() == 0 {
+			return 0, t.TypeErrorf("0-dim memory has no length")
+		}
 		return Self[*memoryView](self).count, Self[*memoryView](self).check(t)
 	}
 	b.Iter = func(t *Thread, self Value) (Value, error) {
-		return t.New(&memoryIterator{view: Self[*memoryView](self)}), Self[*memoryView](self).check(t)
+		v := Self[*memoryView](self)
+		return t.New(&memoryIterator{view: v}), cmp.Or(v.check(t), v.checkFlat(t))
 	}
 	b.GetItem, b.SetItem, b.Compare, b.Hash = viewGetItem, viewSetItem, viewCompare, viewHash
 	b.DelItem = func(t *Thread, self, key Value) error { return viewSetItem(t, self, key, Nil) }
@@ -163,8 +173,13 @@ func defineViewMethods(b *TypeBuilder) {
 			return fn(Self[*memoryView](self), t, a)
 		})
 	}
-	release := func(_ *Thread, self Value, _ []Value) (Value, error) {
-		Self[*memoryView](self).source = Nil
+	release := func(t *Thread, self Value, _ []Value) (Value, error) {
+		v := Self[*memoryView](self)
+		if v.users > 0 {
+			return Nil, t.Errorf(BufferError, "memoryview has 1 exported buffer")
+		}
+		lockOf(v.source).countView(-1)
+		v.source = Nil
 		return None, nil
 	}
 	b.Method("__buffer__", "flags, /", exportBuffer)
@@ -177,8 +192,7 @@ func defineViewMethods(b *TypeBuilder) {
 	method("index", "value, start=, stop=, /", (*memoryView).index)
 	method("tobytes", "order=", (*memoryView).toBytes)
 	method("tolist", "", func(v *memoryView, t *Thread, _ []Value) (Value, error) {
-		list, err := t.Collect(ref(v))
-		return list.Value(), err
+		return v.nest(t, v.lengths(), 0)
 	})
 	method("toreadonly", "", func(v *memoryView, t *Thread, _ []Value) (Value, error) {
 		derived := v.derive(t)
@@ -193,47 +207,31 @@ func defineViewAttributes(b *TypeBuilder) {
 			return get(t, Self[*memoryView](self)), Self[*memoryView](self).check(t)
 		})
 	}
-	for _, name := range []string{"contiguous", "c_contiguous", "f_contiguous"} {
+	attribute("f_contiguous", func(_ *Thread, v *memoryView) Value { return Bool(v.isContiguous() && v.isOneLine()) })
+	for _, name := range []string{"contiguous", "c_contiguous"} {
 		attribute(name, func(_ *Thread, v *memoryView) Value { return Bool(v.isContiguous()) })
 	}
 	attribute("format", func(_ *Thread, v *memoryView) Value { return ASCIIChar(byte(v.format)) })
 	attribute("itemsize", func(_ *Thread, v *memoryView) Value { return Int(v.format.size()) })
 	attribute("nbytes", func(_ *Thread, v *memoryView) Value { return Int(v.byteSize()) })
-	attribute("ndim", func(*Thread, *memoryView) Value { return Int(1) })
+	attribute("ndim", func(_ *Thread, v *memoryView) Value { return Int(v.dimensions()) })
 	attribute("obj", func(_ *Thread, v *memoryView) Value { return v.source })
 	attribute("readonly", func(_ *Thread, v *memoryView) Value { return Bool(v.readOnly) })
-	attribute("shape", func(t *Thread, v *memoryView) Value { return t.NewTuple(Int(v.count)) })
-	attribute("strides", func(t *Thread, v *memoryView) Value { return t.NewTuple(Int(v.stride)) })
+	attribute("shape", func(t *Thread, v *memoryView) Value { return t.tupleOfInts(v.lengths()) })
+	attribute("strides", func(t *Thread, v *memoryView) Value { return t.tupleOfInts(v.strides()) })
 	attribute("suboffsets", func(t *Thread, _ *memoryView) Value { return t.NewTuple() })
 }
 
-func (v *memoryView) position(t *Thread, key Value) (int, error) {
-	if tuple := key.AsTuple(); tuple != nil {
-		if tuple.Len() == 0 {
-			return 0, t.Errorf(NotImplementedError, "sub-views are not implemented")
-		}
-		if key = tuple.At(0); tuple.Len() > 1 && key.HasIndex() {
-			return 0, t.TypeErrorf("cannot index 1-dimension view with %d-element tuple", tuple.Len())
-		}
-	}
-	if !key.HasIndex() {
-		return 0, t.TypeErrorf("memoryview: invalid slice key")
-	}
-	i, err := t.ToIndex(key, IndexError)
-	i, ok := FitIndex(i, v.count)
-	if err == nil && !ok {
-		err = t.Errorf(IndexError, "index out of bounds on dimension 1")
-	}
-	return i, err
-}
-
 func (v *memoryView) slice(t *Thread, slice *Slice) (*memoryView, error) {
+	if v.dimensions() == 0 {
+		return nil, t.TypeErrorf(scalarComplaint)
+	}
+	part := v.derive(t) // which outlasts a release by __index__
 	bounds, err := slice.Bounds(t)
 	if err != nil {
 		return nil, err
 	}
 	start, _, count := bounds.Fit(v.count)
-	part := v.derive(t)
 	part.start, part.stride, part.count = v.start+start*v.stride, v.stride*bounds.Step, count
 	return part, part.check(t)
 }
@@ -289,12 +287,15 @@ func (v *memoryView) store(t *Thread, i int, data string) error {
 		return t.TickBytes(copy(whole[v.start+i*size:], data))
 	}
 	for ; data != "" && err == nil; i, data, err = i+1, data[size:], t.Tick(2) {
-		copy(whole[v.start+i*v.stride:], data[:size])
+		copy(whole[v.offset(i):], data[:size])
 	}
 	return err
 }
 
 func (v *memoryView) setSlice(t *Thread, slice *Slice, value Value) error {
+	if v.dimensions() > 1 {
+		return t.Errorf(NotImplementedError, "memoryview slice assignments are currently restricted to ndim = 1")
+	}
 	if _, ok := As[Buffer](value); !ok {
 		lent, err := t.ToBuffer(value)
 		if err != nil {
@@ -303,14 +304,14 @@ func (v *memoryView) setSlice(t *Thread, slice *Slice, value Value) error {
 		value = t.Hold(t.NewBytes(lent))
 	}
 	target, err := v.slice(t, slice)
-	if err != nil {
+	if err = cmp.Or(err, v.check(t)); err != nil {
 		return err
 	}
 	source, err := t.newMemoryView(value)
 	if err != nil {
 		return err
 	}
-	if source.format != target.format || source.count != target.count {
+	if source.format != target.format || source.count != target.count || source.shape != nil {
 		return t.ValueErrorf("memoryview assignment: lvalue and rvalue have different structures")
 	}
 	data, err := t.assignedBytes(value)
@@ -329,8 +330,8 @@ func viewCompare(t *Thread, self, other Value, op CompareOp) (Value, error) {
 		return Bool((self == other) == (op == OpEq)), nil
 	}
 	w, err := t.newMemoryView(other)
-	equal := err == nil && v.count == w.count
-	for i := 0; equal && i < v.count; i++ {
+	equal := err == nil && slices.Equal(v.lengths(), w.lengths())
+	for i, total := 0, v.byteSize()/v.format.size(); equal && i < total; i++ {
 		x, errX := v.item(t, i)
 		y, errY := w.item(t, i)
 		if err = cmp.Or(errX, errY); err != nil {
@@ -355,7 +356,9 @@ func viewHash(t *Thread, self Value) (int64, error) {
 	case !v.format.isByte():
 		return 0, t.ValueErrorf("memoryview: hashing is restricted to formats 'B', 'b' or 'c'")
 	}
+	v.use(1)
 	_, err = t.Hash(v.source)
+	v.use(-1)
 	v.hash, v.isHashed = HashText(data), err == nil
 	return int64(v.hash), cmp.Or(err, t.TickBytes(len(data)))
 }
@@ -365,6 +368,9 @@ func (v *memoryView) toBytes(t *Thread, a []Value) (Value, error) {
 		return Nil, t.TypeErrorf("tobytes() argument 'order' must be str or None, not %s", a[0].TypeName())
 	} else if order != nil && (order.length != 1 || !strings.Contains("CFA", order.text)) {
 		return Nil, t.ValueErrorf("order must be 'C', 'F' or 'A'")
+	}
+	if a[0].AsStr() != nil && a[0].AsStr().text == "F" && !v.isOneLine() {
+		return v.transposed(t)
 	}
 	return t.BytesOf(ref(v))
 }
@@ -381,8 +387,7 @@ func (v *memoryView) cast(t *Thread, a []Value) (Value, error) {
 	switch {
 	case !v.isContiguous():
 		return Nil, t.TypeErrorf("memoryview: casts are restricted to C-contiguous views")
-	case format == 'e':
-		return Nil, t.Unsupported("a memoryview of half-precision floats")
+
 	case format.size() == 0:
 		return Nil, t.ValueErrorf("memoryview: destination format must be a native single character format prefixed with an optional '@'")
 	case !format.isByte() && !v.format.isByte():
@@ -391,21 +396,18 @@ func (v *memoryView) cast(t *Thread, a []Value) (Value, error) {
 		return Nil, t.TypeErrorf("memoryview: length is not a multiple of itemsize")
 	}
 	cast := v.derive(t)
-	cast.format, cast.stride, cast.count = format, format.size(), v.byteSize()/format.size()
-	switch shape, ok := a[1].ExactItems(); {
-	case a[1].IsNil():
-	case !ok:
-		return Nil, t.TypeErrorf("shape must be a list or a tuple")
-	case len(shape) != 1:
-		return Nil, t.Unsupported("a memoryview that is not one-dimensional")
-	case shape[0] != Int(cast.count):
-		return Nil, t.TypeErrorf("memoryview: product(shape) * itemsize != buffer size")
+	cast.format, cast.shape, cast.stride, cast.count = format, nil, format.size(), v.byteSize()/format.size()
+	if a[1].IsNil() {
+		return ref(cast), nil
 	}
-	return ref(cast), nil
+	return ref(cast), cast.reshape(t, a[1], v.dimensions())
 }
 
 // find returns the position of the first item from start to stop that equals value, or -1.
 func (v *memoryView) find(t *Thread, value Value, start, stop int) (int, error) {
+	if err := v.checkFlat(t); err != nil {
+		return -1, err
+	}
 	for i := start; i < stop; i++ {
 		item, err := v.item(t, i)
 		if err != nil {

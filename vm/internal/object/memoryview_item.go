@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"strings"
+
+	"github.com/capy/capy/vm/internal/algo/floatmath"
 )
 
 // itemFormat is the struct module's code for a memoryview's items, which are little-endian.
@@ -14,7 +16,7 @@ func (f itemFormat) size() int {
 	switch f {
 	case 'b', 'B', 'c', '?':
 		return 1
-	case 'h', 'H':
+	case 'h', 'H', 'e':
 		return 2
 	case 'i', 'I', 'f':
 		return 4
@@ -46,6 +48,8 @@ func (f itemFormat) unpack(t *Thread, data string) Value {
 		return t.NewBytes(data[:1])
 	case f == '?':
 		return Bool(bits != 0)
+	case f == 'e':
+		return Float(floatmath.FromHalfBits(bits))
 	case f == 'f':
 		return Float(float64(math.Float32frombits(uint32(bits))))
 	case f == 'd':
@@ -82,6 +86,10 @@ func (f itemFormat) toBits(t *Thread, v Value) (bits uint64, fits bool, err erro
 	case '?':
 		truth, err := t.Truth(v)
 		return uint64(Bool(truth).Int64()), true, err
+	case 'e':
+		x, err := t.ToFloat(v)
+		bits, fits = floatmath.HalfBits(x)
+		return bits, fits, err
 	case 'f':
 		x, err := t.ToFloat(v)
 		return uint64(math.Float32bits(float32(x))), true, err

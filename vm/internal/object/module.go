@@ -104,6 +104,19 @@ func (b *ModuleBuilder) Variable(name string, get func(t *Thread) (Value, error)
 	b.Const(name, ref(&moduleVariable{get: get, set: set}))
 }
 
+// FromLibrary adds the member of this name in a module of pylib, which is imported when it is first read.
+func (b *ModuleBuilder) FromLibrary(module, name string) {
+	b.Variable(name, func(t *Thread) (Value, error) { return t.libraryMember(module, name) }, nil)
+}
+
+func (t *Thread) libraryMember(library, name string) (Value, error) {
+	module, err := t.Import(library)
+	if err != nil {
+		return Nil, err
+	}
+	return t.GetAttr(module, Intern(name))
+}
+
 // Submodule adds the module below this one, which the policy must authorise.
 func (b *ModuleBuilder) Submodule(name string) {
 	dotted := b.def.name + "." + name
@@ -120,6 +133,9 @@ func (b *ModuleBuilder) Submodule(name string) {
 func (b *ModuleBuilder) Hidden(name, signature string, fn Func) {
 	b.def.hidden.SetStr(nil, Intern(name), SharedFunction(name, signature, fn).Value())
 }
+
+// ModuleGetAttr names the hidden function that gives a module's unlisted members, or Nil for a name that is none.
+const ModuleGetAttr = "getattr"
 
 // CallHidden calls a hidden function of a module, whatever the policy authorises.
 func (t *Thread) CallHidden(module, name string, args ...Value) (Value, error) {
@@ -349,6 +365,11 @@ func moduleGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 	case variable == nil && m.body == nil && name.Equal(nameAll) && cpython.ModuleHas(m.Name(), name.text):
 		return m.exports(t)
 	case variable == nil:
+		if hook := m.def.hidden.GetStr(Intern(ModuleGetAttr)); !hook.IsNil() {
+			if member, err = hook.AsBuiltin().fn(t, Nil, []Value{name.Value()}); !member.IsNil() || err != nil {
+				return member, err
+			}
+		}
 		return GenericGetAttr(t, self, name)
 	}
 	member, err = variable.get(t)

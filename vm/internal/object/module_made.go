@@ -11,6 +11,7 @@ func (*madeModule) Type() *Type { return ModuleType }
 func isMade(module Value) bool { return module.Kind() != KindModule }
 
 func defineMadeModules(b *TypeBuilder) {
+	defineModuleAnnotations(b)
 	b.New(AnyArguments, func(t *Thread, _ Value, _ []Value) (Value, error) { return t.New(&madeModule{}), nil })
 	b.Init("name, doc=", func(t *Thread, self Value, a []Value) error {
 		if _, err := t.StrArg(a[0], "module() argument 'name'"); err != nil {
@@ -36,9 +37,7 @@ func (t *Thread) madeModuleAttr(module Value, name *Str) (Value, error) {
 	if hook := module.OwnAttr(Intern("__getattr__")); !hook.IsNil() {
 		return t.InvokeTrusted(hook, name.Value(), nil, nil)
 	}
-	if name.Equal(nameAnnotations) {
-		return Nil, t.Lacking("module.__annotations__", t.NoAttribute(module, name))
-	}
+
 	if own := module.OwnAttr(nameOwnName); own.AsStr() != nil {
 		return Nil, t.Raisef(AttributeError, "module %r has no attribute %r", own, name.Value())
 	}
@@ -49,6 +48,13 @@ func (t *Thread) madeModuleNames(module Value) (Value, error) {
 	if hook := module.OwnAttr(nameDir); !hook.IsNil() {
 		return t.InvokeTrusted(hook, Nil, nil, nil)
 	}
-	names, err := t.Collect(t.OwnDict(module).Value())
+	attrs, err := t.GetTrustedAttr(module, nameDict)
+	if err == nil && attrs.AsDict() == nil {
+		err = t.TypeErrorf("<module>.__dict__ is not a dictionary")
+	}
+	if err != nil {
+		return Nil, err
+	}
+	names, err := t.Collect(t.Hold(attrs))
 	return names.Value(), err
 }

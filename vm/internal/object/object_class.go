@@ -162,7 +162,7 @@ func objectSetDict(t *Thread, self, value Value) error {
 	d := value.Or(t.NewDict().Value()).AsDict()
 	switch holder, isNative := As[hasAttrs](self); {
 	case !self.takesAttrs():
-		return t.NoAttribute(self, Intern("__dict__"))
+		return t.NoAttribute(self, nameDict)
 	case d == nil:
 		return t.TypeErrorf("__dict__ must be set to a dictionary, not a '%s'", value.TypeName())
 	case isNative && value.IsNil():
@@ -183,7 +183,10 @@ func (t *Thread) attributeNames(names *Dict, class *Type) (Value, error) {
 		}
 	}
 	if !class.Has(HasDict) {
-		names.DeleteStr(Intern("__dict__"))
+		names.DeleteStr(nameDict)
+	}
+	if class.Has(HasWeakRef) {
+		names.SetStr(t, nameWeakRef, None)
 	}
 	if class.flags&flagBuiltin != 0 {
 		names.DeleteStr(nameModule)

@@ -88,7 +88,7 @@ func (propertyClass) Define(b *TypeBuilder) {
 		return err
 	}
 	for role, field := range [...]string{"fget", "fset", "fdel"} {
-		b.Getter(field, func(_ *Thread, self Value) (Value, error) { return Self[*property](self).accessors[role].Or(None), nil })
+		b.ReadOnly(field, func(_ *Thread, self Value) (Value, error) { return Self[*property](self).accessors[role].Or(None), nil })
 		b.Method(propertyRoles[role], "function, /", func(t *Thread, self Value, a []Value) (Value, error) {
 			return Self[*property](self).with(t, self.Type(), role, a[0])
 		})
@@ -126,7 +126,7 @@ func propertyInit(t *Thread, self Value, a []Value) error {
 	}
 	p.isGetterDoc = a[3].IsAbsent() && !p.accessors[propertyGetter].IsNil()
 	hasSlot := self.Type().Lookup(nameDoc).Is(MemberType)
-	if p.doc, p.name = a[3], Nil; !self.takesAttrs() && !hasSlot {
+	if p.doc, p.name = a[3], Nil; !self.takesAttrs() && !hasSlot && (!p.isGetterDoc || self.Type().IsShared()) {
 		return nil
 	}
 	// The docstring of a subclass would hide the property's, so the instance gets its own.
@@ -134,7 +134,9 @@ func propertyInit(t *Thread, self Value, a []Value) error {
 	if err != nil {
 		return err
 	}
-	if hasSlot {
+	if doc.IsNone() && !hasSlot && !self.takesAttrs() {
+		return nil
+	} else if hasSlot {
 		return GenericSetAttr(t, self, nameDoc, doc)
 	}
 	return t.SetOwnAttr(self, nameDoc, doc)

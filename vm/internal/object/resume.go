@@ -93,7 +93,9 @@ func (b *TypeBuilder) ResumeMethods() {
 	})
 	b.Method("throw", "type, value=, traceback=, /", func(t *Thread, self Value, a []Value) (Value, error) {
 		exception, err := t.ThrowArguments("throw", a)
-		if err != nil {
+		if failure := Catch(err, TypeError); failure != nil && a[0].AsType() != nil && a[0].AsType().IsSubtype(BaseException) && a[2].IsAbsent() {
+			exception = failure // a class that fails to make its instance has that error thrown in
+		} else if err != nil {
 			return Nil, err
 		}
 		return t.YieldOrStop(Self[Resumable](self).Throw(t, exception))

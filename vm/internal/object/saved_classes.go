@@ -30,12 +30,15 @@ func catalogBuiltinTypes(c *Catalog) {
 	c.Kind("generic alias", &GenericAlias{})
 	c.Kind("union", &Union{})
 	c.Kind("made module", &madeModule{})
+	c.Cache(&viewSearches{})
+	c.Constant("__weakref__", weakRefDescriptor)
 	c.Recipe(knownAnnotation, Capturing((*Thread).constantThunk))
 	c.Constant("NotImplemented", NotImplemented)
 	c.Constant("Ellipsis", Ellipsis)
 	c.Constant("deleted", deletedMember)
 	c.Classes("", NoneType, NotImplementedType, EllipsisType, MappingProxyType, ModuleType, MethodType, CellType, BuiltinFunctionType,
-		MethodDescriptorType, GetSetType, MemberType, GenericAliasType, UnionType, DictKeysType, DictValuesType, DictItemsType, tupleFieldType)
+		MethodDescriptorType, GetSetType, MemberType, GenericAliasType, UnionType, DictKeysType, DictValuesType, DictItemsType, tupleFieldType,
+		ClassMethodDescriptorType, WrapperDescriptorType, MethodWrapperType)
 }
 
 // describeLayout gives what is in a class's first mention: all that making an instance or a subclass needs.
@@ -54,6 +57,14 @@ func (class *Type) describeLayout(s *Snapshot) {
 		s.Require(slots == 0 || class.native != BaseException && class.native != TypeType)
 		if class.reserved += slots; hasDict {
 			class.traits |= HasDict
+		}
+	}
+	if s.Flag(class.traits&HasWeakRef != 0) && s.r != nil {
+		class.traits |= HasWeakRef
+	}
+	if s.w != nil && class.Type().heap != nil {
+		if natural, _ := class.naturalMRO(s.T); !slices.Equal(natural, class.mro) {
+			s.Refuse("the metaclass of %s has chosen its MRO", class.name)
 		}
 	}
 }
@@ -168,6 +179,14 @@ func (s *Snapshot) Annotations(annotations *[]Annotation) {
 }
 
 func (l *annotationList) Describe(s *Snapshot) {
+	name := l.owner
+	if name.IsNil() || name.Kind() != KindStr { // a unit is of use only while its code runs
+		name = Nil
+	}
+	s.Optional("<annotations>", &l.whole)
+	if s.Optional("__qualname__", &name); s.r != nil {
+		l.owner = name
+	}
 	if s.Annotations(&l.entries); s.r != nil {
 		l.places = s.T.AllocDict(0)
 		for i, entry := range l.entries {
@@ -360,9 +379,9 @@ func (p *property) Describe(s *Snapshot) {
 
 func (proxy *super) Describe(s *Snapshot) {
 	Pointer(s, "__thisclass__", &proxy.class, Fixed)
-	Pointer(s, "__self_class__", &proxy.selfClass, Fixed)
+	Pointer(s, "__self_class__", &proxy.selfClass, Optional|Fixed)
 	s.Link("__self__", &proxy.self, Fixed)
-	s.Require(proxy.selfClass.IsSubtype(proxy.class))
+	s.Require(proxy.selfClass == nil || proxy.selfClass.IsSubtype(proxy.class))
 }
 
 // Describe gives the class, which must be a script's, since its names are read without the gate.

@@ -246,7 +246,19 @@ func (v *memoryView) Describe(s *Snapshot) {
 	Numbers(s, &v.hash)
 	s.Require(v.format.size() > 0 && (v.count <= 1 || v.stride != 0 && -largest <= v.stride && v.stride <= largest))
 	s.Require(v.count == 0 || min(v.start, v.start+(v.count-1)*v.stride) >= 0)
+	Pointer(s, "shape", &v.shape, Optional|Fixed)
 	s.Check(func() bool {
+		size := v.format.size()
+		for i := 0; v.shape != nil && i < v.shape.Len(); i++ {
+			length := v.shape.At(i)
+			if size = checked.Size(size, int(length.Int64())); !length.IsInt() || length.Int64() <= 0 || size > largest {
+				return false
+			}
+		}
+		return v.dimensions() <= maxDimensions && (v.dimensions() > 0 || v.count == 1)
+	})
+	s.Check(func() bool {
+		lockOf(v.source).countView(1)
 		_, isBuffer := As[Buffer](v.source)
 		_, isWritable := As[WritableBuffer](v.source)
 		_, isView := As[*memoryView](v.source)

@@ -14,7 +14,7 @@ func catalogExceptions(c *Catalog) {
 	c.Kind("source", &Source{})
 	c.Kind("final answer", &FinalAnswer{})
 	c.Classes("", TracebackType)
-	c.Classes("traceback ", placeFrameType, placeCodeType)
+	c.Classes("traceback ", FrameType, placeCodeType)
 }
 
 // Describe gives the class, the attributes and the traceback.
@@ -135,6 +135,6 @@ func (trace *Trace) Describe(s *Snapshot) {
 }
 
 func (p *place) Describe(s *Snapshot) {
-	OneOf(s, &p.class, placeFrameType, placeCodeType)
+	OneOf(s, &p.class, FrameType, placeCodeType)
 	Pointer(s, "<traceback>", &p.trace, Fixed)
 }

@@ -45,6 +45,9 @@ func sequenceCompare(t *Thread, a, b *[]Value, op CompareOp) (Value, error) {
 			continue
 		}
 		if verdict, err := compareItems(t, (*a)[i], (*b)[i], op); !verdict.IsNil() || err != nil {
+			if err == nil && i >= min(len(*a), len(*b)) { // the comparison has shortened one
+				break
+			}
 			return verdict, err
 		}
 	}

@@ -37,8 +37,11 @@ func textNewArgs(t *Thread, self Value, _ []Value) (Value, error) {
 	return t.NewTuple(self.Unwrap()), nil
 }
 
-func strNew(t *Thread, _ Value, a []Value) (Value, error) {
+func strNew(t *Thread, class Value, a []Value) (Value, error) {
 	if a[1].IsNil() && a[2].IsNil() {
+		if a[0].AsInstance() != nil && class == StrType.Value() { // __str__ may give a subclass
+			return t.TextBy(a[0], a[0].Type().Slots().Str, "__str__")
+		}
 		s, err := t.ToStr(a[0].Or(EmptyStr))
 		if err != nil {
 			return Nil, err

@@ -61,10 +61,10 @@ func (w *textWindow) openSearch(t *Thread, method string, self Value, a []Value)
 	if err := w.open(t, self, a[1], a[2]); err != nil {
 		return "", err
 	}
-	if _, ok := As[Buffer](a[0]); !ok && !a[0].HasIndex() {
+	if _, ok := As[Buffer](a[0]); !ok && !a[0].HasIndex() && a[0].Type().Lookup(nameBuffer).IsNil() {
 		return "", t.TypeErrorf("argument should be integer or bytes-like object, not '%s'", a[0].TypeName())
 	}
-	return t.bytesNeedle(a[0])
+	return t.bytesNeedle(self, a[0])
 }
 
 func textFinder(method string, from text.Side, raises bool) Func {

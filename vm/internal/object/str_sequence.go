@@ -20,6 +20,10 @@ func defineTextual(b *TypeBuilder) {
 		if !format.Is(b.class) {
 			return NotImplemented, nil
 		}
+		if b.class == ByteArrayType {
+			lockOf(format).use(1)
+			defer lockOf(format).use(-1)
+		}
 		return textualOf(format).interpolate(t, args)
 	})
 	defineTextSearch(b)
@@ -39,6 +43,8 @@ func textCompare(t *Thread, self, other Value, op CompareOp) (Value, error) {
 func textRepeat(t *Thread, self Value, count int) (Value, error) {
 	x := textualOf(self)
 	switch {
+	case count == 1 && self.Type() == BytesType:
+		return self, nil
 	case count == 1:
 		return x.part(t, x.data)
 	case count <= 0 || x.length() <= math.MaxInt/count:

@@ -103,6 +103,11 @@ func textSplitter(from text.Side) Func {
 		if err != nil {
 			return Nil, err
 		}
+		if !a[0].IsNil() && a[0].Kind() == KindInstance { // its __buffer__ may run
+			lock := lockOf(self)
+			lock.use(1)
+			defer lock.use(-1)
+		}
 		p := textParts{textual: textualOf(self), t: t}
 		var sep string
 		if a[0].IsAbsent() {
@@ -189,7 +194,10 @@ func textJoin(t *Thread, self Value, a []Value) (Value, error) {
 			return Nil, t.TypeErrorf("can only join an iterable")
 		}
 		var err error
-		if items, err = t.Items(a[0]); err != nil {
+		lock := lockOf(self)
+		lock.use(1)
+		items, err = t.Items(a[0])
+		if lock.use(-1); err != nil {
 			return Nil, err
 		}
 	}

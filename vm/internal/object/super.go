@@ -2,7 +2,7 @@ package object
 
 import "fmt"
 
-// super looks attributes of self up in selfClass's MRO, after class.
+// super looks attributes of self up in selfClass's MRO, after class. Without a selfClass it is unbound.
 type super struct {
 	Header
 	class, selfClass *Type
@@ -47,23 +47,40 @@ func (superClass) Define(b *TypeBuilder) {
 				return Nil, err
 			}
 			return t.NewSuper(class, self)
-		case a[1].IsNil():
-			return Nil, t.Unsupported("super() with one argument")
+		case a[1].IsAbsent() && a[0].AsType() != nil:
+			return t.New(&super{class: a[0].AsType(), self: None}), nil
 		}
-		return t.NewSuper(a[0], a[1])
+		return t.NewSuper(a[0], a[1].Or(None))
 	})
+	b.Get = func(t *Thread, self, instance Value, _ *Type) (Value, error) {
+		if s := Self[*super](self); s.selfClass == nil && !instance.IsAbsent() {
+			return t.Call(self.Type().Value(), s.class.Value(), instance)
+		}
+		return self, nil
+	}
 	b.Repr = func(t *Thread, self Value) (Value, error) {
 		s := Self[*super](self)
+		if s.selfClass == nil {
+			return t.NewStr("<super: <class '" + s.class.name + "'>, NULL>"), nil
+		}
 		return t.NewStr(fmt.Sprintf("<super: <class '%s'>, <%s object>>", s.class.name, s.selfClass.name)), nil
 	}
 	b.GetAttribute = superGetAttribute
 	b.Getter("__self__", func(_ *Thread, self Value) (Value, error) { return Self[*super](self).self, nil })
 	b.Getter("__thisclass__", func(_ *Thread, self Value) (Value, error) { return Self[*super](self).class.Value(), nil })
-	b.Getter("__self_class__", func(_ *Thread, self Value) (Value, error) { return Self[*super](self).selfClass.Value(), nil })
+	b.Getter("__self_class__", func(_ *Thread, self Value) (Value, error) {
+		if class := Self[*super](self).selfClass; class != nil {
+			return class.Value(), nil
+		}
+		return None, nil
+	})
 }
 
 func superGetAttribute(t *Thread, self Value, name *Str) (Value, error) {
 	s := Self[*super](self)
+	if s.selfClass == nil {
+		return GenericGetAttr(t, self, name)
+	}
 	t.Spend(len(s.selfClass.mro))
 	attr := s.selfClass.lookupAfter(s.class, name)
 	if attr.IsNil() || name.Equal(nameClass) {

@@ -60,6 +60,8 @@ type heapType struct {
 	isBare bool
 	// hasFinalizer is set if __del__ is found along the MRO.
 	hasFinalizer bool
+	// isIncomplete is set while the metaclass chooses the first MRO.
+	isIncomplete bool
 	// recent caches lookups of dunders until refresh.
 	recent [16]recentLookup
 	// initializer is what PlainInitializer returns.
@@ -92,6 +94,8 @@ const (
 	Final
 	// StandsIn says that each instance takes the place of an object of the host's.
 	StandsIn
+	// HasWeakRef gives instances the attribute __weakref__.
+	HasWeakRef
 )
 
 // Definition describes a builtin class. It is an interface rather than a
@@ -117,7 +121,7 @@ func NewType(name string, definition Definition, bases ...*Type) *Type {
 	if len(bases) == 1 {
 		class.mro = append(class.mro, bases[0].mro...)
 	} else {
-		class.mro = linearize(class, bases)
+		class.mro, _ = linearize(class, bases)
 	}
 	return class
 }
@@ -147,8 +151,8 @@ func (class *Type) WithMetaclass(meta *Type) *Type {
 	return class
 }
 
-// linearize returns the C3 method resolution order, or nil if there is none.
-func linearize(class *Type, bases []*Type) []*Type {
+// linearize returns the C3 method resolution order. If there is none, it returns the classes of which none can come next.
+func linearize(class *Type, bases []*Type) (order, stuck []*Type) {
 	lists := make([][]*Type, 0, len(bases)+1)
 	inTails := map[*Type]int{}
 	for _, base := range bases {
@@ -160,11 +164,16 @@ func linearize(class *Type, bases []*Type) []*Type {
 			inTails[later]++
 		}
 	}
-	order := []*Type{class}
+	order = []*Type{class}
 	for len(lists) > 0 {
 		at := slices.IndexFunc(lists, func(list []*Type) bool { return inTails[list[0]] == 0 })
 		if at < 0 {
-			return nil
+			for _, list := range lists {
+				if !slices.Contains(stuck, list[0]) {
+					stuck = append(stuck, list[0])
+				}
+			}
+			return nil, stuck
 		}
 		head := lists[at][0]
 		order = append(order, head)
@@ -177,7 +186,7 @@ func linearize(class *Type, bases []*Type) []*Type {
 		}
 		lists = slices.DeleteFunc(lists, func(list []*Type) bool { return len(list) == 0 })
 	}
-	return order
+	return order, nil
 }
 
 // Type returns the metaclass.
@@ -256,7 +265,7 @@ func (class *Type) Bases() []*Type { return class.bases }
 // MRO returns __mro__, which must not be changed.
 func (class *Type) MRO() []*Type { return class.mro }
 
-// Subclasses returns the direct subclasses of a script's class.
+// Subclasses returns the direct subclasses of a script's class, and those whose metaclass added it to their MRO.
 func (class *Type) Subclasses() []*Type {
 	if class.heap == nil {
 		return nil

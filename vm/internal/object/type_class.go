@@ -1,6 +1,8 @@
 package object
 
 import (
+	"slices"
+
 	"github.com/capy/capy/vm/internal/algo/cpython"
 )
 
@@ -34,10 +36,15 @@ func (typeClass) Define(b *TypeBuilder) {
 		return Bool(a[0].AsType().IsSubtype(self.AsType())), nil
 	})
 	b.Method("mro", "", func(t *Thread, self Value, _ []Value) (Value, error) {
-		return t.NewList(classValues(self.AsType().mro)...).Value(), nil
+		mro, err := self.AsType().mro, error(nil)
+		if self.AsType().heap != nil {
+			mro, err = self.AsType().naturalMRO(t)
+		}
+		return t.NewList(classValues(mro)...).Value(), err
 	})
 	b.Method("__subclasses__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
-		return t.NewList(classValues(self.AsType().Subclasses())...).Value(), nil
+		isIndirect := func(v Value) bool { return !slices.Contains(v.AsType().bases, self.AsType()) }
+		return t.NewList(slices.DeleteFunc(classValues(self.AsType().Subclasses()), isIndirect)...).Value(), nil
 	})
 	b.Method("__dir__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
 		return t.attributeNames(t.NewDict(), self.AsType())
@@ -51,11 +58,14 @@ func defineTypeAttributes(b *TypeBuilder) {
 	b.Property("__qualname__", func(t *Thread, self Value) (Value, error) { return t.NewStr(self.AsType().qualifiedName), nil },
 		typeNameSetter("__qualname__", func(class *Type, name string) { class.qualifiedName = name }))
 	b.Getter("__mro__", func(t *Thread, self Value) (Value, error) {
+		if heap := self.AsType().heap; heap != nil && heap.isIncomplete {
+			return None, nil
+		}
 		return t.NewTuple(classValues(self.AsType().mro)...), nil
 	})
 	b.Property("__bases__", func(t *Thread, self Value) (Value, error) {
 		return t.NewTuple(classValues(self.AsType().bases)...), nil
-	}, func(t *Thread, _, _ Value) error { return t.Unsupported("assigning to __bases__") })
+	}, typeSetBases)
 	b.Getter("__base__", func(_ *Thread, self Value) (Value, error) {
 		class := self.AsType()
 		if class.Slots(); len(class.bases) > 0 {
@@ -66,15 +76,25 @@ func defineTypeAttributes(b *TypeBuilder) {
 	b.Getter("__dict__", func(t *Thread, self Value) (Value, error) {
 		// A copy, because a proxy passes its mapping to other operands' methods.
 		namespace, err := self.AsType().Namespace().Copy(t)
-		return t.NewMappingProxy(namespace.Value()), err
+		if err != nil {
+			return Nil, err
+		}
+		self.AsType().addImplicitNames(t, namespace)
+		return t.NewMappingProxy(namespace.Value()), nil
 	})
 	b.Property("__annotations__", typeAnnotations, typeSetAnnotations)
+	b.Property("__annotate__", typeAnnotate, typeSetAnnotate)
 	b.Property("__type_params__", func(_ *Thread, self Value) (Value, error) {
 		if class := self.AsType(); class.heap != nil {
 			return class.Own(nameTypeParams).Or(EmptyTuple), nil
 		}
 		return EmptyTuple, nil
-	}, func(t *Thread, self, value Value) error { return t.SetClassAttr(self.AsType(), nameTypeParams, value) })
+	}, func(t *Thread, self, value Value) error {
+		if value.IsNil() {
+			return t.TypeErrorf("cannot delete '__type_params__' attribute of immutable type '%s'", self.AsType().name)
+		}
+		return t.SetClassAttr(self.AsType(), nameTypeParams, value)
+	})
 }
 
 func typeNameSetter(attribute string, set func(class *Type, name string)) func(*Thread, Value, Value) error {

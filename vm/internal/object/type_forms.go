@@ -17,6 +17,7 @@ type TypeForm interface {
 type TypeVariable interface {
 	Object
 	Variety() Variety
+	HasDefault() bool
 	// DefaultArgument returns the variable's default, or Nil.
 	DefaultArgument(t *Thread) (Value, error)
 }
@@ -188,6 +189,9 @@ func (t *Thread) BindTypeArguments(generic Value, parameters, args []Value) ([]V
 	if err != nil {
 		return nil, err
 	}
+	if len(args) < len(parameters) && countFunc(parameters, isRequired) > len(args) {
+		return nil, t.typeArgumentCountError(generic, "few", parameters, given)
+	}
 	values := t.NewList()
 	for i, parameter := range parameters {
 		value, taken, err := t.bindTypeArgument(parameter, args, len(parameters)-i-1)
@@ -204,6 +208,12 @@ func (t *Thread) BindTypeArguments(generic Value, parameters, args []Value) ([]V
 	}
 
 	return values.Items, nil
+}
+
+// isRequired reports whether a type parameter must be given an argument.
+func isRequired(parameter Value) bool {
+	variable, ok := parameter.Object().(TypeVariable)
+	return ok && variable.Variety() != ManyTypes && !variable.HasDefault()
 }
 
 func isParameterList(v Value) bool {

@@ -20,6 +20,9 @@ func (t *Thread) unpackedTuple(v Value) (args []Value, ok bool, err error) {
 		}
 	}
 	origin, err := t.FindTrustedAttr(v, nameOrigin)
+	if err == nil && origin != TupleType.Value() && origin.Or(None).Kind() == KindType && !origin.AsType().IsSubtype(TupleType) {
+		err = t.TypeErrorf("Unpack[...] must be used with a tuple type")
+	}
 	return form.TypeArguments(), origin == TupleType.Value(), err
 }
 

@@ -36,10 +36,13 @@ var (
 	MethodType       = NewType("method", methodClass{})
 	CellType         = NewType("cell", opaqueClass{})
 
-	BuiltinFunctionType  = NewType("builtin_function_or_method", builtinClass{})
-	MethodDescriptorType = NewType("method_descriptor", builtinClass{binds: true})
-	GetSetType           = NewType("getset_descriptor", getSetClass{})
-	MemberType           = NewType("member_descriptor", memberClass{})
+	BuiltinFunctionType       = NewType("builtin_function_or_method", builtinClass{})
+	MethodDescriptorType      = NewType("method_descriptor", builtinClass{binds: true})
+	ClassMethodDescriptorType = NewType("classmethod_descriptor", builtinClass{binds: true})
+	WrapperDescriptorType     = NewType("wrapper_descriptor", builtinClass{binds: true})
+	MethodWrapperType         = NewType("method-wrapper", builtinClass{})
+	GetSetType                = NewType("getset_descriptor", getSetClass{})
+	MemberType                = NewType("member_descriptor", memberClass{})
 
 	GenericAliasType = NewType("types.GenericAlias", genericAliasClass{})
 	UnionType        = NewType("typing.Union", unionClass{})

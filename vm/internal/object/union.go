@@ -80,10 +80,13 @@ func (t *Thread) unionAdd(distinct *List, member Value) error {
 }
 
 func (t *Thread) unionHas(members []Value, item Value) (bool, error) {
-	if err := t.Tick(1 + len(members)); err != nil || item.Kind() == KindType {
+	if err := t.Tick(1 + len(members)); err != nil || item.Kind() == KindType && item.Type().IsShared() {
 		return slices.Contains(members, item), err
 	}
 	for _, member := range members {
+		if member.Kind() == KindType && member.Type().IsShared() {
+			continue
+		}
 		if same, err := t.Equal(member, item); same || err != nil {
 			return same, err
 		}

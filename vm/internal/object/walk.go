@@ -34,6 +34,8 @@ type Walker struct {
 	isCensus bool
 	// listing puts each value in pending, unmarked, for a search that chooses its own order.
 	listing bool
+	// isCounting is set for a listing that counts references, and so must meet each only once.
+	isCounting bool
 	// wanted, if it is set, chooses the objects that are put in found as they are reached.
 	wanted func(Value) bool
 	found  []Value
@@ -277,6 +279,9 @@ func SizeOf(v Value) int {
 	}
 	w := &Walker{shallow: true}
 	w.enter(v)
+	if payload := v.Unwrap(); payload != v {
+		w.Bytes(SizeOf(payload))
+	}
 	return int(w.bytes)
 }
 

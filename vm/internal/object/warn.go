@@ -1,15 +1,18 @@
 package object
 
-// Deprecate issues a DeprecationWarning. Only a run that has imported the warnings module can
+// Deprecate issues a DeprecationWarning.
+func (t *Thread) Deprecate(message string) error { return t.Warn(DeprecationWarning, message) }
+
+// Warn issues a warning. Only a run that has imported the warnings module can
 // filter or record one, so the others are spared the import, and get none.
-func (t *Thread) Deprecate(message string) error {
+func (t *Thread) Warn(category *Type, message string) error {
 	module := t.Imported("warnings")
 	if module == nil {
 		return nil
 	}
 	warn, err := t.GetAttr(ref(module), Intern("warn"))
 	if err == nil {
-		_, err = t.Call(warn, t.NewStr(message), DeprecationWarning.Value())
+		_, err = t.Call(warn, t.NewStr(message), category.Value())
 	}
 	return err
 }

@@ -17,6 +17,8 @@ type Parsed struct {
 	Time
 	Microsecond int
 	HasOffset   bool
+	// LacksYear is set if the format has a day of the month and no year.
+	LacksYear bool
 	// OffsetMicroseconds is the whole offset, with any fraction of a second.
 	OffsetMicroseconds int64
 }
@@ -52,6 +54,7 @@ func Strptime(m *meter.Meter, s, format string) (Parsed, error) {
 			return Parsed{}, err
 		}
 	}
+	r.LacksYear = !r.hasYear && r.isoYear < 0 && strings.Contains(format, "%d")
 	if r.hasHalfDayHour && r.isAfternoon {
 		r.Hour += 12
 	}

@@ -48,13 +48,21 @@ func (handleClass) Define(b *object.TypeBuilder) {
 	})
 	b.Method("write", "data, /", func(t *thread, self value, a []value) (value, error) {
 		data, err := t.ToBuffer(a[0])
-		if h := object.Self[*handle](self); err == nil && (h.node == nil || !h.writes) {
-			err = errBadHandle
-		} else if err == nil {
-			err = Of(t).write(h, data)
+		if err != nil {
+			return object.Nil, err
 		}
-		return object.Int(len(data)), raise(t, err)
+		return object.Int(len(data)), object.Self[*handle](self).WriteText(t, data)
 	})
+}
+
+// IsWritable and WriteText make a handle a DirectFile of package io.
+func (h *handle) IsWritable() bool { return h.node != nil && h.writes }
+
+func (h *handle) WriteText(t *thread, data string) error {
+	if !h.IsWritable() {
+		return raise(t, errBadHandle)
+	}
+	return raise(t, Of(t).write(h, data))
 }
 
 // readSome reads all that is left if the size is negative.

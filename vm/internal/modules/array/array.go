@@ -28,6 +28,7 @@ type (
 
 type array struct {
 	object.Header
+	object.BufferLock
 	data []byte
 	code code
 	size int // of an item
@@ -53,8 +54,19 @@ func newArray(t *thread, c code, count int) (*array, error) {
 	return x, x.resize(t, count)
 }
 
+// checkLength refuses a new length while the items are in use.
+func (x *array) checkLength(t *thread, count int) error {
+	if x.IsLocked() && count != x.length() {
+		return x.CheckResize(t, "cannot resize an array that is exporting buffers")
+	}
+	return nil
+}
+
 // resize sets the length. The caller must set any new items.
 func (x *array) resize(t *thread, count int) error {
+	if err := x.checkLength(t, count); err != nil {
+		return err
+	}
 	size := checked.Size(count, x.size)
 	if size <= cap(x.data) && (size >= cap(x.data)/4 || cap(x.data) < 256) {
 		x.data = x.data[:size]
@@ -81,6 +93,8 @@ func (x *array) splice(t *thread, start, stop int, data string) error {
 		if err := x.resize(t, final); err != nil {
 			return err
 		}
+	} else if err := x.checkLength(t, final); err != nil {
+		return err
 	}
 	moved := 0
 	if final != count {
@@ -100,7 +114,7 @@ func (x *array) appendData(t *thread, data string) error {
 
 func (x *array) appendBits(t *thread, bits uint64) error {
 	end := len(x.data)
-	if end+x.size <= cap(x.data) {
+	if end+x.size <= cap(x.data) && !x.IsLocked() {
 		x.data = x.data[:end+x.size]
 	} else if err := x.resize(t, x.length()+1); err != nil {
 		return err

@@ -30,6 +30,9 @@ func defineOperators(b *object.TypeBuilder) {
 		if err != nil {
 			return object.Nil, err
 		}
+		if err := arrayOf(self).checkLength(t, checked.Size(max(count, 0), arrayOf(self).length())); err != nil {
+			return object.Nil, err
+		}
 		repeated, err := repeat(t, self, count)
 		if err == nil {
 			arrayOf(self).data = arrayOf(repeated).data
@@ -228,8 +231,8 @@ func (x *array) setSlice(t *thread, slice *object.Slice, items value) error {
 }
 
 func (x *array) deleteEvery(t *thread, start, step, count int) error {
-	if count == 0 {
-		return nil
+	if err := x.checkLength(t, x.length()-count); err != nil || count == 0 {
+		return err
 	}
 	if step < 0 {
 		start, step = start+(count-1)*step, -step

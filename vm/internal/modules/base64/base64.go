@@ -59,8 +59,8 @@ func define(b *object.ModuleBuilder) {
 	add("z85decode", "s", toEncoded, decoder85(z85Digits, "z85"))
 	add("a85encode", "b, *, foldspaces=, wrapcol=, pad=, adobe=", toView, encodeASCII85)
 	add("a85decode", "b, *, foldspaces=, adobe=, ignorechars=", toEncoded, decodeASCII85)
-	b.Function("encode", "def input, output", streamer(encodeLines))
-	b.Function("decode", "def input, output", streamer(lenientDecoder("+/")))
+	b.Function("encode", "def input, output", streamer(binary, encodeLines))
+	b.Function("decode", "def input, output", streamer(toEncoded, lenientDecoder("+/")))
 }
 
 func toEncoded(t *object.Thread, v object.Value) (string, error) {
@@ -75,10 +75,16 @@ func toView(t *object.Thread, v object.Value) (string, error) {
 }
 
 func toPlainBuffer(t *object.Thread, v object.Value) (string, error) {
-	if data, ok := v.AsBuffer(); ok {
-		return data, nil
+	data, ok := v.AsBuffer()
+	switch format, dimensions := v.BufferLayout(); {
+	case !ok:
+		return "", t.TypeErrorf("expected bytes-like object, not %s", v.Type().Name())
+	case format != 'c' && format != 'b' && format != 'B':
+		return "", t.TypeErrorf("expected single byte elements, not '%c' from %s", format, v.Type().Name())
+	case dimensions != 1:
+		return "", t.TypeErrorf("expected 1-D data, not %d-D data from %s", dimensions, v.Type().Name())
 	}
-	return "", t.TypeErrorf("expected bytes-like object, not %s", v.Type().Name())
+	return data, nil
 }
 
 func encoder(encoding binascii.Encoding) converter {
@@ -150,13 +156,13 @@ func encodeLines(t *object.Thread, data string, _ []object.Value) (object.Value,
 }
 
 // streamer returns a function that converts all of one file and writes it to another.
-func streamer(convert converter) object.Func {
+func streamer(toData func(*object.Thread, object.Value) (string, error), convert converter) object.Func {
 	return func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		input, err := t.CallMethod(a[0], nameRead)
 		if err != nil {
 			return object.Nil, err
 		}
-		output, err := binascii.Converter(toEncoded, convert)(t, object.Nil, []object.Value{t.Hold(input)})
+		output, err := binascii.Converter(toData, convert)(t, object.Nil, []object.Value{t.Hold(input)})
 		if err == nil {
 			_, err = t.CallMethod(a[1], nameWrite, output)
 		}

@@ -2,6 +2,8 @@
 package calendar
 
 import (
+	"strings"
+
 	"github.com/capy/capy/vm/internal/algo/civil"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -49,6 +51,13 @@ func define(b *object.ModuleBuilder) {
 			b.Const(memberName(member), member)
 		}
 	}
+	b.Hidden(object.ModuleGetAttr, "name", func(t *thread, _ value, a []value) (value, error) {
+		name := a[0].AsStr().String()
+		if name != "January" && name != "February" {
+			return object.Nil, nil
+		}
+		return monthType.Own(object.Intern(strings.ToUpper(name))).Unwrap(), t.Deprecate("The '" + name + "' attribute is deprecated, use '" + strings.ToUpper(name) + "' instead")
+	})
 	b.Const("day_name", newNames(dayNamesType, false))
 	b.Const("day_abbr", newNames(dayNamesType, true))
 	b.Const("month_name", newNames(monthNamesType, false))

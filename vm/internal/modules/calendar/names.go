@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/capy/capy/vm/internal/algo/civil"
+	"github.com/capy/capy/vm/internal/modules/enum"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -19,11 +20,11 @@ var (
 	months = series{1, 12, civil.MonthName}
 )
 
-// Day and Month act as IntEnums, and are shared by all runs as those cannot be.
+// Day and Month are IntEnums that all runs share.
 var (
-	enumType  = object.NewType("enum.EnumType", enumMetaclass{}, object.TypeType)
-	dayType   = object.NewType("calendar.Day", enumClass{days}, object.IntType).WithMetaclass(enumType)
-	monthType = object.NewType("calendar.Month", enumClass{months}, object.IntType).WithMetaclass(enumType)
+	enumType  = object.NewType("enum.EnumType", enumMetaclass{}, enum.SharedMeta)
+	dayType   = object.NewType("calendar.Day", enumClass{days}, enum.IntEnum).WithMetaclass(enumType)
+	monthType = object.NewType("calendar.Month", enumClass{months}, enum.IntEnum).WithMetaclass(enumType)
 
 	nameMembers = object.Intern("_members")
 )
@@ -61,11 +62,8 @@ func (e enumClass) Define(b *object.TypeBuilder) {
 		}
 		return object.Nil, t.ValueErrorf("%s is not a valid %s", t.Describe(a[0]), class.AsType().Name())
 	})
-	b.Getter("name", func(t *thread, self value) (value, error) { return t.NewStr(memberName(self)), nil })
-	b.Getter("value", func(_ *thread, self value) (value, error) { return self.Unwrap(), nil })
-	for _, name := range []string{"__copy__", "__deepcopy__"} {
-		b.Method(name, object.AnyArguments, func(_ *thread, self value, _ []value) (value, error) { return self, nil })
-	}
+	b.Getter("_name_", func(t *thread, self value) (value, error) { return t.NewStr(memberName(self)), nil })
+	b.Getter("_value_", func(_ *thread, self value) (value, error) { return self.Unwrap(), nil })
 	b.Repr = func(t *thread, self value) (value, error) { return t.NewStr("calendar." + memberName(self)), nil }
 	b.Str = func(t *thread, self value) (value, error) { return t.NewStr(t.Describe(self.Unwrap())), nil }
 }
@@ -73,12 +71,12 @@ func (e enumClass) Define(b *object.TypeBuilder) {
 type enumMetaclass struct{}
 
 func (enumMetaclass) Define(b *object.TypeBuilder) {
-	b.NoConstructor()
+	b.Traits(object.Final)
 	b.BareName()
+	b.PlainNew(object.AnyArguments, func(t *thread, _ value, _ []value) (value, error) {
+		return object.Nil, t.TypeErrorf("cannot extend an enum that has members")
+	})
 	defineSequence(b, func(self value) value { return membersOf(self.AsType()).Value() })
-	b.Repr = func(t *thread, self value) (value, error) {
-		return t.NewStr("<enum '" + self.AsType().Name() + "'>"), nil
-	}
 	b.GetItem = func(t *thread, self, key value) (value, error) {
 		members := membersOf(self.AsType()).Items()
 		at := slices.IndexFunc(members, func(member value) bool { return key.AsStr() != nil && memberName(member) == key.AsStr().String() })

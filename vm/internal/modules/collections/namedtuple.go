@@ -148,7 +148,11 @@ func newNamedTuple(t *object.Thread, name *object.Str, fields, defaults []object
 		return nil, t.TypeErrorf("Got more default values than field names")
 	}
 	l.constructor = l.member(t, "__new__")
-	if err := t.SetOwnAttr(l.constructor, nameDefaults, t.NewTuple(defaults...)); err != nil {
+	shown := object.None
+	if defaults != nil {
+		shown = t.NewTuple(defaults...)
+	}
+	if err := t.SetOwnAttr(l.constructor, nameDefaults, shown); err != nil {
 		return nil, err
 	}
 	namespace, err := l.namespace(t, name, defaults)

@@ -40,7 +40,7 @@ var (
 	ValuesView      = declare("ValuesView", "", MappingView, Collection)
 	Sequence        = declare("Sequence", "__getitem__ __len__", Reversible, Collection)
 	MutableSequence = declare("MutableSequence", "__delitem__ __getitem__ __len__ __setitem__ insert", Sequence)
-	ByteString      = declare("ByteString", "__getitem__ __len__", Sequence)
+	ByteString      = declare("ByteString", "__getitem__ __len__", Sequence).WithMetaclass(deprecatedMeta)
 )
 
 type abstractClass struct{ abstract string }
@@ -180,4 +180,22 @@ func first(t *object.Thread, iterable object.Value) (object.Value, error) {
 		return object.Nil, t.NewException(object.KeyError).From(nil)
 	}
 	return t.Hold(item), err
+}
+
+var deprecatedMeta = object.NewType("collections.abc._DeprecateByteStringMeta", deprecatedMetaClass{}, abc.ABCMeta)
+
+// deprecatedMetaClass warns of each subclass of ByteString and each isinstance.
+type deprecatedMetaClass struct{}
+
+func (deprecatedMetaClass) Define(b *object.TypeBuilder) {
+	const warning = "'collections.abc.ByteString' is deprecated and slated for removal in Python 3.17"
+	b.BareName()
+	b.Init(object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) error { return t.Deprecate(warning) })
+	b.Method("__instancecheck__", "def instance", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
+		if err := t.Deprecate(warning); err != nil {
+			return object.Nil, err
+		}
+		found, err := abc.IsInstance(t, a[0], self.AsType())
+		return object.Bool(found), err
+	})
 }

@@ -49,7 +49,7 @@ func isAtomic(v value) bool {
 		return false
 	}
 	switch class := v.Type(); class {
-	case object.BytesType, object.ComplexType, object.RangeType, object.PropertyType, object.BuiltinFunctionType,
+	case object.BytesType, object.ComplexType, object.RangeType, object.PropertyType, object.BuiltinFunctionType, object.MethodWrapperType,
 		object.GenericAliasType, object.UnionType:
 		return true
 	default:
@@ -172,6 +172,14 @@ func (c *copier) copy(v value) (value, error) {
 	return copied, c.remember(v, t.Hold(copied))
 }
 
+func (c *copier) copySuper(v value) (value, error) {
+	s := c.t.Steps()
+	class := s.Keep(c.t.GetTrustedAttr(v, object.Intern("__thisclass__")))
+	self := s.Keep(c.t.GetTrustedAttr(v, object.Intern("__self__")))
+	self = s.Try(func() (value, error) { return c.copy(self) })
+	return s.Try(func() (value, error) { return c.t.Construct(object.SuperType, []value{class, self}, nil) }), s.Err
+}
+
 func (c *copier) copyOther(v value) (value, error) {
 	switch {
 	case v.Kind() == object.KindTuple:
@@ -180,7 +188,7 @@ func (c *copier) copyOther(v value) (value, error) {
 		self, err := c.copy(v.AsMethod().Self)
 		return c.t.Bind(v.AsMethod().Func, self), err
 	case v.Type() == object.SuperType:
-		return object.Nil, c.t.Unsupported("a deep copy of a super object")
+		return c.copySuper(v)
 	case v.Type().Lookup(nameDeepCopy).IsAbsent():
 		return rebuild(c.t, v, c.copy, func(copied value) error { return c.remember(v, copied) })
 	}

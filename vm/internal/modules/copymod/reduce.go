@@ -1,18 +1,21 @@
 package copymod
 
 import (
+	"cmp"
+
 	"github.com/capy/capy/vm/internal/object"
 )
 
 var (
-	nameReduceEx  = object.Intern("__reduce_ex__")
-	nameReduce    = object.Intern("__reduce__")
-	nameNew       = object.Intern("__new__")
-	nameNewArgs   = object.Intern("__getnewargs__")
-	nameNewArgsEx = object.Intern("__getnewargs_ex__")
-	nameGetState  = object.Intern("__getstate__")
-	nameSetState  = object.Intern("__setstate__")
-	nameAppend    = object.Intern("append")
+	nameReduceEx     = object.Intern("__reduce_ex__")
+	nameReduce       = object.Intern("__reduce__")
+	nameNew          = object.Intern("__new__")
+	nameNewArgs      = object.Intern("__getnewargs__")
+	nameNewArgsEx    = object.Intern("__getnewargs_ex__")
+	nameGetState     = object.Intern("__getstate__")
+	nameSetState     = object.Intern("__setstate__")
+	nameAppend       = object.Intern("append")
+	nameGetAttribute = object.Intern("__getattribute__")
 )
 
 // recipe is an object taken apart, as __reduce__ describes it.
@@ -117,6 +120,13 @@ func (r *recipe) fill(t *thread, copied value, copyPart func(value) (value, erro
 func reduce(t *thread, v value) (_ *recipe, err error) {
 	const protocol = 4
 	var reduced value
+	if v.Kind() == object.KindInstance && overrides(v, nameGetAttribute) { // which may hide both methods
+		hasNew, newErr := t.HasAttr(v, nameReduceEx)
+		hasOld, oldErr := t.HasAttr(v, nameReduce)
+		if err := cmp.Or(newErr, oldErr); err != nil || !hasNew && !hasOld {
+			return nil, cmp.Or(err, t.Raisef(errorType, "un(shallow)copyable object of type %s", v.Type().Value()))
+		}
+	}
 	switch {
 	case overrides(v, nameReduceEx):
 		reduced, err = t.CallSpecial(v, nameReduceEx, object.Int(protocol))

@@ -164,6 +164,9 @@ func applyDecorator(t *object.Thread, decorator, class object.Value, given []obj
 func declareField(t *object.Thread, item object.Value, body, types *object.Dict) error {
 	parts := []object.Value{item, typing.Any()}
 	if item.AsStr() == nil {
+		if _, err := t.Len(item); err != nil {
+			return err
+		}
 		list, err := t.Collect(item)
 		if err != nil {
 			return err

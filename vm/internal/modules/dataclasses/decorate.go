@@ -57,6 +57,11 @@ func (l *layout) withSlots(t *object.Thread, class *object.Type) (*object.Type, 
 	if !class.Own(nameSlots).IsNil() {
 		return nil, t.TypeErrorf("%s already specifies __slots__", class.Name())
 	}
+	for _, base := range class.MRO()[1:] {
+		if slots := base.Own(nameSlots); !slots.IsNil() && slots.Type().Slots().Next != nil {
+			return nil, t.TypeErrorf("Slots of '%s' cannot be determined", base.Name())
+		}
+	}
 	namespace, err := class.Namespace().Copy(t)
 	if err != nil {
 		return nil, err
@@ -68,6 +73,9 @@ func (l *layout) withSlots(t *object.Thread, class *object.Type) (*object.Type, 
 			docs.SetStr(t, c.name, c.field.doc.Or(object.None))
 			hasDocs = hasDocs || !c.field.doc.IsAbsent()
 		}
+	}
+	if l.options[weakrefSlot] && !slices.ContainsFunc(class.Bases(), func(base *object.Type) bool { return base.Has(object.HasWeakRef) }) {
+		docs.SetStr(t, object.Intern("__weakref__"), object.None)
 	}
 	slots := docs.Value()
 	if !hasDocs {

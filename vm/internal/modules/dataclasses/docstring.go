@@ -1,8 +1,10 @@
 package dataclasses
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/modules/typing"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -57,7 +59,7 @@ func addParameter(t *object.Thread, text *object.Builder, c *column) error {
 	}
 	shown := hint.View()
 	if c.field.hint.AsStr() == nil {
-		shown = strings.ReplaceAll(shown, "typing.", "")
+		shown = cmp.Or(typing.Text(c.field.hint), strings.ReplaceAll(shown, "typing.", ""))
 	}
 	text.Add(c.name.String() + ": " + shown)
 	switch {

@@ -1,9 +1,13 @@
 package dataclasses
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules/typing"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -166,14 +170,15 @@ func (l *layout) declare(t *object.Thread, class *object.Type) error {
 		if err != nil {
 			return err
 		}
-		if named(t, hint) == keywordOnlyMark || headOf(hint) == "KW_ONLY" {
+		marker := markerOf(t, annotation, hint)
+		if marker == keywordOnlyMark {
 			if isPastMark {
 				return t.TypeErrorf("'%s' is KW_ONLY, but KW_ONLY has already been specified", annotation.Name)
 			}
 			isPastMark = true
 			continue
 		}
-		f, err := declaredField(t, class, annotation.Name, hint)
+		f, err := declaredField(t, class, annotation.Name, hint, roleOf(marker))
 		if err == nil {
 			err = f.settle(t, isPastMark || l.options[keywordOnly])
 		}
@@ -192,37 +197,53 @@ func (l *layout) declare(t *object.Thread, class *object.Type) error {
 	return nil
 }
 
-// headOf returns the last name before any bracket in an annotation that is text.
-func headOf(hint object.Value) string {
-	head, _, _ := strings.Cut(typing.Text(hint), "[")
-	return strings.TrimSpace(head[strings.LastIndexByte(head, '.')+1:])
-}
+// leadingName matches the name that an annotation starts with, after at most one other and a dot.
+var leadingName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:([\pL\pN_]+)\s*\.\s*)?([\pL\pN_]+)`) })
 
-// named returns the global that an annotation which is text starts with, or else the annotation.
-func named(t *object.Thread, hint object.Value) object.Value {
-	head, _, _ := strings.Cut(typing.Text(hint), "[")
-	if head == "" {
+// markerOf returns what tells whether an annotation is ClassVar, InitVar or KW_ONLY. For one that is text, that is
+// the global or the member of typing or dataclasses that it starts with.
+func markerOf(t *object.Thread, annotation object.Annotation, hint object.Value) object.Value {
+	const longestStart = 200
+	text := typing.Text(hint)
+	if text == "" {
 		return hint
 	}
-	return t.Engine.Global(t.NewStr(strings.TrimSpace(head)).AsStr()).Or(hint)
+	t.Spend(longestStart)
+	names := leadingName().FindStringSubmatch(text[:min(len(text), longestStart)])
+	if names == nil {
+		return hint
+	}
+	first := interp.GlobalOf(t, annotation.Thunk, t.NewStr(cmp.Or(names[1], names[2])).AsStr())
+	module, isModule := first.Object().(*object.Module)
+	for _, home := range [...]string{"typing", "dataclasses"} {
+		// An annotation that failed to evaluate may have been written among locals, which are out of sight.
+		if names[1] != "" && isModule && module.Name() == home || hint.AsStr() == nil && first.IsNil() {
+			if member := t.Config.FindModule(home).Shared(t.NewStr(names[2]).AsStr()); !member.IsNil() {
+				return member
+			}
+		}
+	}
+	if names[1] != "" {
+		return hint
+	}
+	return first.Or(hint)
 }
 
-func roleOf(t *object.Thread, hint object.Value) role {
-	head := headOf(hint)
-	switch hint = named(t, hint); {
-	case typing.IsClassVar(hint) || head == "ClassVar":
+func roleOf(marker object.Value) role {
+	switch {
+	case typing.IsClassVar(marker):
 		return classVariable
-	case hint.AsType() == initVarType || hint.Is(initVarType) || head == "InitVar":
+	case marker.AsType() == initVarType || marker.Is(initVarType):
 		return initVariable
 	}
 	return storedField
 }
 
 // declaredField returns the field of an annotation, and leaves its default in the class.
-func declaredField(t *object.Thread, class *object.Type, name *object.Str, hint object.Value) (*field, error) {
+func declaredField(t *object.Thread, class *object.Type, name *object.Str, hint object.Value, role role) (*field, error) {
 	var declared object.Value
 	var err error
-	role := roleOf(t, hint)
+
 	if role != classVariable || !name.IsDunder() { // the gate need not judge what is never read
 		if declared, err = t.FindAttr(class.Value(), name); err != nil {
 			return nil, err

@@ -97,6 +97,13 @@ func (c Clock) repr(t *thread, before, after string) (value, error) {
 	return out.Str()
 }
 
+func checkStateZone(t *thread, zone value) error {
+	if !zone.IsAbsent() && !zone.Is(TZInfoType) {
+		return t.TypeErrorf("bad tzinfo state arg")
+	}
+	return nil
+}
+
 func clockFromState(state string, zone value) Clock {
 	microsecond := int(state[3])<<16 | int(state[4])<<8 | int(state[5])
 	return Clock{int(state[0] & 0x7F), int(state[1]), int(state[2]), microsecond, int(state[0] >> 7), zone}

@@ -69,6 +69,9 @@ func (dateTimeClass) Define(b *object.TypeBuilder) {
 
 func constructDateTime(t *thread, _ value, a []value) (value, error) {
 	if state, ok := pickledState(a[0], 10); ok && a[2].IsNil() {
+		if err := checkStateZone(t, a[1]); err != nil {
+			return object.Nil, err
+		}
 		c := clockFromState(state[4:], a[1])
 		c.Fold = int(state[2] >> 7)
 		return NewDateTime(t, dateFromState(state), c)

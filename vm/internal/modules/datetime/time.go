@@ -29,6 +29,9 @@ type timeClass struct{}
 func (timeClass) Define(b *object.TypeBuilder) {
 	b.New(clockParameters, func(t *thread, _ value, a []value) (value, error) {
 		if state, ok := pickledState(a[0], 6); ok && a[2].IsNil() {
+			if err := checkStateZone(t, a[1]); err != nil {
+				return object.Nil, err
+			}
 			return NewTime(t, clockFromState(state, a[1]))
 		}
 		return replaceTime(t, TimeType, Clock{}, a)

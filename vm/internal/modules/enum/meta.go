@@ -212,3 +212,34 @@ func fillMembers(t *object.Thread, base *object.Type, namespace, names, start ob
 		return t.SetItem(namespace, name, value)
 	})
 }
+
+// The classes from which other modules derive enums that all runs share. Such an enum has no roster,
+// so its metaclass must list its members.
+var (
+	IntEnum, IntFlag = intEnumType, intFlagType
+	SharedMeta       = object.NewType("enum.EnumType", sharedMetaClass{}, metaType)
+)
+
+type sharedMetaClass struct{}
+
+func (sharedMetaClass) Define(b *object.TypeBuilder) {
+	b.BareName()
+	b.Call = object.TypeType.Slots().Call
+	b.Const("__dir__", object.TypeType.Own(object.Intern("__dir__")))
+	b.Contains = func(t *object.Thread, self, item object.Value) (bool, error) {
+		_, err := t.Call(self, item)
+		if object.Catch(err, object.ValueError) != nil {
+			return false, nil
+		}
+		return err == nil, err
+	}
+	b.Getter("__members__", func(t *object.Thread, self object.Value) (object.Value, error) {
+		members := t.NewDict()
+		for name, member := range self.AsType().Namespace().All() {
+			if member.Type() == self.AsType() {
+				members.SetStr(t, name.AsStr(), member)
+			}
+		}
+		return t.NewMappingProxy(members.Value()), nil
+	})
+}

@@ -21,6 +21,9 @@ func (propertyClass) Define(b *object.TypeBuilder) {
 	b.New("def fget=, fset=, fdel=, doc=", func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
 		none := object.None
 		inner, err := t.Construct(object.PropertyType, []object.Value{a[0].Or(none), a[1].Or(none), a[2].Or(none), a[3].Or(none)}, nil)
+		if err == nil { // which fails now if the getter's mark has no truth
+			_, err = t.FindTrustedAttr(t.Hold(inner), object.Intern("__isabstractmethod__"))
+		}
 		return t.New(&property{inner: inner}), err
 	})
 	for _, text := range []string{"getter", "setter", "deleter"} {

@@ -1,6 +1,7 @@
 package fractions
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -156,6 +157,11 @@ func (c *Calc) parse(source value) Ratio {
 		return Whole(c.Keep(one, c.T.ValueErrorf("Invalid literal for Fraction: %s", c.T.Describe(source))))
 	}
 	places, _ := c.T.ToClampedInt(c.Op(object.OpSub, c.integer(exponentSign+exponent), object.Int(len(decimals))))
-	x := c.shifted(Whole(c.integer(sign+whole+decimals)), places)
+	// The two parts are converted apart, since the limit on digits is for each.
+	digits := c.Op(object.OpAdd, c.shifted(Whole(c.integer(cmp.Or(whole, "0"))), len(decimals)).Num, c.integer(cmp.Or(decimals, "0")))
+	if sign == "-" {
+		digits = c.negate(digits)
+	}
+	x := c.shifted(Whole(digits), places)
 	return c.Reduce(x.Num, x.Den)
 }

@@ -28,7 +28,7 @@ func binary(t *thread, op object.BinaryOp, a, b value) (value, error) {
 	c := Calc{Steps: t.Steps()}
 	x, isExactA := AsRatio(a)
 	y, isExactB := AsRatio(b)
-	if op == object.OpPow && !isExactA && y.Den == one {
+	if op == object.OpPow && !isExactA && y.Den == one && y.Sign() >= 0 {
 		return t.Binary(op, a, y.Num)
 	}
 	if !isExactA { // only powers and the reflected methods take other kinds of Rational
@@ -41,7 +41,8 @@ func binary(t *thread, op object.BinaryOp, a, b value) (value, error) {
 		}
 	}
 	switch {
-
+	case op == object.OpPow && !isExactA && y.Den == one:
+		return t.Binary(op, a, y.Num)
 	case isExactA && isExactB && op == object.OpPow && y.Den != one:
 		base, exponent := c.Float(x), c.Float(y)
 		if c.Err != nil {

@@ -174,6 +174,12 @@ func (cacheClass) Define(b *object.TypeBuilder) {
 	b.NoConstructor()
 	b.Traits(object.HasDict)
 	b.Get = bindInstance
+	b.GetMissing = func(t *thread, self value, name *object.Str) (value, error) {
+		if !name.Equal(nameAnnotate) {
+			return object.Nil, nil
+		}
+		return t.FindTrustedAttr(object.Self[*cache](self).fn, name) // whoever asked has gated the name
+	}
 	b.Call = func(t *thread, self value, args []value, keywords []*object.Str) (value, error) {
 		return self.Object().(*cache).call(t, args, keywords)
 	}

@@ -109,6 +109,9 @@ func cachedPropertyGet(t *thread, self, instance value, _ *object.Type) (value, 
 		return self, nil
 	case name == nil:
 		return object.Nil, t.TypeErrorf("Cannot use cached_property instance without calling __set_name__ on it.")
+	case instance.Kind() == object.KindType:
+		return object.Nil, t.TypeErrorf("The '__dict__' attribute on '%s' instance does not support item assignment for caching %s property.",
+			instance.Type().Name(), t.Describe(name.Value()))
 	case !instance.Type().Has(object.HasDict) && t.OwnDict(instance) == nil:
 		return object.Nil, t.TypeErrorf("No '__dict__' attribute on '%s' instance to cache %s property.",
 			instance.Type().Name(), t.Describe(name.Value()))

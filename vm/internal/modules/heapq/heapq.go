@@ -189,7 +189,11 @@ func (h heap) pushPop(t *object.Thread, item object.Value) (object.Value, error)
 	if len(h.list.Items) == 0 {
 		return item, nil
 	}
-	if replaces, err := h.precedes(t, h.list.Items[0], item); !replaces || err != nil {
+	lesser, greater := h.list.Items[0], item
+	if h.isMax {
+		lesser, greater = greater, lesser
+	}
+	if replaces, err := t.Less(lesser, greater); !replaces || err != nil {
 		return item, err
 	}
 	return h.replace(t, item)

@@ -127,7 +127,17 @@ func (c bufferedClass) Define(b *object.TypeBuilder) {
 		forward(b, "readable")
 	}
 	if c.writes {
-		method("write", "buffer, /", func(t *object.Thread, s *buffered, a []object.Value) (object.Value, error) { return s.write(t, a[0]) })
+		b.Method("write", "buffer, /", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
+			if data, isPlain := a[0].ExactBuffer(); isPlain {
+				if file := directFile(self); file != nil {
+					return object.Int(len(data)), file.WriteText(t, data)
+				}
+			}
+			if err := checkOpen(t, self); err != nil {
+				return object.Nil, err
+			}
+			return object.Self[*buffered](self).write(t, a[0])
+		})
 		forward(b, "writable")
 	}
 	method("tell", "", func(t *object.Thread, s *buffered, _ []object.Value) (object.Value, error) {

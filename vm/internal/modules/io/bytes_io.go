@@ -28,6 +28,14 @@ func (s *bytesIO) check(t *object.Thread) error {
 	return nil
 }
 
+// checkChange is check for what may move or drop the content, which a view from getbuffer forbids.
+func (s *bytesIO) checkChange(t *object.Thread) error {
+	if s.store.IsLocked() {
+		return s.store.CheckResize(t, object.ResizeComplaint)
+	}
+	return s.check(t)
+}
+
 // peek returns at most limit bytes from the position on.
 func (s *bytesIO) peek(limit int) string {
 	data := s.store.Data()
@@ -112,7 +120,7 @@ func (bytesIOClass) Define(b *object.TypeBuilder) {
 	})
 	method("write", "b, /", func(t *object.Thread, s *bytesIO, a []object.Value) (object.Value, error) {
 		content, err := t.ToBuffer(a[0])
-		if err = cmp.Or(err, s.check(t)); err != nil { // __buffer__ may have closed it
+		if err = cmp.Or(err, s.checkChange(t)); err != nil { // __buffer__ may have closed it
 			return object.Nil, err
 		}
 		return object.Int(len(content)), s.write(t, content)
@@ -130,8 +138,11 @@ func (bytesIOClass) Define(b *object.TypeBuilder) {
 	method("seek", "pos, whence=, /", seekBytes)
 	method("truncate", "size=, /", truncateBytes)
 	b.Method("readlines", "size=, /", readLines(1))
-	b.Method("close", "", func(_ *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+	b.Method("close", "", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
 		s := object.Self[*bytesIO](self)
+		if err := s.store.CheckResize(t, object.ResizeComplaint); err != nil {
+			return object.Nil, err
+		}
 		s.store, s.closed = &object.ByteArray{}, true
 		return object.None, nil
 	})
@@ -150,6 +161,9 @@ func (bytesIOClass) Define(b *object.TypeBuilder) {
 
 func initBytesIO(t *object.Thread, self object.Value, a []object.Value) error {
 	s := object.Self[*bytesIO](self)
+	if err := s.store.CheckResize(t, object.ResizeComplaint); err != nil {
+		return err
+	}
 	s.store, s.pos = &object.ByteArray{}, 0
 	if a[0].IsAbsent() {
 		return nil
@@ -193,7 +207,7 @@ func seekBytes(t *object.Thread, s *bytesIO, a []object.Value) (object.Value, er
 
 func truncateBytes(t *object.Thread, s *bytesIO, a []object.Value) (object.Value, error) {
 	size, err := toSize(t, a[0], s.pos)
-	if err != nil {
+	if err = cmp.Or(err, s.checkChange(t)); err != nil {
 		return object.Nil, err
 	}
 	if size < 0 {

@@ -5,6 +5,7 @@ package io
 import (
 	"math"
 
+	"github.com/capy/capy/vm/internal/modules/abc"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -39,6 +40,8 @@ var (
 func define(b *object.ModuleBuilder) {
 	b.Types(baseType, rawBaseType, bufferedBaseType, textBaseType, stringIOType, bytesIOType, wrapperType)
 	b.Types(bufferedReaderType, bufferedWriterType, bufferedRandomType, unsupportedType, object.BlockingIOError)
+	b.Types(object.NewType("io.Reader", protocolClass{"read", "def size=, /"}).WithMetaclass(abc.ABCMeta),
+		object.NewType("io.Writer", protocolClass{"write", "def data, /"}).WithMetaclass(abc.ABCMeta))
 	b.Const("SEEK_SET", object.Int(seekSet))
 	b.Const("SEEK_CUR", object.Int(seekCur))
 	b.Const("SEEK_END", object.Int(seekEnd))
@@ -52,6 +55,16 @@ func define(b *object.ModuleBuilder) {
 	for _, name := range []string{"open", "open_code", "FileIO"} {
 		b.FromFiles(name)
 	}
+}
+
+// protocolClass defines an abstract class that any class with one method belongs to.
+type protocolClass struct{ method, signature string }
+
+func (c protocolClass) Define(b *object.TypeBuilder) {
+	b.Generic()
+	b.Method(c.method, c.signature, object.Returning(object.None))
+	abc.Structure(b, c.method)
+	abc.Declare(b, nil, c.method)
 }
 
 // toSize converts a size for which None is the fallback.
@@ -106,4 +119,9 @@ func closedError(t *object.Thread) error { return t.ValueErrorf("I/O operation o
 
 func constantGetter(v object.Value) object.UnaryFunc {
 	return func(*object.Thread, object.Value) (object.Value, error) { return v, nil }
+}
+
+// Classes returns the classes that the standard streams pass for.
+func Classes() (text, reader, writer *object.Type) {
+	return wrapperType, bufferedReaderType, bufferedWriterType
 }

@@ -82,7 +82,8 @@ func (s *wrapper) encode(t *object.Thread, content string, marked bool) (string,
 	return strings.TrimPrefix(encoded[1], encoded[0]), nil
 }
 
-func (s *wrapper) write(t *object.Thread, a []object.Value) (object.Value, error) {
+// write passes over the streams beneath if file is not nil.
+func (s *wrapper) write(t *object.Thread, file DirectFile, a []object.Value) (object.Value, error) {
 	content, err := t.StrArg(a[0], "write() argument")
 	if err != nil {
 		return object.Nil, err
@@ -93,6 +94,9 @@ func (s *wrapper) write(t *object.Thread, a []object.Value) (object.Value, error
 	}
 	if err == nil {
 		s.ahead, s.written = readAhead{}, true
+		if file != nil {
+			return object.Int(content.Len()), file.WriteText(t, data)
+		}
 		_, err = s.call(t, nameWrite, t.NewBytes(data))
 	}
 	return object.Int(content.Len()), reworded(t, err, "not writable")
@@ -148,7 +152,16 @@ func (wrapperClass) Define(b *object.TypeBuilder) {
 	method("reconfigure", "*, "+options, func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error) {
 		return object.None, s.configure(t, "reconfigure", a)
 	})
-	method("write", "text, /", (*wrapper).write)
+	b.Method("write", "text, /", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
+		s := object.Self[*wrapper](self)
+		file := directFile(s.stream)
+		if file == nil || self.Kind() == object.KindInstance {
+			if err := checkOpen(t, self); err != nil {
+				return object.Nil, err
+			}
+		}
+		return s.write(t, file, a)
+	})
 	method("read", "size=, /", func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error) {
 		return s.read(t, a[0], false)
 	})

@@ -7,13 +7,14 @@ import (
 	"sync"
 
 	"github.com/capy/capy/vm/internal/algo/regex"
+	"github.com/capy/capy/vm/internal/modules/enum"
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// RegexFlag behaves as an IntFlag does, without the enum module.
+// RegexFlag is an IntFlag that all runs share.
 var (
-	flagMetaType = object.NewType("enum.EnumType", flagMetaClass{}, object.TypeType)
-	flagType     = object.NewType("re.RegexFlag", flagClass{}, object.IntType).WithMetaclass(flagMetaType)
+	flagMetaType = object.NewType("enum.EnumType", flagMetaClass{}, enum.SharedMeta)
+	flagType     = object.NewType("re.RegexFlag", flagClass{}, enum.IntFlag).WithMetaclass(flagMetaType)
 )
 
 // allFlags covers every bit up to the highest flag.
@@ -105,8 +106,8 @@ func (flagClass) Define(b *object.TypeBuilder) {
 		return newFlag(t, n), nil
 	})
 	b.Repr, b.Str = flagRepr, flagRepr
-	b.Getter("value", func(_ *object.Thread, self object.Value) (object.Value, error) { return self.Unwrap(), nil })
-	b.Getter("name", func(t *object.Thread, self object.Value) (object.Value, error) {
+	b.Getter("_value_", func(_ *object.Thread, self object.Value) (object.Value, error) { return self.Unwrap(), nil })
+	b.Getter("_name_", func(t *object.Thread, self object.Value) (object.Value, error) {
 		switch n := flagBits(self); {
 		case n == 0:
 			return t.NewStr("NOFLAG"), nil
@@ -133,7 +134,7 @@ func (flagClass) Define(b *object.TypeBuilder) {
 		}
 		return flagBits(item)&^flagBits(self) == 0, nil
 	}
-	b.CopiesAsItselfWith("", "memo, /")
+
 }
 
 func flagRepr(t *object.Thread, self object.Value) (object.Value, error) {
@@ -166,9 +167,7 @@ func (flagMetaClass) Define(b *object.TypeBuilder) {
 	b.PlainNew(object.AnyArguments, func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
 		return object.Nil, t.TypeErrorf("cannot extend <flag 'RegexFlag'>")
 	})
-	b.Repr = func(t *object.Thread, _ object.Value) (object.Value, error) {
-		return t.NewStr("<flag 'RegexFlag'>"), nil
-	}
+
 	b.Iter = func(t *object.Thread, _ object.Value) (object.Value, error) { return iterateFlags(t, allFlags) }
 	b.Len = func(*object.Thread, object.Value) (int, error) { return len(flagNames()), nil }
 	b.GetItem = func(t *object.Thread, _, key object.Value) (object.Value, error) {

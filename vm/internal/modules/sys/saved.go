@@ -13,6 +13,7 @@ func (st *state) Describe(s *object.Snapshot) {
 	if s.Flag(st.interned != nil) {
 		object.Own(s, &st.interned)
 	}
+	s.Optional("excepthook", &st.exceptHook)
 	for layer := range st.streams {
 		for d := range st.streams[layer] {
 			object.Pointer(s, "<stream>", &st.streams[layer][d], object.Optional)

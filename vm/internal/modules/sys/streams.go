@@ -50,9 +50,11 @@ type stream struct {
 }
 
 var (
-	textStreamType = object.NewType("_io.TextIOWrapper", streamClass{})
-	readerType     = object.NewType("_io.BufferedReader", streamClass{binary: true})
-	writerType     = object.NewType("_io.BufferedWriter", streamClass{binary: true})
+	ioText, ioReader, ioWriter = iomodule.Classes()
+
+	textStreamType = object.NewType("_io.TextIOWrapper", streamClass{like: ioText}, ioText.Bases()...)
+	readerType     = object.NewType("_io.BufferedReader", streamClass{like: ioReader, binary: true}, ioReader.Bases()...)
+	writerType     = object.NewType("_io.BufferedWriter", streamClass{like: ioWriter, binary: true}, ioWriter.Bases()...)
 )
 
 func (s *stream) Type() *object.Type {
@@ -119,10 +121,15 @@ func (s *stream) mode() string {
 	return mode
 }
 
-type streamClass struct{ binary bool }
+// streamClass defines a class that passes for one of io's, whose methods would not work on a host's stream.
+type streamClass struct {
+	like   *object.Type
+	binary bool
+}
 
 func (c streamClass) Define(b *object.TypeBuilder) {
 	b.NoConstructor()
+	b.Getter("__class__", func(*thread, value) (value, error) { return c.like.Value(), nil })
 	defineReading(b, c.binary)
 	defineWriting(b)
 	getter := func(name string, get func(t *thread, s *stream) value) {

@@ -3,11 +3,13 @@
 package sys
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
 	"github.com/capy/capy/vm/internal/modules/internal/record"
 	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/internal/traceback"
 )
 
 type (
@@ -25,6 +27,10 @@ var Module = object.NewModule("sys", func(b *object.ModuleBuilder) {
 	b.PerRun("path", func(t *thread) (value, error) { return t.NewList().Value(), nil })
 	b.Function("intern", "string, /", intern)
 	b.Function("getsizeof", "object, default=", sizeOf)
+	b.Function("getrefcount", "object, /", func(t *thread, _ value, a []value) (value, error) {
+		t.NoteGap("CPython's exact reference counts")
+		return object.Int64(t.CountReferences(a[0])), t.Aborted()
+	})
 	for _, name := range []string{"getdefaultencoding", "getfilesystemencoding"} {
 		b.Function(name, "", func(*thread, value, []value) (value, error) { return encoding, nil })
 	}
@@ -53,7 +59,8 @@ func defineFacts(b *object.ModuleBuilder) {
 	facts("float_info", "max max_exp max_10_exp min min_exp min_10_exp dig mant_dig epsilon radix rounds",
 		object.Float(math.MaxFloat64), n(1024), n(308), object.Float(0x1p-1022), n(-1021), n(-307), n(15), n(53), object.Float(0x1p-52), n(2), n(1))
 	facts("int_info", "bits_per_digit sizeof_digit default_max_str_digits str_digits_check_threshold", n(30), n(4), n(4300), n(leastMaxDigits))
-	facts("hash_info", "width modulus inf nan imag", n(64), n(1<<61-1), n(314159), n(0), n(1000003))
+	facts("hash_info", "width modulus inf nan imag algorithm hash_bits seed_bits cutoff",
+		n(64), n(1<<61-1), n(314159), n(0), n(1000003), text("capy"), n(32), n(0), n(0))
 	// As under "python -I -S -B -X utf8", with PYTHONHASHSEED=0.
 	off, on := n(0), n(1)
 	facts("flags", "debug inspect interactive optimize dont_write_bytecode no_user_site no_site ignore_environment verbose "+
@@ -110,6 +117,14 @@ func defineExceptions(b *object.ModuleBuilder) {
 	b.Function("exc_info", "", func(t *thread, _ value, _ []value) (value, error) {
 		return t.NewTuple(ExceptionInfo(t.Engine.Handled())...), nil
 	})
+	hook := b.Function("excepthook", "exctype, value, traceback, /", printException).Value()
+	b.Const("__excepthook__", hook)
+	b.Variable("excepthook", func(t *thread) (value, error) { return stateOf(t).exceptHook.Or(hook), nil }, func(t *thread, v value) error {
+		if stateOf(t).exceptHook = v; v != hook {
+			t.NoteGap("calling sys.excepthook for an uncaught exception")
+		}
+		return nil
+	})
 	b.Function("exit", "status=, /", func(t *thread, _ value, a []value) (value, error) {
 		var args []value
 		if tuple := a[0].AsTuple(); tuple != nil {
@@ -123,6 +138,16 @@ func defineExceptions(b *object.ModuleBuilder) {
 		}
 		return object.Nil, exit
 	})
+}
+
+func printException(t *thread, _ value, a []value) (value, error) {
+	e := a[1].AsException()
+	if e == nil {
+		return object.None, t.PrintError("TypeError: print_exception(): Exception expected for value, " + a[1].TypeName() + " found\n")
+	}
+	given, _ := a[2].Object().(*object.Trace)
+	text := strings.Join(traceback.Pieces(t, e, traceback.Request{Trace: cmp.Or(e.Trace, given), Limit: math.MaxInt}), "")
+	return object.None, cmp.Or(t.Aborted(), t.PrintError(text))
 }
 
 // ExceptionInfo returns the class, the exception and its traceback, or three Nones for nil.
@@ -139,7 +164,8 @@ func ExceptionInfo(e *object.Exception) []value {
 // state is what sys keeps for one run.
 type state struct {
 	object.Header
-	interned *object.Dict
+	interned   *object.Dict
+	exceptHook value
 	// streams holds the text layer of each of the host's streams, then the binary one.
 	streams [2][3]*stream
 }
@@ -151,6 +177,7 @@ func (*state) Type() *object.Type { return object.ObjectType }
 func (s *state) Walk(w *object.Walker) {
 	w.Bytes(192)
 	object.Visit(w, s.interned)
+	w.Value(s.exceptHook)
 }
 
 func intern(t *thread, _ value, a []value) (value, error) {

@@ -28,7 +28,7 @@ func (structTimeClass) Define(b *object.TypeBuilder) {
 	record.NameItems(b, "time.struct_time", tupleFields)
 	for _, name := range []string{"tm_zone", "tm_gmtoff"} {
 		slot := b.Field(name)
-		b.Getter(name, func(_ *thread, self value) (value, error) { return self.AsInstance().Slot(slot).Or(object.None), nil })
+		b.ReadOnly(name, func(_ *thread, self value) (value, error) { return self.AsInstance().Slot(slot).Or(object.None), nil })
 	}
 	b.Const("n_fields", object.Int(tupleLength+2))
 	b.Const("n_sequence_fields", object.Int(tupleLength))
@@ -142,6 +142,9 @@ func fromTuple(t *thread, v value, function string) (tm civil.Time, err error) {
 		if *item, err = ToCInt(t, tuple.At(i)); err != nil {
 			return tm, err
 		}
+	}
+	if tm.Year < math.MinInt32+1900 {
+		return tm, t.Errorf(object.OverflowError, "year out of range")
 	}
 	if v.Is(structTimeType) {
 		if zone := v.AsInstance().Slot(zoneSlot).AsStr(); zone != nil {

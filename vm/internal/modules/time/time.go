@@ -164,6 +164,13 @@ func Strptime(t *object.Thread, s, format *object.Str) (civil.Parsed, error) {
 	if errors.Is(err, civil.ErrNoMatch) {
 		err = t.ValueErrorf("time data %s does not match format %s", t.Describe(s.Value()), t.Describe(format.Value()))
 	}
+	if err == nil && parsed.LacksYear {
+		err = t.Deprecate("Parsing dates involving a day of month without a year specified is ambiguous\n" +
+			"and fails to parse leap day. The default behavior will change in Python 3.15\n" +
+			"to either always raise an exception or to use a different default year (TBD).\n" +
+			"To avoid trouble, add a specific year to the input & format.\n" +
+			"See https://github.com/python/cpython/issues/70647.")
+	}
 	return parsed, Raise(t, err)
 }
 

@@ -105,7 +105,7 @@ func replaceInNamespace(t *thread, self value, a []value) (value, error) {
 		return object.Nil, err
 	}
 	if !t.Hold(made).Is(NamespaceType) {
-		return object.Nil, t.TypeErrorf("expect types.SimpleNamespace type, but %s() returned '%s' object", self.TypeName(), made.TypeName())
+		return object.Nil, t.TypeErrorf("expect types.SimpleNamespace type, but %s() returned '%s' object", self.Type().DottedName(), made.Type().DottedName())
 	}
 	attributes, err := t.CopyOwnAttrs(self)
 	if err == nil {

@@ -1,4 +1,4 @@
-// Package types is Python's types module, without what builds code or reaches frames.
+// Package types is Python's types module, whose classes build no code and reach no variable of a frame.
 package types
 
 import (
@@ -32,9 +32,12 @@ func define(b *object.ModuleBuilder) {
 		{"AsyncGeneratorType", interp.AsyncGeneratorType},
 		{"BuiltinFunctionType", object.BuiltinFunctionType},
 		{"BuiltinMethodType", object.BuiltinFunctionType},
-		{"CellType", object.CellType},
+		{"CellType", interp.CellType},
+		{"ClassMethodDescriptorType", object.ClassMethodDescriptorType},
+		{"CodeType", interp.CodeType},
 		{"CoroutineType", interp.CoroutineType},
 		{"EllipsisType", object.EllipsisType},
+		{"FrameType", object.FrameType},
 		{"FunctionType", interp.FunctionType},
 		{"GeneratorType", interp.GeneratorType},
 		{"GenericAlias", object.GenericAliasType},
@@ -44,11 +47,13 @@ func define(b *object.ModuleBuilder) {
 		{"MemberDescriptorType", object.MemberType},
 		{"MethodDescriptorType", object.MethodDescriptorType},
 		{"MethodType", object.MethodType},
+		{"MethodWrapperType", object.MethodWrapperType},
 		{"ModuleType", object.ModuleType},
 		{"NoneType", object.NoneType},
 		{"NotImplementedType", object.NotImplementedType},
 		{"TracebackType", object.TracebackType},
 		{"UnionType", object.UnionType},
+		{"WrapperDescriptorType", object.WrapperDescriptorType},
 	} {
 		b.Const(member.name, member.class.Value())
 	}

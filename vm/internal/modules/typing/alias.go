@@ -78,6 +78,12 @@ func (aliasClass) Define(b *object.TypeBuilder) {
 	b.DefineTypeForm()
 	b.DefineEquality(aliasEqual)
 	b.Hash, b.Repr, b.Iter = aliasHash, aliasRepr, iterateUnpacked
+	b.GetAttribute = func(t *object.Thread, self object.Value, name *object.Str) (object.Value, error) {
+		if class := object.Self[*alias](self).head.AsType(); class != nil && name.Equal(nameModule) { // a getter would replace the class's own
+			return t.NewStr(class.ModuleName()), nil
+		}
+		return object.GenericGetAttr(t, self, name)
+	}
 	getter(b, "__args__", func(a *alias) object.Value { return a.args.Value() })
 	getter(b, "__metadata__", func(a *alias) object.Value {
 		if a.metadata == nil {

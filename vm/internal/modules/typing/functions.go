@@ -112,7 +112,11 @@ func noTypeCheckDecorator(t *object.Thread, _ object.Value, a []object.Value) (o
 	if err := t.Deprecate("'typing.no_type_check_decorator' is deprecated and slated for removal in Python 3.15"); err != nil {
 		return object.Nil, err
 	}
-	return uncheckedDecorator(t, a[0]), nil
+	updateWrapper, err := sharedMember(t, "functools", "update_wrapper")
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.Call(updateWrapper, uncheckedDecorator(t, a[0]), a[0])
 }
 
 func uncheckedDecorator(t *object.Thread, decorator object.Value) object.Value {

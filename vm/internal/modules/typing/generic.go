@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/capy/capy/vm/internal/object"
@@ -106,7 +107,7 @@ func subscribeGeneric(t *object.Thread, class object.Value, a []object.Value) (o
 	}
 	parameters, _ := class.AsType().Lookup(nameParameters).ExactItems()
 	if class.AsType().Lookup(nameParameters).IsNil() { // an __init_subclass__ has not called Generic's
-		return object.Nil, t.NoAttribute(class, nameParameters)
+		return object.Nil, noParameters(t, class.AsType())
 	}
 	if len(parameters) == 0 {
 		return object.Nil, t.Raisef(object.TypeError, "%r is not a generic class", class)
@@ -122,6 +123,18 @@ func subscribeGeneric(t *object.Thread, class object.Value, a []object.Value) (o
 	return newAlias(t, class, values...), nil
 }
 
+// noParameters is the error for a class that Generic.__init_subclass__ never saw. It names the likely cause.
+func noParameters(t *object.Thread, class *object.Type) error {
+	err := t.NoAttribute(class.Value(), nameParameters)
+	for _, base := range class.MRO()[1:] {
+		if !base.IsShared() && !base.Own(nameInitSubclass).IsNil() {
+			return cmp.Or(t.AddNote(err.(*object.Exception), t.NewStr("Note: this exception may have been caused by '"+base.QualifiedName()+
+				".__init_subclass__' (or the '__init_subclass__' method on a superclass) not calling 'super().__init_subclass__()'")), err)
+		}
+	}
+	return err
+}
+
 // checkDeclaration checks the subscript of Generic or Protocol.
 func checkDeclaration(t *object.Thread, base string, items []object.Value) error {
 	if len(items) == 0 {
@@ -131,7 +144,11 @@ func checkDeclaration(t *object.Thread, base string, items []object.Value) error
 		if !item.IsTypeVariable(object.OneType) && !item.IsTypeVariable(object.ParameterList) && formOf(item) != unpack {
 			return complain(t, "Parameters to "+base+"[...] must all be type variables or parameter specification variables.")
 		}
-		if slices.Contains(items[:i], item) {
+		isSame := func(other object.Value) bool {
+			return other == item || formOf(item) == unpack && formOf(other) == unpack &&
+				object.Self[*alias](item).args.At(0) == object.Self[*alias](other).args.At(0)
+		}
+		if slices.ContainsFunc(items[:i], isSame) {
 			return t.TypeErrorf("Parameters to %s[...] must all be unique", base)
 		}
 		if err := t.Tick(i); err != nil {

@@ -20,7 +20,10 @@ func defineIntrospection(b *object.ModuleBuilder) {
 			if err != nil {
 				return object.Nil, err
 			}
-			s.keepsExtras = true
+			s.keepsExtras, s.lacksGlobals = true, lacksGlobals(a[0], a[1])
+			if Text(a[0]) == "None" {
+				return object.None, nil
+			}
 			return s.resolve(a[0])
 		})
 }
@@ -135,6 +138,8 @@ type scope struct {
 	class          *object.Type
 	typeParameters []object.Value
 	keepsExtras    bool
+	// lacksGlobals leaves only the builtins beyond what was given.
+	lacksGlobals bool
 	// pending holds the references being resolved, so that a recursive alias ends.
 	pending []string
 }
@@ -179,6 +184,9 @@ func (s *scope) lookup(name *object.Str) (object.Value, error) {
 		}
 	}
 	value := interp.GlobalOf(t, s.function, name)
+	if s.lacksGlobals {
+		value = interp.BuiltinOf(t, name)
+	}
 	if value.IsNil() && s.class != nil {
 		value = s.class.Own(name)
 	}
@@ -255,6 +263,13 @@ var forwardRefType = object.NewType("annotationlib.ForwardRef", forwardRefClass{
 type forwardRef struct {
 	object.Header
 	text *object.Str
+	// isBare is set if a script made it with no module or owner.
+	isBare bool
+}
+
+func lacksGlobals(reference, owner object.Value) bool {
+	r, ok := object.As[*forwardRef](reference)
+	return ok && r.isBare && owner.IsAbsent()
 }
 
 // NewForwardRef returns ForwardRef(text) for a str.
@@ -285,7 +300,7 @@ func (forwardRefClass) Define(b *object.TypeBuilder) {
 		if a[0].AsStr() == nil {
 			return object.Nil, t.Raisef(object.TypeError, "Forward reference must be a string -- got %r", a[0])
 		}
-		return NewForwardRef(t, a[0]), nil
+		return t.New(&forwardRef{text: a[0].AsStr(), isBare: a[1].IsAbsent() && a[2].IsAbsent()}), nil
 	})
 	b.Binary(object.OpOr, object.JoinTypes)
 	text := func(self object.Value) object.Value { return object.Self[*forwardRef](self).text.Value() }
@@ -309,6 +324,7 @@ func (forwardRefClass) Define(b *object.TypeBuilder) {
 			if err != nil {
 				return object.Nil, err
 			}
+			s.lacksGlobals = lacksGlobals(self, a[3])
 			return s.evaluate(Text(self))
 		})
 }

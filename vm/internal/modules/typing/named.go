@@ -110,5 +110,19 @@ func (newTypeClass) Define(b *object.TypeBuilder) {
 	})
 	getter(b, "__qualname__", func(n *newType) object.Value { return n.name })
 	getter(b, "__supertype__", func(n *newType) object.Value { return n.supertype })
-	refuse(b, "__mro_entries__", "Cannot subclass an instance of NewType.")
+	b.Method("__mro_entries__", "def bases", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
+		// The message names the subclass, which only a base's __init_subclass__ learns.
+		namespace := t.NewDict()
+		namespace.SetStr(t, nameInitSubclass, t.NewClassMethod(t.NewFunction("refuse", "cls, **kwargs",
+			func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
+				name := cmp.Or(a[0].AsType(), a[0].Type()).Name()
+				return object.Nil, t.Raisef(object.TypeError, "Cannot subclass an instance of NewType. Perhaps you were looking for: `%s = NewType('%s', %s)`",
+					name, name, object.Self[*newType](self).name)
+			}, self)))
+		base, err := t.MakeClass(object.TypeType, object.Intern("NewType"), nil, namespace, nil)
+		if err != nil {
+			return object.Nil, err
+		}
+		return t.NewTuple(base.Value()), nil
+	})
 }

@@ -29,6 +29,9 @@ func defineProtocols(b *object.ModuleBuilder) {
 		if !isProtocol(a[0].AsType()) {
 			return object.Nil, t.Raisef(object.TypeError, "@runtime_checkable can be only applied to protocol classes, got %r", a[0])
 		}
+		if err := checkMembersReadable(t, a[0].AsType()); err != nil {
+			return object.Nil, err
+		}
 		return a[0], t.SetClassAttr(a[0].AsType(), nameIsRuntime, object.True)
 	})
 	b.Function("is_protocol", "def tp, /", func(_ *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
@@ -40,6 +43,21 @@ func defineProtocols(b *object.ModuleBuilder) {
 		}
 		members := t.NewFrozenSet()
 		return members.Value(), members.Update(t, membersOf(a[0].AsType()))
+	})
+}
+
+// checkMembersReadable reads each descriptor of a script's, as CPython does to tell the methods from the data.
+func checkMembersReadable(t *object.Thread, protocol *object.Type) error {
+	return t.Iterate(membersOf(protocol), func(name object.Value) error {
+		if name.AsStr() == nil || protocol.Lookup(name.AsStr()).AsInstance() == nil {
+			return nil
+		}
+		_, err := t.BindAttr(protocol.Lookup(name.AsStr()), object.Nil, protocol)
+		if cause := object.Catch(err, object.ExceptionType); cause != nil && object.Catch(err, object.AttributeError) == nil {
+			message := "Failed to determine whether protocol member " + t.Describe(name) + " is a method member"
+			return t.NewException(object.TypeError, t.NewStr(message)).From(cause)
+		}
+		return t.Aborted()
 	})
 }
 
@@ -113,7 +131,7 @@ func adoptProtocol(t *object.Thread, class *object.Type) error {
 		if base == protocolType || base == genericType || base == object.ObjectType {
 			continue
 		}
-		if module := base.ModuleName(); !isProtocol(base) && (!base.IsShared() || module != "collections.abc" && module != "contextlib") {
+		if slices.Contains(class.Bases(), base) && !isProtocol(base) && !countsAsProtocol(base) {
 			return t.Raisef(object.TypeError, "Protocols can only inherit from other protocols, got %r", base.Value())
 		}
 		if err := addMembers(t, members, base); err != nil {
@@ -126,6 +144,19 @@ func adoptProtocol(t *object.Thread, class *object.Type) error {
 		}
 	}
 	return t.SetClassAttr(class, nameProtocolAttrs, members.Value())
+}
+
+// countsAsProtocol reports whether class is one of the library's abstract classes that a protocol may extend.
+func countsAsProtocol(class *object.Type) bool {
+	if name := class.DottedName(); !class.IsShared() {
+		return name == "os.PathLike" && class.IsFromLibrary()
+	}
+	switch strings.TrimPrefix(class.DottedName(), "collections.abc.") {
+	case "AsyncIterable", "AsyncIterator", "Awaitable", "Buffer", "Callable", "Collection", "Container", "Hashable", "Iterable", "Iterator",
+		"Reversible", "Sized", "contextlib.AbstractContextManager", "contextlib.AbstractAsyncContextManager", "io.Reader", "io.Writer", "os.PathLike":
+		return true
+	}
+	return false
 }
 
 func addMembers(t *object.Thread, members *object.Set, class *object.Type) error {
@@ -153,7 +184,7 @@ func isMachinery(name string) bool {
 	switch name {
 	case "__abstractmethods__", "__annotations__", "__class_getitem__", "__dict__", "__doc__", "__firstlineno__", "__init__",
 		"__match_args__", "__module__", "__new__", "__orig_bases__", "__orig_class__", "__parameters__", "__protocol_attrs__",
-		"__slots__", "__static_attributes__", "__subclasshook__", "__type_params__", "__final__",
+		"__slots__", "__static_attributes__", "__subclasshook__", "__type_params__", "__final__", "__annotate__",
 		"_abc_impl", "_is_protocol", "_is_runtime_protocol":
 		return true
 	}

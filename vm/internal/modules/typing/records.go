@@ -50,6 +50,7 @@ func (factoryClass) Define(b *object.TypeBuilder) {
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
 		return t.Sprintf("%r", object.Self[*factory](self).call)
 	}
+	b.Const("__module__", object.Intern("typing").Value())
 	getter(b, "__name__", func(f *factory) object.Value { return object.Intern(f.name).Value() })
 	b.Method("__mro_entries__", "def bases", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
 		return t.NewTuple(object.Self[*factory](self).base.Value()), nil

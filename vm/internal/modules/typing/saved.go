@@ -55,6 +55,7 @@ func (c *component) Describe(s *object.Snapshot) {
 
 func (r *forwardRef) Describe(s *object.Snapshot) {
 	object.Pointer(s, "__forward_arg__", &r.text, object.Fixed)
+	s.Flags(&r.isBare)
 }
 
 func (a *alias) Describe(s *object.Snapshot) {

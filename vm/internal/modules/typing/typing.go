@@ -21,6 +21,7 @@ func define(b *object.ModuleBuilder) {
 		typeVarType, paramSpecType, typeVarTupleType, paramSpecArgsType, paramSpecKwargsType, ioType)
 	b.Types(object.NewType("typing.BinaryIO", concreteIOClass{}, ioType), object.NewType("typing.TextIO", concreteIOClass{}, ioType))
 	b.Const("TYPE_CHECKING", object.False)
+	b.Types(object.GenericAliasType) // undocumented, but sometimes imported
 	b.Const("Text", object.StrType.Value())
 	b.Const("NoDefault", noDefault)
 	b.Const("AnyStr", anyStr)

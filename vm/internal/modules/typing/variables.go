@@ -83,6 +83,8 @@ func (v *variable) Type() *object.Type {
 
 func (v *variable) Variety() object.Variety { return v.variety }
 
+func (v *variable) HasDefault() bool { return !v.fallback.isAbsent() }
+
 func (v *variable) DefaultArgument(t *object.Thread) (object.Value, error) { return v.fallback.get(t) }
 
 func (v *variable) prefix() string {

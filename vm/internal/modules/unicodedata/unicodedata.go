@@ -2,6 +2,9 @@
 package unicodedata
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/capy/capy/internal/ucd"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
@@ -20,25 +23,70 @@ const lookupCost = 32
 
 func define(b *object.ModuleBuilder) {
 	b.Const("unidata_version", object.Intern(ucd.Version).Value())
-	b.Variable("ucd_3_2_0", func(t *thread) (value, error) { return object.Nil, t.Unsupported("unicodedata.ucd_3_2_0") }, nil)
-	defineProperty(b, "bidirectional", textProperty(ucd.Bidirectional))
-	defineProperty(b, "category", textProperty(ucd.Category))
-	defineProperty(b, "decomposition", textProperty(ucd.Decomposition))
-	defineProperty(b, "east_asian_width", textProperty(ucd.EastAsianWidth))
-	defineProperty(b, "combining", func(_ *thread, r rune) value { return object.Int(ucd.Combining(r)) })
-	defineProperty(b, "mirrored", func(_ *thread, r rune) value { return object.Int64(object.Bool(ucd.IsMirrored(r)).Int64()) })
-	defineOptional(b, "decimal", "not a decimal", digitProperty(ucd.DecimalValue))
-	defineOptional(b, "digit", "not a digit", digitProperty(ucd.DigitValue))
-	defineOptional(b, "numeric", "not a numeric character", numeric)
-	defineOptional(b, "name", "no such name", name)
-	b.Function("lookup", "name, /", lookup)
-	b.Function("normalize", "form, unistr, /", func(t *thread, _ value, a []value) (value, error) {
-		return normalize(t, "normalize", a)
+	b.Types(oldType)
+	b.Const("ucd_3_2_0", object.NewSingleton(oldType))
+	database{add: b.Function}.define()
+}
+
+var oldType = object.NewType("unicodedata.UCD", oldClass{})
+
+type oldClass struct{}
+
+func (oldClass) Define(b *object.TypeBuilder) {
+	b.NoConstructor()
+	b.Const("unidata_version", object.Intern(ucd.OldVersion).Value())
+	database{add: b.Method, isOld: true}.define()
+}
+
+// database defines the functions of the module, or the methods of ucd_3_2_0.
+type database struct {
+	add   func(name, signature string, fn object.Func) *object.Builtin
+	isOld bool
+}
+
+func (d database) define() {
+	d.defineProperty("bidirectional", d.choose(ucd.OldBidirectional, textProperty(ucd.Bidirectional)))
+	d.defineProperty("category", d.choose(ucd.OldCategory, textProperty(ucd.Category)))
+	d.defineProperty("decomposition", d.choose(ucd.OldDecomposition, textProperty(ucd.Decomposition)))
+	d.defineProperty("east_asian_width", d.choose(ucd.OldWidth, textProperty(ucd.EastAsianWidth)))
+	d.defineProperty("combining", d.choose(ucd.OldCombining, func(_ *thread, r rune) value { return object.Int(ucd.Combining(r)) }))
+	d.defineProperty("mirrored", d.choose(ucd.OldMirrored, func(_ *thread, r rune) value {
+		return object.Int64(object.Bool(ucd.IsMirrored(r)).Int64())
+	}))
+	d.defineOptional("decimal", "not a decimal", d.choose(ucd.OldDecimal, digitProperty(ucd.DecimalValue)))
+	d.defineOptional("digit", "not a digit", d.choose(ucd.OldDigit, digitProperty(ucd.DigitValue)))
+	d.defineOptional("numeric", "not a numeric character", d.choose(ucd.OldNumeric, numeric))
+	d.defineOptional("name", "no such name", d.name)
+	d.add("lookup", "name, /", d.lookup)
+	d.add("normalize", "form, unistr, /", func(t *thread, _ value, a []value) (value, error) {
+		return d.normalize(t, "normalize", a)
 	})
-	b.Function("is_normalized", "form, unistr, /", func(t *thread, _ value, a []value) (value, error) {
-		normal, err := normalize(t, "is_normalized", a)
+	d.add("is_normalized", "form, unistr, /", func(t *thread, _ value, a []value) (value, error) {
+		normal, err := d.normalize(t, "is_normalized", a)
 		return object.Bool(normal == a[1].Unwrap()), err
 	})
+}
+
+// choose returns a property as it is now, or as it was.
+func (d database) choose(old ucd.OldProperty, current property) property {
+	if !d.isOld {
+		return current
+	}
+	return func(t *thread, r rune) value {
+		text, isOwn := ucd.Old(r, old)
+		switch number, err := strconv.ParseFloat(text, 64); {
+		case !isOwn:
+			return current(t, r)
+		case old >= ucd.OldCategory:
+			return t.NewStr(text)
+		case err != nil:
+			return object.Nil
+		case old == ucd.OldNumeric:
+			return object.Float(number)
+		default:
+			return object.Int(int(number))
+		}
+	}
 }
 
 // property returns something about a character, or Nil if it has none.
@@ -64,22 +112,22 @@ func numeric(_ *thread, r rune) value {
 	return object.Nil
 }
 
-func name(t *thread, r rune) value {
-	if found := ucd.Name(r); found != "" {
+func (d database) name(t *thread, r rune) value {
+	if found := ucd.Name(r); found != "" && (!d.isOld || !ucd.IsNew(r)) {
 		return t.NewStr(found)
 	}
 	return object.Nil
 }
 
-func defineProperty(b *object.ModuleBuilder, function string, get property) {
-	b.Function(function, "chr, /", func(t *thread, _ value, a []value) (value, error) {
+func (d database) defineProperty(function string, get property) {
+	d.add(function, "chr, /", func(t *thread, _ value, a []value) (value, error) {
 		r, err := character(t, a[0], function, "argument")
 		return get(t, r), err
 	})
 }
 
-func defineOptional(b *object.ModuleBuilder, function, complaint string, get property) {
-	b.Function(function, "chr, default=, /", func(t *thread, _ value, a []value) (value, error) {
+func (d database) defineOptional(function, complaint string, get property) {
+	d.add(function, "chr, default=, /", func(t *thread, _ value, a []value) (value, error) {
 		r, err := character(t, a[0], function, "argument 1")
 		found := get(t, r).Or(a[1])
 		if err == nil && found.IsNil() {
@@ -103,7 +151,7 @@ func character(t *thread, v value, function, which string) (rune, error) {
 	}
 }
 
-func lookup(t *thread, _ value, a []value) (_ value, err error) {
+func (d database) lookup(t *thread, _ value, a []value) (_ value, err error) {
 	var wanted string
 	if s := a[0].AsStr(); s != nil {
 		wanted = s.String()
@@ -114,7 +162,7 @@ func lookup(t *thread, _ value, a []value) (_ value, err error) {
 		return object.Nil, t.Errorf(object.KeyError, "name too long")
 	}
 	found := ucd.LookupSequence(wanted)
-	if found == "" {
+	if first, _ := wtf8.Decode(found + " "); found == "" || d.isOld && !strings.EqualFold(ucd.Name(first), wanted) { // it has no aliases
 		return object.Nil, t.Errorf(object.KeyError, "undefined character name '%s'", wtf8.Repair(wanted))
 	}
 	return t.NewStr(found), t.Tick(4 * lookupCost)
@@ -130,7 +178,7 @@ func parseForm(name string) (ucd.Form, bool) {
 }
 
 // normalize returns its argument itself if that is in the form already.
-func normalize(t *thread, function string, a []value) (value, error) {
+func (d database) normalize(t *thread, function string, a []value) (value, error) {
 	formName, err := t.StrArg(a[0], function+"() argument 1")
 	if err != nil {
 		return object.Nil, err
@@ -146,7 +194,11 @@ func normalize(t *thread, function string, a []value) (value, error) {
 	if s.IsASCII() {
 		return s.Value(), nil
 	}
-	normal, err := ucd.NormalizeCharged(form, s.String(), func(bytes int) error {
+	normalizer := ucd.NormalizeCharged
+	if d.isOld {
+		normalizer = ucd.NormalizeOld
+	}
+	normal, err := normalizer(form, s.String(), func(bytes int) error {
 		t.Spend(8)
 		return t.Scratch(bytes)
 	})

@@ -126,7 +126,11 @@ func (r *queryReader) read(t *thread, a []value) (err error) {
 	if r.isStrict, err = t.Flag(a[2], false); err != nil {
 		return err
 	}
-	if !r.isBytes && separator.AsStr() == nil {
+	if r.isBytes && separator.AsStr() != nil {
+		if _, err := t.Encode(separator.AsStr(), "ascii", "strict"); err != nil {
+			return err
+		}
+	} else if !r.isBytes && separator.AsStr() == nil {
 		if _, err := t.Decode(separator, "ascii", "strict"); err != nil {
 			return err
 		}

@@ -35,6 +35,9 @@ func define(b *object.ModuleBuilder) {
 	b.Function("clear_cache", "def ", func(*thread, value, []value) (value, error) { return object.None, nil })
 	b.Const("scheme_chars", object.Intern(schemeChars).Value())
 	defineQuoting(b)
+	for name := range strings.FieldsSeq("splitattr splithost splitnport splitpasswd splitport splitquery splittag splittype splituser splitvalue to_bytes") {
+		b.FromLibrary("_old_urls", name)
+	}
 	for i, group := range schemeGroups {
 		b.Variable(group.name, schemeGroup(i).list, func(t *thread, list value) error {
 			stateOf(t).groups[i] = list

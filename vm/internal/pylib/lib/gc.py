@@ -28,6 +28,13 @@ def collect(generation: int = 2) -> int:
     return _capy.finalize_unreachable()
 
 
+def is_tracked(obj: object, /) -> bool:
+    """Reports whether the object can be part of a cycle."""
+    if type(obj) is tuple:
+        return any(map(is_tracked, obj))
+    return type(obj) not in (type(None), bool, int, float, complex, str, bytes, bytearray, range, object, type(...))
+
+
 def get_threshold() -> tuple[int, ...]:
     return _thresholds
 

@@ -13,7 +13,7 @@ func NameItems(b *object.TypeBuilder, title, fields string) {
 	var interned []object.Value
 	for i, name := range names {
 		interned = append(interned, object.Intern(name).Value())
-		b.Getter(name, func(t *object.Thread, self object.Value) (object.Value, error) {
+		b.ReadOnly(name, func(t *object.Thread, self object.Value) (object.Value, error) {
 			return t.GetItem(self.Unwrap(), object.Int(i))
 		})
 	}

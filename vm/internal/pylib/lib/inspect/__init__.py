@@ -20,6 +20,7 @@ from inspect._kinds import (
     ismemberdescriptor,
     ismethod,
     ismethoddescriptor,
+    ismethodwrapper,
     ismodule,
     isroutine,
     istraceback,
@@ -36,6 +37,7 @@ from inspect._states import (
     CO_COROUTINE,
     CO_GENERATOR,
     CO_HAS_DOCSTRING,
+    CO_ITERABLE_COROUTINE,
     CO_METHOD,
     CO_NESTED,
     CO_NEWLOCALS,
@@ -57,12 +59,13 @@ from inspect._states import (
 
 __all__ = [
     "AGEN_CLOSED", "AGEN_CREATED", "AGEN_RUNNING", "AGEN_SUSPENDED", "CORO_CLOSED", "CORO_CREATED", "CORO_RUNNING",
-    "CORO_SUSPENDED", "CO_ASYNC_GENERATOR", "CO_COROUTINE", "CO_GENERATOR", "CO_HAS_DOCSTRING", "CO_METHOD", "CO_NESTED",
-    "CO_NEWLOCALS", "CO_OPTIMIZED", "CO_VARARGS", "CO_VARKEYWORDS", "GEN_CLOSED", "GEN_CREATED", "GEN_RUNNING", "GEN_SUSPENDED",
+    "CORO_SUSPENDED", "CO_ASYNC_GENERATOR", "CO_COROUTINE", "CO_GENERATOR", "CO_HAS_DOCSTRING", "CO_ITERABLE_COROUTINE",
+    "CO_METHOD", "CO_NESTED", "CO_NEWLOCALS", "CO_OPTIMIZED", "CO_VARARGS", "CO_VARKEYWORDS", "GEN_CLOSED", "GEN_CREATED",
+    "GEN_RUNNING", "GEN_SUSPENDED",
     "BoundArguments", "FullArgSpec", "Parameter", "Signature", "cleandoc", "formatannotation", "get_annotations",
     "getasyncgenstate", "getattr_static", "getcallargs", "getcoroutinestate", "getdoc", "getfullargspec", "getgeneratorstate",
     "getmembers", "getmembers_static", "getmodule", "getmro", "isabstract", "isasyncgen", "isasyncgenfunction", "isawaitable",
     "isbuiltin", "isclass", "iscode", "iscoroutine", "iscoroutinefunction", "isdatadescriptor", "isframe", "isfunction",
     "isgenerator", "isgeneratorfunction", "isgetsetdescriptor", "ismemberdescriptor", "ismethod", "ismethoddescriptor",
-    "ismodule", "isroutine", "istraceback", "markcoroutinefunction", "signature", "unwrap",
+    "ismethodwrapper", "ismodule", "isroutine", "istraceback", "markcoroutinefunction", "signature", "unwrap",
 ]  # fmt: skip

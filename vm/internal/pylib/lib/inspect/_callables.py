@@ -43,7 +43,8 @@ class Reader:
         if hasattr(target, "__signature__") and isinstance(declared := target.__signature__, Signature):
             return declared
         if self.follows and not isinstance(target, type) and hasattr(target, "__wrapped__"):
-            return self.read(target.__wrapped__)
+            inner = target.__wrapped__
+            return self.read(inner.__func__ if isinstance(inner, classmethod) else inner)
         if type(target) is FunctionType:
             return self.of_function(target)
         if isinstance(target, partial):
@@ -52,7 +53,15 @@ class Reader:
             return self.bound(type(target).__call__)
         if isinstance(target, type):
             return self.of_class(target)
-        _capy.unsupported("the signature of a builtin")
+        return self.of_builtin(target)
+
+    def of_builtin(self, target: Any) -> Signature:
+        owner, rows = _capy.builtin_parameters(target)
+        if owner is not None and target.__name__ == "__init__" and "__dataclass_fields__" in set(owner.__dict__):
+            return Reader(keeps_self=True).of_dataclass(owner)
+        if rows is None:
+            _capy.unsupported("the signature of a builtin")
+        return Signature(Parameter(name, kind) for name, kind in rows)
 
     def bound(self, function: Any) -> Signature:
         return self.read(function) if self.keeps_self else without_first(self.read(function))
@@ -100,12 +109,12 @@ class Reader:
         return Signature()
 
     def of_dataclass(self, cls: Any) -> Signature:
-        from dataclasses import MISSING, InitVar, fields
+        from dataclasses import MISSING, fields
 
         stored = [field.name for field in fields(cls)]
-        parameters = [Parameter("self", EITHER)] if self.keeps_self else []
+        parameters = [Parameter("__dataclass_self__" if "self" in stored else "self", EITHER)] if self.keeps_self else []
         for field in cls.__dataclass_fields__.values():
-            if field.init and (field.name in stored or field.type is InitVar or isinstance(field.type, InitVar)):
+            if field.init and not repr(field).endswith("CLASSVAR)"):  # only its repr tells a ClassVar from an InitVar
                 default = _Factory() if field.default_factory is not MISSING else field.default
                 kind = BY_NAME if field.kw_only is True else EITHER
                 parameters.append(Parameter(field.name, kind, default=_empty if default is MISSING else default, annotation=field.type))

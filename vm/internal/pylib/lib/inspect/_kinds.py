@@ -8,7 +8,7 @@ from typing import Any
 import _capy
 
 _MAX_WRAPPERS = 100  # partials can be made to form a cycle
-_CODE = type((lambda: None).__code__)
+
 # These are written in Go, so no flag of theirs says that they are coroutine functions.
 _OF_ASYNCIO = (
     "sleep", "to_thread", "wait", "wait_for", "create_subprocess_exec", "create_subprocess_shell", "open_connection",
@@ -38,6 +38,10 @@ def isbuiltin(object: Any) -> bool:
     return isinstance(object, types.BuiltinFunctionType)
 
 
+def ismethodwrapper(object: Any) -> bool:
+    return isinstance(object, types.MethodWrapperType)
+
+
 def isgenerator(object: Any) -> bool:
     return isinstance(object, types.GeneratorType)
 
@@ -59,12 +63,11 @@ def istraceback(object: Any) -> bool:
 
 
 def iscode(object: Any) -> bool:
-    return isinstance(object, _CODE)
+    return isinstance(object, types.CodeType)
 
 
 def isframe(object: Any) -> bool:
-    """No object is a frame, since capy shows none."""
-    return False
+    return isinstance(object, types.FrameType)
 
 
 def ismemberdescriptor(object: Any) -> bool:
@@ -86,7 +89,7 @@ def ismethoddescriptor(object: Any) -> bool:
 
 
 def isroutine(object: Any) -> bool:
-    return isfunction(object) or ismethod(object) or isbuiltin(object) or ismethoddescriptor(object)
+    return isfunction(object) or ismethod(object) or isbuiltin(object) or ismethoddescriptor(object) or ismethodwrapper(object)
 
 
 def isabstract(object: Any) -> bool:

@@ -2,7 +2,15 @@
 
 from collections.abc import Callable
 from inspect._kinds import isclass, isfunction, ismethod, ismodule
-from types import FunctionType, MethodType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    FunctionType,
+    MethodDescriptorType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+    WrapperDescriptorType,
+)
 from typing import Any
 
 import _capy
@@ -43,7 +51,7 @@ def getmembers_static(object: Any, predicate: Any = None) -> list[tuple[str, Any
 
 
 def getmro(cls: type) -> tuple[type, ...]:
-    return tuple(type.mro(cls))
+    return cls.__mro__
 
 
 def getmodule(object: Any) -> Any:
@@ -79,7 +87,7 @@ def _inherited(obj: Any) -> list[Any]:
 
 def getdoc(object: Any) -> str | None:
     doc = object.__doc__
-    if doc is None and isinstance(object, type(len)):
+    if doc is None and isinstance(object, (BuiltinFunctionType, MethodDescriptorType, MethodWrapperType, WrapperDescriptorType)):
         _capy.unsupported("the docstring of a builtin")
     if doc is None:
         doc = next((other.__doc__ for other in _inherited(object) if other.__doc__ is not None), None)
