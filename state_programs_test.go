@@ -24,9 +24,9 @@ type steppedProgram struct {
 	flags               []string
 }
 
-// TestProgramsSurviveSaving runs programs with a save and a restore between every two top-level statements.
+// TestSavingBetweenStatements runs programs with a save and a restore between every two top-level statements.
 // Each must print what it prints when the steps run in one executor, or else fail to save with the named error.
-func TestProgramsSurviveSaving(t *testing.T) {
+func TestSavingBetweenStatements(t *testing.T) {
 	programs := append(testdataPrograms(t), everydayPrograms(t)...)
 	var ran, unsavable atomic.Int32
 	t.Run("each", func(t *testing.T) {

@@ -113,7 +113,7 @@ import asyncio
 print(asyncio.run(coroutine))`},
 	"iterators": {`
 from itertools import *
-import collections, re, heapq, difflib, array, csv
+import collections, re, heapq, difflib, array, csv, calendar
 od = collections.OrderedDict.fromkeys("abcdefghijk"); od.move_to_end("a")
 its = [iter("héllo"), iter(b"abc"), iter(range(5)), iter(range(2**70, 2**70 + 3)), reversed([1, 2, 3]), reversed("abc"), iter({1, 2, 3}),
     iter(od.items()), reversed({1: 2, 3: 4}), zip("abc", "def"), map(abs, [-1, -2]), filter(None, [1, 0, 2]), iter(memoryview(b"abc")),
@@ -121,7 +121,7 @@ its = [iter("héllo"), iter(b"abc"), iter(range(5)), iter(range(2**70, 2**70 + 3
     product("ab", "cd"), permutations("abc"), combinations("abcd", 2), combinations_with_replacement("ab", 2), zip_longest("a", "bcd"),
     compress("abc", [1, 0, 1]), dropwhile(bool, [1, 0, 1]), takewhile(bool, [1, 1, 0]), starmap(pow, [(2, 3), (3, 2)]), *tee("abc"),
     next(groupby("aaab"))[1], iter(collections.deque("abc")), collections.Counter("aab").elements(), re.finditer("é.", "éaébéc"),
-    iter(array.array("i", [1, 2, 3])), csv.reader(["a,b", "c,d"])]
+    iter(array.array("i", [1, 2, 3])), csv.reader(["a,b", "c,d"]), heapq.merge([1, 3], [2]), calendar.Calendar().itermonthdays(2020, 2)]
 for it in its: next(it)
 its += [heapq.merge([1, 3], [2]), difflib.ndiff(["a"], ["b"])]`, `print([list(it) for it in its])`},
 	"classes": {`
@@ -328,9 +328,9 @@ func TestStateFollowsWhatIsKept(t *testing.T) {
 func TestUnsavableIsNamed(t *testing.T) {
 	executor := newRuntime(t, capy.Config{}).NewExecutor()
 	printed(t, executor, `
-import heapq
+import difflib
 class Job: pass
-job = Job(); job.rows = heapq.merge([1], [2]); next(job.rows)
+job = Job(); job.rows = difflib.ndiff("a", "b"); next(job.rows)
 plan = {"jobs": [0, job]}
 del job`)
 	_, err := executor.Save(t.Context(), nil)
@@ -338,7 +338,7 @@ del job`)
 	if !ok || e.Variable != "plan" || e.Path != "plan['jobs'][1].rows" || e.Type != "generator" {
 		t.Fatalf("got %#v", err)
 	}
-	if got := printed(t, executor, `print(list(plan["jobs"][1].rows))`); got != "[2]\n" {
+	if got := printed(t, executor, `print(list(plan["jobs"][1].rows))`); got != "['+ b']\n" {
 		t.Error(got)
 	}
 	if _, err := executor.Save(t.Context(), nil); err != nil {
@@ -629,5 +629,13 @@ func TestLiveObjectsGoThroughTheCodec(t *testing.T) {
 	}
 	if printed(t, second, "del s, pour"); codec.host.kept != 0 {
 		t.Errorf("the host still keeps %d objects", codec.host.kept)
+	}
+}
+
+func TestFailedImportLeavesNothingToSave(t *testing.T) {
+	runtime := newRuntime(t, capy.Config{PythonPath: []fs.FS{fstest.MapFS{"broken.py": {Data: []byte("import shutil, absent")}}}})
+	state := savedAfter(t, runtime, "try: import broken\nexcept ImportError: fallback = 1")
+	if got := printed(t, restoredFrom(t, runtime, state), "print(fallback)"); got != "1\n" {
+		t.Error(got)
 	}
 }

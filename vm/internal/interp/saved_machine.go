@@ -130,14 +130,18 @@ func (st *setting) noteImports(l *library) {
 	}
 }
 
+func (st *setting) CanImport(name string) bool {
+	m := st.m
+	return m.Imported(name) != nil || m.privateDef(name) != nil || m.Config.FindModule(name) != nil ||
+		name == "builtins" || name == object.MainModuleName.String() || m.findSource(name) != nil && st.Reaches(name)
+}
+
 func (st *setting) Import(name string) (value, error) {
 	m := st.m
 	if module := m.Imported(name); module != nil {
 		return object.Ref(module), nil
 	} else if def := m.privateDef(name); def != nil {
 		return m.ImportDef(def), nil
-	} else if m.Config.FindModule(name) == nil && m.findSource(name) != nil && !st.Reaches(name) {
-		return object.Nil, m.Config.Policy.Refuse(capability.ImportModule, name)
 	}
 	return m.Import(name)
 }
@@ -214,6 +218,9 @@ func (ns *namespace) IsLike(other object.Object) bool {
 func (ns *namespace) Describe(s *object.Snapshot) {
 	m := settingOf(s).m
 	if l := ns.library; l != nil {
+		if !s.IsChange() && !s.IsListing() {
+			s.Refuse("it comes from %s, which cannot be imported again", l.source.Name)
+		}
 		s.Table(ns.entries(), l.mayDiffer, func(name *object.Str, v value) {
 			if l.shows(name, ns.bound(name)) {
 				s.Must(l.Assign(name, v))

@@ -26,7 +26,7 @@ func (b *Builtin) Defers() {
 // DescribeCall describes the call that made a Deferred. Restoring makes it again, and gives adopt the result.
 func DescribeCall[T Deferred](s *Snapshot, maker **Builtin, self *Value, args *[]Value, adopt func(T)) {
 	if s.r == nil && *maker == nil {
-		s.Refuse("it has not been run, and has no saved form until it has")
+		s.Refuse("it is written in Go, and has no saved form until it has ended")
 	}
 	Pointer(s, "", maker, Fixed|Inner)
 	s.Link("self", self, Optional|Fixed)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tinylib/msgp/msgp"
 
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/internal/algo/checked"
 )
 
@@ -22,7 +23,8 @@ type Setting interface {
 	// MayImport reports whether a script may have a module. Reaches is also true of those that the imported ones use.
 	MayImport(module string) bool
 	Reaches(module string) bool
-	// Import imports a module again, even a private one.
+	// Import imports a module again, even a private one. CanImport is false if there is none, or it is out of reach.
+	CanImport(module string) bool
 	Import(module string) (Value, error)
 	// VetFunction refuses a function of trusted code that a script could not have got.
 	VetFunction(s *Snapshot, function Value)
@@ -71,16 +73,14 @@ func (m *Module) madeOnUse(name *Str) bool {
 	return ok && variable.kept
 }
 
-func (s *Snapshot) importAgain(imports []importRecord) {
-	for _, record := range imports {
-		s.step(256)
-		module, err := s.Setting.Import(record.name)
-		s.Must(err)
-		for _, text := range record.made {
-			if name := Intern(text); Self[*Module](module).madeOnUse(name) {
-				_, err := moduleGetAttribute(s.T, module, name)
-				s.Must(err)
-			}
+func (s *Snapshot) importAgain(record importRecord) {
+	s.step(256)
+	module, err := s.Setting.Import(record.name)
+	s.Must(err)
+	for _, text := range record.made {
+		if name := Intern(text); Self[*Module](module).madeOnUse(name) {
+			_, err := moduleGetAttribute(s.T, module, name)
+			s.Must(err)
 		}
 	}
 }
@@ -93,9 +93,16 @@ func (t *Thread) Save(out []byte, catalog *Catalog, setting Setting, fresh *Thre
 	w.numbers.pages = map[uintptr]*numberPage{}
 	s := &Snapshot{T: t, Setting: setting, catalog: catalog, data: out, w: w, sources: map[sourceKey]*Source{}}
 	imports := t.listImports()
-	s.describeImports(&imports)
 	twin := &Snapshot{T: fresh, Setting: freshSetting, catalog: catalog}
-	twin.importAgain(imports)
+	// A failed import can leave modules that nothing could import again, and so can a change of tools.
+	imports = slices.DeleteFunc(imports, func(record importRecord) bool {
+		isLeftOver := !freshSetting.CanImport(record.name)
+		if !isLeftOver {
+			twin.importAgain(record)
+		}
+		return isLeftOver
+	})
+	s.describeImports(&imports)
 	s.pair(twin)
 
 	// The count of objects is not known yet, so it gets the form that is of one size for all counts.
@@ -121,7 +128,12 @@ func (t *Thread) Restore(data []byte, catalog *Catalog, setting Setting, importe
 	var imports []importRecord
 	s.describeImports(&imports)
 	r.budget = math.MaxInt64 // an import is metered as in any run
-	s.importAgain(imports)
+	for _, record := range imports {
+		if !setting.CanImport(record.name) && t.HasModule(record.name) {
+			s.Forbid(Nil, capability.ImportModule, record.name)
+		}
+		s.importAgain(record)
+	}
 	imported()
 	r.parts = map[Value]*listing{Nil: s.roots()}
 

@@ -131,7 +131,7 @@ func (n *node) describeSource(s *object.Snapshot) {
 func (h *handle) Describe(s *object.Snapshot) {
 	requireFiles(s)
 	object.Pointer(s, "", &h.node, object.Optional)
-	object.Within(s, &h.position, 0, math.MaxInt64)
+	object.Within(s, &h.position, 0, maxFileSize)
 	s.Flags(&h.reads, &h.writes, &h.appends)
 	s.Check(func() bool {
 		return h.node == nil || (h.reads || h.writes) && (!h.writes || h.node.source == "" || h.node.writable() != nil)

@@ -70,10 +70,11 @@ type itemMaker func(j *job, i int) value
 // addGenerator adds a generator method, whose start says how many items there are and how to make each.
 func addGenerator(b *object.TypeBuilder, name, signature string, start func(j *job, a []value) (int, itemMaker)) {
 	coro.GeneratorMethod(b, name, signature, func(t *thread, g *coro.Generator) (coro.Next, error) {
-		j, i := &job{Steps: t.Steps(), self: g.Self}, -1
+		j, next := &job{Steps: t.Steps(), self: g.Self}, g.Count()
 		count, item := start(j, g.Args)
 		return func(*thread) (value, error) {
-			if i++; i == count {
+			i := next()
+			if i >= count {
 				return object.Nil, nil
 			}
 			made := item(j, i)

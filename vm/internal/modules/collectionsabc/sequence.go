@@ -19,11 +19,8 @@ func defineSequence(b *object.TypeBuilder) {
 	b.Traits(object.Sequence)
 	b.Method("__getitem__", "def index", raises(object.IndexError))
 	coro.GeneratorMethod(b, "__iter__", "", func(_ *object.Thread, g *coro.Generator) (coro.Next, error) {
-		index := -1
-		return func(t *object.Thread) (object.Value, error) {
-			index++
-			return itemAt(t, g.Self, index)
-		}, nil
+		count := g.Count()
+		return func(t *object.Thread) (object.Value, error) { return itemAt(t, g.Self, count()) }, nil
 	})
 	coro.GeneratorMethod(b, "__reversed__", "", func(t *object.Thread, g *coro.Generator) (coro.Next, error) {
 		index, err := t.Len(g.Self)

@@ -1,6 +1,8 @@
 package heapq
 
 import (
+	"slices"
+
 	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -25,8 +27,13 @@ func merge(t *object.Thread, g *coro.Generator) (coro.Next, error) {
 		return nil, err
 	}
 	m := &merger{heap: heap{t.NewList(), reverse}, key: g.Args[0]}
+	isFirst := !g.KeepInLocals()
+	if isFirst {
+		err = m.open(t, g.Args[2:])
+	} else {
+		err = m.adopt(t, g.Locals[0])
+	}
 	g.Locals[0] = m.heap.list.Value()
-	isFirst := true
 	return func(t *object.Thread) (_ object.Value, err error) {
 		if !isFirst {
 			err = m.advance(t)
@@ -35,7 +42,19 @@ func merge(t *object.Thread, g *coro.Generator) (coro.Next, error) {
 			return object.Nil, err
 		}
 		return m.heap.list.Items[0].ExactTuple().At(entryItem), nil
-	}, m.open(t, g.Args[2:])
+	}, err
+}
+
+// adopt takes the entries of a heap that was saved.
+func (m *merger) adopt(t *object.Thread, saved object.Value) error {
+	isEntry := func(v object.Value) bool {
+		return v.ExactTuple() != nil && v.ExactTuple().Len() > max(entryItem, entrySource)
+	}
+	entries := saved.ExactList()
+	if entries == nil || entries.Len() == 0 || slices.ContainsFunc(entries.Items, func(v object.Value) bool { return !isEntry(v) }) {
+		return t.Errorf(object.RuntimeError, "the state of merge is damaged")
+	}
+	return m.heap.list.AppendAll(t, entries.Items)
 }
 
 func (m *merger) open(t *object.Thread, iterables []object.Value) error {

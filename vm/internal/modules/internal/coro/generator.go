@@ -30,6 +30,8 @@ type Generator struct {
 	start     Start
 	next      Next
 	isRunning bool
+	// isInLocals is set by KeepInLocals. isRestored is set if start is to go on from Locals that were saved.
+	isInLocals, isRestored bool
 }
 
 var generatorType = object.NewType("generator", generatorClass{})
@@ -112,7 +114,7 @@ func (g *Generator) Next(t *object.Thread) (item object.Value, err error) {
 
 // Send resumes the generator, which has no use for the value.
 func (g *Generator) Send(t *object.Thread, sent object.Value) (object.Value, bool, error) {
-	if g.start != nil && !sent.IsNone() {
+	if g.start != nil && !g.isRestored && !sent.IsNone() {
 		return object.Nil, false, t.TypeErrorf("can't send non-None value to a just-started generator")
 	}
 	item, err := g.Next(t)
@@ -139,7 +141,7 @@ func (generatorClass) Define(b *object.TypeBuilder) {
 	})
 	b.Getter("gi_suspended", func(_ *object.Thread, self object.Value) (object.Value, error) {
 		g := object.Self[*Generator](self)
-		return object.Bool(g.next != nil && !g.isRunning), nil
+		return object.Bool((g.next != nil || g.isRestored) && !g.isRunning), nil
 	})
 }
 
