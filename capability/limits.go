@@ -29,6 +29,9 @@ type Limits struct {
 // MaxResultDepth is the deepest nesting of a value that crosses to the host.
 const MaxResultDepth = 200
 
+// MaxUnsupported is the most things that one result lists as unsupported.
+const MaxUnsupported = 20
+
 // DefaultLimits returns the limits that apply when the host sets none.
 func DefaultLimits() Limits {
 	return Limits{

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/capy/capy/internal/clip"
 )
 
 // maxShown is about the most bytes shown of one name, constant or signature.
@@ -142,12 +144,7 @@ func when(flag int, text string) string {
 	return text
 }
 
-func shortened(text string) string {
-	if len(text) <= maxShown {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxShown], "") + "..."
-}
+func shortened(text string) string { return clip.Excerpt(text, maxShown) }
 
 func (p *Program) describeSignature(index int) string {
 	signature := &p.Signatures[index]

@@ -60,7 +60,7 @@ type Result struct {
 
 // Grading is what a run shows of whether a program has earned its outcome.
 type Grading struct {
-	// LeftEarly is set if an exit or a final answer ended the program before its last statement or assertion.
+	// LeftEarly is set if an exit or a final answer ended a sample before its last statement or assertion.
 	LeftEarly bool
 	// NeedsProbe is set if a check relied on an operator that the program defines.
 	// The same run with [Options.Probe] then tries that operator on wrong values as well.

@@ -220,9 +220,9 @@ func (s *session) run(program *Program) error {
 	s.takeFindings()
 	switch {
 	case final:
-		s.result.Grading.LeftEarly = m.LeftEarly(nil)
+		s.result.Grading.LeftEarly = s.options.IsSample && m.LeftEarly(nil)
 	case isCleanExit(err):
-		value, s.result.Grading.LeftEarly = object.None, m.LeftEarly(err.(*object.Exception))
+		value, s.result.Grading.LeftEarly = object.None, s.options.IsSample && m.LeftEarly(err.(*object.Exception))
 	case err != nil:
 		return s.explainStop(err, program.code)
 	}

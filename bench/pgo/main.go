@@ -26,8 +26,8 @@ import (
 const (
 	// operationTime gives the everyday operations about half of the profile.
 	operationTime = 40 * time.Millisecond
-	// jobCount gives the compiler and the batch runner about a fifth of the profile.
-	jobCount = 250_000
+	// jobCount gives the compiler and the batch runner about a third of the profile.
+	jobCount = 700_000
 	// collectorPercent is the command's while its heap is small.
 	collectorPercent = 500
 )

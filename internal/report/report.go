@@ -11,6 +11,7 @@ import (
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/clip"
 	"github.com/capy/capy/internal/jsontext"
 )
 
@@ -44,7 +45,7 @@ type Failure struct {
 
 // InvalidJob returns the failure of a job that could not be run, at a line of the input.
 func InvalidJob(line int, cause error) *Failure {
-	return &Failure{Status: Invalid, Type: "InvalidJob", Message: "line " + strconv.Itoa(line) + ": " + Excerpt(cause.Error(), maxMessage), Line: line}
+	return &Failure{Status: Invalid, Type: "InvalidJob", Message: "line " + strconv.Itoa(line) + ": " + clip.Excerpt(cause.Error(), maxMessage), Line: line}
 }
 
 // Describe returns the failure for a run's error, or nil for none.
@@ -66,9 +67,9 @@ func Describe(err error) *Failure {
 	case *capability.LimitError:
 		return &Failure{Limit, string(e.Kind), e.Message, e.Stage, e.Line, e.Column, e.Hint, e.Traceback, nil}
 	case *capy.InputError:
-		return &Failure{Status: Invalid, Type: "InvalidJob", Message: Excerpt(e.Error(), maxMessage)}
+		return &Failure{Status: Invalid, Type: "InvalidJob", Message: clip.Excerpt(e.Error(), maxMessage)}
 	}
-	failure := &Failure{Status: Internal, Type: "InternalError", Message: Excerpt(err.Error(), maxMessage)}
+	failure := &Failure{Status: Internal, Type: "InternalError", Message: clip.Excerpt(err.Error(), maxMessage)}
 	if e, ok := errors.AsType[*capy.InternalError](err); ok {
 		failure.Traceback = failure.Message + "\n" + e.Stack
 	}

@@ -1,5 +1,6 @@
 """An instruction that has got used to some types still does right by others."""
 import collections
+import collections.abc
 import itertools
 import math
 import operator
@@ -126,3 +127,29 @@ for text in "a,b,c", b"a,b", "d,e,f":
     print(outcome(lambda: text.split(maxsplit=1, sep=",")), outcome(lambda: text.split(",", sep=",")), outcome(lambda: round(ndigits=1)))
 for text in "12", "é", "-1", "a\tb", "\ud800":
     print(ascii([outcome(text.encode, name) for name in ("ascii", "latin-1", "utf8")]), ascii(text.zfill(4)), ascii(text.expandtabs(2)))
+for text in "a\nb\tc\\", "it's\n", '"\n', "é\n", "\r\n", "Ab", "abcab", "éaéb":
+    print(repr(text), [(c.islower(), c.isupper(), c.istitle()) for c in text[:2]], *(outcome(getattr(text, name), part)
+          for name in ("find", "rfind", "index", "rindex") for part in ("a", "é", "")))
+for a in None, int, str, 0, collections.abc.Sized:
+    print([equal(a, b) for b in (None, int, collections.abc.Sized)], outcome(branch, a, a), bool(a))
+print([outcome(function, a, b) for function in (operator.lt, operator.floordiv, operator.pow, operator.matmul) for a, b in [(7, -2), (1, 0), (2**62, 2)]])
+
+
+class Declining:
+    def __init__(self, name):
+        self.name = name
+
+    def __lt__(self, other):
+        print("lt", self.name)
+        return NotImplemented
+
+    def __gt__(self, other):
+        print("gt", self.name)
+        return True
+
+    def __eq__(self, other):
+        print("eq", self.name)
+        return NotImplemented
+
+
+print(min(Declining("a"), Declining("b")).name, [Declining("c")] == [Declining("d")], outcome(hash, Declining("e")))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/internal/clip"
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/report"
 )
@@ -80,7 +81,7 @@ func (c *checker) judge(ctx context.Context, v *trial, q question) {
 	case failure.Status != report.Error && failure.Status != report.Limit:
 		v.withhold(failure)
 	case c.err == nil && len(result.Unsupported) == 0 && c.isSound(ctx, q, failure):
-		v.reject("checker", "the checker cannot read the answer: "+failure.Type+": "+report.Excerpt(failure.Message, 200))
+		v.reject("checker", "the checker cannot read the answer: "+failure.Type+": "+clip.Excerpt(failure.Message, 200))
 	default:
 		failure.Status, failure.Type, failure.Message = report.Invalid, "InvalidJob", "the checker is broken: "+failure.Type+": "+failure.Message
 		v.withhold(failure)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/capy/capy/internal/report"
+	"github.com/capy/capy/internal/clip"
 )
 
 // blanks is the white space that may trail a line.
@@ -93,5 +93,5 @@ func (c *comparer) difference() string {
 	}
 	start := strings.LastIndexByte(c.want[:at], '\n') + 1
 	line, _, _ := strings.Cut(c.want[start:], "\n")
-	return fmt.Sprintf("line %d of the output should be %q", 1+strings.Count(c.want[:start], "\n"), report.Excerpt(line, 200))
+	return fmt.Sprintf("line %d of the output should be %q", 1+strings.Count(c.want[:start], "\n"), clip.Excerpt(line, 200))
 }

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/clip"
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/report"
 	"github.com/capy/capy/opcodes"
@@ -21,8 +23,6 @@ const (
 	maxShown = 4096
 	// maxEvidence is the size of a job's test results past which the rest give only their reason.
 	maxEvidence = 1 << 20
-	// maxGaps bounds the unsupported things that are listed for all of a job's tests.
-	maxGaps = 20
 )
 
 // trial is how a test ended.
@@ -95,7 +95,7 @@ func (end *ending) add(v *trial) {
 	}
 	end.result.Ops, end.shortfall = end.result.Ops+v.result.Ops, cmp.Or(end.shortfall, v.shortfall)
 	for _, gap := range v.result.Unsupported {
-		if all := &end.result.Unsupported; len(*all) < maxGaps && !slices.Contains(*all, gap) {
+		if all := &end.result.Unsupported; len(*all) < capability.MaxUnsupported && !slices.Contains(*all, gap) {
 			*all = append(*all, gap)
 		}
 	}
@@ -224,7 +224,7 @@ func (t *test) judge(v *trial, stdout *comparer, within *tolerance, hasChecker b
 	case !hasChecker && t.expectValues != nil && !slices.ContainsFunc(t.expectValues, isRight):
 		const most = 200
 		return "value", fmt.Sprintf("expected %s but got %s",
-			report.Excerpt(string(appendCompact(nil, t.expectValues[0])), most), report.Excerpt(string(v.result.JSON), most))
+			clip.Excerpt(string(appendCompact(nil, t.expectValues[0])), most), clip.Excerpt(string(v.result.JSON), most))
 	}
 	return "", ""
 }
@@ -235,11 +235,11 @@ func (v *trial) shorten(maxOutput int) {
 		r.JSON = nil
 	}
 	for _, text := range []*string{&r.Stdout, &r.Stderr, &r.Repr} {
-		kept := report.Head(*text, lower(maxShown, maxOutput))
+		kept := clip.Head(*text, lower(maxShown, maxOutput))
 		*text, r.Truncated = kept, r.Truncated || len(kept) < len(*text)
 	}
 	if f := v.failure; f != nil {
-		f.Message, f.Traceback = report.Excerpt(f.Message, maxShown), report.Excerpt(f.Traceback, maxShown)
+		f.Message, f.Traceback = clip.Excerpt(f.Message, maxShown), clip.Excerpt(f.Traceback, maxShown)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/capy/capy/internal/clip"
 	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/report"
 )
@@ -31,7 +32,7 @@ func (o *Outcome) setCause(errorType, message string) {
 		o.Cause = message
 	}
 	if len(o.Cause) > maxCause {
-		o.Cause = strings.Clone(report.Head(o.Cause, maxCause))
+		o.Cause = strings.Clone(clip.Head(o.Cause, maxCause))
 	}
 }
 

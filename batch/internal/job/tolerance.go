@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/capy/capy/internal/clip"
 	"github.com/capy/capy/internal/jsontext"
-	"github.com/capy/capy/internal/report"
 )
 
 // tolerance is how far a number may be from the expected one, either absolutely or as a part of that.
@@ -69,7 +69,7 @@ func (t tolerance) stdoutDifference(got, want string) string {
 		var line string
 		line, got, _ = strings.Cut(got, "\n")
 		if number++; !t.allowsLine(line, wanted) {
-			return fmt.Sprintf("line %d of the output should be %q, within %g", number, report.Excerpt(strings.TrimSpace(wanted), 200), t)
+			return fmt.Sprintf("line %d of the output should be %q, within %g", number, clip.Excerpt(strings.TrimSpace(wanted), 200), t)
 		}
 	}
 	if got != "" {

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/clip"
 	"github.com/capy/capy/internal/input"
 	"github.com/capy/capy/internal/jsontext"
-	"github.com/capy/capy/internal/report"
 )
 
 // maxLevels leaves room around a value for the lists and objects that hold a test.
@@ -116,7 +116,7 @@ func (f fields) describe() string {
 	if len(f) == 0 {
 		return "it has no fields"
 	}
-	return "its fields are " + report.Excerpt(strings.Join(f.names(), ", "), 300)
+	return "its fields are " + clip.Excerpt(strings.Join(f.names(), ", "), 300)
 }
 
 // taskID returns the field that names the task, and the name. The id 7 is the same as "7", and as the 7.0 of a data frame.

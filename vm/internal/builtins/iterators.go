@@ -83,6 +83,9 @@ func (reversedClass) Define(b *object.TypeBuilder) {
 }
 
 func reversed(t *object.Thread, v object.Value) (object.Value, error) {
+	if v.Kind() == object.KindList {
+		return t.NewReverseIterator(v), nil
+	}
 	method := v.Type().Lookup(nameReversed)
 	if !method.IsAbsent() {
 		return t.InvokeSpecial(method, v, nil, nil)

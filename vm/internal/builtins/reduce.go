@@ -22,7 +22,8 @@ func defineReductions(b *object.ModuleBuilder) {
 // searchFor returns the function that stops at the first item whose truth is decisive.
 func searchFor(decisive bool) object.UnaryFunc {
 	return func(t *object.Thread, iterable object.Value) (object.Value, error) {
-		items, err := newCursor(t, iterable)
+		var items cursor
+		err := items.open(t, iterable)
 		for err == nil {
 			var item object.Value
 			if item, err = items.next(t); item.IsNil() {
@@ -47,7 +48,8 @@ type cursor struct {
 	window []object.Value
 }
 
-func newCursor(t *object.Thread, iterable object.Value) (c cursor, err error) {
+// open starts a zero cursor.
+func (c *cursor) open(t *object.Thread, iterable object.Value) (err error) {
 	if tuple := iterable.ExactTuple(); tuple != nil {
 		c.items = tuple.Items()
 	} else if iterable.Kind() == object.KindList {
@@ -56,15 +58,17 @@ func newCursor(t *object.Thread, iterable object.Value) (c cursor, err error) {
 		c.iterator, err = t.Iter(iterable)
 		t.Hold(c.iterator)
 	}
-	return c, err
+	return err
 }
 
-// newWholeCursor is newCursor for a reader that goes to the end, and runs no script code on numbers and strs.
-func newWholeCursor(t *object.Thread, iterable object.Value) (cursor, error) {
-	if items := t.PlainItems(iterable); items != nil {
-		return cursor{items: items}, nil
+// openWhole is open for a reader that goes to the end, and runs no script code on numbers and strs.
+func (c *cursor) openWhole(t *object.Thread, iterable object.Value) error {
+	if iterable.Kind() != object.KindList {
+		if c.items = t.PlainItems(iterable); c.items != nil {
+			return nil
+		}
 	}
-	return newCursor(t, iterable)
+	return c.open(t, iterable)
 }
 
 // next returns Nil at the end and on an error.
@@ -114,16 +118,19 @@ func (c *cursor) skipInts(t *object.Thread) []object.Value {
 
 func extreme(name string, op object.CompareOp) object.Func {
 	return func(t *object.Thread, _ object.Value, a []object.Value) (_ object.Value, err error) {
-		key, fallback, items := a[0], a[1], cursor{items: a[2:]}
+		var items cursor
+		key, fallback := a[0], a[1]
 		switch {
 		case len(a) == 2:
 			return object.Nil, t.TypeErrorf("%s expected at least 1 argument, got 0", name)
 		case len(a) == 3 && key.IsAbsent():
-			items, err = newWholeCursor(t, a[2])
+			err = items.openWhole(t, a[2])
 		case len(a) == 3:
-			items, err = newCursor(t, a[2])
+			err = items.open(t, a[2])
 		case !fallback.IsNil():
 			return object.Nil, t.TypeErrorf("Cannot specify a default for %s() with multiple positional arguments", name)
+		default:
+			items.items = a[2:]
 		}
 		if err != nil {
 			return object.Nil, err
@@ -179,11 +186,13 @@ func extremeInt(best int64, ints []object.Value, op object.CompareOp) object.Val
 
 // Sum returns sum(iterable, total).
 func Sum(t *object.Thread, iterable, total object.Value) (object.Value, error) {
-	start := newCursor
+	var items cursor
+	var err error
 	if total.IsImmediate() {
-		start = newWholeCursor
+		err = items.openWhole(t, iterable)
+	} else {
+		err = items.open(t, iterable)
 	}
-	items, err := start(t, iterable)
 	switch {
 	case err != nil:
 		return object.Nil, err

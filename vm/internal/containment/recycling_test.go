@@ -48,3 +48,11 @@ func TestDeadObjectsInPoolsKeepLittle(t *testing.T) {
 		}
 	}
 }
+
+func TestRecyclesThoughEveryPollIsInsideABuiltin(t *testing.T) {
+	const rounds = 20_000
+	made := allocations(t, "items = list(range(8))\nfor i in range(20_000): tuple(set(items))")
+	if object.FastPaths && made > rounds/2 {
+		t.Errorf("%d allocations in %d rounds", made, rounds)
+	}
+}

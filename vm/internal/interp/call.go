@@ -13,10 +13,7 @@ const builtinCallCost = 4
 
 // callee returns what opCall or opCallKeywords calls, once that has passed the policy, and with what.
 func (m *Machine) callee(f *frame, in *instr) (callee value, operands []int32, err error) {
-	callee, operands = *f.slots.at(in.b), f.operands(in)
-	if in.sub&subMethod != 0 && *f.operand(operands[0]) == missing {
-		operands = operands[1:]
-	}
+	callee, operands = *f.slots.at(in.b), callOperands()(f, in)
 	if m.IsGuarded(callee) {
 		err = m.CheckCall(callee)
 	}
@@ -120,26 +117,29 @@ func (m *Machine) callBuiltin(f *frame, in *instr, b *object.Builtin, operands [
 	}
 	var self value
 	rest := operands
-	if b.IsMethod() && len(operands) > 0 {
-		self, rest = *f.operand(operands[0]), operands[1:]
-	}
-	fn, width := b.Plain(len(rest))
-	if !b.IsFunction() && (self.IsNil() || !b.IsOfKind(self) && !b.Accepts(self)) {
-		return m.callOther(f, in, b.Value(), operands, nil)
+	if !b.IsFunction() {
+		if !b.IsMethod() || len(operands) == 0 {
+			return m.callOther(f, in, b.Value(), operands, nil)
+		} else if self, rest = *f.operand(operands[0]), operands[1:]; !b.IsOfKind(self) && !b.Accepts(self) {
+			return m.callOther(f, in, b.Value(), operands, nil)
+		}
 	}
 	var args []value
+	fn, width := b.Plain(len(rest))
 	if fn == nil {
 		if fn, args = m.gatherVariadic(f, b, rest); fn == nil {
 			return m.callOther(f, in, b.Value(), operands, nil)
 		}
-	} else if width > 0 {
-		args = m.HoldSlots(width)
-		for i := range args {
-			if args[i] = object.Nil; i < len(rest) {
-				args[i] = *f.operand(rest[i])
-			}
+	} else if args = m.SpareSlots(width); args != nil {
+		for i, operand := range rest {
+			args[i] = *f.operand(operand)
 		}
-	} else if in.sub&subIterated != 0 && b.IsMethod() && self.PlainDict() != nil && b.IsOwnedBy(object.DictType) {
+		for i := len(rest); i < len(args); i++ {
+			args[i] = object.Nil
+		}
+	} else if width > 0 {
+		args = m.gather(f, rest, width)
+	} else if in.sub&subIterated != 0 && b.IsMethod() && b.IsOwnedBy(object.DictType) && self.PlainDict() != nil {
 		if iterator := m.loopView(b, self); !iterator.IsNil() {
 			return f.finish(in, iterator, nil)
 		}

@@ -636,10 +636,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 			if m.IsGuarded(callee) {
 				goto slow
 			}
-			operands = f.unit.operandsOf(in)
-			if in.sub&subMethod != 0 && *f.operand(operands[0]) == missing {
-				operands = operands[1:]
-			}
+			operands = callOperands()(f, in)
 			if callee.BoundKind() == object.KindFunction {
 				function := asFunction(callee)
 				c, child := function.code, f.child
@@ -711,11 +708,11 @@ func (m *Machine) execute(in *instr) (value, error) {
 			}
 			result := quick(&m.Thread, *f.operand(operands[0]), y, z)
 			f = m.frame
-			if in, r = f.pc, f.slots; result.IsNil() {
-				goto slow
+			if in, r = f.pc, f.slots; !result.IsNil() {
+				r.setA(in, result)
+				continue
 			}
-			r.setA(in, result)
-			continue
+			operands = callOperands()(f, in)
 		}
 		in, err = m.callBuiltin(f, in, asBuiltin(r.b(in)), operands)
 		goto settle
@@ -724,7 +721,7 @@ func (m *Machine) execute(in *instr) (value, error) {
 
 	settle:
 		m.Release(m.mark)
-		if err != nil || in == nil || m.Fuel < 0 {
+		if err != nil || in == nil || m.Fuel < 0 || m.WantsCensus() {
 			if in, err = m.recover(in, err); in == nil {
 				result := m.result
 				m.result = value{}

@@ -261,7 +261,7 @@ func (m *Machine) finalize(v value) (err error) {
 		return m.Abort(exception.Denial)
 	}
 	if m.Hold(exception.Value()); exception.Trace == nil && m.frame != &m.root {
-		exception.Trace = m.frame.trace(nil)
+		exception.Trace = m.frame.trace(&m.Thread, nil)
 	}
 	// A stream that fails has nowhere to say so.
 	_ = m.PrintError("Exception ignored while " + doing + m.Describe(subject) + ":\n" + traceback.FormatIgnored(&m.Thread, exception))

@@ -231,12 +231,13 @@ func (m *Machine) runFrame(f *frame, thrown error) (result value, err error) {
 }
 
 // trace returns f's place, in front of inner. A library's frames are left out.
-func (f *frame) trace(inner *object.Trace) *object.Trace {
+func (f *frame) trace(t *object.Thread, inner *object.Trace) *object.Trace {
 	if f.isTrusted() {
 		return inner
 	}
 	c := f.function.code
-	trace := &object.Trace{Next: inner, Program: f.unit.program.public, Code: c.public, Owner: object.Ref(f.unit)}
+	trace := object.Make[object.Trace](t)
+	trace.Next, trace.Program, trace.Code, trace.Owner = inner, f.unit.program.public, c.public, object.Ref(f.unit)
 	if len(c.public.Spans) > 0 {
 		trace.Span = c.public.Spans[c.publicIndex(f.pc)]
 	}

@@ -37,6 +37,7 @@ func newHandlers() *handlerTable {
 
 	table[stackOp(opcodes.MakeFunction)] = (*Machine).makeFunction
 	table[stackOp(opcodes.MakeCell)] = (*Machine).makeCell
+	table[stackOp(opcodes.NewCell)] = (*Machine).newCell
 	table[stackOp(opcodes.CallUnpacked)] = (*Machine).callUnpacked
 	table[stackOp(opcodes.DictUpdate)] = (*Machine).updateDict
 	table[stackOp(opcodes.DictMerge)] = (*Machine).mergeKeywords

@@ -140,7 +140,7 @@ func (m *Machine) splitGroup(f *frame, s []value) error {
 	if s[0], s[1] = rest, match; match.AsException() != nil {
 		if m.setHandled(f, match.AsException()); exception.Members() == nil {
 			m.Charge(48)
-			f.handled.Trace = f.trace(nil) // the group was made here
+			f.handled.Trace = f.trace(&m.Thread, nil) // the group was made here
 		}
 	}
 	return nil

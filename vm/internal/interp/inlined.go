@@ -293,6 +293,17 @@ func feedCase() func(m *Machine, kind consumer, item value) bool {
 	}
 }
 
+// callOperands returns the arguments of a call, after its receiver if it has one.
+func callOperands() func(f *frame, in *instr) []int32 {
+	return func(f *frame, in *instr) []int32 {
+		operands := f.unit.operandsOf(in)
+		if in.sub&subMethod != 0 && *f.operand(operands[0]) == missing {
+			return operands[1:]
+		}
+		return operands
+	}
+}
+
 // enterFunction starts a call in child, which must have room. It returns the instruction before the first.
 func enterFunction() func(f *frame, in *instr, function *Function, c *code, child *frame, operands []int32) (*frame, *instr, slots) {
 	return func(f *frame, in *instr, function *Function, c *code, child *frame, operands []int32) (*frame, *instr, slots) {
@@ -394,7 +405,7 @@ func rangeCase() func(m *Machine, f *frame, in *instr, operands []int32) bool {
 	}
 }
 
-// searchCase looks for a character in a short str, or for an int in a short list or tuple of ints.
+// searchCase looks for a character in a short str, or for that or an int in a short list or tuple of its like.
 func searchCase() func(container, item value) (found, sure bool) {
 	return func(container, item value) (found, sure bool) {
 		const short = 16
@@ -416,7 +427,16 @@ func searchCase() func(container, item value) (found, sure bool) {
 		case object.KindTuple:
 			items = asTuple(container).Items()
 		}
-		if !item.IsInt() || len(items) == 0 || len(items) > short { // a packed list seems empty
+		if len(items) == 0 || len(items) > short { // a packed list seems empty
+			return false, false
+		} else if item.BoundKind() == object.KindStr && len(asStr(item).String()) == 1 {
+			for _, other := range items {
+				if other.BoundKind() != object.KindStr || len(asStr(other).String()) == 1 && asStr(other).String()[0] == asStr(item).String()[0] {
+					return true, other.BoundKind() == object.KindStr
+				}
+			}
+			return false, true
+		} else if !item.IsInt() {
 			return false, false
 		}
 		for _, other := range items {

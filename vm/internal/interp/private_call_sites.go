@@ -33,7 +33,7 @@ func callSite(t *object.Thread, _ value, a []value) (value, error) {
 			continue
 		}
 		if outward--; outward < 0 {
-			site := f.trace(nil)
+			site := f.trace(t, nil)
 			if site == nil { // a library's frames are not shown, so its caller stands for it
 				continue
 			}

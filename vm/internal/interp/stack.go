@@ -15,8 +15,8 @@ func (m *Machine) onStack(f *frame, in *instr) (next *instr, err error) {
 	s, arg := f.stack(in), in.c
 	var result value
 	switch public := opcodes.Op(in.op - opStack); public {
-	case opcodes.DeleteFast, opcodes.NewCell, opcodes.DeleteCell:
-		err = m.changeLocal(f, public, arg*slotSize)
+	case opcodes.DeleteFast, opcodes.DeleteCell:
+		err = m.deleteLocal(f, public, arg*slotSize)
 	case opcodes.DeleteGlobal:
 		_, err = m.store(f.unit.namespace, f.unit.name(arg), object.Nil)
 	case opcodes.LookupName:
@@ -76,13 +76,14 @@ func (m *Machine) makeCell(f *frame, in *instr) (*instr, error) {
 	return in.next(), nil
 }
 
-func (m *Machine) changeLocal(f *frame, public opcodes.Op, offset int32) error {
+func (m *Machine) newCell(f *frame, in *instr) (*instr, error) {
+	*f.slots.at(in.c * slotSize) = m.NewCell(object.Nil)
+	return in.next(), nil
+}
+
+func (m *Machine) deleteLocal(f *frame, public opcodes.Op, offset int32) error {
 	local := f.slots.at(offset)
-	switch public {
-	case opcodes.NewCell:
-		*local = m.NewCell(object.Nil)
-		return nil
-	case opcodes.DeleteCell:
+	if public == opcodes.DeleteCell {
 		if local.AsCell() == nil {
 			return m.malformed("the local is not a cell")
 		}
@@ -163,8 +164,8 @@ func (m *Machine) unpackStar(s []value, arg int) error {
 	if len(items) < before+after {
 		return m.ValueErrorf("not enough values to unpack (expected at least %d, got %d)", before+after, len(items))
 	}
-	middle := m.NewList()
-	if err := middle.AppendAll(&m.Thread, items[before:len(items)-after]); err != nil {
+	middle, err := m.CopyToList(items[before : len(items)-after])
+	if err != nil {
 		return err
 	}
 	copy(s, items[:before])

@@ -3,7 +3,7 @@ package interp
 import "github.com/capy/capy/vm/internal/object"
 
 // recover deals with whatever stops the dispatch loop from just going on at in:
-// an error, empty fuel, or a nil in, which means that the entered frame is done.
+// an error, empty fuel, a census, or a nil in, which means that the entered frame is done.
 // It returns where to go on, or nil to leave the loop.
 //
 //go:noinline
@@ -14,19 +14,23 @@ func (m *Machine) recover(in *instr, err error) (*instr, error) {
 				return nil, err
 			}
 		}
-		if in == nil || m.Fuel >= 0 {
-			return in, nil
+		if in == nil {
+			return nil, nil
 		}
-		m.frame.pc = in
-		if err = m.Poll(); err == nil {
-			err = m.finalizeIfDue()
-		}
-		if err == nil {
-			if m.giveOwnHandlers(m.frame.unit); m.WantsCensus() {
-				m.Recycle(m.isAtRest())
+		if m.frame.pc = in; m.Fuel < 0 {
+			if err = m.Poll(); err == nil {
+				err = m.finalizeIfDue()
 			}
-			return in, nil
+			m.giveOwnHandlers(m.frame.unit)
 		}
+		if err != nil {
+			continue
+		}
+		if m.WantsCensus() {
+			m.giveOwnHandlers(m.frame.unit)
+			m.Recycle(m.isAtRest())
+		}
+		return in, nil
 	}
 }
 
@@ -83,13 +87,13 @@ func (m *Machine) noteThrown(f *frame, err error, isReraised bool) value {
 		if !isReraised {
 			m.Charge(48)
 			m.Spend(8)
-			thrown.Trace = f.trace(thrown.Trace)
+			thrown.Trace = f.trace(&m.Thread, thrown.Trace)
 		}
 		return thrown.Value()
 	case *object.FinalAnswer:
 		if m.answer = thrown; !isReraised {
 			m.Charge(48)
-			thrown.Trace = f.trace(thrown.Trace)
+			thrown.Trace = f.trace(&m.Thread, thrown.Trace)
 		}
 		return object.Ref(thrown)
 	}
@@ -122,7 +126,7 @@ func (m *Machine) stop(err error) error {
 	err = m.Abort(err)
 	if m.stopTrace == nil {
 		for f := m.frame; f != &m.root && m.frame.depth-f.depth < maxTraced; f = f.parent {
-			m.stopTrace = f.trace(m.stopTrace)
+			m.stopTrace = f.trace(&m.Thread, m.stopTrace)
 		}
 	}
 	for f := m.frame; ; f = f.parent {

@@ -163,12 +163,16 @@ func (t *Thread) lookup(class *Type, name *Str) Value {
 		t.Spend(len(class.mro))
 		return class.Lookup(name)
 	}
-	recent := &class.heap.recent[name.aux%uint32(len(class.heap.recent))]
-	if recent.name != name {
+	// Each name has two places, so that two which are used in turn never push each other out.
+	pair := &class.heap.recent[name.aux%uint32(len(class.heap.recent))]
+	if pair[0].name == name {
+		return pair[0].found
+	} else if pair[1].name != name {
 		t.Spend(len(class.mro))
-		*recent = recentLookup{name, class.Lookup(name)}
+		pair[0], pair[1] = recentLookup{name, class.Lookup(name)}, pair[0]
+		return pair[0].found
 	}
-	return recent.found
+	return pair[1].found
 }
 
 type recentLookup struct {

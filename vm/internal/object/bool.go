@@ -6,6 +6,12 @@ type boolClass struct{}
 
 func (boolClass) Define(b *TypeBuilder) {
 	b.Traits(Final)
+	b.Convert = func(_ *Thread, x, y, _ Value) Value {
+		if truth, sure := TruthCase()(x); sure && y.IsNil() {
+			return Bool(truth)
+		}
+		return Nil
+	}
 	b.New("object=, /", func(t *Thread, _ Value, a []Value) (Value, error) {
 		truth, err := t.Flag(a[0], false)
 		return Bool(truth), err

@@ -38,6 +38,19 @@ func (t *Thread) callNative(fn Value, args []Value) (Value, error) {
 	if plain == nil {
 		return t.Invoke(fn, t.holdAll(args), nil)
 	}
+	return t.callPlainly(fn, plain, self, args, width)
+}
+
+// callBuiltinMethod calls one that is not guarded.
+func (t *Thread) callBuiltinMethod(b *Builtin, self Value, args []Value) (Value, error) {
+	if plain, width := b.Plain(len(args)); plain != nil && b.Accepts(self) {
+		return t.callPlainly(b.Value(), plain, t.Hold(self), args, width)
+	}
+	return t.InvokeTrusted(b.Value(), self, t.holdAll(args), nil)
+}
+
+// callPlainly runs the Go function that [Builtin.Plain] gave for fn.
+func (t *Thread) callPlainly(fn Value, plain Func, self Value, args []Value, width int) (Value, error) {
 	if err := t.descend(); err != nil {
 		return Nil, err
 	}
@@ -258,10 +271,15 @@ func (t *Thread) CallSpecial(v Value, name *Str, args ...Value) (Value, error) {
 	if method.IsNil() {
 		return Nil, nil
 	}
+	return t.callFound(method, v, args)
+}
+
+// callFound is CallSpecial for a method that has been looked up.
+func (t *Thread) callFound(method, v Value, args []Value) (result Value, err error) {
 	mark := t.Mark()
-	var result Value
-	var err error
 	switch {
+	case method.p.kind == KindBuiltin && method.AsBuiltin().IsMethod() && !t.IsGuarded(method):
+		result, err = t.callBuiltinMethod(method.AsBuiltin(), v, args)
 	case method.p.kind != KindFunction || len(args) > 2:
 		result, err = t.InvokeSpecial(method, v, t.holdAll(args), nil)
 	case len(args) == 0:

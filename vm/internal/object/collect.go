@@ -25,13 +25,19 @@ func (l *List) callEach(t *Thread, fn, source Value) error {
 	return t.Engine.CallEach(fn, (*SequenceIterator)(source.Pointer()), l)
 }
 
+// CopyToList is NewList for a number of items that a script controls.
+func (t *Thread) CopyToList(items []Value) (*List, error) {
+	if len(items) <= maxPresized {
+		return t.NewList(items...), nil
+	}
+	l := t.NewList()
+	return l, l.AppendAll(t, items)
+}
+
 // Collect returns a new held list of the items of an iterable.
 func (t *Thread) Collect(iterable Value) (*List, error) {
-	if items, ok := iterable.UnpackedItems(); ok && len(items) <= maxPresized {
-		return t.NewList(items...), nil
-	} else if ok {
-		l := t.NewList()
-		return l, l.AppendAll(t, items)
+	if items, ok := iterable.UnpackedItems(); ok {
+		return t.CopyToList(items)
 	}
 	if l := t.collectShort(iterable); l != nil {
 		return l, t.Tick(4 + len(l.Items))

@@ -45,6 +45,12 @@ func (t *Thread) compareFully(op CompareOp, a, b Value) (Value, error) {
 	if FastPaths && (a.p.kind == KindBigInt || a.IsInt()) && (b.p.kind == KindBigInt || b.IsInt()) {
 		return Ordered(op, t.orderInts(a, b)), t.Tick(2)
 	}
+	if method := t.sharedOverload(a, b, compareNames[op]); !method.IsNil() {
+		if result, err := t.callFound(method, a, []Value{b}); result != NotImplemented || err != nil {
+			return result, err
+		}
+		return t.CompareDeclined(op, a, b)
+	}
 	if err := t.descend(); err != nil {
 		return Nil, err
 	}
@@ -95,6 +101,10 @@ func (t *Thread) CompareBool(op CompareOp, a, b Value) (bool, error) {
 				return (x == y) == (op == OpEq), t.Tick(1 + min(len(x), len(y))>>5)
 			}
 			return holds(op, strings.Compare(x, y)), t.Tick(1 + min(len(x), len(y))>>5)
+		case KindType, KindNone:
+			if (op == OpEq || op == OpNe) && a.Type() == b.Type() && (a.IsNone() || a.Type() == TypeType) {
+				return (a == b) == (op == OpEq), nil
+			}
 		case KindTuple, KindList:
 			if order, ok := t.orderPlainly(a, b, 1); ok {
 				return holds(op, order), nil

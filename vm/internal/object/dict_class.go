@@ -211,8 +211,11 @@ func dictUpdateElement(t *Thread, item Value, index int) (items []Value, err err
 
 // DictFromKeys is the class method fromkeys, whose a has the keys and an optional value.
 func DictFromKeys(t *Thread, class Value, a []Value) (Value, error) {
-	made, err := t.Call(class)
-	if err != nil {
+	var made Value
+	var err error
+	if class.AsType() == DictType && !t.IsGuarded(class) {
+		made = t.AllocDict(maxScanned).Value()
+	} else if made, err = t.Call(class); err != nil {
 		return Nil, err
 	}
 	t.Hold(made)

@@ -20,10 +20,11 @@ func (t *Thread) dispatch(self Value, name *Str, args ...Value) (result Value, e
 func isDisabled(t *Thread, self Value, name *Str) bool { return t.SpecialOf(self, name).IsNone() }
 
 func dispatchHash(t *Thread, self Value, name *Str) (int64, error) {
-	if isDisabled(t, self, name) {
+	method := t.SpecialOf(self, name)
+	if method.IsAbsent() {
 		return 0, t.TypeErrorf("unhashable type: '%s'", self.TypeName())
 	}
-	result, err := t.dispatch(self, name)
+	result, err := t.callFound(method, self, nil)
 	if err != nil {
 		return 0, err
 	}

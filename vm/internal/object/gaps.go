@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/clip"
 	"github.com/capy/capy/vm/internal/algo/cpython"
 )
 
@@ -12,17 +14,12 @@ import (
 // that it would expect, and may catch that. The thread lists each gap all the same, so that
 // a failure which follows is not taken for the program's own.
 
-const (
-	maxGaps    = 20
-	maxGapText = 200
-)
+const maxGapText = 200
 
 // NoteGap lists a gap that the step has met, and returns its bounded text.
 func (t *Thread) NoteGap(what string) string {
-	if len(what) > maxGapText {
-		what = strings.ToValidUTF8(what[:maxGapText], "") + "..."
-	}
-	if len(t.gaps) < maxGaps && !slices.Contains(t.gaps, what) {
+	what = clip.Excerpt(what, maxGapText)
+	if len(t.gaps) < capability.MaxUnsupported && !slices.Contains(t.gaps, what) {
 		t.gaps = append(t.gaps, what)
 	}
 	return what

@@ -331,6 +331,10 @@ func (t *Thread) ToTuple(iterable Value) (Value, error) {
 		var err error
 		if items, err = t.Items(iterable); err != nil {
 			return Nil, err
+		} else if len(items) <= maxPresized {
+			made := t.TupleOf(items)
+			t.Release(mark)
+			return t.Hold(made), nil
 		}
 	}
 	tuple, err := t.ReserveTuple(len(items))

@@ -65,10 +65,7 @@ func (listClass) Define(b *TypeBuilder) {
 		return None, self.AsList().Sort(t, a[0], reverse)
 	})
 	b.Method("__reversed__", "", func(t *Thread, self Value, _ []Value) (Value, error) {
-		t.Charge(32)
-		it := Make[listReverseIterator](t)
-		it.list, it.left = self.ListToRead(), self.ListToRead().Len()
-		return ref(it), nil
+		return t.NewReverseIterator(self), nil
 	})
 }
 
@@ -373,6 +370,14 @@ type listReverseIterator struct {
 	Header
 	list *List
 	left int
+}
+
+// NewReverseIterator returns reversed(list), for a list or an instance of a subclass.
+func (t *Thread) NewReverseIterator(list Value) Value {
+	t.Charge(32)
+	it := Make[listReverseIterator](t)
+	it.list, it.left = list.ListToRead(), list.ListToRead().Len()
+	return ref(it)
 }
 
 func (*listReverseIterator) Type() *Type { return listReverseIteratorType }

@@ -16,6 +16,18 @@ func (t *Thread) overload(v Value, name *Str) Value {
 	return Nil
 }
 
+// sharedOverload returns the method that a script or a decorator has given the class of two instances, or Nil.
+func (t *Thread) sharedOverload(a, b Value, name *Str) Value {
+	x, y := a.AsInstance(), b.AsInstance()
+	if !FastPaths || x == nil || y == nil || x.shape.class != y.shape.class || x.shape.class.heap == nil || t.Referee != nil {
+		return Nil
+	}
+	if method := t.lookup(x.shape.class, name); method.bindsPlainly() && !method.p.IsShared() {
+		return method
+	}
+	return Nil
+}
+
 // hasPrecedence reports whether a, an Instance, is surely tried before b.
 func hasPrecedence(a, b Value) bool {
 	class := a.AsInstance().shape.class

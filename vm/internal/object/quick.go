@@ -227,3 +227,13 @@ func AbsCase() func(x Value) Value {
 		return Nil
 	}
 }
+
+// QuickArithmetic returns the QuickFunc of a function that is an operator.
+func QuickArithmetic(op BinaryOp) QuickFunc {
+	return func(_ *Thread, x, y, z Value) Value {
+		if !x.IsInt() || !y.IsInt() || !z.IsNil() {
+			return Nil
+		}
+		return smallBinary(op, x.Int64(), y.Int64())
+	}
+}

@@ -45,6 +45,8 @@ type recycler struct {
 	// dueAt and interval are in bytes charged.
 	dueAt, interval int64
 	failures        int
+	// awaitedDepth is the native depth of the outermost dispatch loop while a census is due, and otherwise zero.
+	awaitedDepth int
 	// isAllowed is set while a program runs.
 	isAllowed bool
 }
@@ -59,13 +61,13 @@ func (t *Thread) AllowRecycling(isAllowed bool) {
 
 func (t *Thread) isRecycling() bool { return t.pools.rest != nil }
 
-// WantsCensus reports whether Recycle has anything to do.
-func (t *Thread) WantsCensus() bool { return t.recycler.isAllowed && t.Charged() >= t.recycler.dueAt }
+// WantsCensus reports whether the dispatch loop is to call Recycle.
+func (t *Thread) WantsCensus() bool { return t.recycler.awaitedDepth == t.NativeDepth() }
 
 // Recycle takes a census, if isAtRest says that the engine's Walk reports all that it can still use.
 func (t *Thread) Recycle(isAtRest bool) {
 	r := &t.recycler
-	if !isAtRest || t.Lifetimes.IsTracking() || len(t.Lifetimes.Doomed) > 0 || t.Referee != nil {
+	if r.awaitedDepth = 0; !isAtRest || t.Lifetimes.IsTracking() || len(t.Lifetimes.Doomed) > 0 || t.Referee != nil {
 		return
 	}
 	room := min(t.MemoryLimit()/poolShare, 2*mostInterval)
@@ -84,10 +86,15 @@ func (t *Thread) Recycle(isAtRest bool) {
 	r.dueAt = t.Charged() + r.interval
 }
 
-// Tidy lets the pools go if a census is long overdue, since their dead objects keep all that they referred to.
+// Tidy asks for a census once one is due, since a poll inside a builtin cannot take it. It lets
+// the pools go if that is long overdue, because their dead objects keep all that they referred to.
 func (t *Thread) Tidy() {
-	if t.recycler.isAllowed && t.Charged() >= t.recycler.dueAt+mostInterval {
+	switch r := &t.recycler; {
+	case !r.isAllowed:
+	case t.Charged() >= r.dueAt+mostInterval:
 		t.pauseRecycling()
+	case t.Charged() >= r.dueAt:
+		r.awaitedDepth = 1
 	}
 }
 
@@ -110,7 +117,7 @@ func (t *Thread) takeCensus(affordable int) (steps int, isWhole bool) {
 func (t *Thread) pauseRecycling() {
 	r := &t.recycler
 	r.failures = min(r.failures+1, maxRecycleFailures)
-	t.pools, r.dueAt = pools{}, t.Charged()+2*r.interval<<r.failures
+	t.pools, r.awaitedDepth, r.dueAt = pools{}, 0, t.Charged()+2*r.interval<<r.failures
 }
 
 // account makes sure that a census sees all that the current object refers to, or else gives it up.

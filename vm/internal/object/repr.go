@@ -24,15 +24,15 @@ func QuickRepr(t *Thread, x, y, _ Value) Value {
 	case x.IsBool():
 		return boolNames[x.n&1].Value()
 	case x.p.kind == KindStr:
-		return t.quoteUnescaped((*Str)(x.Pointer()))
+		return t.quoteShort((*Str)(x.Pointer()))
 	}
 	return Nil
 }
 
-// quoteUnescaped returns the repr of a short str that needs no escapes, or Nil.
-func (t *Thread) quoteUnescaped(s *Str) Value {
+// quoteShort returns the repr of a short ASCII str that needs only the commonest escapes, or Nil.
+func (t *Thread) quoteShort(s *Str) Value {
 	if !text.IsOwnRepr(s.text) {
-		return Nil
+		return t.quoteEscaped(s)
 	}
 	t.Spend(4 + s.length>>2)
 	quoted, buffer := t.AllocStr(s.length+2, s.length+2)
@@ -40,9 +40,33 @@ func (t *Thread) quoteUnescaped(s *Str) Value {
 	return quoted.Value()
 }
 
+func (t *Thread) quoteEscaped(s *Str) Value {
+	if !FastPaths || len(s.text) > maxQuickText {
+		return Nil
+	}
+	t.Spend(4 + len(s.text))
+	var room [2*maxQuickText + 2]byte
+	quoted := append(room[:0], '\'')
+	for _, c := range []byte(s.text) {
+		switch {
+		case c == '\n':
+			quoted = append(quoted, `\n`...)
+		case c == '\t':
+			quoted = append(quoted, `\t`...)
+		case c == '\\':
+			quoted = append(quoted, `\\`...)
+		case c < ' ' || c > '~' || c == '\'':
+			return Nil
+		default:
+			quoted = append(quoted, c)
+		}
+	}
+	return t.NewStrOfLen(ViewString(append(quoted, '\'')), len(quoted)+1)
+}
+
 func strRepr(t *Thread, self Value) (Value, error) {
 	s := self.AsStr()
-	if quoted := t.quoteUnescaped(s); !quoted.IsNil() {
+	if quoted := t.quoteShort(s); !quoted.IsNil() {
 		return quoted, nil
 	}
 	return t.AdoptStr(s.TextKind().Quote(&t.Meter, "", s.text, ""))

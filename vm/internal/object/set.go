@@ -322,15 +322,16 @@ func (t *Thread) makeSetTable(size int) []setEntry {
 
 // scatter puts the elements in an empty table.
 func (s *Set) scatter(t *Thread, table []setEntry) error {
-	for _, entry := range s.table {
+	for i := range s.table {
+		entry := &s.table[i]
 		if entry.key.IsNil() {
 			continue
 		}
 		steps := 1
 		if place := &table[int(entry.hash)&(len(table)-1)]; place.key.IsNil() {
-			*place = entry
+			place.hash, place.key = entry.hash, entry.key
 		} else {
-			steps += setPlace(table, entry)
+			steps += setPlace(table, *entry)
 		}
 		if err := t.Tick(steps); err != nil {
 			return err

@@ -126,9 +126,15 @@ func defineRecaser(b *TypeBuilder, name string, casing text.Casing) {
 
 func defineClassTest(b *TypeBuilder, name string, class text.Class) {
 	method := b.Method(name, "", textClassTest(class))
-	if b.class == StrType && class != text.IsASCII && class < text.IsIdentifier {
+	switch {
+	case b.class != StrType:
+	case class != text.IsASCII && class < text.IsIdentifier:
 		method.Quick = quickClassTest(class)
 		method.tabulateChars(func(c byte) Value { return Bool(text.ASCII.HoldsASCII(c, class)) })
+	case class == text.IsLower:
+		method.tabulateChars(func(c byte) Value { return Bool('a' <= c && c <= 'z') })
+	case class == text.IsUpper || class == text.IsTitle:
+		method.tabulateChars(func(c byte) Value { return Bool('A' <= c && c <= 'Z') })
 	}
 }
 

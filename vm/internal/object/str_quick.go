@@ -45,17 +45,26 @@ func quickAffixTest(side text.Side) QuickFunc {
 	}
 }
 
-func quickFind(t *Thread, self, sub, start Value) Value {
-	s, part := self.shortStr(), sub.shortStr()
-	if s == nil || part == nil || !start.IsNil() {
-		return Nil
+func quickFinder(from text.Side, raises bool) QuickFunc {
+	return func(t *Thread, self, sub, start Value) Value {
+		s, part := self.shortStr(), sub.shortStr()
+		if s == nil || part == nil || !start.IsNil() {
+			return Nil
+		}
+		t.Spend(2 + len(s.text)>>3)
+		var at int
+		if from == text.Left {
+			at = text.IndexShort(s.text, part.text)
+		} else {
+			at = strings.LastIndex(s.text, part.text)
+		}
+		if at < 0 && raises {
+			return Nil
+		} else if at > 0 && !s.IsASCII() {
+			at = wtf8.Count(s.text[:at])
+		}
+		return Int(at)
 	}
-	t.Spend(2 + len(s.text)>>3)
-	at := text.IndexShort(s.text, part.text)
-	if at > 0 && !s.IsASCII() {
-		at = wtf8.Count(s.text[:at])
-	}
-	return Int(at)
 }
 
 func quickCount(t *Thread, self, sub, start Value) Value {

@@ -9,10 +9,13 @@ import (
 // defineTextSearch adds the methods of str, bytes and bytearray that look for a part.
 func defineTextSearch(b *TypeBuilder) {
 	const signature = "sub, start=, end=, /"
-	b.quickForStr(b.Method("find", signature, textFinder("find", text.Left, false)), quickFind)
-	b.Method("rfind", signature, textFinder("rfind", text.Right, false))
-	b.Method("index", signature, textFinder("index", text.Left, true))
-	b.Method("rindex", signature, textFinder("rindex", text.Right, true))
+	finder := func(name string, from text.Side, raises bool) {
+		b.quickForStr(b.Method(name, signature, textFinder(name, from, raises)), quickFinder(from, raises))
+	}
+	finder("find", text.Left, false)
+	finder("rfind", text.Right, false)
+	finder("index", text.Left, true)
+	finder("rindex", text.Right, true)
 	b.quickForStr(b.Method("count", signature, textCount), quickCount)
 	b.quickForStr(b.Method("startswith", signature, textAffixTest("startswith", text.Left)), quickAffixTest(text.Left))
 	b.quickForStr(b.Method("endswith", signature, textAffixTest("endswith", text.Right)), quickAffixTest(text.Right))

@@ -186,6 +186,16 @@ func (t *Thread) HoldSlots(n int) []Value {
 	return t.held[start : start+n : start+n]
 }
 
+// SpareSlots is HoldSlots where that takes no call. It returns nil otherwise, and for no slots.
+func (t *Thread) SpareSlots(n int) []Value {
+	start := len(t.held)
+	if n == 0 || start+n > cap(t.held) {
+		return nil
+	}
+	t.held = t.held[:start+n]
+	return t.held[start : start+n : start+n]
+}
+
 func (t *Thread) growHeld(n int) {
 	grown := make([]Value, len(t.held), 2*cap(t.held)+n+16)
 	t.Charge(cap(grown) * ValueSize)

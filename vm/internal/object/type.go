@@ -63,7 +63,7 @@ type heapType struct {
 	// isIncomplete is set while the metaclass chooses the first MRO.
 	isIncomplete bool
 	// recent caches lookups of dunders until refresh.
-	recent [16]recentLookup
+	recent [8][2]recentLookup
 	// initializer is what PlainInitializer returns.
 	initializer Value
 	// exceptionInitializer is what ExceptionInitializer returns.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/capy/capy/internal/clip"
 	"github.com/capy/capy/internal/ucd"
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/object"
@@ -98,7 +99,7 @@ func (p *printer) lineOf(program *opcodes.Program, offset int32) int {
 
 func (p *printer) frame(frame *object.Trace, line int) {
 	defer p.joinFrom(p.out.Len())
-	p.line(`  File "`, clip(frame.Program.Filename, maxLine), `", line `, strconv.Itoa(line), ", in ", clip(frame.Code.Name, maxLine))
+	p.line(`  File "`, clip.Excerpt(frame.Program.Filename, maxLine), `", line `, strconv.Itoa(line), ", in ", clip.Excerpt(frame.Code.Name, maxLine))
 	source, start, end := frame.Program.Source, int(frame.Span.Start), int(frame.Span.End)
 	if start < 0 || start >= end || end > len(source) {
 		return
@@ -107,7 +108,7 @@ func (p *printer) frame(frame *object.Trace, line int) {
 	first := window + strings.LastIndexByte(source[window:start], '\n') + 1
 	last, _, _ := strings.Cut(source[end:min(end+maxLine+1, len(source))], "\n")
 	if start-first >= maxLine || len(last) > maxLine || end-start > maxExcerpt {
-		text, _, _ := strings.Cut(clip(source[start:end], maxLine), "\n")
+		text, _, _ := strings.Cut(clip.Excerpt(source[start:end], maxLine), "\n")
 		p.line("    ...", text)
 		return
 	}
@@ -139,7 +140,7 @@ func (p *printer) excerpt(x excerpt) {
 				p.line("    ...<", strconv.Itoa(skipped), " lines>...")
 			}
 			shown := strings.TrimRight(line[min(margin, len(line)):], " \t")
-			p.line("    ", clip(shown, maxLine))
+			p.line("    ", clip.Excerpt(shown, maxLine))
 			if hasCarets && len(shown) <= maxLine {
 				p.line("    ", x.carets(shown, offset+margin))
 			}

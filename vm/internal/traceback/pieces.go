@@ -3,6 +3,7 @@ package traceback
 import (
 	"strings"
 
+	"github.com/capy/capy/internal/clip"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -55,7 +56,7 @@ func Describe(trace *object.Trace) Entry {
 	entry.Line, entry.Column = place(trace.Span.Start)
 	entry.EndLine, entry.EndColumn = place(trace.Span.End)
 	text, _, _ := strings.Cut(source[min(max(int(trace.Span.Start)-entry.Column, 0), len(source)):], "\n")
-	entry.Text = clip(text, maxLine)
+	entry.Text = clip.Excerpt(text, maxLine)
 	p.frame(trace, entry.Line)
 	_, entry.Excerpt, _ = strings.Cut(p.out.String(), "\n")
 	return entry

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/capy/capy/internal/clip"
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
 	"github.com/capy/capy/vm/internal/object"
@@ -100,19 +101,8 @@ func (p *printer) lines(text string) {
 	}
 }
 
-// clip shortens text to about limit bytes.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for !wtf8.IsStart(text[limit]) {
-		limit--
-	}
-	return text[:limit] + "..."
-}
-
 // ClipName shortens a name that a script chose, or a sentence about one.
-func ClipName(text string) string { return clip(text, maxLine) }
+func ClipName(text string) string { return clip.Excerpt(text, maxLine) }
 
 // earlier returns the exception that is printed before e, or nil.
 func (p *printer) earlier(e *object.Exception) *object.Exception {
@@ -216,12 +206,12 @@ func count(n int, noun string) string {
 
 // summary writes the class, the message and the notes.
 func (p *printer) summary(e *object.Exception) {
-	heading := clip(strings.TrimPrefix(e.Type().DottedName(), "__main__."), maxLine)
+	heading := clip.Excerpt(strings.TrimPrefix(e.Type().DottedName(), "__main__."), maxLine)
 	var message string
 	if e.Value().Is(object.SyntaxError) {
 		message = p.syntaxDetails(e)
 	} else {
-		message = clip(p.t.Message(e), maxMessage)
+		message = clip.Excerpt(p.t.Message(e), maxMessage)
 	}
 	if hint := Hint(p.t, e); hint != "" {
 		message += ". " + ClipName(hint)
@@ -236,7 +226,7 @@ func (p *printer) summary(e *object.Exception) {
 func (p *printer) notes(notes object.Value) {
 	items, isSequence := notes.Unwrap().ExactItems()
 	if !isSequence && !notes.IsAbsent() {
-		p.lines(clip(p.t.Describe(notes), maxMessage))
+		p.lines(clip.Excerpt(p.t.Describe(notes), maxMessage))
 	}
 	for i, note := range p.t.NewList(items[:min(len(items), maxNotes+1)]...).Items {
 		if i == maxNotes || p.isCrowded() {
@@ -252,7 +242,7 @@ func (p *printer) str(v object.Value, fallback string) string {
 	if err != nil {
 		return fallback
 	}
-	return clip(s.String(), maxMessage)
+	return clip.Excerpt(s.String(), maxMessage)
 }
 
 // syntaxDetails writes where a SyntaxError is, and returns its message.
@@ -278,7 +268,7 @@ func (p *printer) syntaxDetails(e *object.Exception) string {
 
 func (p *printer) syntaxLine(e *object.Exception, text string) {
 	shown := strings.TrimLeft(text, " \n\f")
-	p.line("    ", clip(shown, maxLine))
+	p.line("    ", clip.Excerpt(shown, maxLine))
 	offset := e.Field(object.SyntaxOffset)
 	if !offset.IsInt() || len(shown) > maxLine {
 		return

@@ -1,7 +1,11 @@
 // Package operator is the operator module: the operators as functions.
 package operator
 
-import "github.com/capy/capy/vm/internal/object"
+import (
+	"cmp"
+
+	"github.com/capy/capy/vm/internal/object"
+)
 
 type (
 	thread = object.Thread
@@ -44,8 +48,8 @@ func defineUnary(b *object.ModuleBuilder, name string, fn object.UnaryFunc) *obj
 	return b.Function(name, "a, /", func(t *thread, _ value, a []value) (value, error) { return fn(t, a[0]) })
 }
 
-func defineBinary(b *object.ModuleBuilder, name string, fn object.Func) {
-	b.Function(name, "a, b, /", fn)
+func defineBinary(b *object.ModuleBuilder, name string, fn object.Func) *object.Builtin {
+	return b.Function(name, "a, b, /", fn)
 }
 
 func defineArithmetic(b *object.ModuleBuilder) {
@@ -55,7 +59,7 @@ func defineArithmetic(b *object.ModuleBuilder) {
 		object.OpRShift: "rshift", object.OpAnd: "and_", object.OpOr: "or_", object.OpXor: "xor",
 	} {
 		op := object.BinaryOp(op)
-		defineBinary(b, name, func(t *thread, _ value, a []value) (value, error) { return t.Binary(op, a[0], a[1]) })
+		defineBinary(b, name, func(t *thread, _ value, a []value) (value, error) { return t.Binary(op, a[0], a[1]) }).Quick = object.QuickArithmetic(op)
 		defineBinary(b, "i"+bare(name), func(t *thread, _ value, a []value) (value, error) { return t.InPlace(op, a[0], a[1]) })
 	}
 	defineUnary(b, "abs", (*thread).Abs).Quick = object.QuickAbs
@@ -71,7 +75,12 @@ func defineComparisons(b *object.ModuleBuilder) {
 		object.OpLt: "lt", object.OpLe: "le", object.OpEq: "eq", object.OpNe: "ne", object.OpGt: "gt", object.OpGe: "ge",
 	} {
 		op := object.CompareOp(op)
-		defineBinary(b, name, func(t *thread, _ value, a []value) (value, error) { return t.Compare(op, a[0], a[1]) })
+		defineBinary(b, name, func(t *thread, _ value, a []value) (value, error) { return t.Compare(op, a[0], a[1]) }).Quick = func(_ *thread, x, y, z value) value {
+			if !x.IsInt() || !y.IsInt() || !z.IsNil() {
+				return object.Nil
+			}
+			return object.Ordered(op, cmp.Compare(x.Int64(), y.Int64()))
+		}
 	}
 	for _, pair := range []struct {
 		truth, is, isNone string
