@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/capy/capy"
-	"github.com/capy/capy/internal/signature/stubtest"
+	"github.com/capy/capy/internal/stubtest"
 )
 
 type orderLine struct {

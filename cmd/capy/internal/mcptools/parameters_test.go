@@ -7,7 +7,7 @@ import (
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/internal/signature"
-	"github.com/capy/capy/internal/signature/stubtest"
+	"github.com/capy/capy/internal/stubtest"
 )
 
 func TestSchemas(t *testing.T) {
