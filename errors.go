@@ -94,10 +94,11 @@ func (e *UnsavableError) Error() string {
 // Unwrap lets errors.Is find a codec's error.
 func (e *UnsavableError) Unwrap() error { return e.Cause }
 
-// StateError reports that a saved state is damaged, or needs a tool, a module or a mount that the executor lacks.
+// StateError reports that a saved state is damaged, or needs a tool, a module or a mount that the executor lacks,
+// or that its paused step could not be brought back to the pause.
 type StateError struct {
 	Reason string
-	// Cause is the error of the [Codec], if that failed.
+	// Cause is the error of the [Codec], if that failed, or what ended the step.
 	Cause error
 }
 

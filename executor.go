@@ -28,12 +28,12 @@ func (r *Runtime) NewExecutor() *Executor { return &Executor{r.engine.NewExecuto
 // Run runs a program as the next step. With an error, the result still has what
 // was printed, the operations and the duration.
 func (e *Executor) Run(ctx context.Context, program *Program, options Options) (Result, error) {
-	return resultOf(e.steps.Run(ctx, program, (*vm.Options)(&options)))
+	return stepResultOf(e.steps.Run(ctx, program, (*vm.Options)(&options)))
 }
 
 // RunSource compiles source and runs it as the next step. The two share one limit of time.
 func (e *Executor) RunSource(ctx context.Context, source string, options Options) (Result, error) {
-	return resultOf(e.steps.RunSource(ctx, source, (*vm.Options)(&options)))
+	return stepResultOf(e.steps.RunSource(ctx, source, (*vm.Options)(&options)))
 }
 
 // Set makes a copy of value a global variable. If that does not fit in memory beside

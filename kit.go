@@ -102,6 +102,8 @@ func (kit) Error(f *bridge.Fault) error {
 		return &UnsavableError{Variable: f.Name, Path: f.Text, Type: f.Type, Reason: f.Message, Cause: f.Cause}
 	case bridge.StateError:
 		return &StateError{Reason: f.Message, Cause: f.Cause}
+	case bridge.PauseError:
+		return &PauseError{Reason: f.Message, Cause: f.Cause}
 	case bridge.InternalError:
 		return &InternalError{Message: f.Message, Stack: f.Text}
 	}

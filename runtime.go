@@ -33,6 +33,8 @@ type Config struct {
 	// Approve, if set, is asked before each call of a tool or of an object's method. An error refuses the call, and ends
 	// the run with a [*Denial] that wraps it. It is called as Audit is, with a context that ends when the run's time is up.
 	Approve func(ctx context.Context, call ToolCall) error
+	// PatientApproval keeps the time that Approve takes out of the time limit, so that it can wait for a person.
+	PatientApproval bool
 }
 
 // Runtime compiles and runs programs under one policy, with one set of limits and tools.
@@ -44,7 +46,7 @@ type Runtime struct{ engine *vm.Engine }
 // New returns a runtime, or says what is wrong with a tool or a limit.
 func New(config Config) (*Runtime, error) {
 	terms := bridge.Config{Kit: kit{}, Policy: config.Policy, Limits: config.Limits, Tools: toolsOf(config.Tools), PythonPath: config.PythonPath}
-	terms.Mounts, terms.Sharing = config.Mounts, config.Sharing
+	terms.Mounts, terms.Sharing, terms.PatientApproval = config.Mounts, config.Sharing, config.PatientApproval
 	if audit := config.Audit; audit != nil {
 		terms.Audit = func(ctx context.Context, e bridge.Event) {
 			audit(ctx, Event{

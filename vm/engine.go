@@ -42,6 +42,7 @@ type Engine struct {
 	// spares holds the bytecode of RunSource calls that have ended.
 	spares               *sync.Pool
 	refusesTopLevelAwait bool
+	isApprovalPatient    bool
 }
 
 // NewEngine returns an engine, or says what is wrong with a tool or a limit.
@@ -54,7 +55,7 @@ func NewEngine(config bridge.Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newEngine(config, &Engine{tools: &tool.Set{}, packages: packages, shared: shared})
+	return newEngine(config, &Engine{tools: &tool.Set{}, packages: packages, shared: shared, isApprovalPatient: config.PatientApproval})
 }
 
 // With returns an engine with r's tools and hooks, and this policy
@@ -82,7 +83,7 @@ func (r *Engine) WithoutTopLevelAwait() *Engine {
 // newEngine takes from parent what config has no form for.
 func newEngine(config bridge.Config, parent *Engine) (*Engine, error) {
 	r := &Engine{policy: config.Policy, limits: capability.DefaultLimits(), kit: config.Kit, audit: config.Audit, approve: config.Approve, spares: new(sync.Pool)}
-	r.tools, r.refusesTopLevelAwait = parent.tools, parent.refusesTopLevelAwait
+	r.tools, r.refusesTopLevelAwait, r.isApprovalPatient = parent.tools, parent.refusesTopLevelAwait, parent.isApprovalPatient
 	if config.Limits != nil {
 		r.limits = *config.Limits
 	}

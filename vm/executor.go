@@ -21,16 +21,26 @@ type Executor struct {
 	session *session // nil before the first step
 	// usage outlasts the session, so that nothing a script can bring about renews a quota.
 	usage tool.Usage
+	// pausing is nil unless the host allows pauses.
+	pausing *pausing
 }
 
 // NewExecutor returns an executor with no variables.
 func (r *Engine) NewExecutor() *Executor { return &Executor{runtime: r} }
 
-func (e *Executor) step(ctx context.Context, options *Options, work func(*session) error) (result Result, err error) {
+func (e *Executor) step(ctx context.Context, options *Options, work func(*session) error) (Result, error) {
 	if !e.busy.TryLock() {
 		return Result{}, bridge.ErrBusy
 	}
 	defer e.busy.Unlock()
+	return e.stepHeld(ctx, options, work)
+}
+
+// stepHeld is step for a caller that holds the lock.
+func (e *Executor) stepHeld(ctx context.Context, options *Options, work func(*session) error) (result Result, err error) {
+	if e.takeImage(); e.paused() != nil {
+		return Result{}, bridge.ErrPaused
+	}
 	if e.session == nil || e.session.machine == nil {
 		e.session = e.runtime.openSession(&e.usage)
 	}
@@ -41,24 +51,34 @@ func (e *Executor) step(ctx context.Context, options *Options, work func(*sessio
 // Run runs a program as the next step. With an error, the result still has what
 // was printed, the operations and the duration.
 func (e *Executor) Run(ctx context.Context, program *Program, options *Options) (Result, error) {
-	return e.step(ctx, options, func(s *session) error {
-		own, err := s.adopt(program)
-		if err != nil {
-			return err
-		}
-		return s.runStep(own)
-	})
+	return e.run(ctx, options, func(s *session) (*Program, error) { return s.adopt(program) })
 }
 
 // RunSource compiles source and runs it as the next step, within one budget.
 func (e *Executor) RunSource(ctx context.Context, source string, options *Options) (Result, error) {
-	return e.step(ctx, options, func(s *session) error {
-		program, err := s.compile(source, nil, (*interp.Machine).LoadPrivate)
+	return e.run(ctx, options, func(s *session) (*Program, error) { return s.compileStep(source) })
+}
+
+func (e *Executor) run(ctx context.Context, options *Options, load func(*session) (*Program, error)) (Result, error) {
+	if !e.busy.TryLock() {
+		return Result{}, bridge.ErrBusy
+	}
+	defer e.busy.Unlock()
+	if e.pausing != nil {
+		return e.runPausably(ctx, options, load)
+	}
+	return e.stepHeld(ctx, options, func(s *session) error {
+		program, err := load(s)
 		if err != nil {
 			return err
 		}
-		return s.runStep(&program)
+		return s.runStep(program)
 	})
+}
+
+func (s *session) compileStep(source string) (*Program, error) {
+	program, err := s.compile(source, nil, (*interp.Machine).LoadPrivate)
+	return &program, err
 }
 
 func (s *session) runStep(program *Program) (err error) {
@@ -193,6 +213,7 @@ func (e *Executor) SetLimits(limits capability.Limits) error {
 
 func (e *Executor) moveTo(runtime *Engine, newTools []string) {
 	e.runtime = runtime
+	e.takeImage()
 	if s := e.session; s != nil && s.machine != nil {
 		s.runtime = runtime
 		s.machine.MoveTo(runtime.machines, newTools)
@@ -205,9 +226,15 @@ func (e *Executor) Reset() error {
 		return bridge.ErrBusy
 	}
 	defer e.busy.Unlock()
+	if e.dropSession(); e.pausing != nil {
+		e.pausing = &pausing{codec: e.pausing.codec}
+	}
+	return nil
+}
+
+func (e *Executor) dropSession() {
 	if e.session != nil {
 		e.session.close()
 		e.session = nil
 	}
-	return nil
 }

@@ -127,6 +127,7 @@ func (s *session) connect() {
 	if s.runtime.shared != nil {
 		host.Shared = s.runtime.shared
 	}
+	s.calls.IsApprovalPatient = s.runtime.isApprovalPatient
 	if s.calls.Tools, s.calls.Approve = s.runtime.tools, s.runtime.approve; s.runtime.audit != nil {
 		s.calls.Audit, host.OnOperation = s.audit, s.audit
 		host.OnImport = func(module string) { s.audit(bridge.Event{Kind: bridge.Imported, Name: module}) }
@@ -153,7 +154,7 @@ func interruptible(m *interp.Machine, source io.Reader) io.Reader {
 }
 
 func (s *session) audit(event bridge.Event) {
-	if s.runtime.audit != nil {
+	if s.runtime.audit != nil && !s.machine.Host.Journal.IsReplaying() {
 		s.runtime.audit(s.machine.Context(), event)
 	}
 }
@@ -193,10 +194,7 @@ func (s *session) compile(text string, memory *bridge.Memory, load loader) (Prog
 var importedName = object.Intern("solution")
 
 func (s *session) run(program *Program) error {
-	if err := s.setInputs(); err != nil {
-		return err
-	}
-	if err := s.setFiles(s.options.Files); err != nil {
+	if err := s.setGiven(); err != nil {
 		return err
 	}
 	m, loaded := s.machine, program.loaded
@@ -287,6 +285,14 @@ func isCleanExit(err error) bool {
 	}
 	code, isInt := e.ExitCode().AsInt64()
 	return isInt && code == 0 || e.ExitCode().IsNone()
+}
+
+// setGiven gives the run its inputs and its files.
+func (s *session) setGiven() error {
+	if err := s.setInputs(); err != nil {
+		return err
+	}
+	return s.setFiles(s.options.Files)
 }
 
 func (s *session) setInputs() error {

@@ -21,13 +21,28 @@ var catalog = sync.OnceValue(func() *object.Catalog {
 
 // Save returns all that the steps have left, as bytes.
 func (e *Executor) Save(ctx context.Context, codec bridge.Codec) (state []byte, err error) {
-	_, err = e.step(ctx, &Options{}, func(s *session) (err error) {
-		state, err = statefile.Append(statefile.Begin(), statefile.Image, func(out []byte) ([]byte, error) { return s.saveImage(out, codec) })
+	if !e.busy.TryLock() {
+		return nil, bridge.ErrBusy
+	}
+	defer e.busy.Unlock()
+	if step := e.paused(); step != nil {
+		return step.encode(), nil
+	}
+	var image []byte
+	_, err = e.stepHeld(ctx, &Options{}, func(s *session) (err error) {
+		state, err = statefile.Append(statefile.Begin(), statefile.Image, func(out []byte) ([]byte, error) {
+			start := len(out)
+			if out, err = s.saveImage(out, codec); err == nil {
+				image = out[start:]
+			}
+			return out, err
+		})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
+	e.keepImage(image, codec)
 	return statefile.Seal(state), nil
 }
 
@@ -41,14 +56,25 @@ func (e *Executor) Restore(ctx context.Context, state []byte, codec bridge.Codec
 	if err != nil {
 		return e.runtime.kit.Error(&bridge.Fault{Kind: bridge.StateError, Message: err.Error()})
 	}
+	if sections[statefile.Journal] != nil {
+		return e.restorePaused(ctx, sections, codec)
+	} else if err := e.restoreSession(ctx, sections[statefile.Image], codec); err != nil {
+		return err
+	}
+	if e.pausing != nil {
+		e.pausing = &pausing{codec: e.pausing.codec}
+	}
+	e.keepImage(sections[statefile.Image], codec)
+	return nil
+}
+
+func (e *Executor) restoreSession(ctx context.Context, image []byte, codec bridge.Codec) error {
 	var usage tool.Usage
-	restored, err := e.runtime.restoreImage(ctx, sections[statefile.Image], codec, &usage)
+	restored, err := e.runtime.restoreImage(ctx, image, codec, &usage)
 	if err != nil {
 		return err
 	}
-	if e.session != nil {
-		e.session.close()
-	}
+	e.dropSession()
 	e.usage.Include(&usage)
 	e.session, restored.calls.Usage = restored, &e.usage
 	return nil
@@ -60,7 +86,11 @@ func (e *Executor) Fresh() (*Executor, error) {
 		return nil, bridge.ErrBusy
 	}
 	defer e.busy.Unlock()
-	return e.runtime.NewExecutor(), nil
+	fresh := e.runtime.NewExecutor()
+	if e.pausing != nil {
+		fresh.pausing = &pausing{codec: e.pausing.codec}
+	}
+	return fresh, nil
 }
 
 // saveImage appends the image of a session that is in a step of its own.

@@ -38,15 +38,16 @@ type Kit interface {
 
 // Config is capy.Config, with the kit.
 type Config struct {
-	Kit        Kit
-	Policy     *capability.Policy
-	Limits     *capability.Limits
-	Tools      []Tool
-	Audit      func(context.Context, Event)
-	Approve    Approve
-	PythonPath []fs.FS
-	Mounts     []capability.Mount
-	Sharing    live.Sharing
+	Kit             Kit
+	Policy          *capability.Policy
+	Limits          *capability.Limits
+	Tools           []Tool
+	Audit           func(context.Context, Event)
+	Approve         Approve
+	PatientApproval bool
+	PythonPath      []fs.FS
+	Mounts          []capability.Mount
+	Sharing         live.Sharing
 }
 
 // Approve is asked about each call of a tool, and refuses it with an error.
@@ -130,6 +131,7 @@ const (
 	// UnsavableError has the variable in Name, and the path in Text.
 	UnsavableError
 	StateError
+	PauseError
 )
 
 // The errors of an executor.

@@ -37,7 +37,7 @@ func Sleep(t *object.Thread, length time.Duration) error {
 		// CPython would run the other threads now, so a failure that follows may be capy's.
 		t.NoteGap("running other threads while one sleeps")
 	}
-	if err := t.Wait(length, nil); err != nil {
+	if err := t.Sleep(length); err != nil {
 		return err
 	}
 	s.total += length

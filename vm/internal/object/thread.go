@@ -8,6 +8,7 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/vm/internal/journal"
 	"github.com/capy/capy/vm/internal/meter"
 )
 
@@ -47,6 +48,8 @@ type Host struct {
 	Kit bridge.Kit
 	// Codec stores the host's objects while a state is saved or restored.
 	Codec bridge.Codec
+	// Journal is set while a step may pause. Whatever else comes from outside must be recorded in it.
+	Journal *journal.Journal
 }
 
 // Engine is the dispatch loop, as the object model sees it.
@@ -241,6 +244,14 @@ func (t *Thread) Now() time.Time {
 		return t.Host.Now()
 	}
 	return time.Now()
+}
+
+// Sleep waits for d, unless the step has done so before it paused.
+func (t *Thread) Sleep(d time.Duration) error {
+	if t.Host.Journal.IsReplaying() {
+		return t.Poll()
+	}
+	return t.Wait(d, nil)
 }
 
 // HostStdin returns the host's standard input, which is empty if there is none.

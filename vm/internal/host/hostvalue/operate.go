@@ -86,6 +86,13 @@ func operate(t *object.Thread, host live.Host, kind, name string, args []object.
 		return object.Nil, err
 	}
 	tableOf(t).count(kind, subject)
+	j := t.Host.Journal
+	if j != nil && !strings.Contains(questions, " "+kind+" ") {
+		j.Spoil(unrecordable(op))
+	}
+	if j.IsReplaying() {
+		return finish(importer{t: t, arguments: arguments}, op, message{})
+	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -99,6 +106,9 @@ func operate(t *object.Thread, host live.Host, kind, name string, args []object.
 		m := <-x.inbox
 		if m.request == nil {
 			return finish(importer{t: t, arguments: arguments}, op, m)
+		}
+		if j != nil {
+			j.Spoil(unrecordable(op))
 		}
 		value, err := serve(t, m.request)
 		if _, isException := err.(*live.Error); err != nil && !isException {
@@ -167,6 +177,11 @@ func finish(in importer, op *live.Operation, outcome message) (object.Value, err
 	// A host that gave up because the run is over must not look like one that failed.
 	if err := t.CheckClock(); err != nil {
 		return object.Nil, err
+	}
+	if j := t.Host.Journal; j != nil {
+		if recordAnswer(j, op, &outcome); t.Aborted() != nil {
+			return object.Nil, t.Aborted()
+		}
 	}
 	s, result := t.Steps(), object.None
 	if outcome.err == nil {

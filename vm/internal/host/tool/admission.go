@@ -1,7 +1,10 @@
 package tool
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"reflect"
 	"slices"
 	"time"
 
@@ -22,56 +25,118 @@ type Usage struct {
 
 // call is one that has been admitted.
 type call struct {
-	tool  *tool
-	id    int64
-	began time.Time
+	tool   *tool
+	inputs []reflect.Value
+	id     int64
+	began  time.Time
 	// outcome is set once it has begun.
 	outcome *outcome
+	// recorded is nil unless the step may pause.
+	*recorded
 }
 
-// admit lets a call go ahead if the time, the quota and the host allow it. Otherwise it ends the run.
-func (c *Calls) admit(t *object.Thread, tl *tool, arguments bridge.Arguments) (*call, error) {
+// admit returns a call that may go ahead, or that waits for approval. Otherwise it ends the run.
+func (c *Calls) admit(t *object.Thread, tl *tool, arguments bridge.Arguments, inputs []reflect.Value) (*call, error) {
 	if err := t.Tick(callCost); err != nil {
 		return nil, err
-	} else if err := c.checkTime(t, tl); err != nil {
-		return nil, err
-	} else if tl.isListed && c.Tools.byName[tl.Name] == nil {
-		return nil, t.Abort(capability.RefuseWithdrawn(tl.Name))
 	}
-	quota, isLimited := t.Config.Policy.ToolQuota(tl.Name)
-	if isLimited && c.Usage.ByTool[tl.Name] >= quota {
-		return nil, t.Abort(capability.RefuseOverQuota(tl.Name, quota))
+	k := &call{tool: tl, inputs: inputs}
+	if c.Pausing != nil {
+		return k, c.admitRecorded(t, k, arguments)
+	}
+	return k, c.permit(t, k, arguments)
+}
+
+// permit counts a call if the time, the quota and the host allow it.
+func (c *Calls) permit(t *object.Thread, k *call, arguments bridge.Arguments) error {
+	if err := cmp.Or(t.Aborted(), c.checkTime(t, k.tool)); err != nil {
+		return err
+	} else if denial := c.checkQuota(t, k); denial != nil {
+		return t.Abort(denial)
 	}
 	if c.Approve != nil {
-		reason := c.Approve(c.Context(t), tl.Name, arguments)
+		reason := c.ask(t, k, arguments)
 		if err := t.CheckClock(); err != nil { // a hook that gave up with the run has refused nothing
-			return nil, err
+			return err
+		} else if k.recorded != nil && errors.Is(reason, bridge.ErrPause) {
+			k.needsApproval = true
+			return nil
 		} else if reason != nil {
-			return nil, t.Abort(capability.RefuseCall(tl.Name, reason))
+			return t.Abort(capability.RefuseCall(k.tool.Name, reason))
 		}
 	}
-	if c.Usage.Calls++; isLimited {
+	c.count(t, k, arguments)
+	return nil
+}
+
+// checkQuota refuses a call whose tool is gone, or for which there is no room.
+func (c *Calls) checkQuota(t *object.Thread, k *call) *capability.Denial {
+	name := k.tool.Name
+	if k.tool.isListed && c.Tools.byName[name] == nil {
+		return capability.RefuseWithdrawn(name)
+	}
+	if quota, isLimited := t.Config.Policy.ToolQuota(name); isLimited && k.id == 0 && c.Usage.ByTool[name] >= quota {
+		return capability.RefuseOverQuota(name, quota)
+	}
+	return nil
+}
+
+func (c *Calls) ask(t *object.Thread, k *call, arguments bridge.Arguments) error {
+	if deadline := t.Deadline(); c.IsApprovalPatient && !deadline.IsZero() {
+		defer func(began time.Time) { t.SetDeadline(deadline.Add(time.Since(began))) }(time.Now())
+	}
+	return c.Approve(k.withID(c.Context(t)), k.tool.Name, arguments)
+}
+
+// count numbers a call and tells the audit of it, unless that was done before a pause.
+func (c *Calls) count(t *object.Thread, k *call, arguments bridge.Arguments) {
+	if k.id != 0 {
+		return
+	}
+	c.Usage.Calls++
+	k.id = c.Usage.Calls
+	if _, isLimited := t.Config.Policy.ToolQuota(k.tool.Name); isLimited {
 		if c.Usage.ByTool == nil {
 			c.Usage.ByTool = map[string]int{}
 		}
-		c.Usage.ByTool[tl.Name]++
+		c.Usage.ByTool[k.tool.Name]++
 	}
 	if c.Audit != nil {
-		c.Audit(bridge.Event{Kind: bridge.ToolCalled, Name: tl.Name, Call: c.Usage.Calls, Arguments: arguments})
+		c.Audit(bridge.Event{Kind: bridge.ToolCalled, Name: k.tool.Name, Call: k.id, Arguments: arguments})
 	}
-	return &call{tool: tl, id: c.Usage.Calls}, nil
 }
 
-// begin notes that a call is about to be made, and returns the outcome to start.
-func (c *Calls) begin(k *call) *outcome {
-	if k.outcome = k.tool.newOutcome(); c.Audit != nil {
+// begin notes that a call is about to be made.
+func (c *Calls) begin(t *object.Thread, k *call) {
+	if k.outcome = k.tool.newOutcome(); k.recorded != nil {
+		c.beginRecorded(t, k)
+	} else {
+		c.watch(k)
+	}
+}
+
+// watch sees to it that the audit hears how a call ends, if it has heard of the call.
+func (c *Calls) watch(k *call) {
+	if c.Audit != nil && k.id != 0 {
 		k.began, k.outcome.isTimed, c.open = time.Now(), true, append(c.open, k)
 	}
-	return k.outcome
+}
+
+// start runs the tool, unless the call has its outcome already, and returns what is closed when it has.
+func (k *call) start(ctx context.Context) <-chan struct{} {
+	if k.recorded == nil || !k.isTaken.Swap(true) {
+		k.outcome.start(k.withID(ctx), k.inputs)
+	}
+	return k.outcome.done
 }
 
 // end gives the script what a call came to. stop, if set, is why the script no longer waits for it.
 func (c *Calls) end(t *object.Thread, k *call, stop error) (object.Value, error) {
+	if stop == nil && k.isPending() {
+		return object.Nil, c.Pause(t)
+	} else if k.recorded != nil && c.Pausing != nil {
+		delete(c.Pausing.begun, k.ordinal)
+	}
 	if i := slices.Index(c.open, k); i >= 0 {
 		c.open = slices.Delete(c.open, i, i+1)
 		t.Spend(len(c.open) >> 3)
@@ -80,7 +145,7 @@ func (c *Calls) end(t *object.Thread, k *call, stop error) (object.Value, error)
 	if stop != nil {
 		return object.Nil, stop
 	}
-	return k.outcome.finish(t)
+	return c.finish(t, k)
 }
 
 // ReportOpen tells the audit of the calls that the step has left in flight.

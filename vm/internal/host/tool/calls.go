@@ -17,6 +17,10 @@ type Calls struct {
 	// Approve and Audit may be nil.
 	Approve bridge.Approve
 	Audit   func(bridge.Event)
+	// IsApprovalPatient keeps the time that Approve takes out of the limit.
+	IsApprovalPatient bool
+	// Pausing is nil unless the step may pause.
+	Pausing *Pausing
 
 	// open holds the calls that have begun, until the audit is told how they ended.
 	open   []*call
@@ -34,7 +38,7 @@ func callsOf(t *object.Thread) *Calls { return t.Host.ToolCalls.(*Calls) }
 func (c *Calls) Context(t *object.Thread) context.Context {
 	switch {
 	case c.ctx != nil:
-	case t.Deadline().IsZero():
+	case t.Deadline().IsZero() || c.IsApprovalPatient: // the deadline may yet move
 		c.ctx, c.cancel = context.WithCancel(t.Context())
 	default:
 		c.ctx, c.cancel = context.WithDeadline(t.Context(), t.Deadline())

@@ -2,7 +2,6 @@ package tool
 
 import (
 	"context"
-	"reflect"
 	"time"
 
 	"github.com/capy/capy/capability"
@@ -42,13 +41,12 @@ func (c *Calls) checkTime(t *object.Thread, tl *tool) error {
 }
 
 // callPatiently waits for a tool however long it takes, unless the run is cancelled.
-func (c *Calls) callPatiently(t *object.Thread, k *call, inputs []reflect.Value) (object.Value, error) {
+func (c *Calls) callPatiently(t *object.Thread, k *call) (object.Value, error) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	deadline := t.Deadline()
 	t.SetDeadline(time.Time{})
-	o := c.begin(k).start(ctx, inputs)
-	err := t.Wait(-1, o.done)
+	err := t.Wait(-1, k.start(ctx))
 	if now := time.Now(); !deadline.IsZero() && !now.Before(deadline) {
 		deadline, c.overtime = now.Add(grace), max(c.overtime, inGrace)
 	}

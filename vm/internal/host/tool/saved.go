@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/capy/capy/vm/internal/journal"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -18,6 +19,16 @@ func (u *Usage) Describe(s *object.Snapshot) {
 		if s.Counts(&count); s.IsRestoring() {
 			u.Include(&Usage{ByTool: map[string]int{*name: count}})
 		}
+	})
+}
+
+// Record is Describe for the counts at a pause.
+func (u *Usage) Record(c *journal.Coder) {
+	u.Calls = c.Count(u.Calls, math.MaxInt64/2)
+	names := slices.Sorted(maps.Keys(u.ByTool))
+	journal.Each(c, &names, func(name *string) {
+		c.Texts(name)
+		u.Include(&Usage{ByTool: map[string]int{*name: int(c.Count(int64(u.ByTool[*name]), math.MaxInt32))}})
 	})
 }
 

@@ -22,7 +22,7 @@ import (
 
 // Offload makes the coroutine that an awaited call returns. When that is awaited, begin
 // gives the work for a goroutine, and what to do once that has ended or is no longer waited for.
-type Offload func(t *object.Thread, begin func(*object.Thread) (work func(context.Context), end func(stop error) (object.Value, error))) object.Value
+type Offload func(t *object.Thread, begin func(*object.Thread) (work func(context.Context) bool, end func(stop error) (object.Value, error))) object.Value
 
 type tool struct {
 	// The Name of Tool is qualified by its module.
@@ -234,30 +234,28 @@ const callCost = 200
 
 func (tl *tool) call(t *object.Thread, arguments bridge.Arguments, inputs []reflect.Value, isAwaited bool) (object.Value, error) {
 	calls := callsOf(t)
-	k, err := calls.admit(t, tl, arguments)
-	switch {
-	case err != nil:
+	k, err := calls.admit(t, tl, arguments, inputs)
+	if err != nil {
 		return object.Nil, err
-	case isAwaited:
-		return tl.offload(t, func(t *object.Thread) (func(context.Context), func(error) (object.Value, error)) {
-			o := calls.begin(k)
-			// A goroutine of ours also survives runtime.Goexit.
-			work := func(ctx context.Context) { <-o.start(ctx, inputs).done }
+	} else if isAwaited {
+		return tl.offload(t, func(t *object.Thread) (func(context.Context) bool, func(error) (object.Value, error)) {
+			calls.begin(t, k)
+			work := func(ctx context.Context) bool {
+				<-k.start(ctx) // a goroutine of ours also survives runtime.Goexit
+				return k.isPending()
+			}
 			return work, func(stop error) (object.Value, error) { return calls.end(t, k, stop) }
 		}), nil
-	case tl.Patient:
-		return calls.callPatiently(t, k, inputs)
 	}
-	return calls.end(t, k, t.Wait(-1, calls.begin(k).start(calls.Context(t), inputs).done))
-}
-
-// await makes a call that is not a script's, and so is neither approved nor audited.
-func (tl *tool) await(ctx context.Context, t *object.Thread, inputs []reflect.Value) (object.Value, error) {
-	o := tl.newOutcome().start(ctx, inputs)
-	if err := t.Wait(-1, o.done); err != nil {
-		return object.Nil, err
+	if calls.begin(t, k); k.recorded != nil {
+		if err := calls.PassPauses(t); err != nil || t.Host.Journal.IsReplaying() {
+			return calls.end(t, k, err)
+		}
 	}
-	return o.finish(t)
+	if tl.Patient {
+		return calls.callPatiently(t, k)
+	}
+	return calls.end(t, k, t.Wait(-1, k.start(calls.Context(t))))
 }
 
 // outcome is what a call of the Go function came to, once done is closed.
@@ -273,12 +271,11 @@ type outcome struct {
 
 func (tl *tool) newOutcome() *outcome { return &outcome{tool: tl, done: make(chan struct{})} }
 
-func (o *outcome) start(ctx context.Context, inputs []reflect.Value) *outcome {
+func (o *outcome) start(ctx context.Context, inputs []reflect.Value) {
 	if o.tool.takesContext {
 		inputs = append([]reflect.Value{reflect.ValueOf(&ctx).Elem()}, inputs...)
 	}
 	go o.run(inputs)
-	return o
 }
 
 func (o *outcome) run(inputs []reflect.Value) {
@@ -308,15 +305,25 @@ func (o *outcome) run(inputs []reflect.Value) {
 	returned = true
 }
 
-func (o *outcome) finish(t *object.Thread) (object.Value, error) {
+func (c *Calls) finish(t *object.Thread, k *call) (value object.Value, err error) {
+	o := k.outcome
 	// A tool that gave up because the run is over must not look like one that failed.
 	if err := t.CheckClock(); err != nil {
 		return object.Nil, err
 	}
-	if o.err != nil {
-		return object.Nil, callsOf(t).raise(t, o.err)
+	if k.recorded != nil && c.Pausing != nil {
+		value = c.Pausing.record(t, k)
 	}
-	value, err := hostvalue.Import(t, o.value)
+	switch {
+	case t.Aborted() != nil:
+		return object.Nil, t.Aborted()
+	case errors.Is(o.err, bridge.ErrPause):
+		return object.Nil, t.Abort(capability.RefuseCall(o.tool.Name, o.err))
+	case o.err != nil:
+		return object.Nil, c.raise(t, o.err)
+	case value.IsNil():
+		value, err = hostvalue.Import(t, o.value)
+	}
 	if err == nil {
 		err = t.Tick(0) // an answer that passes the limit of memory must not be stored
 	}

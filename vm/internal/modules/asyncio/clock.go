@@ -62,6 +62,7 @@ func (c *clock) advance(t *thread) {
 	if len(c.timers) > 0 {
 		c.now = max(c.now, hostTime(t)-c.hostLead-maxLag)
 	}
+	c.record(t)
 }
 
 // after starts a timer that fires in delay seconds.
@@ -82,9 +83,23 @@ func (c *clock) push(t *thread, h *handle, turn, delay float64) {
 	}
 	c.serial++
 	h.turn, h.serial, h.isTimer = turn, c.serial, true
-	h.due = time.Now().Add(time.Duration(math.Ceil(min(max(delay, 0), forever) * 1e9)))
+	if h.due = (time.Time{}); !t.Host.Journal.IsReplaying() {
+		h.due = dueAfter(delay)
+	}
 	t.Spend(32)
 	heap.Push(&c.timers, h)
+}
+
+func dueAfter(delay float64) time.Time {
+	return time.Now().Add(time.Duration(math.Ceil(min(max(delay, 0), forever) * 1e9)))
+}
+
+// dueOf returns when a timer may really fire. One that a replay started waits for what is left of its logical time.
+func (c *clock) dueOf(h *handle) time.Time {
+	if h.due.IsZero() {
+		return dueAfter(h.turn - c.now)
+	}
+	return h.due
 }
 
 // collectDue adds finished offloads and due timers to the ready queue, and waits for one if that is empty.
@@ -93,6 +108,11 @@ func (l *loop) collectDue(t *thread, o *offloads) error {
 	c.advance(t)
 	if err := o.collect(t); err != nil {
 		return err
+	}
+	if t.Host.Journal != nil {
+		if err := l.pauseIfStuck(t, o); err != nil {
+			return err
+		}
 	}
 	horizon := c.now
 	if len(l.ready) == 0 && !l.stopping {
@@ -121,18 +141,21 @@ func (l *loop) idle(t *thread, o *offloads) error {
 	c, began := &l.clock, time.Now()
 	turn, patience := math.Inf(1), time.Duration(-1)
 	if len(c.timers) > 0 && c.timers[0].turn < c.now+forever {
-		turn, patience = c.timers[0].turn, max(c.timers[0].due.Sub(began), 0)
+		turn, patience = c.timers[0].turn, max(c.dueOf(c.timers[0]).Sub(began), 0)
 	} else if !o.isAwaited() {
 		return runtimeError(t, "deadlock: every task is waiting for something that nothing is left to do")
 	}
-	if err := t.Wait(patience, o.wake); err != nil {
-		return err
+	if !t.Host.Journal.IsReplaying() {
+		if err := t.Wait(patience, o.wake); err != nil {
+			return err
+		}
 	}
 	if waited := time.Since(began); patience < 0 || waited < patience {
 		c.now = max(c.now, min(c.now+waited.Seconds(), turn))
 	} else {
 		c.now = max(c.now, turn)
 	}
+	c.record(t)
 	c.resume(t)
 	return o.collect(t)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/capy/capy/vm/internal/journal"
 	"github.com/capy/capy/vm/internal/modules/internal/coro"
 	"github.com/capy/capy/vm/internal/object"
 )
@@ -11,7 +12,8 @@ import (
 // Begin runs on the thread when the coroutine is awaited. work then runs on a goroutine, and must not touch the
 // thread or its values. Its context ends when its result is no longer wanted. end runs on the thread,
 // after work or else with the exception that stopped the wait, and gives the coroutine's result.
-type Begin = func(t *object.Thread) (work func(ctx context.Context), end func(stop error) (object.Value, error))
+// work reports whether it waits for the host, in which case the step pauses once nothing else can go on.
+type Begin = func(t *object.Thread) (work func(ctx context.Context) (isPending bool), end func(stop error) (object.Value, error))
 
 // StepContexts is what a host's ToolCalls offers so that offloaded work ends with the step.
 type StepContexts interface {
@@ -34,8 +36,7 @@ func Offload(t *object.Thread, begin Begin) object.Value {
 		work, end := begin(t)
 		o, job := &stateOf(t).offloads, &offload{work: work, arrival: l.newFuture(t)}
 		t.Charge(offloadSize)
-		o.queued = append(o.queued, job)
-		o.startQueued(t)
+		o.add(t, job)
 		return coro.Await(job.arrival.self, func(_ value, err error) coro.Step {
 			job.abandon()
 			return coro.Return(end(err))
@@ -45,10 +46,14 @@ func Offload(t *object.Thread, begin Begin) object.Value {
 
 // offload is one piece of work.
 type offload struct {
-	work      func(context.Context)
+	work      func(context.Context) bool
 	arrival   *future
 	cancel    context.CancelFunc
 	abandoned bool
+	isPending bool
+	// journal is that of its step, or nil, and serial its number there.
+	journal *journal.Journal
+	serial  int64
 }
 
 func (job *offload) abandon() {
@@ -61,13 +66,14 @@ func (job *offload) abandon() {
 type offloads struct {
 	queued  fifo[*offload]
 	running []*offload
+	held    holding
 	// reports has room for all that runs, so no goroutine blocks on it. wake rouses the loop.
 	reports chan *offload
 	wake    chan struct{}
 }
 
 func (o *offloads) walk(w *object.Walker) {
-	for _, jobs := range [][]*offload{o.queued, o.running} {
+	for _, jobs := range [][]*offload{o.queued, o.running, o.held.jobs()} {
 		w.Bytes(offloadSize * len(jobs))
 		for _, job := range jobs {
 			object.Visit(w, job.arrival)
@@ -95,7 +101,7 @@ func (o *offloads) start(t *thread, job *offload) {
 	o.running = append(o.running, job)
 	reports, wake := o.reports, o.wake
 	go func() {
-		job.work(ctx)
+		job.isPending = job.work(ctx)
 		reports <- job
 		select {
 		case wake <- struct{}{}:
@@ -106,10 +112,15 @@ func (o *offloads) start(t *thread, job *offload) {
 
 // collect wakes the tasks whose work has ended.
 func (o *offloads) collect(t *thread) error {
+	if j := t.Host.Journal; j.IsReplaying() {
+		return o.replayArrivals(t)
+	} else if j != nil {
+		o.startReplayed(t)
+	}
 	for len(o.reports) > 0 {
 		job := <-o.reports
 		o.running = slices.DeleteFunc(o.running, func(other *offload) bool { return other == job })
-		job.arrival.resolve(t, object.None)
+		o.arrive(t, job)
 		o.startQueued(t)
 		if err := t.Tick(maxOffloads); err != nil {
 			return err
@@ -120,12 +131,17 @@ func (o *offloads) collect(t *thread) error {
 
 // isAwaited reports whether a task may yet be woken by work that ends.
 func (o *offloads) isAwaited() bool {
-	return len(o.queued) > 0 || slices.ContainsFunc(o.running, func(job *offload) bool { return !job.abandoned })
+	for _, job := range o.held.replayed {
+		if isWanted(job) {
+			return true
+		}
+	}
+	return len(o.queued) > 0 || slices.ContainsFunc(o.running, isWanted)
 }
 
 // abandon gives up the work of a loop that is closing.
 func (o *offloads) abandon(l *loop) {
-	for _, job := range slices.Concat(o.running, o.queued) {
+	for _, job := range slices.Concat(o.running, o.queued, o.held.jobs()) {
 		if job.arrival.loop == l {
 			job.abandon()
 		}

@@ -164,7 +164,7 @@ func (p patience) giveUp(t *thread, class *object.Type, call string) error {
 	case p.seconds >= math.MaxInt64/float64(time.Second):
 		return t.Errorf(object.OverflowError, "timestamp out of range for platform time_t")
 	case p.seconds > 0:
-		if err := t.Wait(time.Duration(p.seconds*float64(time.Second)), nil); err != nil {
+		if err := t.Sleep(time.Duration(p.seconds * float64(time.Second))); err != nil {
 			return err
 		}
 	}

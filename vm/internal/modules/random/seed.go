@@ -16,6 +16,9 @@ func (s source) ready() *twister {
 	if !s.g.seeded {
 		s.seedFromHost()
 	}
+	if j := s.t.Host.Journal; s.g.secure && s.g.journal != j {
+		s.g.journal, s.g.next = j, stateWords // no image has the words that are left
+	}
 	return &s.g.twister
 }
 
@@ -28,7 +31,7 @@ func (s source) seedFromHost() {
 			key = append(key, state.seedings)
 		}
 	} else {
-		fillWithEntropy(key)
+		fillWithEntropy(host.Journal, key)
 	}
 	s.start(key)
 }

@@ -1,8 +1,9 @@
 package random
 
 import (
-	"crypto/rand"
 	"encoding/binary"
+
+	"github.com/capy/capy/vm/internal/journal"
 )
 
 const (
@@ -16,6 +17,8 @@ type twister struct {
 	next  int
 	// secure replaces each twist with fresh entropy.
 	secure bool
+	// journal is that of the step that last drew on a secure twister, or nil.
+	journal *journal.Journal
 }
 
 // seed starts the generator from a key of at least one word.
@@ -46,7 +49,7 @@ func (t *twister) seed(key []uint32) {
 
 func (t *twister) twist() {
 	if t.next = 0; t.secure {
-		fillWithEntropy(t.state[:])
+		fillWithEntropy(t.journal, t.state[:])
 		return
 	}
 	s := &t.state
@@ -56,9 +59,9 @@ func (t *twister) twist() {
 	}
 }
 
-func fillWithEntropy(words []uint32) {
+func fillWithEntropy(j *journal.Journal, words []uint32) {
 	data := make([]byte, 4*len(words))
-	_, _ = rand.Read(data) // it never fails
+	j.Random(data)
 	for i := range words {
 		words[i] = binary.LittleEndian.Uint32(data[4*i:])
 	}

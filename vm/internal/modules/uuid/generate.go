@@ -2,7 +2,6 @@ package uuid
 
 import (
 	"crypto/md5"
-	cryptorand "crypto/rand"
 	"crypto/sha1"
 	"encoding/binary"
 	"hash"
@@ -37,7 +36,7 @@ func stateOf(t *thread) *state {
 		if t.Host.HasSeed {
 			binary.LittleEndian.PutUint64(seed[:], uint64(t.Host.Seed))
 		} else {
-			_, _ = cryptorand.Read(seed[:]) // It is documented never to fail.
+			t.Host.Journal.Random(seed[:])
 		}
 		s := &state{random: rand.NewChaCha8(seed)}
 		s.node = s.bits(48) | 1<<40

@@ -1,0 +1,232 @@
+package tool
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/capy/capy/capability"
+	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/vm/internal/journal"
+	pytime "github.com/capy/capy/vm/internal/modules/time"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// Pausing is what the calls of a step share if it may pause. A replay takes each call's outcome from the
+// journal. No tool runs on a journal's word alone: it needs the host's answer, or Approve is asked again.
+type Pausing struct {
+	Journal *journal.Journal
+	Terms   *journal.Terms
+	// Key is the step's own, and makes the IDs of its calls differ from any others.
+	Key string
+	// Unfinished is what the latest pause left, and Answers what the host says to that.
+	Unfinished []Unfinished
+	Answers    map[string]bridge.Answer
+	// OnResumed is called when a replay has reached that pause.
+	OnResumed func()
+	// Encoded is Unfinished as bytes. It is set once the step has paused.
+	Encoded []byte
+
+	// begun has the calls that have not ended, by ordinal.
+	begun map[int64]*call
+	made  int64
+}
+
+// recorded is what a call has if its step may pause.
+type recorded struct {
+	// ordinal is its place among the calls of the step.
+	ordinal   int64
+	key       string
+	arguments bridge.Arguments
+	// isReplayed is set for a call that only the journal has admitted.
+	isReplayed, needsApproval bool
+	refusal                   *capability.Denial
+	// isTaken is set once the tool has been started, or must not be.
+	isTaken atomic.Bool
+}
+
+func callID(kit bridge.Kit, key string, ordinal int64, name string, arguments bridge.Arguments) string {
+	digest := journal.Digest(kit, key, ordinal, name, arguments.Positional, kit.Make(bridge.Value{Kind: bridge.Dict, Pairs: arguments.Keywords}))
+	return hex.EncodeToString(digest[:16])
+}
+
+// withID returns the context for a call's tool, and for its approval.
+func (k *call) withID(ctx context.Context) context.Context {
+	if k.recorded == nil {
+		return ctx
+	}
+	return context.WithValue(ctx, bridge.CallIDKey{}, k.key)
+}
+
+func (c *Calls) admitRecorded(t *object.Thread, k *call, arguments bridge.Arguments) error {
+	p := c.Pausing
+	p.made++
+	k.recorded = &recorded{ordinal: p.made, arguments: arguments, isReplayed: p.Journal.IsReplaying()}
+	if k.key = callID(t.Host.Kit, p.Key, k.ordinal, k.tool.Name, arguments); !k.isReplayed {
+		if err := c.permit(t, k, arguments); err != nil {
+			return err
+		}
+	}
+	key := k.key
+	p.Journal.Entry(journal.Call, func(c *journal.Coder) {
+		c.Texts(&key)
+		c.Ints(&k.id)
+	})
+	if key != k.key {
+		p.Journal.Diverge(fmt.Sprintf("its call %d, of %s, is not the one that it made before", k.ordinal, k.tool.Name))
+	}
+	return t.Aborted()
+}
+
+func (c *Calls) beginRecorded(t *object.Thread, k *call) {
+	p := c.Pausing
+	if p == nil { // a script has kept the coroutine, and awaits it while the host reads a variable
+		k.settle(nil, context.Canceled)
+		_ = t.Abort(capability.RefuseCall(k.tool.Name, bridge.ErrPause)) // it sticks
+		return
+	} else if p.begun == nil {
+		p.begun = map[int64]*call{}
+	}
+	if p.begun[k.ordinal] = k; p.Journal.IsReplaying() {
+		return
+	}
+	if k.isReplayed {
+		if err := c.permit(t, k, k.arguments); err != nil {
+			k.settle(nil, err)
+			return
+		}
+	}
+	if k.needsApproval {
+		k.settle(nil, bridge.ErrPause)
+	}
+	c.watch(k)
+}
+
+// settle gives a call its outcome, so that its tool does not run.
+func (k *call) settle(value any, err error) {
+	k.isTaken.Store(true)
+	k.outcome.value, k.outcome.err = value, err
+	close(k.outcome.done)
+}
+
+// isPending reports whether a call that is done waits for the host.
+func (k *call) isPending() bool {
+	return k.recorded != nil && errors.Is(k.outcome.err, bridge.ErrPause)
+}
+
+func (p *Pausing) inOrder() (calls []*call) {
+	for _, ordinal := range slices.Sorted(maps.Keys(p.begun)) {
+		calls = append(calls, p.begun[ordinal])
+	}
+	return calls
+}
+
+// errPaused ends a step that has paused, as a denial would: no handler of the script's runs.
+var errPaused = errors.New("the step has paused")
+
+// maxStartedAtOnce bounds the calls that a pause starts itself, as the event loop bounds its own.
+const maxStartedAtOnce = 256
+
+// Pause ends the step once every call that has begun has returned or is pending. If the host has refused one, that ends it instead.
+func (c *Calls) Pause(t *object.Thread) error {
+	p := c.Pausing
+	started := p.inOrder()
+	for batch := range slices.Chunk(started, maxStartedAtOnce) {
+		for _, k := range batch {
+			k.start(c.Context(t))
+		}
+		for _, k := range batch {
+			if err := t.Wait(-1, k.outcome.done); err != nil {
+				return err
+			}
+		}
+	}
+	if err := t.CheckClock(); err != nil { // a tool that gave up with the run has not failed
+		return err
+	}
+	if i := slices.IndexFunc(started, func(k *call) bool { return k.refusal != nil }); i >= 0 {
+		return t.Abort(started[i].refusal)
+	}
+	p.Unfinished = nil
+	for _, k := range started {
+		p.Unfinished = append(p.Unfinished, p.leave(t, k))
+	}
+	p.Journal.MarkPause()
+	t.Now()
+	encoded := journal.NewWriter(p.Terms, nil)
+	DescribeUnfinished(encoded, t.Host.Kit, p.Key, &p.Unfinished)
+	p.Journal.Spoil(encoded.Err())
+	if _, err := p.Journal.Entries(); err != nil {
+		return t.Abort(&bridge.Fault{Kind: bridge.PauseError, Message: err.Error(), Cause: err})
+	}
+	if err := t.Aborted(); err != nil {
+		return err
+	}
+	c.open = slices.DeleteFunc(c.open, (*call).isPending) // the audit hears of these when they end
+	p.Encoded = encoded.Data()
+	return t.Abort(errPaused)
+}
+
+// PassPauses takes a replay past the pauses that the step made at this point. The last of all ends the replay.
+func (c *Calls) PassPauses(t *object.Thread) error {
+	for j := t.Host.Journal; j.IsNext(journal.Pause); {
+		j.MarkPause()
+		paused := t.Now()
+		if t.Aborted() == nil && j.IsAtEnd() {
+			c.resume(t)
+		}
+		pytime.StandStill(t, t.Now().Sub(paused))
+	}
+	return t.Aborted()
+}
+
+// resume ends the replay, if the calls that have begun are those that the pause left.
+func (c *Calls) resume(t *object.Thread) {
+	p := c.Pausing
+	begun := p.inOrder()
+	if !slices.EqualFunc(begun, p.Unfinished, func(k *call, u Unfinished) bool { return k.key == u.ID && k.ordinal == u.ordinal }) {
+		p.Journal.Diverge("it is not waiting for the calls that it was waiting for")
+		return
+	}
+	for i, u := range p.Unfinished {
+		if k := begun[i]; !u.IsPending() {
+			p.decode(u.outcome, k.outcome)
+			k.settle(k.outcome.value, k.outcome.err)
+		}
+	}
+	if t.Aborted() != nil {
+		return
+	}
+	p.Journal.EndReplay()
+	p.OnResumed()
+	for i, u := range p.Unfinished {
+		if k := begun[i]; u.IsPending() {
+			k.id, k.needsApproval = u.number, u.NeedsApproval
+			c.answer(t, k, p.Answers[k.key])
+		}
+	}
+}
+
+// answer readies a pending call to run, or gives it its outcome. One without an answer stays pending.
+func (c *Calls) answer(t *object.Thread, k *call, a bridge.Answer) {
+	if a.Refusal != nil {
+		k.refusal = capability.RefuseCall(k.tool.Name, a.Refusal)
+	} else if a.IsApproval || a.IsOutcome {
+		k.refusal = c.checkQuota(t, k)
+	}
+	switch {
+	case k.refusal != nil || !a.IsApproval && !a.IsOutcome:
+		k.settle(nil, bridge.ErrPause)
+	case a.IsOutcome:
+		k.settle(a.Value, a.Err)
+		fallthrough
+	default:
+		k.needsApproval = false
+		c.count(t, k, k.arguments)
+	}
+	c.watch(k)
+}

@@ -1,0 +1,130 @@
+package vm
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/vm/internal/host/statefile"
+	"github.com/capy/capy/vm/internal/host/tool"
+	"github.com/capy/capy/vm/internal/journal"
+	"github.com/capy/capy/vm/live"
+)
+
+// pausedStep is all that it takes to bring a step back to where it paused.
+type pausedStep struct {
+	// image is the executor before the step.
+	image                 []byte
+	key, filename, source string
+	seed                  *int64
+	// spent is how much of its time limit the step has used.
+	spent time.Duration
+	usage tool.Usage
+	// entries are the journal's, and calls is unfinished as bytes.
+	entries, calls []byte
+	unfinished     []tool.Unfinished
+	codec          bridge.Codec
+}
+
+// describe gives the journal section of a state.
+func (p *pausedStep) describe(c *journal.Coder) {
+	c.Texts(&p.key, &p.filename, &p.source)
+	if c.Flag(p.seed != nil) {
+		p.seed = cmp.Or(p.seed, new(int64))
+		c.Ints(p.seed)
+	}
+	p.spent = time.Duration(c.Count(int64(p.spent), math.MaxInt64))
+	p.usage.Record(c)
+	c.Bytes(&p.entries, &p.calls)
+}
+
+// encode returns a state. It cannot fail, since all that the host gave is bytes already.
+func (p *pausedStep) encode() []byte {
+	const slack = 1 << 10
+	state := slices.Grow(statefile.Begin(), len(p.image)+len(p.source)+len(p.entries)+len(p.calls)+slack)
+	state, _ = statefile.Append(state, statefile.Image, func(out []byte) ([]byte, error) { return append(out, p.image...), nil })
+	state, _ = statefile.Append(state, statefile.Journal, func(out []byte) ([]byte, error) {
+		c := journal.NewWriter(&journal.Terms{MaxSize: math.MaxInt64}, out)
+		p.describe(c)
+		return c.Data(), nil
+	})
+	return statefile.Seal(state)
+}
+
+// readPausedStep keeps the two sections of a state that it is given.
+func (r *Engine) readPausedStep(ctx context.Context, image, section []byte, codec bridge.Codec) (*pausedStep, error) {
+	p := &pausedStep{image: image, codec: decodingOnce(codec)}
+	terms := r.termsOf(ctx, p.codec)
+	c := journal.NewReader(terms, section)
+	p.describe(c)
+	c.Require(len(c.Data()) == 0)
+	calls := journal.NewReader(terms, p.calls)
+	tool.DescribeUnfinished(calls, r.kit, p.key, &p.unfinished)
+	calls.Require(len(calls.Data()) == 0 && len(p.pending()) > 0)
+	return p, cmp.Or(c.Err(), calls.Err())
+}
+
+func (r *Engine) termsOf(ctx context.Context, codec bridge.Codec) *journal.Terms {
+	terms := &journal.Terms{Kit: r.kit, Codec: codec, Context: ctx, Classes: map[string]*live.Class{}}
+	terms.MaxSize = min(cmp.Or(r.limits.MaxMemory, math.MaxInt32), math.MaxInt32)
+	if r.shared != nil {
+		for _, class := range r.shared.Exceptions {
+			terms.Classes[class.Module+"."+class.Name] = class
+		}
+	}
+	return terms
+}
+
+func (p *pausedStep) pending() (calls []bridge.PendingCall) {
+	for _, u := range p.unfinished {
+		if u.IsPending() {
+			calls = append(calls, u.PendingCall)
+		}
+	}
+	return calls
+}
+
+func (p *pausedStep) checkAnswers(answers map[string]bridge.Answer) error {
+	isPending := map[string]bool{}
+	for _, call := range p.pending() {
+		isPending[call.ID] = true
+	}
+	for id := range answers {
+		if !isPending[id] {
+			return fmt.Errorf("no pending call has the ID %.100q", id)
+		}
+	}
+	return nil
+}
+
+// onceCodec gives one object for the same bytes, so that what a tool returned is still what a variable has.
+type onceCodec struct {
+	bridge.Codec
+	decoded map[string]any
+}
+
+func decodingOnce(codec bridge.Codec) bridge.Codec {
+	once := &onceCodec{codec, map[string]any{}}
+	if forLive, ok := codec.(live.Codec); ok {
+		return struct {
+			*onceCodec
+			live.Codec
+		}{once, forLive}
+	} else if codec == nil {
+		return nil
+	}
+	return once
+}
+
+func (c *onceCodec) Decode(ctx context.Context, data []byte) (object any, err error) {
+	if object = c.decoded[string(data)]; object == nil {
+		if object, err = c.Codec.Decode(ctx, data); err == nil {
+			c.decoded[string(data)] = object
+		}
+	}
+	return object, err
+}

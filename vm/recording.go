@@ -1,0 +1,88 @@
+package vm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"time"
+
+	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/vm/internal/host/files"
+	"github.com/capy/capy/vm/internal/host/tool"
+	"github.com/capy/capy/vm/internal/interp"
+	"github.com/capy/capy/vm/internal/journal"
+)
+
+// recording puts a journal between a running step and the outside.
+type recording struct {
+	tool.Pausing
+	session *session
+	machine *interp.Machine
+	step    *pausedStep
+	// unmount is nil if there are no mounts.
+	unmount func()
+}
+
+func (s *session) record(ctx context.Context, step *pausedStep) *recording {
+	m, r := s.machine, &recording{session: s, machine: s.machine, step: step}
+	r.Key, r.Terms = step.key, s.runtime.termsOf(ctx, step.codec)
+	j := journal.New(r.Terms, m.Abort)
+	if len(s.runtime.mounts) > 0 {
+		r.unmount = files.Of(&m.Thread).Record(j)
+	}
+	host, clock := m.Host, time.Now
+	if host.Now != nil {
+		clock = host.Now
+	}
+	host.Journal, host.Now = j, func() time.Time { return j.Now(clock) }
+	host.Stdin = &journal.Stdin{Journal: j, Source: unreadInput(m)}
+	host.Stdout, host.Stderr = journal.Output{Journal: j, Stream: host.Stdout}, journal.Output{Journal: j, Stream: host.Stderr}
+	m.SetHost(host)
+	r.Journal, s.calls.Pausing = j, &r.Pausing
+	return r
+}
+
+// unreadInput returns the host's input, after what an earlier step has read ahead of it.
+func unreadInput(m *interp.Machine) io.Reader {
+	source := cmp.Or(m.Host.Stdin, io.MultiReader())
+	if recorded, ok := source.(*journal.Stdin); ok {
+		source = recorded.Source
+	}
+	if ahead, _ := m.HostStdin().Peek(m.HostStdin().Buffered()); len(ahead) > 0 { // it is buffered, so this cannot fail
+		return io.MultiReader(bytes.NewReader(ahead), source)
+	}
+	return source
+}
+
+// replay has the step repeat itself, within a time limit of its own. It then gets the time that it had left.
+func (r *recording) replay(answers map[string]bridge.Answer, onResumed func()) {
+	r.Journal.Replay(r.step.entries)
+	r.Unfinished, r.Answers = r.step.unfinished, answers
+	r.OnResumed = func() {
+		if timeout := r.machine.Limits().Timeout; timeout > 0 {
+			r.machine.SetDeadline(time.Now().Add(timeout - r.step.spent))
+		}
+		onResumed()
+	}
+}
+
+// pausedStep returns the record of a step that has just paused.
+func (r *recording) pausedStep(usage *tool.Usage) *pausedStep {
+	step := *r.step
+	step.entries, _ = r.Journal.Entries() // a journal that is spoiled does not pause
+	step.calls, step.unfinished, step.usage = r.Encoded, r.Unfinished, tool.Usage{}
+	if timeout := r.machine.Limits().Timeout; timeout > 0 {
+		step.spent = max(timeout-time.Until(r.machine.Deadline()), 0)
+	}
+	step.usage.Include(usage)
+	return &step
+}
+
+// stop must come before the session is closed.
+func (r *recording) stop() {
+	if r.session.calls.Pausing = nil; r.unmount != nil {
+		r.unmount()
+	}
+	r.Journal.Close()
+}
