@@ -19,6 +19,10 @@ func exitFor(failure *report.Failure) error {
 		return exitUnsupported
 	case report.Limit:
 		return exitLimit
+	case report.Paused:
+		return exitPaused
+	case report.Invalid:
+		return exitUsage
 	}
 	return exitInternal
 }

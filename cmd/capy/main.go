@@ -32,6 +32,7 @@ const (
 	exitInternal
 	exitUnsupported
 	exitNoVerdict
+	exitPaused
 	exitInterrupted exitStatus = 130
 )
 
@@ -47,7 +48,8 @@ type app struct {
 	// config reads the flags once, since the policy file may be a pipe.
 	config func() (capy.Config, error)
 	// tools are those of --tools.
-	tools mcptools.Set
+	tools    mcptools.Set
+	approval approval
 	// hasBegun is set once the command line has been understood.
 	hasBegun bool
 }
@@ -86,7 +88,7 @@ func (a *app) rootCommand() *cobra.Command {
 terminal, it gives an interactive prompt.
 
 Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal,
-6 unsupported, 7 a sample has no verdict.`,
+6 unsupported, 7 a sample has no verdict, 8 paused.`,
 		Example: `  capy
   capy run -c 'print(6 * 7)'
   capy check script.py
@@ -100,7 +102,7 @@ Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal
 	root.SetErr(a.stderr)
 	a.flags = settings.AddFlags(root.PersistentFlags())
 	a.config = sync.OnceValues(a.flags.Config)
-	root.AddCommand(a.runCommand(), a.checkCommand(), a.disCommand(), a.batchCommand(), a.gradeCommand(), a.workerCommand(), a.serveCommand(), a.mcpCommand())
+	root.AddCommand(a.runCommand(), a.resumeCommand(), a.checkCommand(), a.disCommand(), a.batchCommand(), a.gradeCommand(), a.workerCommand(), a.serveCommand(), a.mcpCommand())
 	a.addPrompt(root)
 	addVersion(root)
 	addCompletion(root)
@@ -118,5 +120,8 @@ func (a *app) newRuntime(runs int) (*capy.Runtime, error) {
 		a.tune(min(config.Limits.MaxMemory, maxTunedMemory/int64(runs)) * int64(runs))
 	}
 	config.Tools = a.tools.Tools
+	if err := a.approval.addTo(&config); err != nil {
+		return nil, err
+	}
 	return capy.New(config)
 }

@@ -9,22 +9,35 @@ import (
 )
 
 func (a *app) mcpCommand() *cobra.Command {
-	return a.withTools(&cobra.Command{
+	command := &cobra.Command{
 		Use:   "mcp",
 		Short: "Be an MCP server on stdio, with the tool run_python",
 		Long: `Be an MCP server on stdio. Its tool, run_python, keeps state between calls. With
 --tools, the code can call the tools of other MCP servers as Python functions.`,
 		Example: `  capy mcp
-  capy mcp --tools servers.json --timeout 2m`,
+  capy mcp --tools servers.json --timeout 2m
+  capy mcp --tools servers.json --ask refund --state chat.state`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			runtime, err := a.newRuntime(1)
+	}
+	path := command.Flags().String("state", "", stateUsage)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		runtime, err := a.newRuntime(1)
+		if err != nil {
+			return err
+		}
+		var store mcpserver.Store
+		executor := runtime.NewExecutor()
+		if command.Flags().Changed("state") {
+			file, err := openUnpaused(command.Context(), *path, executor)
 			if err != nil {
 				return err
 			}
-			return mcpserver.Run(command.Context(), runtime, &a.tools, version(), a.stdin, a.stdout)
-		},
-	})
+			defer file.close()
+			store = file
+		}
+		return mcpserver.Run(command.Context(), executor, store, &a.tools, version(), a.stdin, a.stdout)
+	}
+	return a.withTools(a.withApproval(command, "have the client ask its user before each call of the tool `name`", mcpserver.Approve))
 }
 
 // withTools makes command take --tools, and run while those servers do.

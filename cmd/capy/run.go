@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
@@ -11,6 +13,8 @@ import (
 	"github.com/capy/capy/internal/report"
 	"github.com/capy/capy/internal/stream"
 )
+
+const jsonUsage = "write one result object, with the run's value"
 
 func (a *app) runCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -22,48 +26,102 @@ stdin. Errors go to stderr. With --json, one result object goes to stdout instea
   echo 21 | capy run -c 'print(2 * int(input()))'
   capy run --json -c 'sum(range(10))'
   capy run --allow-import sys --timeout 2s --max-memory 64MiB script.py
-  capy run --tools servers.json script.py`,
+  capy run --tools servers.json script.py
+  capy run --state notes.state -c 'x = 1'`,
 	}
-	asJSON := command.Flags().Bool("json", false, "write one result object, with the run's value")
+	asJSON := command.Flags().Bool("json", false, jsonUsage)
+	statePath := command.Flags().String("state", "", stateUsage)
+	a.withApproval(command, pauseUsage, pause)
 	profiled := command.Flags().Bool("profile", false, "count instructions by opcode and by line, on stderr")
 	return a.withTools(a.withSource(command, func(ctx context.Context, runtime *capy.Runtime, src source) error {
 		if *profiled {
 			src.profile = newProfile()
 			defer func() { a.complain(src.profile.format(src.text)) }()
 		}
-		if *asJSON {
-			return a.runToJSON(ctx, runtime, src)
+		if command.Flags().Changed("state") {
+			return a.runWithState(ctx, runtime.NewExecutor(), src, *statePath, *asJSON)
+		} else if len(a.approval.tools) > 0 {
+			return errors.New("--ask needs --state, to keep the paused program in")
 		}
-		return a.runStreaming(ctx, runtime, src)
+		return a.show(*asJSON, src.step(ctx, runtime.RunSource))
 	}))
 }
 
-func run(ctx context.Context, runtime *capy.Runtime, src source, options capy.Options) (capy.Result, error) {
-	if src.fault != nil {
-		return capy.Result{}, src.fault
+func (a *app) runWithState(ctx context.Context, executor *capy.Executor, src source, path string, asJSON bool) error {
+	if len(a.approval.tools) > 0 {
+		if err := executor.AllowPauses(nil); err != nil {
+			return err
+		}
 	}
-	options.Filename = src.filename
-	if src.profile != nil {
-		options.Profile = src.profile.add
+	file, err := openUnpaused(ctx, path, executor)
+	if err != nil {
+		return err
 	}
-	return runtime.RunSource(ctx, src.text, options)
+	defer file.close()
+	return a.showAndKeep(ctx, asJSON, file, src.step(ctx, executor.RunSource))
 }
 
-func (a *app) runToJSON(ctx context.Context, runtime *capy.Runtime, src source) error {
-	result, err := run(ctx, runtime, src, capy.Options{Stdin: a.stdin, Value: capy.JSONValue, Repr: true})
+// stepFunc runs a program, or the rest of one.
+type stepFunc func(capy.Options) (capy.Result, error)
+
+func (src source) step(ctx context.Context, run func(context.Context, string, capy.Options) (capy.Result, error)) stepFunc {
+	return func(options capy.Options) (capy.Result, error) {
+		if src.fault != nil {
+			return capy.Result{}, src.fault
+		}
+		options.Filename = src.filename
+		if src.profile != nil {
+			options.Profile = src.profile.add
+		}
+		return run(ctx, src.text, options)
+	}
+}
+
+// show runs a step and reports its outcome.
+func (a *app) show(asJSON bool, step stepFunc) error {
+	if asJSON {
+		return a.runToJSON(step)
+	}
+	return a.runStreaming(step)
+}
+
+func (a *app) runToJSON(step stepFunc) error {
+	result, err := step(capy.Options{Stdin: a.stdin, Value: capy.JSONValue, Repr: true})
 	failure := report.Describe(err)
-	if _, err := a.stdout.Write(append(report.AppendMembers([]byte{'{'}, &result, failure), "}\n"...)); err != nil {
+	text := report.AppendMembers([]byte{'{'}, &result, failure)
+	if paused, ok := err.(*capy.Paused); ok {
+		text = appendPending(text, paused.Calls)
+	}
+	if _, err := a.stdout.Write(append(text, "}\n"...)); err != nil {
 		return fmt.Errorf("writing the result: %w", err)
 	}
 	return exitFor(failure)
 }
 
-func (a *app) runStreaming(ctx context.Context, runtime *capy.Runtime, src source) error {
+// appendPending adds the member that lists a pause's calls. Arguments that JSON cannot hold are null.
+func appendPending(text []byte, calls []capy.PendingCall) []byte {
+	listed := make([]map[string]any, len(calls))
+	for i, call := range calls {
+		arguments, _ := json.Marshal(call.Arguments.Keywords)
+		listed[i] = map[string]any{"id": call.ID, "name": call.Name, "arguments": json.RawMessage(arguments)}
+	}
+	list, _ := json.Marshal(listed) // its parts are JSON already
+	return append(append(text, `,"pending":`...), list...)
+}
+
+func (a *app) runStreaming(step stepFunc) error {
 	stdout := stream.NewWriter(a.stdout)
 	others := afterFlush{stdout, a.stdin, a.stderr}
-	_, err := run(ctx, runtime, src, capy.Options{Stdin: others, Stdout: stdout, Stderr: others, Value: capy.NoValue, PrintFinal: true})
+	_, err := step(capy.Options{Stdin: others, Stdout: stdout, Stderr: others, Value: capy.NoValue, PrintFinal: true})
 	if flushErr := stdout.Flush(); flushErr != nil && err == nil {
 		return fmt.Errorf("writing the output: %w", flushErr)
+	}
+	if paused, ok := err.(*capy.Paused); ok {
+		for _, call := range paused.Calls {
+			a.complain("Waiting for approval: " + call.ID + " " + report.CallText(call.ToolCall) + "\n")
+		}
+		a.complain("Answer with capy resume, and --approve ID or --refuse ID.\n")
+		return exitPaused
 	}
 	return a.fail(err)
 }

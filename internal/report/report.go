@@ -27,6 +27,7 @@ const (
 	Unsupported Status = "unsupported"
 	Invalid     Status = "invalid"
 	Internal    Status = "internal"
+	Paused      Status = "paused"
 )
 
 // maxMessage bounds a message that quotes the input, or a value that a panic carried.
@@ -66,6 +67,12 @@ func Describe(err error) *Failure {
 		return &Failure{Denied, string(e.Kind), e.Message, e.Stage, e.Line, e.Column, e.Hint, e.Traceback, e.Others}
 	case *capability.LimitError:
 		return &Failure{Limit, string(e.Kind), e.Message, e.Stage, e.Line, e.Column, e.Hint, e.Traceback, nil}
+	case *capy.Paused:
+		return &Failure{Status: Paused, Type: "Paused", Message: Excerpt(e.Error(), maxMessage)}
+	case *capy.PauseError:
+		return &Failure{Status: Unsupported, Type: "PauseError", Message: Excerpt(e.Error(), maxMessage)}
+	case *capy.StateError:
+		return &Failure{Status: Invalid, Type: "StateError", Message: Excerpt(e.Error(), maxMessage)}
 	case *capy.InputError:
 		return &Failure{Status: Invalid, Type: "InvalidJob", Message: clip.Excerpt(e.Error(), maxMessage)}
 	}

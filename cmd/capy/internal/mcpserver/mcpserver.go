@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -33,6 +34,10 @@ type server struct {
 	// stopping ends when the server is told to.
 	stopping context.Context
 	turns    *turns
+	// waiting is the step whose question the client has yet to answer, or nil.
+	waiting atomic.Pointer[step]
+	// notice is for the next step's result. Whoever has the turn may use it.
+	notice string
 
 	// mu keeps a change of tools out of a step, and guards the rest.
 	mu       sync.Mutex
@@ -41,18 +46,35 @@ type server struct {
 	runtime     *capy.Runtime
 	description string
 	steps       int
+	store       Store
+	// unsaved is why the store lacks the latest step, or nil.
+	unsaved error
 }
 
-// Run serves one client until in or ctx ends. The runtime has the tools of the set, whose changes it follows.
-func Run(ctx context.Context, runtime *capy.Runtime, tools *mcptools.Set, version string, in io.Reader, out io.Writer) error {
+// Store keeps an executor after each step, which ended with stepErr.
+type Store interface {
+	Keep(ctx context.Context, stepErr error) error
+}
+
+// Run serves one client until in or ctx ends. The executor has the tools of the set, whose changes it follows. store may be nil.
+func Run(ctx context.Context, executor *capy.Executor, store Store, tools *mcptools.Set, version string, in io.Reader, out io.Writer) error {
+	runtime, err := executor.Runtime()
+	if err != nil {
+		return err
+	}
 	stdio := newConnection(in, out, rpcline.Limit(runtime.Limits()))
-	s := &server{executor: runtime.NewExecutor(), runtime: runtime, tools: tools, stopping: ctx, turns: &stdio.turns}
+	s := &server{executor: executor, store: store, runtime: runtime, tools: tools, stopping: ctx, turns: &stdio.turns}
 	s.host = mcp.NewServer(&mcp.Implementation{Name: "capy", Version: version}, nil)
 	s.publish()
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	go s.watchTools(watching)
-	return s.host.Run(ctx, stdio)
+	err = s.host.Run(ctx, stdio)
+	stop()
+	s.dropWaiting()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return cmp.Or(err, s.unsaved)
 }
 
 // publish offers run_python anew if its description has changed. The SDK then tells the client.
@@ -95,21 +117,15 @@ func (s *server) followTools(ctx context.Context) error {
 	return err
 }
 
-func (s *server) runPython(ctx context.Context, request *mcp.CallToolRequest, args arguments) (*mcp.CallToolResult, any, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(s.stopping, cancel)()
-	if err := s.turns.await(ctx, request.Extra); err != nil {
-		return nil, nil, err
-	}
+func (s *server) runStep(ctx context.Context, args arguments) (*mcp.CallToolResult, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.followTools(ctx); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if args.Reset {
 		if err := s.executor.Reset(); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	s.steps++
@@ -122,8 +138,17 @@ func (s *server) runPython(ctx context.Context, request *mcp.CallToolRequest, ar
 		shown, _ := s.runtime.RunSource(ctx, "_shown", capy.Options{Inputs: map[string]any{"_shown": rest}, Value: capy.NoValue, Repr: true})
 		result.Repr = shown.Repr
 	}
-	text := []mcp.Content{&mcp.TextContent{Text: observation(result, err)}}
-	return &mcp.CallToolResult{Content: append(text, found...), IsError: err != nil}, nil, nil
+	lines := []string{observation(result, err)}
+	if s.notice != "" {
+		lines, s.notice = slices.Insert(lines, 0, s.notice), ""
+	}
+	if s.store != nil {
+		if s.unsaved = s.store.Keep(ctx, err); s.unsaved != nil {
+			lines = append(lines, "Warning: "+s.unsaved.Error()+". The variables last only until the server stops.")
+		}
+	}
+	text := []mcp.Content{&mcp.TextContent{Text: strings.Join(lines, "\n")}}
+	return &mcp.CallToolResult{Content: append(text, found...), IsError: err != nil || s.unsaved != nil}, nil
 }
 
 // observation is what the model is told of a step.

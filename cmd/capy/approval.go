@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/capy/capy"
+	"github.com/capy/capy/capability"
+)
+
+// approval is what --ask asks for.
+type approval struct {
+	tools  []string
+	decide func(context.Context, capy.ToolCall) error
+}
+
+// withApproval makes command take --ask, and has decide approve each call of those tools.
+func (a *app) withApproval(command *cobra.Command, usage string, decide func(context.Context, capy.ToolCall) error) *cobra.Command {
+	tools := command.Flags().StringSlice("ask", nil, usage+"; * is all")
+	command.PreRun = func(*cobra.Command, []string) { a.approval = approval{*tools, decide} }
+	return command
+}
+
+// addTo refuses a name that is not a tool's, since a typing mistake would leave the real tool unguarded.
+func (p approval) addTo(config *capy.Config) error {
+	for _, name := range p.tools {
+		if name != capability.All && !slices.ContainsFunc(config.Tools, func(tool capy.Tool) bool { return tool.Name == name }) {
+			return fmt.Errorf("--ask: --tools offers no tool named %q", name)
+		}
+	}
+	if len(p.tools) == 0 {
+		return nil
+	}
+	config.PatientApproval = true
+	config.Approve = func(ctx context.Context, call capy.ToolCall) error {
+		if slices.Contains(p.tools, call.Name) || slices.Contains(p.tools, capability.All) {
+			return p.decide(ctx, call)
+		}
+		return nil
+	}
+	return nil
+}

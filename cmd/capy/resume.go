@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/capy/capy"
+	"github.com/capy/capy/capability"
+)
+
+const (
+	stateUsage = "restore the variables from this `file` if it is there, and save them in it after each step"
+	pauseUsage = "pause at each call of the tool `name`, until capy resume approves it"
+)
+
+func pause(context.Context, capy.ToolCall) error { return capy.ErrPause }
+
+func (a *app) resumeCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "resume",
+		Short: "Answer the calls at which capy run has paused, and go on",
+		Long: `Answer the calls at which capy run --state --ask has paused, and go on with its program.
+Give the same --tools, --ask and policy again. Without an answer, it lists the calls.`,
+		Example: `  capy run --state job.state --tools servers.json --ask refund script.py
+  capy resume --state job.state --tools servers.json --ask refund --approve '*'`,
+		Args: cobra.NoArgs,
+	}
+	flags := command.Flags()
+	path := flags.String("state", "", "the `file` that has the paused program")
+	approved := flags.StringSlice("approve", nil, "make the call with this `ID`; * is all that are not refused")
+	refused := flags.StringSlice("refuse", nil, "refuse the call with this `ID`, which ends the program; * is all that are not approved")
+	abandons := flags.Bool("abandon", false, "drop the program, and go back to the variables from before it")
+	asJSON := flags.Bool("json", false, jsonUsage)
+	command.MarkFlagsMutuallyExclusive("abandon", "approve")
+	command.MarkFlagsMutuallyExclusive("abandon", "refuse")
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		ctx := command.Context()
+		if len(*approved)+len(*refused) > 0 && !flags.Changed("ask") {
+			return errors.New("give --ask again, since the program may make more calls; --ask= asks about none")
+		}
+		runtime, err := a.newRuntime(1)
+		if err != nil {
+			return err
+		}
+		file, err := openState(ctx, *path, runtime.NewExecutor())
+		if err != nil {
+			return err
+		}
+		defer file.close()
+		pending, _ := file.executor.Pending() // nothing else has the executor
+		answers, err := answersTo(pending, *approved, *refused)
+		switch {
+		case len(pending) == 0:
+			return fmt.Errorf("%s has no paused program", *path)
+		case err != nil:
+			return err
+		case *abandons:
+			if err := file.executor.Abandon(ctx); err != nil {
+				return err
+			}
+			return file.Keep(ctx, nil)
+		case len(answers) == 0:
+			return a.show(*asJSON, func(capy.Options) (capy.Result, error) { return capy.Result{}, &capy.Paused{Calls: pending} })
+		}
+		return a.showAndKeep(ctx, *asJSON, file, func(options capy.Options) (capy.Result, error) { return file.executor.Resume(ctx, answers, options) })
+	}
+	return a.withTools(a.withApproval(command, pauseUsage, pause))
+}
+
+func answersTo(pending []capy.PendingCall, approved, refused []string) (map[string]capy.Answer, error) {
+	for _, id := range slices.Concat(approved, refused) {
+		if slices.Contains(approved, id) && slices.Contains(refused, id) {
+			return nil, fmt.Errorf("%s is both approved and refused", id)
+		} else if id != capability.All && !slices.ContainsFunc(pending, func(call capy.PendingCall) bool { return call.ID == id }) {
+			return nil, fmt.Errorf("no pending call has the ID %q", id)
+		}
+	}
+	answers := map[string]capy.Answer{}
+	for _, call := range pending {
+		for _, id := range []string{capability.All, call.ID} {
+			if slices.Contains(approved, id) {
+				answers[call.ID] = capy.Approved()
+			} else if slices.Contains(refused, id) {
+				answers[call.ID] = capy.Refused(errors.New("the user did not approve it"))
+			}
+		}
+	}
+	return answers, nil
+}
+
+// openUnpaused is openState for a command that starts steps.
+func openUnpaused(ctx context.Context, path string, executor *capy.Executor) (*stateFile, error) {
+	file, err := openState(ctx, path, executor)
+	if err != nil {
+		return nil, err
+	}
+	if pending, _ := executor.Pending(); len(pending) > 0 { // nothing else has the executor
+		file.close()
+		return nil, fmt.Errorf("%s has a paused program; answer or abandon it with capy resume", path)
+	}
+	return file, nil
+}
+
+// showAndKeep saves a step before it reports the outcome, so that no pause is announced that the file lacks.
+func (a *app) showAndKeep(ctx context.Context, asJSON bool, file *stateFile, step stepFunc) error {
+	var unsaved error
+	err := a.show(asJSON, func(options capy.Options) (capy.Result, error) {
+		result, err := step(options)
+		if _, isUnchanged := err.(*capy.StateError); isUnchanged {
+			return result, err
+		}
+		unsaved = file.Keep(ctx, err)
+		if _, isPaused := err.(*capy.Paused); isPaused && unsaved != nil {
+			err = &capy.PauseError{Reason: "it could not be saved"}
+		}
+		return result, err
+	})
+	if unsaved != nil {
+		a.complain("capy: " + unsaved.Error() + "\n")
+		return exitUsage
+	}
+	return err
+}

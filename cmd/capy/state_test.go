@@ -1,0 +1,186 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// expect runs the command, and checks its status and parts of what it writes.
+func expect(t *testing.T, args []string, want exitStatus, parts ...string) (stdout string) {
+	t.Helper()
+	status, stdout, stderr := execute(t, "", args...)
+	if wantParts(t, stdout+stderr, parts...); status != want {
+		t.Errorf("%q gave status %d, not %d:\n%s", args, status, want, stderr)
+	}
+	return stdout
+}
+
+func withState(path, code string, flags ...string) []string {
+	return append([]string{"run", "--state", path, "-c", code}, flags...)
+}
+
+func TestStateFile(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "state")
+	wantMode := func(want os.FileMode) {
+		if info, err := os.Stat(path); err != nil || info.Mode() != want && runtime.GOOS != "windows" {
+			t.Errorf("the file is %v, %v", info, err)
+		}
+	}
+	expect(t, withState(path, "import math\ndef f(): return math.floor(x)\nx = 2.5\n1 / 0"), exitException)
+	wantMode(0o600)
+	_ = os.Chmod(path, 0o640)
+	expect(t, withState(path, "x += 1\nf()", "--json"), exitOK, `"value":3`)
+	wantMode(0o640)
+
+	good, _ := os.ReadFile(path)
+	expect(t, withState(path, "import asyncio\nx = 0\nc = asyncio.new_event_loop().call_later(1, print)\nprint('ran')"), exitUsage, "ran\n", "is as it was: cannot save c")
+	expect(t, withState(path, "print(f())"), exitOK, "3\n")
+	expect(t, withState(filepath.Dir(path), ""), exitUsage, "not a regular file")
+	expect(t, withState(filepath.Join(path+"-absent", "state"), "print(1)"), exitUsage, "--state: ")
+	for content, want := range map[string]string{"": "is empty", "{}": "not a state that capy saved", string(good[:len(good)/2]): "cut short"} {
+		bad := writeFile(t, "bad", content)
+		expect(t, withState(bad, "1"), exitUsage, want)
+		if now, _ := os.ReadFile(bad); string(now) != content {
+			t.Errorf("a file that %s was changed", want)
+		}
+	}
+}
+
+func TestKillDuringASaveLeavesAWholeState(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "state")
+	expect(t, withState(path, "n = 0\ndata = bytes(20_000_000)"), exitOK)
+	for attempt, caught := 0, 0; caught < 3 && attempt < 20; attempt++ {
+		old, _ := os.ReadFile(path)
+		command := exec.CommandContext(t.Context(), self(t), withState(path, "n += 1\ndata = bytes([n]) * len(data)")...)
+		command.Env = append(os.Environ(), asCommand+"=1")
+		if err := command.Start(); err != nil {
+			t.Fatal(err)
+		}
+		running, ended := context.WithCancel(t.Context())
+		go func() { _ = command.Wait(); ended() }()
+		for ; running.Err() == nil; time.Sleep(100 * time.Microsecond) {
+			if info, err := os.Stat(path + ".tmp"); err == nil && info.Size() > 0 {
+				_ = command.Process.Kill()
+			}
+		}
+		if _, err := os.Stat(path + ".tmp"); err == nil {
+			if now, _ := os.ReadFile(path); !bytes.Equal(now, old) {
+				t.Fatal("a save that was cut short changed the file")
+			}
+			caught++
+		}
+		expect(t, withState(path, "print(data == bytes([n]) * 20_000_000)"), exitOK, "True")
+	}
+}
+
+func TestMCPState(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "state")
+	expect(t, withState(path, "def f(): return 6 * x"), exitOK)
+	t.Run("server", func(t *testing.T) {
+		exchange := talkMCP(t, "--state", path)
+		exchange(stepRequest(1, "x = 7\nf()"), "Value: 42")
+		if runtime.GOOS != "windows" {
+			expect(t, withState(path, "x = 0"), exitUsage, "in use by another process")
+		}
+		exchange(stepRequest(2, "import asyncio\nc = asyncio.new_event_loop().call_later(1, print)"), "Warning: this step is not saved")
+		exchange(stepRequest(3, "del c\nx = 8"), `"Value: 8"}]}}`)
+		state, _ := os.ReadFile(path)
+		if _ = os.Remove(path); os.WriteFile(path, state, 0o600) != nil || os.Chtimes(path, time.Time{}, time.Unix(1, 0)) != nil {
+			t.Fatal("the file could not be replaced")
+		}
+		exchange(stepRequest(4, "x = 9"), "another process has changed it")
+	})
+	expect(t, withState(path, "print(f())"), exitOK, "48")
+}
+
+func TestRunPausesAndResumes(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "state")
+	flags := []string{"--tools", toolsFile(t, t.TempDir(), "shop"), "--ask", "get_price"}
+	resume := func(more ...string) []string {
+		return append(append([]string{"resume", "--state", path}, flags...), more...)
+	}
+	const code = "import asyncio\nprint('start')\nprint(await asyncio.gather(get_price('a', 1), get_price('b\\u202e', 2)))"
+	expect(t, withState(path, code, append(flags, "--ask", "getprice")...), exitUsage, `no tool named "getprice"`)
+	expect(t, append([]string{"run", "-c", code}, flags...), exitUsage, "needs --state")
+	expect(t, withState(path, code, flags...), exitPaused, "start\n", `item="b\u202e"`)
+	expect(t, withState(path, "1"), exitUsage, "has a paused program")
+	var listed struct{ Pending []struct{ ID string } }
+	if err := json.Unmarshal([]byte(expect(t, resume("--json"), exitPaused, `"status":"paused"`)), &listed); err != nil || len(listed.Pending) != 2 {
+		t.Fatal(listed, err)
+	}
+	expect(t, []string{"resume", "--state", path, "--approve", "*"}, exitUsage, "give --ask again")
+	expect(t, []string{"resume", "--state", path, "--approve", "*", "--ask="}, exitUsage, "did not come to the pause again: ")
+	expect(t, resume("--approve", "1"), exitUsage, "no pending call")
+	expect(t, resume("--approve", listed.Pending[0].ID), exitPaused, listed.Pending[1].ID)
+	if got := expect(t, resume("--approve", "*"), exitOK, "'item': 'a'", "'item': 'b"); strings.Contains(got, "start") {
+		t.Errorf("it printed again: %s", got)
+	}
+	expect(t, withState(path, "x = 1\nget_price('a', 1)", flags...), exitPaused)
+	expect(t, resume("--refuse", "*"), exitDenied, "did not approve")
+	expect(t, withState(path, "x = 2\nget_price('a', 1)", flags...), exitPaused)
+	expect(t, resume("--abandon"), exitOK)
+	expect(t, withState(path, "x", "--json"), exitOK, `"value":1`)
+}
+
+func TestMCPAsksTheClient(t *testing.T) {
+	t.Parallel()
+	flags := []string{"mcp", "--tools", toolsFile(t, t.TempDir(), "shop"), "--ask", "get_price", "--timeout", "2s"}
+	open := func(t *testing.T, version string, options *mcp.ClientOptions) *mcp.ClientSession {
+		command := exec.Command(self(t), flags...)
+		command.Env = append(os.Environ(), asCommand+"=1")
+		session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, options).
+			Connect(t.Context(), &mcp.CommandTransport{Command: command}, &mcp.ClientSessionOptions{ProtocolVersion: version})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = session.Close() })
+		return session
+	}
+	decide := func(_ context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+		if strings.Contains(request.Params.Message, `item="slow"`) {
+			time.Sleep(2100 * time.Millisecond)
+		} else if strings.Contains(request.Params.Message, `item="no\n)"`) {
+			return &mcp.ElicitResult{Action: "decline"}, nil
+		}
+		return &mcp.ElicitResult{Action: "accept"}, nil
+	}
+	for _, version := range []string{"2025-06-18", "2026-07-28"} {
+		t.Run(version, func(t *testing.T) {
+			t.Parallel()
+			ctx, session := t.Context(), open(t, version, &mcp.ClientOptions{ElicitationHandler: decide})
+			wantParts(t, runPython(ctx, session, "[get_price(item, 1)['item'] for item in ('a', 'slow')]", false), "Value: ['a', 'slow']")
+			wantParts(t, runPython(ctx, session, "get_price('no\\n)', 1)", false), "error=true", "the user did not approve it")
+			wantParts(t, runPython(ctx, session, "get_price('x' * 30000, 1)", false), "too long to show")
+			unable := open(t, version, nil)
+			wantParts(t, runPython(ctx, unable, "print(photo() != 0)\nget_price('a', 1)", false), "True", "cannot ask")
+		})
+	}
+	t.Run("an answer that never comes", func(t *testing.T) {
+		t.Parallel()
+		session := open(t, "", &mcp.ClientOptions{ElicitationHandler: decide, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true}})
+		params := &mcp.CallToolParams{Name: "run_python", Arguments: map[string]any{"code": "x = 1\nx = get_price('a', 1)"}}
+		asked, err := session.CallTool(t.Context(), params)
+		if err != nil || !asked.NeedsInput() {
+			t.Fatal(asked, err)
+		}
+		wantParts(t, runPython(t.Context(), session, "x", false), "approval never came", "Value: 1")
+		params.RequestState, params.InputResponses = asked.RequestState, mcp.InputResponseMap{asked.RequestState: &mcp.ElicitResult{Action: "accept"}}
+		if late, err := session.CallTool(t.Context(), params); err != nil || !late.IsError {
+			t.Error(late, err)
+		}
+	})
+}
