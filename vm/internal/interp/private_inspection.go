@@ -88,7 +88,7 @@ func staticAttribute(t *object.Thread, owner value, name *object.Str) (value, er
 	if class := owner.AsType(); class != nil {
 		t.Spend(len(class.MRO()))
 		return class.Lookup(name).Or(inherited), nil
-	} else if !inherited.IsNil() && inherited.Type().Slots().Get != nil && inherited.Type().Slots().Set != nil {
+	} else if !inherited.IsNil() && inherited.Type().Slots().Get != nil && (inherited.Type().Slots().Set != nil || inherited.Type().Slots().Delete != nil) {
 		return inherited, nil
 	}
 	own, err := ownAttribute(t, owner, name)

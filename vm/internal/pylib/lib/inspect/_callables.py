@@ -1,7 +1,7 @@
 """Works out the signature of each kind of callable."""
 
 import sys
-from functools import partial
+from functools import Placeholder, partial
 from inspect._signatures import BY_NAME, BY_PLACE, EITHER, OPTIONS, REST, Parameter, Signature, _empty
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
@@ -34,23 +34,34 @@ def get_annotations(obj: Any, *, globals: Any = None, locals: Any = None, eval_s
 class Reader:
     def __init__(self, annotated: bool = True, follows: bool = True, keeps_self: bool = False, **options: Any) -> None:
         self.annotated, self.follows, self.keeps_self, self.options = annotated, follows, keeps_self, options
+        self.wrappers: list[Any] = []
 
     def read(self, target: Any) -> Signature:
         if not callable(target):
             raise TypeError(f"{target!r} is not a callable object")
         if type(target) is MethodType:
             return self.bound(target.__func__)
-        if hasattr(target, "__signature__") and isinstance(declared := target.__signature__, Signature):
-            return declared
+        if hasattr(target, "__signature__") and (declared := target.__signature__) is not None:
+            if isinstance(declared, Signature):
+                return declared
+            if not isinstance(declared, property):
+                raise TypeError(f"unexpected object {declared!r} in __signature__ attribute")
         if self.follows and not isinstance(target, type) and hasattr(target, "__wrapped__"):
+            if any(target is seen for seen in self.wrappers):
+                raise ValueError(f"wrapper loop when unwrapping {self.wrappers[0]!r}")
+            self.wrappers.append(target)
             inner = target.__wrapped__
             return self.read(inner.__func__ if isinstance(inner, classmethod) else inner)
         if type(target) is FunctionType:
             return self.of_function(target)
         if isinstance(target, partial):
             return self.of_partial(target)
-        if isinstance(type(target).__call__, FunctionType):
-            return self.bound(type(target).__call__)
+        call = type(target).__call__
+        if isinstance(call, FunctionType):
+            owner = next(base for base in type(target).__mro__ if "__call__" in set(base.__dict__))
+            return self.read(call) if type(owner.__dict__["__call__"]) is staticmethod else self.bound(call)
+        if isinstance(call, MethodType):
+            return self.read(call)
         if isinstance(target, type):
             return self.of_class(target)
         return self.of_builtin(target)
@@ -85,6 +96,8 @@ class Reader:
             if parameter.kind in (EITHER, BY_NAME) and name in target.keywords:
                 only_by_name = only_by_name or parameter.kind == EITHER
                 parameter = parameter.replace(default=given[name])
+            elif parameter.kind <= EITHER and given.get(name) is Placeholder:
+                parameter = parameter.replace(kind=BY_PLACE, default=_empty)
             elif parameter.kind <= EITHER and name in given or parameter.kind == REST and only_by_name:
                 continue
             parameters.append(parameter.replace(kind=BY_NAME) if only_by_name and parameter.kind == EITHER else parameter)

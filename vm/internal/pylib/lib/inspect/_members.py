@@ -33,10 +33,12 @@ def _collect(obj: Any, predicate: Any, read: Callable[[Any, str, Any], Any]) -> 
     # Reading a refused dunder ends the run, so one that cannot be wanted is passed over unread.
     wanted = next((cls for known, cls in _CLASS_OF if known is predicate), None)
     members = []
-    for name in dir(obj):
+    for name in sorted(set(dir(obj))):
         if wanted and name.startswith("__") and not issubclass(_capy.attribute_class(obj, name), wanted):
             continue
         value = read(obj, name, _ABSENT)
+        if value is _ABSENT and isclass(obj):  # a descriptor that refuses to be read from its class
+            value = _capy.static_attribute(obj, name, _ABSENT) if name != "__abstractmethods__" else _ABSENT
         if value is not _ABSENT and (not predicate or predicate(value)):
             members.append((name, value))
     return members

@@ -47,6 +47,7 @@ def formatannotation(annotation: Any, base_module: str | None = None, *, quote_a
 
 class Parameter:
     __module__ = "inspect"
+    __slots__ = ("_facts",)
     POSITIONAL_ONLY, POSITIONAL_OR_KEYWORD, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = _ParameterKind
     empty = _empty
 
@@ -56,6 +57,8 @@ class Parameter:
         kind = _ParameterKind(kind)
         if default is not _empty and kind in (REST, OPTIONS):
             raise ValueError(f"{kind.description} parameters cannot have default values")
+        if name is _empty:  # type: ignore[comparison-overlap]
+            raise ValueError("name is a required attribute for Parameter")
         if not isinstance(name, str):
             raise TypeError(f"name must be a str, not a {type(name).__name__}")
         from keyword import iskeyword
@@ -136,6 +139,7 @@ class BoundArguments:
 
 class Signature:
     __module__ = "inspect"
+    __slots__ = ("_parameters", "_returns")
     empty = _empty
 
     def __init__(self, parameters: Iterable[Parameter] | None = None, *, return_annotation: Any = _empty) -> None:

@@ -174,6 +174,8 @@ class NonCallableMock(Checks):
             )
         if state.make_attribute is not None:
             child = self._mock_adopt(state.make_attribute(name), name)
+            if state.is_sealed:
+                seal(child)
         else:
             is_awaited = state.spec is not None and is_async(_capy.static_attribute(state.spec, name, None))
             child = self._mock_child(name, is_awaited, wraps=None if state.wraps is None else getattr(state.wraps, name))
@@ -202,7 +204,8 @@ class NonCallableMock(Checks):
             setattr(type(self), name, lambda _, /, *args, **kwargs: bound(*args, **kwargs))
         elif state.is_sealed and not hasattr(self, name):
             raise AttributeError(f"Cannot set {state.path}.{name}")
-        object.__setattr__(self, name, value)
+        if not (is_mock(value) and _capy.own_attribute(type(self), name, None) is value and name not in SETTABLE):
+            object.__setattr__(self, name, value)  # which would call a PropertyMock that is being attached
 
     def __delattr__(self, name: str) -> None:
         children = self._mock.children
@@ -219,6 +222,7 @@ class NonCallableMock(Checks):
 
         state = self._mock
         names = [name for name in (*dir(type(self)), *vars(self)) if not (FILTER_DIR and name.startswith("_"))]
+        names += SETTABLE & vars(self).keys()
         return sorted({*names, *(state.spec_names or ()), *(n for n, child in state.children.items() if child is not DELETED)})
 
     def __repr__(self) -> str:
@@ -245,7 +249,7 @@ class Mock(NonCallableMock):
         if side_effect is not None:
             self.side_effect = side_effect
 
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+    def __call__(self, /, *args, **kwargs):  # type: ignore[no-untyped-def]  # inspect.signature shows these
         state = self._mock
         if state.checks_arguments and (signature := state.signature()):
             signature.bind(*args, **kwargs)
@@ -281,6 +285,8 @@ class Mock(NonCallableMock):
 
 def seal(mock: Any) -> None:
     state = mock._mock
+    if state.make_attribute is not None and state.parent is not None and callable(mock) and not state.is_sealed:
+        mock.return_value  # noqa: B018  # a method of the spec can still be called
     state.is_sealed = True
     for child in filter(is_mock, (*state.children.values(), state.return_value)):
         if child._mock.parent is mock:

@@ -14,11 +14,12 @@ import _capy
 import _modules
 
 _ABSENT = object()
+_RESET_BY_DELETION = ("__doc__", "__module__", "__defaults__", "__kwdefaults__", "__annotations__")
 _started: list[Patcher] = []
 
 
 def _located(target: Any) -> Any:
-    return _modules.resolve(target) if isinstance(target, str) else target
+    return _modules.resolve(target) if type(target) is str else target
 
 
 class Patcher:
@@ -118,7 +119,9 @@ class AttributePatch(Patcher):
         replacement = self.replacement(original)
 
         def undo() -> None:
-            if own is _ABSENT:
+            if own is _ABSENT and name in _RESET_BY_DELETION and original is not _ABSENT:
+                setattr(target, name, original)
+            elif own is _ABSENT:
                 delattr(target, name)
             # Deleting uncovers an inherited value, but a slot or a proxy's attribute is simply gone.
             if own is not _ABSENT or original is not _ABSENT and not hasattr(target, name):
@@ -228,7 +231,7 @@ def _patch(target: Any, *args: Any, **kwargs: Any) -> AttributePatch:
 
 
 def _patch_object(target: Any, attribute: str, *args: Any, **kwargs: Any) -> AttributePatch:
-    if isinstance(target, str):
+    if type(target) is str:
         raise TypeError(f"{target!r} must be the actual object to be patched, not a str")
     return AttributePatch(target, attribute, *args, **kwargs)
 

@@ -19,6 +19,15 @@ def is_async(value: object) -> bool:
     return iscoroutinefunction(value)
 
 
+def field_types(spec: Any) -> dict[str, Any]:
+    """The fields of a dataclass, which need not be attributes of the class."""
+    if not hasattr(spec if issubclass(type(spec), type) else type(spec), "__dataclass_fields__"):
+        return {}
+    from dataclasses import fields
+
+    return {field.name: field.type for field in fields(spec)}
+
+
 class State:
     name: Any = None
     # The mock that this one belongs to, and how it is reached from there: by a name, or RETURNED.
@@ -63,10 +72,7 @@ class State:
             return
         self.spec, self.spec_class = spec, spec if isinstance(spec, type) else type(spec)
         self.spec_names = dir(spec)
-        if hasattr(spec, "__dataclass_fields__"):
-            from dataclasses import fields
-
-            self.spec_names += [field.name for field in fields(spec)]
+        self.spec_names += field_types(spec)
 
     def signature(self) -> Any:
         if self.known_signature is DEFAULT:
