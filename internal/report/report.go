@@ -68,11 +68,11 @@ func Describe(err error) *Failure {
 	case *capability.LimitError:
 		return &Failure{Limit, string(e.Kind), e.Message, e.Stage, e.Line, e.Column, e.Hint, e.Traceback, nil}
 	case *capy.Paused:
-		return &Failure{Status: Paused, Type: "Paused", Message: Excerpt(e.Error(), maxMessage)}
+		return &Failure{Status: Paused, Type: "Paused", Message: clip.Excerpt(e.Error(), maxMessage)}
 	case *capy.PauseError:
-		return &Failure{Status: Unsupported, Type: "PauseError", Message: Excerpt(e.Error(), maxMessage)}
+		return &Failure{Status: Unsupported, Type: "PauseError", Message: clip.Excerpt(e.Error(), maxMessage)}
 	case *capy.StateError:
-		return &Failure{Status: Invalid, Type: "StateError", Message: Excerpt(e.Error(), maxMessage)}
+		return &Failure{Status: Invalid, Type: "StateError", Message: clip.Excerpt(e.Error(), maxMessage)}
 	case *capy.InputError:
 		return &Failure{Status: Invalid, Type: "InvalidJob", Message: clip.Excerpt(e.Error(), maxMessage)}
 	}
