@@ -95,7 +95,7 @@ func (e *Executor) Fresh() (*Executor, error) {
 
 // saveImage appends the image of a session that is in a step of its own.
 func (s *session) saveImage(out []byte, codec bridge.Codec) ([]byte, error) {
-	defer s.forImage(codec)()
+	defer s.forImage(codec, 0)()
 	out, err := s.machine.Save(out, catalog(), s.calls.Usage.Describe)
 	switch e := err.(type) {
 	case *object.Unsavable:
@@ -110,7 +110,7 @@ func (s *session) saveImage(out []byte, codec bridge.Codec) ([]byte, error) {
 func (r *Engine) restoreImage(ctx context.Context, image []byte, codec bridge.Codec, usage *tool.Usage) (*session, error) {
 	s := r.openSession(usage)
 	return s, s.step(ctx, &Options{}, &Result{}, func(s *session) error {
-		defer s.forImage(codec)()
+		defer s.forImage(codec, opsToRestore(r.limits.MaxOps, len(image)))()
 		err := s.machine.Restore(image, catalog(), usage.Describe)
 		if err != nil {
 			hostvalue.ReleaseAll(&s.machine.Thread)
@@ -122,12 +122,21 @@ func (r *Engine) restoreImage(ctx context.Context, image []byte, codec bridge.Co
 	})
 }
 
-// forImage readies the machine to save or restore, and returns what undoes that. A state
-// is the work of many steps, so the operations of one do not limit it.
-func (s *session) forImage(codec bridge.Codec) (undo func()) {
+// opsToRestore bounds the work that a forged state can cause. A real one is the work of many
+// steps, so it may take far more operations than one of them, though only as many as its size explains.
+func opsToRestore(maxOps int64, size int) int64 {
+	const forImports, perByte = 100_000_000, 1000
+	if maxOps == 0 {
+		return 0
+	}
+	return max(maxOps, forImports+perByte*int64(size))
+}
+
+// forImage readies the machine to save or restore, and returns what undoes that.
+func (s *session) forImage(codec bridge.Codec, maxOps int64) (undo func()) {
 	m := s.machine
 	limits := *m.Limits()
-	limits.MaxOps = 0
+	limits.MaxOps = maxOps
 	m.SetLimits(&limits)
 	m.Host.Codec = codec
 	return func() {

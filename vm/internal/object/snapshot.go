@@ -192,9 +192,11 @@ func (s *Snapshot) step(n int) {
 }
 
 func (s *Snapshot) pause() {
+	steps := s.steps
 	s.steps = 0
 	s.Must(s.T.CheckClock())
 	if s.r != nil {
+		s.Must(s.T.Tick(steps))
 		s.admit(0)
 	} else if room := walkPiece * 16; cap(s.data)-len(s.data) < room {
 		s.data = slices.Grow(s.data, len(s.data)+room) // append grows a large slice by only a quarter
