@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/vm/live"
@@ -208,5 +209,35 @@ func TestWrongLiveValuesAreInputErrors(t *testing.T) {
 	} {
 		_, err := newRuntime(t, capy.Config{}).RunSource(t.Context(), "x", withInput(input))
 		errorAs[*capy.InputError](t, err)
+	}
+}
+
+// stuckHost waits for its context, after calling back if it was lent a function.
+type stuckHost struct{}
+
+func (stuckHost) Release(any, int) {}
+
+func (stuckHost) Do(ctx context.Context, op *live.Operation) (any, error) {
+	if len(op.Args) > 1 {
+		_, _ = op.Script(&live.Operation{Kind: live.Call, Args: op.Args[1:]})
+	}
+	<-ctx.Done()
+	return nil, ctx.Err()
+}
+
+type attentiveHost struct{ stuckHost }
+
+func (attentiveHost) HeedsContext() {}
+
+func TestLimitsEndAnOperation(t *testing.T) {
+	limits := capy.DefaultLimits()
+	limits.Timeout = 20 * time.Millisecond
+	runtime := newRuntime(t, capy.Config{Limits: &limits})
+	for _, host := range []live.Host{stuckHost{}, attentiveHost{}} {
+		input := withInput(live.Instance{Class: &live.Class{Name: "A", Special: []string{"__call__"}, Host: host}, Ref: 1})
+		for _, call := range []string{"x()", "x(lambda: 1)", "x(lambda: x())", "x(lambda: all(iter(lambda: 1, 0)))"} {
+			_, err := runtime.RunSource(t.Context(), "try: "+call+"\nexcept BaseException: pass", input)
+			wantLimit(t, err, "Timeout")
+		}
 	}
 }

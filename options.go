@@ -87,7 +87,7 @@ type Result struct {
 	// Value is a copy of the run's value. It is nil, a bool, int64, *big.Int,
 	// float64, complex128, string, []byte, []any, [Tuple], [Set], [FrozenSet],
 	// [Dict], time.Time, [NaiveTime], [Date], [TimeOfDay], time.Duration, [Decimal],
-	// [*Object] or [Opaque]. [Decode] stores it in a typed variable.
+	// [*Object], [Opaque], or one of package live's. [Decode] stores it in a typed variable.
 	Value any
 	// JSON is the value as JSON. It is nil if that would lose anything: a set,
 	// bytes, a NaN, a key that is not a string, a cycle.

@@ -57,7 +57,7 @@ type Arguments struct {
 }
 
 // Raise returns the error with which a tool raises an exception of the named class.
-// A name that is not a builtin class's makes a subclass of Exception.
+// That may be a builtin one, one of capy's by its dotted name, or one in [Config].Sharing. Any other makes a subclass of Exception.
 func Raise(class, format string, args ...any) error {
 	return &Exception{Type: class, Message: fmt.Sprintf(format, args...)}
 }

@@ -13,7 +13,8 @@ from ._objects import Lent
 
 Path = tuple[object, ...]
 
-CHANGEABLE = MUTABLE | {bytearray}
+# Arguments of other classes have nothing to note.
+NOTED = (tuple, bytearray, *MUTABLE)
 
 
 def _contents(container: Any) -> list[object]:
@@ -21,35 +22,27 @@ def _contents(container: Any) -> list[object]:
 
 
 class Arguments:
-    """Notes what each container in a call's arguments holds, and the texts that may name an attribute."""
+    """Notes what each container in a call's arguments holds. kept has the ids of the host's own, which are no copies."""
 
-    def __init__(self, args: list[Any], kept: Container[int], words: frozenset[str]) -> None:
-        self._kept, self._words = kept, words
+    def __init__(self, args: list[Any], kept: Container[int]) -> None:
+        self._kept = kept
         self.paths: dict[int, Path] = {}
-        self.names: list[str] = []
         self._copies: list[Any] = []
         self._before: list[list[object]] = []
         self._visit(args, ())
         self._references = list(map(sys.getrefcount, self._copies))
 
-    def _visit(self, container: Any, path: Path | None) -> None:
-        """path is None inside an object of the host's, which is no copy."""
+    def _visit(self, container: Any, path: Path) -> None:
         is_dict = isinstance(container, dict)
-        kinds = set(map(type, container.values() if is_dict else container))
-        if str not in kinds and kinds <= SCALARS:
+        if SCALARS.issuperset(map(type, container.values() if is_dict else container)):
             return
         for key, item in container.items() if is_dict else enumerate(container):
-            if isinstance(item, str):
-                if item[:1] == "_" or item in self._words:
-                    self.names.append(str(item))
-            elif (type(item) in CHANGEABLE or isinstance(item, tuple)) and path is not None and id(item) not in self._kept:
-                if not isinstance(item, tuple) and not isinstance(container, set):
+            if isinstance(item, NOTED) and id(item) not in self._kept:
+                if not isinstance(item, tuple):
                     self.paths[id(item)] = (*path, key)
                     self._copies.append(item)
                     self._before.append(_contents(item))
                 self._visit(item, (*path, key))
-            elif isinstance(item, (list, tuple, dict)) and path is not None:
-                self._visit(item, None)
 
     def forget_kept(self, uses: Mapping[int, int]) -> bool:
         """Forget the copies in an outcome that the host has also kept, as setdefault does, and report whether there were any.

@@ -91,6 +91,8 @@ def _special(host: HostClass) -> list[str]:
     if base is object:
         own += ["__repr__", "__dir__"]
     own += ["__copy__", "__deepcopy__"]
+    if host.is_live and hasattr(cls, "tobytes"):  # bytes() reads its buffer
+        own.append("__bytes__")
     if host.kind == "dataclass":
         own.append("__eq__")
     if cls.__hash__ is not None and "__eq__" in own:
@@ -107,6 +109,8 @@ class Classes:
         self._define = define
         self._known: dict[object, HostClass] = {}
         self._by_class: dict[type, HostClass] = {}
+        # The live classes whose every instance the gate lets through.
+        self.cleared: dict[type, HostClass] = {}
         self.by_number: list[HostClass] = []
 
     def handle_names(self) -> set[str]:

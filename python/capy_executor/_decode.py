@@ -20,10 +20,19 @@ from ._encode import SCRIPT_EXCEPTION
 from ._names import NAMED, loaded
 from ._objects import Borrowed, ScriptObject, Shelf
 
+# Reducing a fraction takes quadratic time, which no limit of the script's covers.
+MAX_FRACTION_BITS = 200_000
+
 
 @functools.lru_cache(maxsize=256)
 def _tuple_class(name: str, fields: tuple[str, ...]) -> Any:
     return namedtuple(name if name.isidentifier() else "Tuple", fields, rename=True, module="__main__")
+
+
+def _fraction(numerator: int, denominator: int) -> object:
+    if min(numerator.bit_length(), denominator.bit_length()) > MAX_FRACTION_BITS:
+        return ScriptObject("Fraction", "<a Fraction too large to pass>")
+    return Fraction(numerator, denominator)
 
 
 TYPED: Mapping[str, Callable[..., object]] = MappingProxyType(
@@ -38,7 +47,7 @@ TYPED: Mapping[str, Callable[..., object]] = MappingProxyType(
         "collections.deque": deque,
         "collections.namedtuple": lambda name, fields, items: _tuple_class(name, tuple(fields))._make(items),
         "datetime.timezone": timezone,
-        "fractions.Fraction": Fraction,
+        "fractions.Fraction": _fraction,
         "re.Pattern": re.compile,
         "uuid.UUID": UUID,
         "zoneinfo.ZoneInfo": ZoneInfo,
@@ -69,7 +78,7 @@ class Decoder:
             "not_implemented": lambda _: NotImplemented,
             "lent": lambda parts: borrowed.get(*parts),
             "live": lambda parts: _instance(classes.by_number[parts[0]], shelf, *parts[1:]),
-            "class": lambda named: NAMED.get(named) if isinstance(named, str) else classes.by_number[named].cls,
+            "class": lambda named: _own_class(named) if isinstance(named, str) else classes.by_number[named].cls,
             "exception": lambda parts: _exception(classes, *parts),
         }
 
@@ -81,6 +90,10 @@ class Decoder:
             type_name, text = members["v"]
             return ScriptObject(type_name, text, members.get("str"), members.get("fields"))
         return self._readers[members["$"]](members["v"])
+
+
+def _own_class(name: str) -> object:
+    return NAMED.get(name) or ScriptObject("type", f"<class '{name.removeprefix('builtins.')}'>")
 
 
 def _instance(host: HostClass, shelf: Shelf, ref: int | None, value: object, fields: list[object] | None = None) -> object:

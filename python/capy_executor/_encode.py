@@ -1,6 +1,7 @@
 """Python values to the protocol's JSON."""
 
 import base64
+import io
 import itertools
 import math
 import sys
@@ -28,10 +29,14 @@ MAX_TIMEDELTA = timedelta(days=106_750)
 MAX_GENERATED = 1_000_000
 
 AS_THEY_ARE = frozenset((str, bool, types.NoneType))
+NUMBERS = frozenset((int, float))
+PLAINEST = AS_THEY_ARE | NUMBERS
 SCALARS = frozenset(
     (*AS_THEY_ARE, int, float, complex, bytes, Decimal, datetime, date, time_of_day, timedelta, Fraction, UUID, range)
 )
 MUTABLE = frozenset((list, dict, set, deque, Counter, OrderedDict, defaultdict))
+# An instance of these may be a copy, or may stand for a buffer of the script's.
+SHAREABLE = frozenset((*MUTABLE, *SCALARS, io.BytesIO, io.StringIO))
 # What sys.getrefcount gives, under map, for an item that only its container refers to.
 UNSHARED = next(map(sys.getrefcount, [[None]]))
 # The attributes that builtin exceptions keep outside their __dict__.
@@ -111,7 +116,9 @@ class Encoder:
         self.lent: Mapping[int, Lent] = {}
         self.paths: Mapping[int, tuple[object, ...]] = {}
         self.path_uses: dict[int, int] = {}
+        # These say how a class's instances cross, for this message and for good.
         self._hosts: dict[type, HostClass] = {}
+        self._cleared = classes.cleared if is_live else self._hosts
         self._counted: list[int] = []
         self._with_fields: set[int] = set()
         self._records_open = 0
@@ -119,6 +126,8 @@ class Encoder:
     def encode(self, values: list[Any]) -> list[Any]:
         """Return what json.dumps should write for a list's items. The caller must keep no other reference to them."""
         try:
+            if len(values) == 1 and (type(values[0]) in SCALARS or type(values[0]) in self._cleared):
+                return [self._value(values[0], 0, True)]
             return self._items(values, -1, False)
         except BaseException:
             self.take_back()
@@ -147,7 +156,7 @@ class Encoder:
         cls = type(value)
         if cls in AS_THEY_ARE or cls is int and -MAX_PLAIN_INT <= value <= MAX_PLAIN_INT:
             return value
-        if host := self._hosts.get(cls):
+        if host := self._cleared.get(cls) or self._hosts.get(cls):
             return self._instance(value, host, depth, is_shared)
         if cls in SCALARS and (scalar := encode_scalar(value)) is not NotImplemented:
             return scalar
@@ -174,8 +183,10 @@ class Encoder:
         ):
             return copy
         host = self._classes.find(cls, is_live, is_granted)
-        if host.rebuild or host.is_record:  # the gate judges any other by more than its class
+        if host.kind == "namedtuple" or host.is_record:
             self._hosts[cls] = host
+        elif self._is_live and host.base is not tuple and cls not in SHAREABLE and self._gate.judges_by_class(value):
+            self._cleared[cls] = host
         return self._instance(value, host, depth, is_shared)
 
     def _passes(self, value: object) -> bool:
@@ -246,8 +257,10 @@ class Encoder:
         content: object = None
         if host.base is tuple:
             content = tagged("tuple", self._items(tuple.__getitem__(value, slice(None)), depth, is_shared))
+        elif host.kind == "float" and math.isfinite(value):
+            content = value
         elif host.rebuild:
-            content = encode_scalar(value.item())
+            content = self._value(value.item(), depth, False)
         elif host.base is timedelta:
             content = _typed(timedelta, value.days, value.seconds, value.microseconds)
         elif host.base is not object:
@@ -268,6 +281,10 @@ class Encoder:
             values = [getattr(record, name) for name in host.fields]
         except AttributeError:  # reading it will say which
             return None
+        if PLAINEST.issuperset(map(type, values)) and all(
+            -MAX_PLAIN_INT <= n <= MAX_PLAIN_INT for n in values if type(n) in NUMBERS
+        ):
+            return values
         self._records_open += 1
         try:
             return [self._value(value, depth + 2, False) for value in values]

@@ -1,4 +1,4 @@
-"""Checks on the texts that pandas and sympy evaluate.
+"""Checks on the texts that pandas and sympy evaluate, or take for the names of methods.
 
 Nearly any function of sympy takes a text for an expression, and texts can be built in many ways. So each is checked where
 the library is about to evaluate it, by a wrapper that does nothing unless a script's operation is running in this thread.
@@ -68,9 +68,15 @@ def _queried(gate: Gate, original: Function, visitor: object, node: ast.Attribut
 
 
 def _applied(gate: Gate, original: Function, applier: object, subject: object, name: str, *args: Any, **kwargs: Any) -> Any:
-    gate.check_method_names([name], [subject, loaded("numpy")])
+    gate.check_method_name(subject, name)
+    gate.check_method_name(loaded("numpy"), name)  # where pandas looks next
     gate.check_member(loaded(f"numpy.{name}"))
     return original(applier, subject, name, *args, **kwargs)
+
+
+def _grouped(gate: Gate, original: Function, groups: object, /, *args: Any, **kwargs: Any) -> Any:
+    gate.check_method_name(groups, args[0] if args else kwargs.get("func"))
+    return original(groups, *args, **kwargs)
 
 
 GUARDS: tuple[tuple[str, str, Function], ...] = (
@@ -80,6 +86,9 @@ GUARDS: tuple[tuple[str, str, Function], ...] = (
     ("pandas.core.computation.expr.BaseExprVisitor", "visit_Name", _queried),
     ("pandas.core.apply.Apply", "_apply_str", _applied),
     ("pandas.core.apply.Apply", "_try_aggregate_string_function", _applied),  # its name before pandas 2.1
+    ("pandas.core.groupby.groupby.GroupBy", "apply", _grouped),
+    ("pandas.core.groupby.generic.SeriesGroupBy", "agg", _grouped),
+    ("pandas.core.groupby.generic.SeriesGroupBy", "aggregate", _grouped),
 )
 
 

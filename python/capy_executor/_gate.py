@@ -35,6 +35,7 @@ PARTS: Mapping[str, str] = types.MappingProxyType(
 INTERNALS = (types.FrameType, types.CodeType, types.TracebackType, types.CellType)
 BOUND = (types.MethodType, types.BuiltinMethodType, types.MethodWrapperType)
 UNBOUND = (types.FunctionType, types.MethodDescriptorType, types.WrapperDescriptorType, types.ClassMethodDescriptorType)
+WRAPPERS = (functools.partial, staticmethod, classmethod)
 DESCRIPTORS = (types.GetSetDescriptorType, types.MemberDescriptorType)
 
 
@@ -79,9 +80,10 @@ class Gate:
         self._harmless = {id(value) for value in NAMED.values()}
         self._offered: set[int] = set()
         for name in self._names:
-            _find(importlib.import_module, name, "host_modules")
+            top = name.partition(".")[0]
+            _find(importlib.import_module, top, f"Non-installed authorized modules: {top}. This Python cannot import it")
         for name in refused:
-            _find(pkgutil.resolve_name, name, "refuse")
+            _find(pkgutil.resolve_name, name, f"There is no {name} to refuse")
 
     def offer(self, tools: Iterable[object]) -> None:
         """Refuse none of these, since the script has them as tools."""
@@ -125,7 +127,7 @@ class Gate:
         if isinstance(value, dict) and ("__builtins__" in dict.keys(value) or "__spec__" in dict.keys(value)):
             raise Refusal("module", str(dict.get(value, "__name__")))
         self.check_member(value)
-        if isinstance(value, (functools.partial, staticmethod, classmethod)):
+        if isinstance(value, WRAPPERS):
             self.check(value.func if isinstance(value, functools.partial) else value.__func__)
         is_routine = isinstance(value, BOUND + UNBOUND + DESCRIPTORS)
         if is_routine and (name := getattr(value, "__name__", "")).startswith("__") and name.endswith("__"):
@@ -140,6 +142,15 @@ class Gate:
             raise Refusal("module", origin)
         if package not in self._packages and (package in POWERFUL or is_code and package in sys.stdlib_module_names):
             raise Refusal("module", package)
+
+    def judges_by_class(self, value: object) -> bool:
+        """Report whether check gives the same for every instance of a value's class."""
+        is_special = isinstance(value, (type, types.ModuleType, dict, *WRAPPERS, *BOUND, *UNBOUND, *DESCRIPTORS))
+        return (
+            not is_special
+            and id(value) not in self._offered
+            and all(type(each) is not type(value) for each, _ in self._refused.values())
+        )
 
     def check_member(self, member: object) -> None:
         """Check a function or a property against the refused ones."""
@@ -159,16 +170,14 @@ class Gate:
         self.check_member(member)
         return member
 
-    def check_method_names(self, names: Iterable[str], receivers: Sequence[object]) -> None:
-        """Check texts that a library may take for the names of the receivers' attributes."""
-        for name in names:
-            for receiver in receivers:
-                if member_of(type(receiver), name) is not None or name in getattr(receiver, "__dict__", ()):
-                    self.check_attribute(receiver, name)
+    def check_method_name(self, receiver: object, name: object) -> None:
+        """Check what a library is about to use as the name of an attribute, if it is a text that names one."""
+        if isinstance(name, str) and (member_of(type(receiver), name) is not None or name in getattr(receiver, "__dict__", ())):
+            self.check_attribute(receiver, name)
 
 
-def _find(find: Callable[[str], object], name: str, argument: str) -> None:
+def _find(find: Callable[[str], object], name: str, complaint: str) -> None:
     try:
         find(name)
     except (ImportError, AttributeError, ValueError) as error:
-        raise InterpreterError(f"{argument} has {name!r}, which this Python cannot import: {error}") from error
+        raise InterpreterError(f"{complaint}: {error}") from error

@@ -6,22 +6,30 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from . import _operations as operations
-from ._arguments import Arguments, Buffers
+from ._arguments import NOTED, Arguments, Buffers
 from ._classes import Classes, HostClass, Message, is_named_tuple
 from ._decode import Decoder
-from ._encode import SCALARS, Encoder, tagged
+from ._encode import AS_THEY_ARE, Encoder, tagged
 from ._expressions import RUNNING, install_guards
 from ._gate import Gate, Refusal, Unsupported
 from ._objects import Borrowed, Lent, Shelf, StepOver
 from ._output import PRINTED
 
 FAILED = -32000
-# The methods of pandas that take a text for the name of another.
-TAKE_NAMES = frozenset(("agg", "aggregate", "apply", "transform", "pipe", "pivot_table", "crosstab"))
+STACK_ROOM = 50
 
 
 class Abandoned(BaseException):
     """The script has left the operation that is running, as when its time is up."""
+
+
+def _check_stack() -> None:
+    """Fail before a callback, and not in the middle of one of its messages, if Python's stack is nearly full."""
+    try:
+        sys._getframe(sys.getrecursionlimit() - STACK_ROOM)
+    except ValueError:
+        return
+    raise RecursionError("maximum recursion depth exceeded in callbacks from the host")
 
 
 class Host:
@@ -49,9 +57,10 @@ class Host:
         return self.encoder().encode([value])[0]
 
     def _keep_up(self) -> None:
-        if self._gate.grants and self._modules_seen != len(sys.modules):
+        if self._modules_seen != len(sys.modules) and self._gate.grants:
             self._modules_seen = len(sys.modules)
             self._gate.find_refused()
+            self.classes.cleared.clear()
             install_guards()
 
     def describe(self, error: BaseException, is_live: bool = False) -> Message:
@@ -67,11 +76,11 @@ class Host:
     def operate(self, params: Message) -> Message:
         """Return the members of the reply to an `operate` request."""
         self._keep_up()
-        kind, args, extra = params["op"], params["args"], dict[str, Any]()
+        extra: Message = {}
         printed, running = PRINTED.set(self._printed), RUNNING.set(self._gate)
         try:
-            value = self._outcome(kind, params["name"], args, params.get("keywords", ()), extra)
-            return {"result": self._with_news(extra, value=value)}
+            extra["value"] = self._outcome(params["op"], params["name"], params["args"], params.get("keywords", ()), extra)
+            return {"result": self._with_news(extra)}
         except Refusal as refusal:
             error: Message = {"code": FAILED, "message": "refused", "data": {"refused": [refusal.what, refusal.name]}}
         except Unsupported as lack:
@@ -83,16 +92,25 @@ class Host:
         finally:
             PRINTED.reset(printed)
             RUNNING.reset(running)
-        self._with_news(error["data"], **extra)
+        error["data"] |= self._with_news(extra)
         return {"error": error}
 
-    def _with_news(self, members: Message, **more: object) -> Message:
+    def call_tool(self, call: Callable[[Message], Message], params: Message) -> Message:
+        """Call a tool as the host's own code, also if a callback has called it in the middle of an operation."""
+        self.during = None
+        printed, running = PRINTED.set(None), RUNNING.set(None)
+        try:
+            return call(params)
+        finally:
+            PRINTED.reset(printed)
+            RUNNING.reset(running)
+
+    def _with_news(self, members: Message) -> Message:
         """Add what goes with any message about an operation."""
-        members.update(more)
         if self._printed:
             members["printed"] = "".join(self._printed)
             self._printed.clear()
-        if returned := self._borrowed.take_returned():
+        if self._borrowed.dropped and (returned := self._borrowed.take_returned()):
             members["returned"] = returned
         return members
 
@@ -102,15 +120,18 @@ class Host:
             return operations.is_subclass(*args)
         if kind != "import" and not (host := self._class_of(args[0])).is_live:
             return self.encode(operations.on_handle(host, kind, name, args))
-        arguments = Arguments(args, self.shelf.by_id, self._gate.refused_words) if kind == "__call__" and len(args) > 1 else None
+        is_noted = kind == "__call__" and any(isinstance(each, NOTED) for each in args[1:])
+        arguments = Arguments(args, self.shelf.by_id) if is_noted else None
         try:
-            outcome = [self._call(name, args, keywords, arguments) if kind == "__call__" else self._do(kind, name, args)]
+            outcome = [self._call(name, args, keywords) if kind == "__call__" else self._do(kind, name, args)]
         finally:
             if arguments and (changes := list(arguments.changes())):
                 extra["changed"] = self._live_encoder(arguments).encode(changes)
                 del changes
             if self._buffers:
                 self._buffers.copy_back()
+        if type(outcome[0]) in AS_THEY_ARE:
+            return outcome[0]
         if outcome[0] is operations.METHOD:
             return tagged("method", None)
         encoder = self._live_encoder(arguments)
@@ -138,6 +159,8 @@ class Host:
         return encoder
 
     def _do(self, kind: str, name: str, args: list[Any]) -> object:
+        if kind in operations.SIMPLE:
+            return operations.SIMPLE[kind](*args)
         if kind == "__getattr__":
             return operations.get_attribute(self._gate, args[0], name)
         if kind in ("__setattr__", "__delattr__"):
@@ -148,20 +171,13 @@ class Host:
             return getattr(args[0], name)
         if kind == "__next__":
             return operations.take(self.shelf.by_id[id(args[0])], args[1])
-        if kind == "import":
-            return operations.import_(self._gate, name, *args)
-        return operations.SIMPLE[kind](*args)
+        return operations.import_(self._gate, name, *args)
 
-    def _call(self, name: str, args: list[Any], keywords: Sequence[str], arguments: Arguments | None) -> object:
+    def _call(self, name: str, args: list[Any], keywords: Sequence[str]) -> object:
         function = args[0]
         if name:
             self._gate.check_attribute(function, name)
             function = getattr(function, name)
-        if arguments and arguments.names:
-            takes_names = (name or getattr(function, "__name__", "")) in TAKE_NAMES
-            names = [text for text in arguments.names if takes_names or text[0] != "_" or text.startswith("__")]
-            receivers = [each for each in (getattr(function, "__self__", None), *args) if type(each) not in SCALARS]
-            self._gate.check_method_names(names, [each for each in receivers if takes_names or each is not function])
         values = [self._buffers.replace(each) if isinstance(each, Lent) else each for each in args[1:]]
         given = len(values) - len(keywords)
         return function(*values[:given], **dict(zip(keywords, values[given:])))
@@ -172,6 +188,7 @@ class Host:
             raise StepOver(
                 "an object of the script's can only be used while the script waits for an operation, and on that thread"
             )
+        _check_stack()
         encoded = self._live_encoder().encode([*args, *keywords.values()])
         params = self._with_news(
             {"during": self.during[0], "op": kind, "name": name, "args": encoded, "keywords": list(keywords)}

@@ -1,5 +1,6 @@
 """The objects that one side keeps for the other."""
 
+import ast
 import inspect
 import io
 import weakref
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._classes import HostClass, Message
+from ._errors import MAX_PARSED
 from ._names import NAMED
 
 # Does an operation in the script, given its kind, a name, the arguments with the object first, and the keywords.
@@ -28,6 +30,14 @@ class ScriptObject:
     def type_name(self) -> str:
         """The name of the object's class."""
         return self._type_name
+
+    @property
+    def __source__(self) -> str:
+        """A function's definition, as smolagents gives it."""
+        if "__source__" not in self.__dict__:
+            raise AttributeError("__source__")
+        source: str = self.__dict__["__source__"]
+        return ast.unparse(ast.parse(source)) if len(source) <= MAX_PARSED else source
 
     def __repr__(self) -> str:
         return self._text
@@ -140,16 +150,16 @@ class Borrowed:
         self._ask = ask
         self._classes: dict[tuple[str, ...], type[Lent]] = {}
         self._lent: weakref.WeakValueDictionary[int, Lent] = weakref.WeakValueDictionary()
-        self._dropped: list[int] = []
+        self.dropped: list[int] = []
 
     def get(self, number: int, class_name: str, name: str, special: list[str]) -> object:
         """Return what stands for an object: the host's own function or class if it has the same one."""
         if name in NAMED:
-            self._dropped.append(number)
+            self.dropped.append(number)
             return NAMED[name]
         if (lent := self._lent.get(number)) is None:
             lent = self._lent[number] = self._class(class_name, special)()
-            lent._id, lent._ask, lent._dropped = number, self._ask, self._dropped
+            lent._id, lent._ask, lent._dropped = number, self._ask, self.dropped
             if name:
                 lent.__name__ = name.rpartition(".")[2]
         return lent
@@ -174,6 +184,6 @@ class Borrowed:
 
     def take_returned(self) -> list[int]:
         """Return the ids of the objects that the host no longer needs."""
-        dropped = self._dropped[:]
-        del self._dropped[: len(dropped)]
+        dropped = self.dropped[:]
+        del self.dropped[: len(dropped)]
         return [number for number in dropped if number not in self._lent]

@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from ._classes import Message
 from ._gate import Gate
-from ._host import Host
+from ._host import Abandoned, Host
 
 PROTOCOL = 1
 UNDEFINED = -32001
@@ -90,13 +90,15 @@ class Process:
         self._serving: tuple[int, Callable[[Message], Message] | None] = (0, None)
         # The responses that requests are waiting for. One may come while a later request is waiting too.
         self._responses: dict[int, Message | None] = {}
+        # The steps whose results are yet to come. Even that of an interrupted one releases objects.
+        self._runs: set[int] = set()
         this = weakref.proxy(self)  # a cycle would keep the process running until Python's collector came
         self.host = Host(
             gate,
             lambda params: this._send({"method": "define_class", "params": params}),
             lambda params: this._exchange("operate", params),
         )
-        self._parse = json.JSONDecoder(object_hook=self.host.decode_object).decode
+        self._parse = json.JSONDecoder(object_hook=self.host.decode_object).raw_decode
         self._write = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
         self.close = weakref.finalize(self, stop, child, os.getpid())
 
@@ -109,6 +111,8 @@ class Process:
         """Return the result of a request. on_call gives the members of the reply to each tool call."""
         number = self._last_id + 1
         self._serving = (number, on_call)
+        if method == "run":
+            self._runs.add(number)
         try:
             response = self._exchange(method, params)
         except BaseException:
@@ -119,8 +123,6 @@ class Process:
             self._serving = (0, None)
         if "error" in response:
             raise RequestError(response["error"]["code"], response["error"]["message"])
-        if method == "run":
-            self.host.shelf.release(response["result"].pop("release", ()))
         return response["result"]
 
     def _exchange(self, method: str, params: Message) -> Message:
@@ -145,6 +147,9 @@ class Process:
         try:
             message = self._read(line)
             if "method" not in message:
+                if message["id"] in self._runs:
+                    self._runs.remove(message["id"])
+                    host.shelf.release(message.get("result", {}).get("release", ()))
                 if (number := message["id"] or awaited) in self._responses:
                     self._responses[number] = message
                 return
@@ -159,8 +164,7 @@ class Process:
                 host.during = (message["id"], threading.get_ident())
                 reply = host.operate(params)
             elif on_call:
-                host.during = None
-                reply = on_call(params)
+                reply = host.call_tool(on_call, params)
             else:
                 return
             self._send({"id": message["id"], **reply})
@@ -172,10 +176,10 @@ class Process:
             # A lent object that is a key is asked for its hash while the line is being read.
             if '"lent"' in line and (plain := json.loads(line)).get("method") == "operate":
                 self.host.during = (plain["id"], threading.get_ident())
-            message: Message = self._parse(line)
+            message: Message = self._parse(line)[0]
         except json.JSONDecodeError:
             raise self._lose() from None
-        except Exception as error:
+        except (Exception, Abandoned) as error:
             message = json.loads(line)
             if "method" not in message:
                 raise RequestError(0, f"a value cannot be passed from capy: {error}") from error

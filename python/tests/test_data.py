@@ -128,8 +128,8 @@ class Data(Case):
         ):
             with self.subTest(value=value):
                 self.executor.send_variables({"v": value})
-                seen, returned = self.executor("repr(v), echo(v)").output
-                self.assertEqual((seen, repr(returned)), (repr(value), repr(value)))
+                seen, returned = self.executor("type(v).__name__, echo(v)").output
+                self.assertEqual((seen, repr(returned)), (type(value).__name__, repr(value)))
 
     def test_views_and_generators_arrive_as_their_items(self) -> None:
         self.executor.send_tools(
@@ -148,6 +148,12 @@ class Data(Case):
         self.executor("keep(dataclasses.make_dataclass('P', ['x'], slots=True)(1))\nkeep(enum.Enum('E', 'A').A)")
         self.executor("keep(collections.namedtuple('T', 'a')(2))")
         self.assertEqual((self.received[0].x, self.received[1].name, self.received[2].a), (1, "A", 2))
+
+    def test_builtin_classes_and_the_source_of_functions(self) -> None:
+        self.assertEqual(repr(self.executor("int, zip").output), "(<class 'int'>, <class 'zip'>)")
+        self.assertIs(self.executor("int").output, int)
+        function = self.executor("if True:\n    def f(n):\n        return n+1\nfinal_answer(f)").output
+        self.assertEqual((function.__name__, function.__source__), ("f", "def f(n):\n    return n + 1"))
 
     def test_exceptions_keep_their_class_and_attributes(self) -> None:
         self.executor("import json")

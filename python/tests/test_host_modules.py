@@ -35,9 +35,9 @@ class Use(DepotCase):
     def test_the_grant_is_needed(self) -> None:
         with self.assertRaisesRegex(InterpreterError, r"Non-installed authorized modules: depot.*host_modules=\['depot'\]"):
             CapyExecutor(["depot"])
-        with self.assertRaisesRegex(InterpreterError, "host_modules has 'nowhere'"):
+        with self.assertRaisesRegex(InterpreterError, "Non-installed authorized modules: nowhere"):
             CapyExecutor(host_modules=["nowhere"])
-        with self.assertRaisesRegex(InterpreterError, "refuse has 'depot.misspelt'"):
+        with self.assertRaisesRegex(InterpreterError, "There is no depot.misspelt to refuse"):
             CapyExecutor(host_modules=["depot"], refuse=["depot.misspelt"])
         self.assertIn("depot.*", self.make(["depot"], host_modules=["depot"]).authorized_imports)
 
@@ -84,7 +84,8 @@ class Use(DepotCase):
         self.assertEqual(self.value("def f(n): return double(depot.call(f, n=n - 1)) if n else 1\nf(5)"), 32)
         step = self.executor("depot.call(lambda: final_answer(7))\nprint('unreached')")
         self.assertEqual((step.output, step.logs, step.is_final_answer), (7, "", True))
-        self.assertIn("RecursionError", self.failure("def g(): depot.call(g)\ng()"))
+        for padding in range(12):  # wherever the stack runs out
+            self.assertIn("RecursionError", self.failure(f"def g(): depot.call(g)\ndepot.deep({padding}, g)"))
         self.assertEqual(self.value("depot.call(len, 'ab')"), 2)
 
     def test_a_library_can_read_a_signature(self) -> None:

@@ -42,6 +42,13 @@ type Codec interface {
 	DecodeLive(ctx context.Context, data []byte) (Instance, error)
 }
 
+// Attentive is a [Host] whose Do returns as soon as its context ends, and that only uses Script from inside Do's own goroutine.
+// Do is then called on the goroutine of the run, which is faster, and a panic in it is an internal error.
+type Attentive interface {
+	Host
+	HeedsContext()
+}
+
 // Class describes a class of the host's. It is known by its address, and must not change once it is used.
 type Class struct {
 	// Module and Name are its __module__ and __qualname__.

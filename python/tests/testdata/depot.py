@@ -50,6 +50,10 @@ def call(function, *args, **kwargs):
     return function(*args, **kwargs)
 
 
+def deep(levels, function):
+    return deep(levels - 1, function) if levels else function()
+
+
 def first(items):
     return items[0]
 

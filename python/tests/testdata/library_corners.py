@@ -136,7 +136,7 @@ print(re.sub("t", "T", text), json.dumps(text), text.upper(), text.parent.name, 
 # %% buffers
 buffer = io.BytesIO()
 np.save(buffer, np.arange(2))
-print(buffer.tell(), pd.read_csv(io.BytesIO(b"a\n1\n")).a[0])
+print(bytes(np.ones(2, dtype=np.uint8)), buffer.tell(), pd.read_csv(io.BytesIO(b"a\n1\n")).a[0])
 text = io.StringIO("skip\na\n1\n")
 text.readline()
 print(pd.read_csv(text).columns.tolist(), text.read())

@@ -91,6 +91,9 @@ func (s *server) takeReleased(isInStep bool) (released []any) {
 	return released
 }
 
+// HeedsContext makes a client [live.Attentive].
+func (client) HeedsContext() {}
+
 func (c client) Do(ctx context.Context, op *live.Operation) (any, error) {
 	params := object("op", op.Kind, "name", op.Name, "args", op.Args)
 	if len(op.Keywords) > 0 {

@@ -64,8 +64,11 @@ func borrowed(t *object.Thread, lent *live.Lent) (object.Value, error) {
 	return object.Nil, t.Errorf(object.ReferenceError, "the host used an object that it had not been lent, or had returned")
 }
 
-// serve does an operation for the host, under the script's policy. An exception is a *live.Error, and any other error ends the run.
-func serve(t *object.Thread, op *live.Operation) (any, error) {
+// serve does an operation for the host during one of its own, under the script's policy. An exception is a *live.Error, and any other error ends the run.
+func serve(t *object.Thread, during, op *live.Operation) (any, error) {
+	if j := t.Host.Journal; j != nil {
+		j.Spoil(unrecordable(during))
+	}
 	defer t.Release(t.Mark())
 	in, s := importer{t: t}, t.Steps()
 	tableOf(t).uses++

@@ -7,6 +7,8 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/vm/internal/algo/wtf8"
+	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -67,6 +69,15 @@ func (e *Exporter) fields(v object.Value) (bridge.Pairs, error) {
 }
 
 func attributesOf(t *object.Thread, v object.Value) (*object.Dict, error) {
+	if function, ok := v.Object().(*interp.Function); ok && sharedBy(t).KeepTypes {
+		described := t.NewDict()
+		name, err := t.GetTrustedAttr(v, nameOwnName)
+		if err == nil {
+			described.SetStr(t, nameOwnName, name)
+			described.SetStr(t, object.Intern("__source__"), t.NewStr(wtf8.Repair(function.Source(t))))
+		}
+		return described, err
+	}
 	if v.AsInstance() == nil && (!v.HasOwnAttrs() || v.IsCallable()) {
 		return nil, nil
 	}

@@ -1,9 +1,7 @@
 package hostvalue
 
 import (
-	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/capy/capy/capability"
@@ -15,52 +13,6 @@ import (
 
 // operationCost is the operations charged for a trip to the host. They also pay for the searches that find what to release.
 const operationCost = 2000
-
-// message is what the host's goroutine sends the run's: the outcome of the operation, or else a request.
-type message struct {
-	request *live.Operation
-	reply   chan message
-	value   any
-	err     error
-}
-
-// exchange is one operation that the host is doing.
-type exchange struct {
-	ctx   context.Context
-	inbox chan message
-	// wake follows each message, since the meter waits only for such a channel.
-	wake chan struct{}
-}
-
-func (x *exchange) send(m message) {
-	select {
-	case x.inbox <- m:
-		x.wake <- struct{}{}
-	case <-x.ctx.Done():
-	}
-}
-
-func (x *exchange) run(host live.Host, op *live.Operation) {
-	outcome := message{err: errors.New("the host ended without returning")}
-	defer func() {
-		if cause := recover(); cause != nil {
-			outcome.err = fmt.Errorf("the host panicked: %v", cause)
-		}
-		x.send(outcome)
-	}()
-	outcome.value, outcome.err = host.Do(x.ctx, op)
-}
-
-func (x *exchange) script(op *live.Operation) (any, error) {
-	reply := make(chan message, 1)
-	x.send(message{request: op, reply: reply})
-	select {
-	case m := <-reply:
-		return m.value, m.err
-	case <-x.ctx.Done():
-		return nil, x.ctx.Err()
-	}
-}
 
 // operate has a host do an operation, and meanwhile does what the host asks of the objects that it was lent.
 func operate(t *object.Thread, host live.Host, kind, name string, args []object.Value, keywords []*object.Str) (object.Value, error) {
@@ -94,28 +46,15 @@ func operate(t *object.Thread, host live.Host, kind, name string, args []object.
 		return finish(importer{t: t, arguments: arguments}, op, message{})
 	}
 
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	x := &exchange{ctx: ctx, inbox: make(chan message, 1), wake: make(chan struct{}, 1)}
-	op.Script = x.script
-	go x.run(host, op)
-	for {
-		if err := t.Wait(-1, x.wake); err != nil {
-			return object.Nil, err
-		}
-		m := <-x.inbox
-		if m.request == nil {
-			return finish(importer{t: t, arguments: arguments}, op, m)
-		}
-		if j != nil {
-			j.Spoil(unrecordable(op))
-		}
-		value, err := serve(t, m.request)
-		if _, isException := err.(*live.Error); err != nil && !isException {
-			return object.Nil, err
-		}
-		m.reply <- message{value: value, err: err}
+	do := doAside
+	if _, ok := host.(live.Attentive); ok {
+		do = doHere
 	}
+	outcome, err := do(t, host, op)
+	if err != nil {
+		return object.Nil, err
+	}
+	return finish(importer{t: t, arguments: arguments}, op, outcome)
 }
 
 // count notes an operation, for those who have read ahead.

@@ -58,6 +58,8 @@ func (e *Exporter) typed(v object.Value) (any, error) {
 	switch {
 	case v == object.NotImplemented:
 		return live.NotImplemented{}, e.count(0)
+	case !e.lends && v.AsType() != nil && v.AsType().IsShared():
+		return live.Builtin(v.AsType().DottedName()), e.count(0)
 	case v == object.Ellipsis:
 		name = ellipsisClass
 	case name == "datetime.timezone":
@@ -81,7 +83,7 @@ func (e *Exporter) typed(v object.Value) (any, error) {
 		}
 	}
 	if r.before != "" {
-		add(e.factory(s.GetAttr(v, object.Intern(r.before))))
+		add(e.Export(s.GetAttr(v, object.Intern(r.before))))
 	}
 	if r.hasItems {
 		add(e.collection(v))
@@ -96,14 +98,6 @@ func (e *Exporter) typed(v object.Value) (any, error) {
 	e.depth--
 	s.OK(e.count(len(name)))
 	return typed, s.Err
-}
-
-// factory exports what makes the values of a defaultdict.
-func (e *Exporter) factory(v object.Value) (any, error) {
-	if class := v.AsType(); class != nil && class.IsShared() {
-		return live.Builtin(class.DottedName()), nil
-	}
-	return e.Export(v)
 }
 
 // ownClassOf returns the nearest of a class's ancestors that is capy's own.
