@@ -16,20 +16,17 @@ from ._objects import Borrowed, Lent, Shelf, StepOver
 from ._output import PRINTED
 
 FAILED = -32000
-STACK_ROOM = 50
+STACK_ROOM = 40
 
 
 class Abandoned(BaseException):
     """The script has left the operation that is running, as when its time is up."""
 
 
-def _check_stack() -> None:
-    """Fail before a callback, and not in the middle of one of its messages, if Python's stack is nearly full."""
-    try:
-        sys._getframe(sys.getrecursionlimit() - STACK_ROOM)
-    except ValueError:
-        return
-    raise RecursionError("maximum recursion depth exceeded in callbacks from the host")
+def _check_stack(room: int = STACK_ROOM) -> None:
+    """Raise RecursionError before a callback, and not in the middle of one of its messages, if Python's stack is nearly full."""
+    if room:
+        _check_stack(room - 1)
 
 
 class Host:
