@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/capy/capy"
@@ -268,6 +269,24 @@ time.time() - a, time.monotonic() - b`, options)
 	}
 	if got := shown(result, err); got != "(7200.0, 0.0)" {
 		t.Error(got)
+	}
+}
+
+func TestAStepKeepsTheTimeThatItHadLeft(t *testing.T) {
+	config, limits := new(desk).config(), capy.DefaultLimits()
+	limits.Timeout, config.Limits = 30*time.Second, &limits
+	runtime := newRuntime(t, config)
+	for seconds, want := range map[int]string{9: "done", 11: "time"} {
+		synctest.Test(t, func(t *testing.T) {
+			source := fmt.Sprintf("import asyncio, time\ntime.sleep(10)\nawait asyncio.sleep(10)\npay(1)\ntime.sleep(%d)\nprint('done')", seconds)
+			_, err := pausable(t, runtime).RunSource(t.Context(), source, capy.Options{})
+			paused := pauseOf(t, err)
+			time.Sleep(time.Hour)
+			result, err := restoredFrom(t, runtime, paused.State).Resume(t.Context(), approveAll(paused.Calls), capy.Options{})
+			if got := shown(result, err); !strings.Contains(got, want) || result.Duration != time.Duration(min(seconds, 10))*time.Second {
+				t.Errorf("%s, after %v", got, result.Duration)
+			}
+		})
 	}
 }
 

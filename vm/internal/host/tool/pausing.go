@@ -202,7 +202,9 @@ func (c *Calls) resume(t *object.Thread) {
 		return
 	}
 	p.Journal.EndReplay()
-	p.OnResumed()
+	if p.OnResumed(); t.CheckClock() != nil { // the limit may be lower now than the time that was used
+		return
+	}
 	for i, u := range p.Unfinished {
 		if k := begun[i]; u.IsPending() {
 			k.id, k.needsApproval = u.number, u.NeedsApproval
