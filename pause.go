@@ -18,6 +18,8 @@ var (
 	ErrPaused = bridge.ErrPaused
 	// ErrNotPaused is returned by [Executor.Resume] and [Executor.Abandon] if there is no paused step.
 	ErrNotPaused = bridge.ErrNotPaused
+	// ErrNotPending is wrapped by [Executor.Resume] for an answer to a call that is not pending. Nothing has happened.
+	ErrNotPending = bridge.ErrNotPending
 )
 
 // Paused is the error of a step that waits for the host. The step's result has what it has printed so far.

@@ -95,7 +95,7 @@ func (p *pausedStep) checkAnswers(answers map[string]bridge.Answer) error {
 	}
 	for id := range answers {
 		if !isPending[id] {
-			return fmt.Errorf("no pending call has the ID %.100q", id)
+			return fmt.Errorf("%w %.100q", bridge.ErrNotPending, id)
 		}
 	}
 	return nil

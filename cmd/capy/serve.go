@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/cmd/capy/internal/serve"
 )
 
@@ -16,6 +17,7 @@ It keeps state between steps and calls the client's tools. docs/protocol.md has 
   capy serve --policy smolagents --allow-import json`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			a.approval = approval{[]string{capability.All}, serve.Approve}
 			runtime, err := a.newRuntime(1)
 			if err != nil {
 				return err

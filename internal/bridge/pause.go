@@ -29,7 +29,8 @@ type CallIDKey struct{}
 
 // The errors of pausing.
 var (
-	ErrPause     = errors.New("it asked for a pause, which only an executor that allows pauses can make")
-	ErrPaused    = errors.New("the executor has a paused step, which must first be resumed or abandoned")
-	ErrNotPaused = errors.New("the executor has no paused step")
+	ErrPause      = errors.New("it asked for a pause, which only an executor that allows pauses can make")
+	ErrPaused     = errors.New("the executor has a paused step, which must first be resumed or abandoned")
+	ErrNotPending = errors.New("no pending call has the ID")
+	ErrNotPaused  = errors.New("the executor has no paused step")
 )

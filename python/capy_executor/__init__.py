@@ -4,7 +4,9 @@ from ._compat import CodeOutput, ExecutionTimeoutError, InterpreterError
 from ._executor import CapyExecutor
 from ._grader import Grader, GraderError
 from ._objects import ScriptObject
+from ._pause import Pause, Paused, PendingCall, call_id
 from ._process import find_binary
+from ._saved import Snapshot
 
 __all__ = [
     "CapyExecutor",
@@ -13,6 +15,11 @@ __all__ = [
     "Grader",
     "GraderError",
     "InterpreterError",
+    "Pause",
+    "Paused",
+    "PendingCall",
     "ScriptObject",
+    "Snapshot",
+    "call_id",
     "find_binary",
 ]

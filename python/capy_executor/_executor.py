@@ -1,9 +1,12 @@
 """The executor that a CodeAgent drives."""
 
+import base64
 import contextlib
+import copy
 import inspect
 import os
 import threading
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -12,10 +15,13 @@ from ._compat import CodeOutput, InterpreterError, PythonExecutor
 from ._errors import explain_handle, step_error
 from ._files import FILE_MODULES, FilePath, Files, write_file
 from ._gate import Gate
+from ._host import FAILED
 from ._objects import ScriptObject
 from ._output import routed
+from ._pause import CALL_ID, Pause, Paused, PendingCall, pending_calls
 from ._process import PROTOCOL, UNDEFINED, Process, ProcessLost, RequestError, find_binary, why_refused
-from ._variables import Variables
+from ._saved import Snapshot
+from ._variables import Variables, describe_tool
 
 Function = Callable[..., Any]
 
@@ -24,6 +30,10 @@ PRINT_OUTPUTS = "_print_outputs"
 STATE_LOST = (
     "The interpreter process ended unexpectedly and its state was lost: the variables, functions and imports "
     "of earlier steps are gone. A new one takes its place, with the same tools. Define what you need and run this step again."
+)
+STEP_LOST = (
+    "The interpreter process ended unexpectedly during a step. A new one has the variables, functions and imports from before "
+    "that step, but whatever its tools did is still done."
 )
 
 
@@ -46,6 +56,9 @@ class CapyExecutor(PythonExecutor):
         mounts: directories to show to the code, as for --mount: "DIR:/PATH", with ":overlay" or ":rw" to allow writing.
         host_modules: modules of this Python that the code may import and use. Each is trusted as a tool is.
         refuse: the dotted names of more functions, classes and modules that the code may not reach in those.
+        ask: the names of the tools at which a step pauses, until resume approves the call.
+        pauses: whether a tool may pause the step, by raising Pause. It is implied by ask.
+        recovers: whether to save the state after each change, so that it survives the death of the capy process.
     """
 
     def __init__(
@@ -61,10 +74,14 @@ class CapyExecutor(PythonExecutor):
         mounts: Sequence[str] = (),
         host_modules: Sequence[str] = (),
         refuse: Sequence[str] = (),
+        ask: Sequence[str] = (),
+        pauses: bool = False,
+        recovers: bool = False,
     ) -> None:
-        if any(isinstance(names, str) for names in (additional_authorized_imports, flags, mounts, host_modules, refuse)):
-            raise TypeError("additional_authorized_imports, flags, mounts, host_modules and refuse are lists of strings")
-        self._gate = Gate(host_modules, refuse)
+        if any(isinstance(names, str) for names in (additional_authorized_imports, flags, mounts, host_modules, refuse, ask)):
+            raise TypeError("additional_authorized_imports, flags, mounts, host_modules, refuse and ask are lists of strings")
+        self._grants = (list(host_modules), list(refuse))
+        self._asked, self._pauses, self._recovers = frozenset(ask), pauses or bool(ask), recovers
         self.additional_authorized_imports = list(additional_authorized_imports or ())
         self.authorized_imports: list[str] = []
         self.max_print_outputs_length = 50_000 if max_print_outputs_length is None else max_print_outputs_length
@@ -87,9 +104,19 @@ class CapyExecutor(PythonExecutor):
         self._variables: dict[str, Any] = {}
         self._logs = ""
         self._steps = 0
+        self._sent = Variables()
+        self._start(None)
+
+    def _start(self, snapshot: Snapshot | None) -> None:
+        self._gate = Gate(*self._grants)
         self._lock = threading.RLock()
         self._is_running = False
-        self._is_state_lost = False
+        # What the next step must tell the model instead of running, or "".
+        self._loss = ""
+        # What a new process starts from.
+        self._checkpoint = snapshot
+        self._pending: list[PendingCall] = []
+        self._step = ("", "")
         self._process: Process | None = None
         self._connect()
 
@@ -107,47 +134,152 @@ class CapyExecutor(PythonExecutor):
         """Offer tools and managed agents to the code, in place of those sent before."""
         offered = {FINAL_ANSWER: final_answer, **tools, **self.additional_functions}
         with self._session() as process:
-            _add_tools(process, offered)
+            self._add_tools(process, offered)
             self.static_tools = offered
 
     def send_variables(self, variables: Mapping[str, Any]) -> None:
         """Make copies of values global variables of the code. Sending an object again keeps the code's changes to its copy."""
         with self._session() as process:
             for name, value in variables.items():
-                self._sent.send(process, name, value)
+                self._sent.send(process, name, value, name in self._asked)
                 self._variables[name] = value
 
     def __call__(self, code_action: str) -> CodeOutput:
-        """Run one step. Raises InterpreterError or ExecutionTimeoutError, after which the executor is still usable."""
+        """Run one step. Raises InterpreterError or ExecutionTimeoutError, after which the executor is still usable, or Paused."""
         with self._session() as process:
             self._logs = ""
-            if self._is_state_lost:
-                self._is_state_lost = False
-                raise InterpreterError(STATE_LOST)
-            self._update_limits(process)
+            if self._loss:
+                loss, self._loss = self._loss, ""
+                raise InterpreterError(loss)
+            if self._pending:
+                raise RuntimeError("A step is paused. Call resume or abandon first.")
             self._steps += 1
-            filename = f"<step {self._steps}>"
-            functions = {name: value for name, value in self._variables.items() if inspect.isroutine(value)}
-            calls = _Calls(process, functions | self.static_tools)
-            self._gate.offer(self.static_tools.values())
-            process.host.timeout = self.timeout_seconds
+            self._step = (code_action, f"<step {self._steps}>")
+            process.keeper.start_from()
+            return self._take_step(process, "run", {"code": code_action, "filename": self._step[1]})
+
+    @property
+    def pending(self) -> list[PendingCall]:
+        """The calls at which a step is paused."""
+        with self._session():
+            return list(self._pending)
+
+    def resume(
+        self,
+        *,
+        approve: Iterable[str] = (),
+        refuse: Mapping[str, str] | None = None,
+        results: Mapping[str, Any] | None = None,
+        errors: Mapping[str, Exception] | None = None,
+    ) -> CodeOutput:
+        """Go on with the paused step, and end as a call of the executor does. Each argument has the ids of pending calls.
+
+        approve has the tools run, and refuse gives reasons that end the step. results and errors stand for the tools' own.
+        """
+        with self._session() as process:
+            host = process.host
+            answers: list[tuple[str, Message]] = [
+                *((call, {"approve": True}) for call in ([approve] if isinstance(approve, str) else approve)),
+                *((call, {"refuse": reason or "no reason was given"}) for call, reason in (refuse or {}).items()),
+                *((call, {"result": host.encode(value)}) for call, value in (results or {}).items()),
+                *((call, {"error": host.describe(error)}) for call, error in (errors or {}).items()),
+            ]
+            if len(dict(answers)) < len(answers):
+                raise ValueError("a call has more than one answer")
+            return self._take_step(process, "resume", {"answers": dict(answers)})
+
+    def abandon(self) -> None:
+        """Drop the paused step, and go back to the variables from before it."""
+        with self._session() as process:
+            process.request("abandon", {})
+            self._pending = []
+
+    def save(self) -> Snapshot:
+        """Return all that the steps have left, and the step that is paused. Raises InterpreterError for what cannot be saved."""
+        with self._session() as process:
+            return self._checkpoint if self._checkpoint and not process.has_changed else self._save(process)
+
+    def restore(self, snapshot: Snapshot | bytes) -> None:
+        """Replace the state with a saved one. Send the tools first. After an InterpreterError the executor is as it was."""
+        with self._session() as process:
+            self._restore(process, snapshot if isinstance(snapshot, Snapshot) else Snapshot(base64.b64encode(snapshot).decode()))
+            self._loss, self._sent = "", Variables()
+
+    def fork(self) -> "CapyExecutor":
+        """Return an executor with a process of its own and a copy of the state. The two share the objects of this Python."""
+        return copy.copy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            own = ("_gate", "_lock", "_process", "_checkpoint", "_pending")
+            return {name: copy.copy(value) for name, value in vars(self).items() if name not in own} | {
+                "_checkpoint": self.save()
+            }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start(state["_checkpoint"])
+
+    def _save(self, process: Process) -> Snapshot:
+        keeper, kept = process.keeper, process.keeper.referents()
+        if not self._pending:
+            keeper.start_from({})
+        try:
+            state = process.request("save", {})["state"]
+        except BaseException:
+            keeper.start_from(kept)
+            raise
+        keeper.note_latest()
+        return Snapshot(state, keeper.referents(), self._step if self._pending else ("", ""))
+
+    def _restore(self, process: Process, snapshot: Snapshot) -> None:
+        keeper, kept = process.keeper, process.keeper.referents()
+        keeper.start_from(snapshot._referents)
+        self._gate.offer(self.static_tools.values())
+        process.host.keep_up()
+        try:
+            restored = process.request("restore", {"state": snapshot._state})
+        except BaseException:
+            keeper.start_from(kept)
+            raise
+        keeper.note_latest()
+        self._pending, self._step = pending_calls(restored["pending"]), snapshot._step
+
+    def _take_step(self, process: Process, method: str, params: Message) -> CodeOutput:
+        self._update_limits(process)
+        functions = {name: value for name, value in self._variables.items() if inspect.isroutine(value)}
+        if unknown := self._asked.difference(functions, self.static_tools):  # a typing mistake would leave a tool unguarded
+            raise ValueError(f"ask names tools that have not been sent: {', '.join(sorted(unknown))}")
+        calls = _Calls(process, functions | self.static_tools)
+        self._gate.offer(self.static_tools.values())
+        process.host.timeout = self.timeout_seconds
+        pending, self._pending = self._pending, []
+        try:
             with routed() if self._gate.grants else contextlib.nullcontext():
-                result = process.request("run", {"code": code_action, "filename": filename}, calls.reply)
-            failure, process.host.failure = process.host.failure, None
-            logs = self._logs = result["stdout"]
+                result = process.request(method, params, calls.reply)
+        except RequestError:
+            self._pending = pending
+            raise
+        failure, process.host.failure = process.host.failure, None
+        logs = self._logs = result["stdout"]
+        if result["status"] == "paused":
+            self._pending = pending_calls(result["pending"])
+            raise Paused(list(self._pending), logs)
         if result["status"] == "ok" and not result.get("value_omitted"):
             is_final = result.get("final", False)
-            return CodeOutput(output=calls.answer if is_final else result["value"], logs=logs, is_final_answer=is_final)
+            return CodeOutput(
+                output=calls.answer if is_final and result["value"] is None else result["value"],
+                logs=logs,
+                is_final_answer=is_final,
+            )
         if result["status"] == "ok" or result["error"]["type"] == "ResultSize" and result["status"] == "limit":
             # The step itself succeeded, and only its value cannot cross.
             unseen = ScriptObject("object", "<a value too large, too deep or too cyclic to show>")
             return CodeOutput(output=unseen, logs=logs, is_final_answer=False)
         if result["status"] == "internal":
-            process.close()
-            self._process = None
-            raise InterpreterError(f"{STATE_LOST}\nThis is a bug in capy: {result['error']['message']}")
+            raise InterpreterError(f"{self._lose(process)}\nThis is a bug in capy: {result['error']['message']}")
         explain_handle(result["error"], process.host.classes.handle_names())
-        raise step_error(code_action, filename, result, self.timeout_seconds, failure)
+        raise step_error(*self._step, result, self.timeout_seconds, failure)
 
     def cleanup(self) -> None:
         """End the process and forget its state. A later use starts another, with the same tools."""
@@ -155,7 +287,7 @@ class CapyExecutor(PythonExecutor):
         if process:
             process.close()
         self._variables, self._sent = {}, Variables()
-        self._is_state_lost = False
+        self._loss, self._checkpoint, self._pending = "", None, []
 
     def __enter__(self) -> "CapyExecutor":  # noqa: PYI034 - Python 3.10 has no Self
         return self
@@ -171,22 +303,48 @@ class CapyExecutor(PythonExecutor):
                 raise RuntimeError("A tool cannot use the CapyExecutor that called it. Give each agent an executor of its own.")
             self._is_running = True
             try:
-                yield self._connect()
-            except ProcessLost:
-                self._is_state_lost = False
-                self._process = None
-                raise InterpreterError(STATE_LOST) from None
+                process = self._connect()
+                try:
+                    yield process
+                except ProcessLost:
+                    raise InterpreterError(
+                        self._lose(process) or "The interpreter process ended unexpectedly. Try again."
+                    ) from None
+                except (Exception, Paused):
+                    self._take_checkpoint(process)
+                    raise
+                self._take_checkpoint(process)
             except RequestError as error:
                 raise InterpreterError(str(error)) from error
             finally:
                 self._is_running = False
 
+    def _take_checkpoint(self, process: Process) -> None:
+        if not (self._recovers and process.has_changed and process is self._process):
+            return
+        try:
+            self._checkpoint = self._save(process)
+        except ProcessLost:  # the next use finds that out, and says that a step was lost
+            return
+        except RequestError as error:
+            self._checkpoint = None
+            warnings.warn(f"The state will not survive the death of the capy process: {error}", RuntimeWarning, stacklevel=1)
+        process.has_changed = False
+
+    def _lose(self, process: Process) -> str:
+        """Give a process up, and return what the model must be told of that."""
+        process.close()
+        self._process, self._loss = None, ""
+        if not self._checkpoint:
+            self._pending = []
+            return STATE_LOST
+        return STEP_LOST if process.has_changed else ""
+
     def _connect(self) -> Process:
         if self._process and self._process.is_alive:
             return self._process
         if self._process:
-            self._process.close()
-            self._is_state_lost = True
+            self._loss = self._lose(self._process)
         process = Process(self._command, self._gate)
         try:
             self._prepare(process)
@@ -195,11 +353,14 @@ class CapyExecutor(PythonExecutor):
         except BaseException:
             process.close()
             raise
-        self._process = process
+        self._process, process.has_changed = process, False
+        if not self._recovers:
+            self._checkpoint = None
         return process
 
     def _prepare(self, process: Process) -> None:
-        facts = process.request("initialize", {"protocol": PROTOCOL, "host_modules": self._gate.grants, "keep_types": True})
+        terms = {"protocol": PROTOCOL, "host_modules": self._gate.grants, "keep_types": True, "pauses": self._pauses}
+        facts = process.request("initialize", terms)
         self.authorized_imports = facts["imports"]
         if missing := [name for name in self.additional_authorized_imports if name in facts["missing_imports"]]:
             if with_files := [name for name in missing if name.partition(".")[0] in FILE_MODULES]:
@@ -213,12 +374,22 @@ class CapyExecutor(PythonExecutor):
                 'A pure-Python package can instead run inside capy, with flags=["--python-path", DIR].'
             )
         self._limits = self._first_limits
-        for path, content in self._first_files:
-            write_file(process, path, content)
-        self._sent = Variables()
+        if not self._checkpoint:
+            self._sent = Variables()
+            for path, content in self._first_files:
+                write_file(process, path, content)
         for name, value in self._variables.items():
-            self._sent.send(process, name, value)
-        _add_tools(process, self.static_tools)
+            if not self._checkpoint or inspect.isroutine(value):
+                self._sent.send(process, name, value, name in self._asked)
+        self._add_tools(process, self.static_tools)
+        if self._checkpoint:
+            # One that does not restore is not tried for ever.
+            checkpoint, self._checkpoint, self._pending = self._checkpoint, None, []
+            self._restore(process, checkpoint)
+            self._checkpoint = checkpoint
+
+    def _add_tools(self, process: Process, tools: Mapping[str, Function]) -> None:
+        process.request("add_tools", {"tools": [describe_tool(name, tool, name in self._asked) for name, tool in tools.items()]})
 
     def _wanted_limits(self) -> dict[str, float]:
         timeout, length = self.timeout_seconds, self.max_print_outputs_length
@@ -232,11 +403,6 @@ class CapyExecutor(PythonExecutor):
             self._limits = wanted
 
 
-def _add_tools(process: Process, names: Iterable[str]) -> None:
-    # A tool cannot be interrupted, so ending a step without its answer would save no time.
-    process.request("add_tools", {"tools": [{"name": name, "patient": True} for name in names]})
-
-
 class _Calls:
     """The tool calls of one step."""
 
@@ -245,7 +411,7 @@ class _Calls:
         self.answer: Any = None
 
     def reply(self, call: Message) -> Message:
-        name = call["name"]
+        name, outer = call["name"], CALL_ID.set(call.get("call_id", ""))
         try:
             if name not in self._tools:
                 raise NameError(f"name '{name}' is not defined")
@@ -253,8 +419,12 @@ class _Calls:
             if name == FINAL_ANSWER:  # the script never sees it, so it stays here as it is
                 self.answer, value = value, None
             return {"result": self._host.encode(value)}
+        except Pause:
+            return {"error": {"code": FAILED, "message": "paused", "data": {"pause": True}}}
         except Exception as error:  # noqa: BLE001 - the script is the one to catch it
             return {"error": self._host.describe(error)}
+        finally:
+            CALL_ID.reset(outer)
 
 
 class State(Mapping[str, Any]):

@@ -46,14 +46,15 @@ class Host:
 
     def encoder(self, is_live: bool = False) -> Encoder:
         """Return what encodes one message."""
-        self._keep_up()
+        self.keep_up()
         return Encoder(self._gate, self.classes, self.shelf, is_live, self.timeout)
 
     def encode(self, value: object) -> object:
         """Return the wire form of what a tool or the host gives the script."""
         return self.encoder().encode([value])[0]
 
-    def _keep_up(self) -> None:
+    def keep_up(self) -> None:
+        """Have the gate look at the modules that have been imported since it last did."""
         if self._modules_seen != len(sys.modules) and self._gate.grants:
             self._modules_seen = len(sys.modules)
             self._gate.find_refused()
@@ -72,7 +73,7 @@ class Host:
 
     def operate(self, params: Message) -> Message:
         """Return the members of the reply to an `operate` request."""
-        self._keep_up()
+        self.keep_up()
         extra: Message = {}
         printed, running = PRINTED.set(self._printed), RUNNING.set(self._gate)
         try:

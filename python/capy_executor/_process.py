@@ -16,9 +16,12 @@ from typing import IO, Any
 from ._classes import Message
 from ._gate import Gate
 from ._host import Abandoned, Host
+from ._saved import Keeper
 
 PROTOCOL = 1
 UNDEFINED = -32001
+STEPS = ("run", "resume")
+CHANGES = (*STEPS, "set", "add_tools", "write_file", "restore", "abandon")
 
 
 class ProcessLost(Exception):
@@ -98,6 +101,9 @@ class Process:
             lambda params: this._send({"method": "define_class", "params": params}),
             lambda params: this._exchange("operate", params),
         )
+        self.keeper = Keeper(gate, self.host.classes, self.host.shelf)
+        # Whether the state may have changed since the owner last cleared this.
+        self.has_changed = False
         self._parse = json.JSONDecoder(object_hook=self.host.decode_object).raw_decode
         self._write = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
         self.close = weakref.finalize(self, stop, child, os.getpid())
@@ -111,7 +117,8 @@ class Process:
         """Return the result of a request. on_call gives the members of the reply to each tool call."""
         number = self._last_id + 1
         self._serving = (number, on_call)
-        if method == "run":
+        self.has_changed |= method in CHANGES
+        if method in STEPS:
             self._runs.add(number)
         try:
             response = self._exchange(method, params)
@@ -163,6 +170,8 @@ class Process:
             elif message["method"] == "operate":
                 host.during = (message["id"], threading.get_ident())
                 reply = host.operate(params)
+            elif message["method"] in ("encode", "decode"):
+                reply = self.keeper.reply(message["method"], params)
             elif on_call:
                 reply = host.call_tool(on_call, params)
             else:
@@ -182,6 +191,8 @@ class Process:
         except (Exception, Abandoned) as error:
             message = json.loads(line)
             if "method" not in message:
+                if isinstance(error, RecursionError):  # the stack was full, whatever the value
+                    raise
                 raise RequestError(0, f"a value cannot be passed from capy: {error}") from error
             message["params"]["undecodable"] = error
         return message

@@ -3,11 +3,19 @@
 import hashlib
 import inspect
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ._classes import Message
 from ._encode import is_builtin_iterator
 from ._process import UNDEFINED, Process, RequestError
+
+
+def describe_tool(name: str, tool: object, needs_approval: bool) -> Message:
+    """Return what `add_tools` takes. A tool cannot be interrupted, so ending a step without its answer would save no time."""
+    text = getattr(tool, "description", None) or (inspect.getdoc(tool) if inspect.isroutine(tool) else "")
+    return {"name": name, "patient": True, "ask": needs_approval, "description": text if isinstance(text, str) else ""}
 
 
 @dataclass(frozen=True)
@@ -24,13 +32,16 @@ class Variables:
     that undoes no change made in place. Here the script has a copy, which must be left alone to the same effect.
     """
 
-    def __init__(self) -> None:
-        self._sent: dict[str, _Sent] = {}
+    def __init__(self, sent: Mapping[str, _Sent] | None = None) -> None:
+        self._sent = dict(sent or {})
 
-    def send(self, process: Process, name: str, value: Any) -> None:
+    def __copy__(self) -> "Variables":
+        return Variables(self._sent)
+
+    def send(self, process: Process, name: str, value: Any, needs_approval: bool) -> None:
         """Bind a name to a copy of value, unless it is bound to one and the host has not changed value since."""
         if inspect.isroutine(value):
-            process.request("add_tools", {"tools": [{"name": name, "custom": True, "patient": True}]})
+            process.request("add_tools", {"tools": [describe_tool(name, value, needs_approval) | {"custom": True}]})
             return
         last = self._sent.get(name)
         is_bound = last is not None and last.original is value and last.copy_id == _id(process, name)

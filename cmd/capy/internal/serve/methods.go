@@ -21,6 +21,14 @@ func (s *server) dispatch(r *request) ([]byte, error) {
 	switch r.method {
 	case "run":
 		return s.run(r)
+	case "resume":
+		return s.resume(r)
+	case "abandon":
+		err = s.executor.Abandon(r.ctx)
+	case "save":
+		return s.save(r)
+	case "restore":
+		result, err = s.restore(r)
 	case "initialize":
 		result, err = s.initialize(r)
 	case "add_tools":
@@ -84,6 +92,9 @@ func (s *server) initialize(r *request) (any, error) {
 		return name == capability.All || s.runtime.HasModule(strings.TrimSuffix(name, ".*"))
 	})
 	hosted, err := s.share(r)
+	if err == nil && member[bool](r.params, "pauses") {
+		err = s.executor.AllowPauses(codec{s})
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -97,19 +108,34 @@ func (s *server) run(r *request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.executor.RunSource(r.ctx, code, capy.Options{
+	result, err := s.executor.RunSource(r.ctx, code, optionsOf(r))
+	if err == capy.ErrPaused {
+		return nil, err
+	}
+	return s.outcome(result, err), nil
+}
+
+func optionsOf(r *request) capy.Options {
+	return capy.Options{
 		Filename: member[string](r.params, "filename"),
 		Stdin:    strings.NewReader(member[string](r.params, "stdin")),
 		Repr:     member[bool](r.params, "repr"),
-	})
+	}
+}
+
+// outcome returns the JSON of a step's result.
+func (s *server) outcome(result capy.Result, err error) []byte {
 	if err == nil {
 		result.JSON = appendValue(nil, result.Value)
 	}
 	text := append(report.AppendMembers([]byte{'{'}, &result, report.Describe(err)), '}')
+	if paused, ok := err.(*capy.Paused); ok {
+		text = addMember(text, "pending", listOfCalls(paused.Calls))
+	}
 	if released := s.takeReleased(false); released != nil {
 		text = addMember(text, "release", released)
 	}
-	return text, nil
+	return text
 }
 
 func (s *server) set(r *request) error {

@@ -65,7 +65,9 @@ type server struct {
 	limits   capy.Limits
 	version  string
 	decoder  decoder
-	queue    chan *request
+	// asked has the tools that need approval. Only the goroutine that serves requests uses it.
+	asked map[string]bool
+	queue chan *request
 	// inputEnded is closed when no reply can come any more.
 	inputEnded chan struct{}
 	stop       context.CancelCauseFunc
@@ -92,10 +94,10 @@ func Run(ctx context.Context, runtime *capy.Runtime, version string, in io.Reade
 	s := &server{
 		runtime: runtime, executor: runtime.NewExecutor(), version: version, out: out, stop: stop,
 		queue: make(chan *request, maxQueued), inputEnded: make(chan struct{}),
-		unanswered: map[string]*request{}, calls: map[int64]*call{},
+		unanswered: map[string]*request{}, calls: map[int64]*call{}, asked: map[string]bool{},
 	}
 	s.limits = runtime.Limits()
-	go s.read(ctx, in)
+	go s.read(context.WithValue(ctx, askedKey{}, s.asked), in)
 	for {
 		select {
 		case r, ok := <-s.queue:

@@ -3,6 +3,7 @@ package serve
 import (
 	"bufio"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -10,9 +11,10 @@ import (
 )
 
 // converse plays a dialogue. "> " starts a line to send, and "< " a part of the next line to come.
+// CALL_ID and STATE stand for the first such member of the latest line that had one.
 func converse(t *testing.T, dialogue string) {
 	t.Helper()
-	runtime, err := capy.New(capy.Config{})
+	runtime, err := capy.New(capy.Config{Approve: Approve})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -20,13 +22,17 @@ func converse(t *testing.T, dialogue string) {
 	replies, out := io.Pipe()
 	done := make(chan error)
 	go func() { done <- Run(t.Context(), runtime, "v0", in, out) }()
-	lines := bufio.NewReader(replies)
+	lines, latest := bufio.NewReader(replies), map[string]string{}
+	opaqueMember := regexp.MustCompile(`"(call_id|state)":("[^"]*")`)
 	for line := range strings.Lines(strings.TrimSpace(dialogue) + "\n") {
 		line = strings.TrimSpace(line)
 		if text, ok := strings.CutPrefix(line, "> "); ok {
+			text = strings.NewReplacer("CALL_ID", latest["call_id"], "STATE", latest["state"]).Replace(text)
 			_, _ = io.WriteString(client, strings.Replace(text, "{", `{"jsonrpc":"2.0",`, 1)+"\r\n")
 		} else if got, _ := lines.ReadString('\n'); !strings.Contains(got, line[2:]) {
 			t.Fatalf("got  %swant %s", got, line[2:])
+		} else if found := opaqueMember.FindStringSubmatch(got); found != nil {
+			latest[found[1]] = found[2]
 		}
 	}
 	_ = client.Close()

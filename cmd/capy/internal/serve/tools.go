@@ -3,8 +3,10 @@ package serve
 import (
 	"context"
 	"errors"
+	"maps"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/internal/signature"
 	"github.com/capy/capy/vm/live"
 )
 
@@ -16,15 +18,21 @@ func (s *server) addTools(r *request) error {
 	if err != nil {
 		return err
 	}
-	tools := make([]capy.Tool, len(list))
+	tools, asked := make([]capy.Tool, len(list)), map[string]bool{}
 	for i, item := range list {
 		spec, _ := item.(capy.Dict)
-		name := member[string](spec, "name")
+		bareName, module := member[string](spec, "name"), member[string](spec, "module")
+		name := signature.Qualify(module, bareName)
+		asked[name] = member[bool](spec, "ask")
 		tools[i] = capy.Tool{
-			Name: name, Custom: member[bool](spec, "custom"), Async: member[bool](spec, "async"), Final: member[bool](spec, "final"),
-			Patient: member[bool](spec, "patient"),
+			Name: bareName, Custom: member[bool](spec, "custom"), Async: member[bool](spec, "async"), Final: member[bool](spec, "final"),
+			Patient: member[bool](spec, "patient"), Module: module, Description: member[string](spec, "description"),
 			Func: func(ctx context.Context, arguments capy.Arguments) (any, error) {
-				reply, err := s.call(ctx, "call", object("name", name, "args", arguments.Positional, "kwargs", arguments.Keywords), nil)
+				params := object("name", name, "args", arguments.Positional, "kwargs", arguments.Keywords)
+				if id := capy.CallID(ctx); id != "" {
+					params = append(params, object("call_id", id)...)
+				}
+				reply, err := s.call(ctx, "call", params, nil)
 				if err != nil {
 					return nil, err
 				} else if failure := member[capy.Dict](reply, "error"); failure != nil {
@@ -40,6 +48,7 @@ func (s *server) addTools(r *request) error {
 	if err := s.executor.AddTools(tools...); err != nil {
 		return invalidParams("%v", err)
 	}
+	maps.Copy(s.asked, asked)
 	return nil
 }
 
@@ -118,6 +127,9 @@ func (s *server) deliver(message capy.Dict) {
 // raised returns what the script is to raise for the error of a reply.
 func (s *server) raised(failure capy.Dict) error {
 	data := member[capy.Dict](failure, "data")
+	if member[bool](data, "pause") {
+		return capy.ErrPause
+	}
 	described, err := s.decoder.decode(member[any](data, "exception"))
 	if err != nil {
 		return err
