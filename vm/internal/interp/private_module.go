@@ -43,6 +43,7 @@ func (privateModuleDefinition) define(b *object.ModuleBuilder) {
 	definePrivateData(b)
 	b.Function("finalize_unreachable", "", func(t *object.Thread, _ value, _ []value) (value, error) {
 		m := machineOf(t)
+		t.LiveBytes() // forgets dead classes
 		if !m.Lifetimes.IsTracking() || !m.canFinalize() {
 			return object.Int(0), nil
 		}

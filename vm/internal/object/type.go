@@ -209,11 +209,12 @@ func (class *Type) Walk(w *Walker) {
 	Visit(w, class.meta)
 	Visit(w, heap.evaluated)
 	Visit(w, heap.cell)
-	for _, related := range [][]*Type{class.bases, class.mro, heap.subclasses} {
+	for _, related := range [][]*Type{class.bases, class.mro} {
 		for _, other := range related {
 			Visit(w, other)
 		}
 	}
+	w.subclassesOf(class)
 	for _, shape := range heap.shapes {
 		w.Bytes(shapeSize)
 		Visit(w, shape.name)

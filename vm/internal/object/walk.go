@@ -32,6 +32,9 @@ type Walker struct {
 	isSearch bool
 	// isCensus is set for a walk that finds what can be recycled.
 	isCensus bool
+	// isCount is set for a count of memory. It leaves out subclasses, and lists their bases in bases.
+	isCount bool
+	bases   []*Type
 	// listing puts each value in pending, unmarked, for a search that chooses its own order.
 	listing bool
 	// isCounting is set for a listing that counts references, and so must meet each only once.
@@ -241,6 +244,7 @@ func (t *Thread) LiveBytes() int64 {
 		return 0 // Restore keeps its own count
 	}
 	w := t.newWalker()
+	w.isCount = true
 	if t.ForgetFinished(); t.isRecycling() {
 		t.pools.sweep(false) // their dead would keep memory that is not counted
 	}
@@ -250,6 +254,7 @@ func (t *Thread) LiveBytes() int64 {
 		return w.bytes
 	}
 	t.forgetDeadSerials()
+	t.forgetDeadSubclasses(w.bases)
 	t.planBlocks(w)
 	return w.bytes + int64(len(t.serialOf)*serialEntrySize) - t.excuse(unfinalized)
 }
