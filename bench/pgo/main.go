@@ -1,6 +1,6 @@
 // Command pgo writes cmd/capy/default.pgo, the profile by which go build
-// optimises the command. It runs a broad mix: the benchmark programs, each
-// everyday operation for an equal time, and a batch of short jobs.
+// optimises the command. It runs a broad mix: the benchmark programs, some longer
+// ones of its own, each everyday operation for an equal time, and a batch of short jobs.
 package main
 
 //go:generate go run .
@@ -39,9 +39,13 @@ func writeProfile(root, _ string) error {
 	if err != nil {
 		return err
 	}
-	programs, err := suite.Programs(filepath.Join(root, "bench", "programs"))
-	if err != nil {
-		return err
+	var programs []suite.Program
+	for _, folder := range []string{"programs", filepath.Join("pgo", "programs")} {
+		found, err := suite.Programs(filepath.Join(root, "bench", folder))
+		if err != nil {
+			return err
+		}
+		programs = append(programs, found...)
 	}
 	jobs, err := suite.Jobs(filepath.Join(root, "bench", "testdata", "jobs.py"))
 	if err != nil {
