@@ -6,10 +6,12 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"flag"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -313,6 +315,7 @@ func TestStateFollowsWhatIsKept(t *testing.T) {
 	runtime := newRuntime(t, capy.Config{})
 	const threeLines = "import json\ndef double(n): return 2 * n\nrows = [double(n) for n in range(10)]"
 	small := savedAfter(t, runtime, threeLines)
+	t.Logf("three lines take %d bytes", len(small))
 	if len(small) >= 2000 {
 		t.Errorf("three lines take %d bytes", len(small))
 	}
@@ -556,9 +559,29 @@ func TestDamagedStateLeavesTheExecutor(t *testing.T) {
 	}
 }
 
+var samplesDir = flag.String("samples", "", "record a sample of each of stateCases in this directory")
+
+// recordSamples writes each state, and beside it a step with what that prints.
+func recordSamples(t *testing.T, runtime *capy.Runtime, dir string) {
+	for name, steps := range stateCases {
+		executor := runtime.NewExecutor()
+		printed(t, executor, steps[0])
+		state, err := executor.Save(t.Context(), nil)
+		text := strings.TrimSpace(steps[1]) + "\n--- prints ---\n" + printed(t, executor, steps[1])
+		stem := filepath.Join(dir, strings.ToLower(strings.NewReplacer(",", "", " ", "_").Replace(name)))
+		err = errors.Join(err, os.MkdirAll(dir, 0o755), os.WriteFile(stem+".state", state, 0o644), os.WriteFile(stem+".txt", []byte(text), 0o644))
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 // TestEarlierStatesOpen restores the states that releases have saved. Those files never change: a new version adds its own.
 func TestEarlierStatesOpen(t *testing.T) {
 	runtime := openRuntime(t, capy.Config{})
+	if *samplesDir != "" {
+		recordSamples(t, runtime, *samplesDir)
+	}
 	samples, err := fs.Glob(os.DirFS("."), "testdata/states/*/*.state")
 	if err != nil || len(samples) == 0 {
 		t.Fatalf("found %d states: %v", len(samples), err)
