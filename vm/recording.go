@@ -12,6 +12,7 @@ import (
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/journal"
+	pytime "github.com/capy/capy/vm/internal/modules/time"
 )
 
 // recording puts a journal between a running step and the outside.
@@ -58,7 +59,7 @@ func unreadInput(m *interp.Machine) io.Reader {
 // replay has the step repeat itself, within a time limit of its own. It then gets the time that it had left.
 func (r *recording) replay(answers map[string]bridge.Answer, onResumed func()) {
 	r.Journal.Replay(r.step.entries)
-	r.Unfinished, r.Answers = r.step.unfinished, answers
+	r.Unfinished, r.Answers, r.StandStill = r.step.unfinished, answers, pytime.StandStill
 	r.OnResumed = func() {
 		if timeout := r.machine.Limits().Timeout; timeout > 0 {
 			r.machine.SetDeadline(time.Now().Add(timeout - r.step.spent))

@@ -12,7 +12,7 @@ import (
 // layers lists the folders of vm/internal from the bottom up. A package may import
 // those of its own layer and of any lower one.
 var layers = [][]string{
-	{"algo/checked"}, {"meter"}, {"algo"}, {"object"}, {"builtins", "traceback", "interp"}, {"modules"}, {"pylib"}, {"host"}, {"containment"},
+	{"algo/checked"}, {"meter", "journal"}, {"algo"}, {"object"}, {"builtins", "traceback", "interp"}, {"modules"}, {"pylib"}, {"host"}, {"containment"},
 }
 
 func within(pkg string, folders ...string) bool {

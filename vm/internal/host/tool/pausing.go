@@ -8,11 +8,11 @@ import (
 	"maps"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/journal"
-	pytime "github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -28,6 +28,8 @@ type Pausing struct {
 	Answers    map[string]bridge.Answer
 	// OnResumed is called when a replay has reached that pause.
 	OnResumed func()
+	// StandStill takes the length of a pause off the monotonic clock.
+	StandStill func(*object.Thread, time.Duration)
 	// Encoded is Unfinished as bytes. It is set once the step has paused.
 	Encoded []byte
 
@@ -156,7 +158,7 @@ func (c *Calls) Pause(t *object.Thread) error {
 		p.Unfinished = append(p.Unfinished, p.leave(t, k))
 	}
 	p.Journal.MarkPause()
-	t.Now()
+	t.Now() // the journal keeps this reading, from which the pause is measured
 	encoded := journal.NewWriter(p.Terms, nil)
 	DescribeUnfinished(encoded, t.Host.Kit, p.Key, &p.Unfinished)
 	p.Journal.Spoil(encoded.Err())
@@ -179,7 +181,7 @@ func (c *Calls) PassPauses(t *object.Thread) error {
 		if t.Aborted() == nil && j.IsAtEnd() {
 			c.resume(t)
 		}
-		pytime.StandStill(t, t.Now().Sub(paused))
+		c.Pausing.StandStill(t, t.Now().Sub(paused))
 	}
 	return t.Aborted()
 }
