@@ -438,11 +438,12 @@ def see(name, given=_UNSET):
     global count
     count += 1; _seen[name] = Item()
     return given is _UNSET, count, list(_seen)
-def adder(n): return lambda x: x + n
+def adder(n, times=10): return lambda x: x * times + n
 `
 	state := savedAfter(t, release(common+"VERSION = 1"), "import stock\nfrom stock import see\nsee('a'); item = stock.Item(); add = stock.adder(2)")
-	restored := restoredFrom(t, release("def added(): return 'new'\n"+common+"VERSION = 2"), state)
-	if got := printed(t, restored, "print(see('b'), item.label(), add(1), stock.added())"); got != "(True, 2, ['a', 'b']) 2 3 new\n" {
+	reordered := strings.ReplaceAll(common, "x * times + n", "n + x * times")
+	restored := restoredFrom(t, release("def added(): return 'new'\n"+reordered+"VERSION = 2"), state)
+	if got := printed(t, restored, "print(see('b'), item.label(), add(1), stock.added())"); got != "(True, 2, ['a', 'b']) 2 12 new\n" {
 		t.Error(got)
 	}
 	_, err := release(strings.ReplaceAll(common, "Item", "Article")).Restore(t.Context(), state, nil)

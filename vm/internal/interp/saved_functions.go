@@ -96,10 +96,22 @@ func (function *Function) describeLibraryCode(s *object.Snapshot, ns *namespace,
 	source := ns.library.source
 	program = source.compiled.Load()
 	codes := st.named(program, name)
-	if ordinal >= len(codes) || strings.Join(freeNames(codes[ordinal].public), " ") != free {
+	var captured []string
+	if ordinal < len(codes) && free != "" {
+		captured = strings.SplitN(free, " ", codes[ordinal].public.FreeCount+1)
+	}
+	if ordinal >= len(codes) || !slices.Equal(sortedFreeNames(codes[ordinal].public), slices.Sorted(slices.Values(captured))) {
 		s.Refuse("it has a function of %s.%s, which is different in this runtime", source.Name, name)
 	}
 	function.code, function.unit = codes[ordinal], st.link(st.m, program, ns)
+	// The order of a closure is that of first use, which any edit can change.
+	s.Then(object.Linking, func() {
+		s.Require(len(function.closure) == len(captured))
+		cells := slices.Clone(function.closure)
+		for i, name := range freeNames(function.code.public) {
+			function.closure[i] = cells[slices.Index(captured, name)]
+		}
+	})
 }
 
 // suspension finishes a yield, at which the whole stack is in its slots. A restored frame may hold anything, so nothing
