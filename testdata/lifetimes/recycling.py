@@ -144,3 +144,27 @@ Pair = collections.namedtuple("Pair", "left right", defaults=[[14]])
 first_of, choices = operator.itemgetter(tuple([15])), itertools.product([[16]], [(17,)])
 churn_more()
 print(Record(), Record() < Record(((13,),)), Pair((18,)), first_of({(15,): 19}), list(choices))
+
+
+# The whole of each loop runs inside a builtin that a generator expression feeds.
+import datetime
+import random
+
+chance = random.Random(3)
+remembered = []
+
+
+def churn(i):
+    when = datetime.datetime(2020, 1, 1) + datetime.timedelta(hours=i)
+    row = [i, (i, str(i)), {i: [when]}, {i, -i}]
+    if chance.random() < 0.0005:
+        remembered.append(row)
+    return row
+
+
+print(sum(len(churn(i)[3]) + max(x[0] for x in [churn(i), churn(-i)]) for i in range(8000)))
+print(min(churn(i)[0] / 3 for i in range(5, 8000)), all(churn(i)[1] for i in range(8000)))
+print(sorted(churn(i)[1] for i in range(8000) if churn(i)[0] % 2500 == 0))
+print(sorted(set(churn(i)[1] if i % 3000 == 0 else i % 2 * 0.5 for i in range(8000)), key=str))
+print(tuple(list(churn(j)[2] for j in range(i, i + 2000) if churn(j)[0] == i) for i in range(3)))
+print([row[:3] for row in remembered])

@@ -253,17 +253,22 @@ func (m *Machine) checkDunderUses(p *Program) error {
 func (m *Machine) StopTrace() *object.Trace { return m.stopTrace }
 
 // isAtRest reports, between two instructions, whether Walk would report all that the run can still
-// use. It would not while Go code waits for a call, except that which runs the program itself.
+// use. It would not while Go code waits for a call, except that which runs the program itself, and a
+// consumer that is being fed, which keeps only numbers and what it holds.
 func (m *Machine) isAtRest() bool {
-	if m.NativeDepth() != 1 || m.waitingLevels > 0 || m.test != nil || m.asyncHooks != nil || len(m.libraries) > 0 {
+	if m.waitingLevels > 0 || m.test != nil || m.asyncHooks != nil || len(m.libraries) > 0 {
 		return false
 	}
+	depth := 1
 	for f := m.frame; f.parent != &m.root; f = f.parent {
-		if f.exit == exitToGo {
+		if f.exit != exitToGo {
+			continue
+		} else if !f.function.code.isResumable || f.generator.consumer == noConsumer {
 			return false
 		}
+		depth++
 	}
-	return true
+	return m.NativeDepth() == depth
 }
 
 // Walk reports the globals and the running frames. It also drops whatever is

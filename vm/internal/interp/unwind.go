@@ -2,6 +2,9 @@ package interp
 
 import "github.com/capy/capy/vm/internal/object"
 
+// maxRestingFrames bounds the frames that a poll looks through to see whether it can take a census.
+const maxRestingFrames = 200
+
 // recover deals with whatever stops the dispatch loop from just going on at in:
 // an error, empty fuel, a census, or a nil in, which means that the entered frame is done.
 // It returns where to go on, or nil to leave the loop.
@@ -22,6 +25,10 @@ func (m *Machine) recover(in *instr, err error) (*instr, error) {
 				err = m.finalizeIfDue()
 			}
 			m.giveOwnHandlers(m.frame.unit)
+			// A whole program may run inside one sum, and never come back to the outermost loop.
+			if err == nil && m.IsCensusDue() && m.frame.depth < maxRestingFrames && m.isAtRest() {
+				m.Recycle(true)
+			}
 		}
 		if err != nil {
 			continue

@@ -35,9 +35,13 @@ func (l *annotationList) Walk(w *Walker) {
 	w.Bytes(48 * len(l.entries))
 	w.Fields()
 	for _, entry := range l.entries {
+		Visit(w, entry.Name)
 		w.Value(entry.Thunk)
 	}
 }
+
+// ReportsAll makes it an [Accountable].
+func (*annotationList) ReportsAll() bool { return true }
 
 // Annotate records an annotation in the namespace of a class body, or of the top-level code of a unit that is not Nil.
 func (t *Thread) Annotate(namespace, unit Value, annotation Annotation) error {
@@ -147,5 +151,5 @@ func typeSetAnnotations(t *Thread, self, value Value) error {
 const knownAnnotation = "known annotation"
 
 func (t *Thread) constantThunk(value Value) Value {
-	return Remade(knownAnnotation, t.NewFunction("annotation", "", func(*Thread, Value, []Value) (Value, error) { return value, nil }, value))
+	return Remade(knownAnnotation, Accounted(t.NewFunction("annotation", "", func(*Thread, Value, []Value) (Value, error) { return value, nil }, value)))
 }

@@ -300,6 +300,9 @@ func (it *bytesIterator) Walk(w *Walker) {
 	w.Value(ref(it.source))
 }
 
+// ReportsAll makes it an [Accountable].
+func (*bytesIterator) ReportsAll() bool { return true }
+
 func (it *bytesIterator) Next(*Thread) (Value, error) {
 	data := it.source.Data()
 	if it.finished = it.finished || it.index >= len(data); it.finished {

@@ -64,6 +64,9 @@ func (t *Thread) isRecycling() bool { return t.pools.rest != nil }
 // WantsCensus reports whether the dispatch loop is to call Recycle.
 func (t *Thread) WantsCensus() bool { return t.recycler.awaitedDepth == t.NativeDepth() }
 
+// IsCensusDue reports whether a census waits, at whatever depth.
+func (t *Thread) IsCensusDue() bool { return t.recycler.awaitedDepth != 0 }
+
 // Recycle takes a census, if isAtRest says that the engine's Walk reports all that it can still use.
 func (t *Thread) Recycle(isAtRest bool) {
 	r := &t.recycler

@@ -181,6 +181,9 @@ func (r *redirection) Walk(w *object.Walker) {
 	w.Values(r.replaced)
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*redirection) ReportsAll() bool { return true }
+
 type redirectClass struct{ stream sys.Descriptor }
 
 func (c redirectClass) Define(b *object.TypeBuilder) {

@@ -209,9 +209,9 @@ func exitAsyncGenerator(t *thread, f *coro.Frame) coro.Step {
 }
 
 func managerCall(t *thread, class *object.Type, fn value) value {
-	return object.Remade(managerRecipe, t.NewRawFunction("wrapper", func(t *thread, _ value, args []value, names []*object.Str) (value, error) {
+	return object.Remade(managerRecipe, object.Accounted(t.NewRawFunction("wrapper", func(t *thread, _ value, args []value, names []*object.Str) (value, error) {
 		args, keywords := t.KeywordDict(args, names)
 		model := generatorManager{class: class, fn: fn, args: t.NewTuple(args...).AsTuple(), keywords: keywords}
 		return model.fresh(t)
-	}, class.Value(), fn))
+	}, class.Value(), fn)))
 }

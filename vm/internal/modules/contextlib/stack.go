@@ -42,6 +42,9 @@ func (s *exitStack) Walk(w *object.Walker) {
 	}
 }
 
+// ReportsAll makes it an [object.Accountable].
+func (*exitStack) ReportsAll() bool { return true }
+
 func (s *exitStack) push(t *thread, e exit) error {
 	s.exits = append(s.exits, e)
 	return t.Reserve(exitSize)

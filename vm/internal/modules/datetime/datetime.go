@@ -36,7 +36,9 @@ func makeDateTime(t *thread, class *object.Type, d civil.Date, c Clock) (value, 
 		return object.Nil, err
 	}
 	t.Charge(clockSize)
-	return object.Ref(&dateTime{packedDate: pack(d), packedClock: packed}), nil
+	made := object.Make[dateTime](t)
+	made.packedDate, made.packedClock = pack(d), packed
+	return object.Ref(made), nil
 }
 
 type dateTimeClass struct{}

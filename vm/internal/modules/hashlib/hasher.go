@@ -33,6 +33,9 @@ func (h *hasher) Type() *object.Type { return h.class }
 
 func (*hasher) Walk(w *object.Walker) { w.Bytes(hasherSize) }
 
+// ReportsAll makes it an [object.Accountable].
+func (*hasher) ReportsAll() bool { return true }
+
 // newHasher starts with data, or with the same under its older name.
 func newHasher(t *object.Thread, class *object.Type, name string, state hash.Hash, data, older object.Value) (object.Value, error) {
 	if !data.IsNil() && !older.IsNil() {

@@ -23,6 +23,9 @@ func withFunction(step func(it *base, t *object.Thread) (object.Value, error)) c
 
 func (it *applier) Next(t *object.Thread) (object.Value, error) { return it.step(&it.base, t) }
 
+// ReportsAll makes it an [object.Accountable].
+func (*applier) ReportsAll() bool { return true }
+
 // test returns the next item, and the truth of fn for it.
 func (b *base) test(t *object.Thread, fn object.Value) (object.Value, bool, error) {
 	item, err := b.pull(t)

@@ -111,6 +111,9 @@ func newGenerator(t *object.Thread) *generator {
 
 func (*generator) Type() *object.Type { return randomType }
 
+// ReportsAll makes it an [object.Accountable].
+func (*generator) ReportsAll() bool { return true }
+
 type randomClass struct{}
 
 func (randomClass) Define(b *object.TypeBuilder) {

@@ -299,5 +299,5 @@ func checkSubclassTest(t *object.Thread, protocol *object.Type) error {
 }
 
 func newProtocolInit(t *object.Thread, protocol *object.Type) object.Value {
-	return object.Remade(protocolInitRecipe, t.NewRawMethod(protocol, "__init__", protocolInit(protocol), protocol.Value()))
+	return object.Remade(protocolInitRecipe, object.Accounted(t.NewRawMethod(protocol, "__init__", protocolInit(protocol), protocol.Value())))
 }

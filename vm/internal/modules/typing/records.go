@@ -255,11 +255,11 @@ func adoptBody(t *object.Thread, class *object.Type, namespace *object.Dict) err
 }
 
 func checkedThunk(t *object.Thread, thunk object.Value) object.Value {
-	return object.Remade(checkedRecipe, t.NewFunction("annotation", "", func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+	return object.Remade(checkedRecipe, object.Accounted(t.NewFunction("annotation", "", func(t *object.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
 		value, err := t.Call(thunk)
 		if err != nil {
 			return object.Nil, err
 		}
 		return t.CheckTypeArgument(value)
-	}, thunk))
+	}, thunk)))
 }
