@@ -208,7 +208,7 @@ func TestWrongLiveValuesAreInputErrors(t *testing.T) {
 		live.Typed{Class: "no.Such"}, &live.Error{Class: class}, &live.Lent{ID: 1}, live.Argument{0}, circular,
 	} {
 		_, err := newRuntime(t, capy.Config{}).RunSource(t.Context(), "x", withInput(input))
-		errorAs[*capy.InputError](t, err)
+		_ = errorAs[*capy.InputError](t, err)
 	}
 }
 

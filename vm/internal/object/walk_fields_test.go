@@ -1,9 +1,9 @@
 package object
 
 import (
+	"reflect"
 	"slices"
 	"testing"
-	"reflect"
 )
 
 type everyShape struct {
