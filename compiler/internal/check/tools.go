@@ -2,6 +2,7 @@ package check
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/compiler/internal/job"
@@ -64,9 +65,7 @@ func valueOf(e syntax.Expr) signature.Value {
 	case *syntax.Constant:
 		return constantOf(e)
 	case *syntax.UnaryOp:
-		if v := valueOf(e.Operand); e.Op == syntax.USub && (v.Kind == "int" || v.Kind == "float") {
-			return signature.Value{Kind: v.Kind}
-		}
+		return unaryOf(e)
 	case *syntax.JoinedStr:
 		return signature.Value{Kind: "str"}
 	case *syntax.List:
@@ -85,6 +84,21 @@ func valueOf(e syntax.Expr) signature.Value {
 		return v
 	}
 	return signature.Value{}
+}
+
+// unaryOf returns the value of a number with a sign.
+func unaryOf(e *syntax.UnaryOp) signature.Value {
+	v := valueOf(e.Operand)
+	switch rest, isNegative := strings.CutPrefix(v.Text, "-"); {
+	case v.Kind != "int" && v.Kind != "float" && v.Kind != "complex", e.Op != syntax.USub && e.Op != syntax.UAdd:
+		return signature.Value{}
+	case e.Op == syntax.UAdd, v.Text == "", v.Text == "0":
+	case isNegative:
+		v.Text = rest
+	default:
+		v.Text = "-" + v.Text
+	}
+	return v
 }
 
 func valuesOf(list []syntax.Expr) []signature.Value {

@@ -111,11 +111,14 @@ func TestSignaturesAreTrue(t *testing.T) {
 func TestCheckKnowsSchemas(t *testing.T) {
 	for arguments, want := range map[string]string{
 		"count=2.0, version=2.0, ratio=1, to=None, rush=False, other=1, tags=('a',), tree={'children': [{}], 'x': 1}, extra={'a': 1}": "",
-		"count=2.5":                      "argument 'count' must be int, not float",
-		"mode='z'":                       `argument 'mode' must be Literal["x", "y"], not "z"`,
-		"to={'city': 'a', 'state': 'b'}": `argument 'to'["state"] is not a known key`,
-		"tree={'children': [1]}":         `argument 'tree'["children"][0] must be Node, not int`,
-		"color='red'":                    "got an unexpected keyword argument 'color'. Did you mean 'colour'?",
+		"count=2.5":                        "argument 'count' must be int, not float",
+		"count=-2.5":                       "argument 'count' must be int, not float",
+		"version=-2":                       "argument 'version' must be Literal[2], not -2",
+		"count=-2.0, version=+2, ratio=-1": "",
+		"mode='z'":                         `argument 'mode' must be Literal["x", "y"], not "z"`,
+		"to={'city': 'a', 'state': 'b'}":   `argument 'to'["state"] is not a known key`,
+		"tree={'children': [1]}":           `argument 'tree'["children"][0] must be Node, not int`,
+		"color='red'":                      "got an unexpected keyword argument 'color'. Did you mean 'colour'?",
 	} {
 		findings, err := capy.Check(t.Context(), orderRuntime(t), "", "order({'name': 'n'}, "+arguments+")")
 		if err != nil || want == "" && len(findings) > 0 || want != "" && (len(findings) != 1 || findings[0].Message != "order() "+want) {
