@@ -6,6 +6,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -119,7 +120,7 @@ func (a *app) newRuntime(runs int) (*capy.Runtime, error) {
 	if a.tune != nil {
 		a.tune(min(config.Limits.MaxMemory, maxTunedMemory/int64(runs)) * int64(runs))
 	}
-	config.Tools = a.tools.Tools
+	config.Tools, config.Policy = a.tools.Tools, cmp.Or(a.tools.Policy, config.Policy)
 	if err := a.approval.addTo(&config); err != nil {
 		return nil, err
 	}

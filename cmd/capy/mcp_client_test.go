@@ -108,6 +108,9 @@ func TestThePolicyGovernsServersTools(t *testing.T) {
 	for flag, want := range map[string]string{
 		"--deny-tool=get_env": "xxx\nTraceback", "--only-tool=big": "NameError: name 'get_env'",
 		"--tool-quota=big=1": "line 5", "--tool-quota=getenv=1": `no tool "getenv", which the policy names, but it has "get_env"`,
+		"--deny-tool=odd.*": "NameError: name 'big'", "--deny-tool=odd.get_env": "NameError: name 'get_env'",
+		"--only-tool=odd.big": "NameError: name 'get_env'", "--tool-quota=odd.*=1": "line 5", "--tool-quota=odd.get_env=0": "calls of get_env",
+		"--deny-tool=even.*": `no tool "even.*"`, "--deny-tool=odd.retired": `no tool "odd.retired"`,
 	} {
 		wantParts(t, runWithQuirk(t, "", "", code, flag), want)
 	}

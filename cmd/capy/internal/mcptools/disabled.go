@@ -5,8 +5,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/capy/capy/capability"
-	"github.com/capy/capy/cmd/capy/internal/settings"
 	"github.com/capy/capy/internal/signature"
 )
 
@@ -18,18 +16,9 @@ func (f *function) isOffered() bool {
 	return !slices.ContainsFunc(s.DisabledTools, f.hasName) && (s.OnlyTools == nil || slices.ContainsFunc(s.OnlyTools, f.hasName))
 }
 
-// checkNames refuses a mistyped name, which would leave its tool enabled or without its
-// quota. Any other unknown name is only noted, since a server may have dropped the tool.
-func checkNames(servers []*server, functions []*function, rules capability.Rules, log *os.File) error {
-	check := func(name, problem string, candidates []*function, nameOf func(*function) string) error {
-		for _, f := range candidates {
-			if f.isOffered() && (signature.IsSlip(name, f.remote) || signature.IsSlip(name, f.Name)) {
-				return fmt.Errorf("%s, but it has %q", problem, nameOf(f))
-			}
-		}
-		note(log, "%s", problem)
-		return nil
-	}
+// checkNames refuses a mistyped name in a server's entry, which would leave its tool
+// enabled. Any other unknown name is only noted, since a server may have dropped the tool.
+func checkNames(servers []*server, functions []*function, log *os.File) error {
 	for _, s := range servers {
 		own := slices.DeleteFunc(slices.Clone(functions), func(f *function) bool { return f.server != s })
 		unknown := func(names []string) []string {
@@ -42,17 +31,20 @@ func checkNames(servers []*server, functions []*function, rules capability.Rules
 		}
 		for _, name := range unknown(s.DisabledTools) {
 			problem := fmt.Sprintf("the MCP server %q has no tool %q to disable", s.Name, name)
-			if err := check(name, problem, own, func(f *function) string { return f.remote }); err != nil {
-				return err
+			if f := nearlyNamed(own, name); f != nil {
+				return fmt.Errorf("%s, but it has %q", problem, f.remote)
 			}
+			note(log, "%s", problem)
 		}
 	}
-	for _, name := range settings.ToolEntries(rules) {
-		if slices.ContainsFunc(functions, func(f *function) bool { return capability.NamesTool(name, f.Name) }) {
-			continue
-		}
-		if err := check(name, fmt.Sprintf("--tools has no tool %q, which the policy names", name), functions, func(f *function) string { return f.Name }); err != nil {
-			return err
+	return nil
+}
+
+// nearlyNamed returns an offered function for which name may be a typing mistake, or nil.
+func nearlyNamed(functions []*function, name string) *function {
+	for _, f := range functions {
+		if f.isOffered() && (signature.IsSlip(name, f.remote) || signature.IsSlip(name, f.Name)) {
+			return f
 		}
 	}
 	return nil

@@ -29,6 +29,8 @@ const relistTimeout = 15 * time.Second
 // Set is some servers and their tools. The zero value has none.
 type Set struct {
 	Tools []capy.Tool
+	// Policy is the one that was given, with the Python name of each tool that it names by its server.
+	Policy *capy.Policy
 	// Changed is signalled when a server's tools may have changed, and Follow has something to do.
 	Changed chan struct{}
 
@@ -54,8 +56,9 @@ func Start(ctx context.Context, entries []settings.Server, config capy.Config, v
 		set.servers = append(set.servers, s)
 	}
 	if err = listTools(ctx, set.servers, startTimeout, "starting"); err == nil {
-		functions := set.offer()
-		err = checkNames(set.servers, functions, config.Policy.Rules(), log)
+		functions, rules := set.offer(), config.Policy.Rules()
+		err = cmp.Or(checkNames(set.servers, functions, log), checkEntries(rules, set.servers, functions))
+		set.Policy = capy.NewPolicy(withPythonNames(rules, functions))
 	}
 	if err != nil {
 		set.Close()
@@ -90,7 +93,9 @@ func (set *Set) offer() []*function {
 	functions := set.namer.functionsOf(set.servers)
 	set.Tools = nil
 	for _, f := range functions {
-		if f.isOffered() {
+		if set.escapes(f) {
+			note(f.server.log, "the new tool %q of the MCP server %q is left out, since the policy restricts that server", f.remote, f.server.Name)
+		} else if f.isOffered() {
 			set.Tools = append(set.Tools, f.tool())
 		}
 	}
