@@ -168,6 +168,12 @@ func TestAwaitableToolsGiveValuesElsewhere(t *testing.T) {
 		{"async def gather(items): return items[0]\nawait gather(box(7))", "7"},
 		{"x = box(1)\nawait x\nx = box(2)", "[2]"},
 		{"def f():\n    r = box(1)\n    return r\nasync def g():\n    r = box(2)\n    return await r\nf(), await g()", "([1], [2])"},
+		{"r = box(1)\nawait r", "[1]"},
+		{"r + [2]", "[1, 2]"},
+		{"x = box(1)\nawait x, await x is await x", "([1], True)"},
+		{"x = box(1)\nasync def f(): return await x\nawait asyncio.gather(f(), f(), x)", "[[1], [1], [1]]"},
+		{"a = [box(1)]\nb = (box(2),)\nc = {0: box(3)}\nawait asyncio.gather(*a, *b, *c.values())", "[[1], [2], [3]]"},
+		{"a, b, c, x", "([[1]], ([2],), {0: [3]}, [1])"},
 		{"await box", "TypeError: 'builtin_function_or_method' object can't be awaited"},
 	} {
 		if got := shown(executor.RunSource(t.Context(), step[0], capy.Options{Repr: true})); got != step[1] {
@@ -178,10 +184,10 @@ func TestAwaitableToolsGiveValuesElsewhere(t *testing.T) {
 
 func TestAStepThatAwaitedCanBeForked(t *testing.T) {
 	executor := newRuntime(t, capy.Config{Tools: []capy.Tool{{Name: "one", Module: "m", Func: func() int { return 1 }, Awaitable: true}}}).NewExecutor()
-	equal(t, shown(executor.RunSource(t.Context(), "import m\nfrom m import one\nx = await one()", capy.Options{})), "")
+	equal(t, shown(executor.RunSource(t.Context(), "import m\nfrom m import one\nx = await one()\ny = [one()]\nimport asyncio\nawait asyncio.gather(*y)", capy.Options{})), "")
 	fork, err := executor.Fork(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, shown(fork.RunSource(t.Context(), "x + await one() + m.one()", capy.Options{Repr: true})), "3")
+	equal(t, shown(fork.RunSource(t.Context(), "x + y[0] + await one() + m.one()", capy.Options{Repr: true})), "4")
 }

@@ -34,10 +34,10 @@ func TestGapsAreToldFromMistakes(t *testing.T) {
 		"import json\njson.JSONEncoder.default = 1": "changing the class JSONEncoder",
 		"import json\njson.dumps.x = 1":             "changing the function dumps",
 		"int.x = 1":                                 "",
-		"help(len)":                                 "help()",
+		"help(len)":                                 "help() on anything but a tool",
 		"import array, copy\ncopy.copy(iter(array.array('b')))": "copying an iterator of a module",
 		"import hashlib\nhashlib.new('sm3')":                    "the hash sm3",
-		"try: help()\nexcept Exception as e: raise e":           "help()",
+		"try: help()\nexcept Exception as e: raise e":           "help() on anything but a tool",
 
 		"raise NotImplementedError('help() is not supported by capy')": "",
 		"import math.sqrt":                      "",

@@ -66,6 +66,25 @@ func TestQuotas(t *testing.T) {
 	}
 }
 
+func TestACallThatNeverBeganUsesNoQuota(t *testing.T) {
+	made := 0
+	executor := newRuntime(t, capy.Config{
+		Tools:  []capy.Tool{{Name: "a", Func: func() int { made++; return made }, Async: true}},
+		Policy: withRules(func(r *capy.Rules) { r.ToolQuotas = map[string]int{"a": 2} }),
+	}).NewExecutor()
+	for _, step := range [][2]string{
+		{"import asyncio\nawait asyncio.gather(*[a() for _ in range(5)])", "quota"},
+		{"first, second = a(), a()\n0", "0"},
+		{"await a(), await first", "(1, 2)"},
+		{"await second", "quota"},
+	} {
+		if got := shown(executor.RunSource(t.Context(), step[0], capy.Options{Repr: true})); !strings.Contains(got, step[1]) {
+			t.Errorf("%s: %s", step[0], got)
+		}
+	}
+	equal(t, made, 2)
+}
+
 func TestNarrowing(t *testing.T) {
 	one := func() int { return 1 }
 	all := newRuntime(t, capy.Config{Tools: []capy.Tool{

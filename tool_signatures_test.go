@@ -70,7 +70,7 @@ func TestHelp(t *testing.T) {
 		"help(search)": search, "help('search')": search, "help('PAGES zebra')": search,
 		"from shop import price\nhelp(price)": "    def price(item: str, taxed: bool = True) -> int:\n",
 		"import shop\nhelp(shop)":             "def list()",
-		"help()":                              "search, ship, shop.list", "help('zebra')": "No tool matches", "help(len)": "help()",
+		"help()":                              "search, ship, shop.list", "help('zebra')": "No tool matches", "help(len)": "help() on anything but a tool",
 		"ship([], from_='a')['from'], ship([], **{'from': 'b'})['from']": "('a', 'b')",
 	} {
 		if got := shown(signedRuntime(t).RunSource(t.Context(), source, capy.Options{Repr: true})); !strings.Contains(got, want) {

@@ -24,6 +24,7 @@ import (
 	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
+	"github.com/capy/capy/vm/internal/modules/asyncio"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/traceback"
 )
@@ -93,6 +94,8 @@ func (s *session) step(ctx context.Context, options *Options, result *Result, wo
 		err = work(s)
 	}
 	s.calls.ReportOpen(&m.Thread)
+	s.calls.Refund(&m.Thread)
+	asyncio.SettleDeferred(m)
 	if _, isLimit := m.Aborted().(*capability.LimitError); isLimit && m.StartedThreads > 0 {
 		// The thread may have been waiting for the one that started it.
 		m.NoteGap("running other threads before a started one ends")

@@ -14,6 +14,8 @@ import (
 type Signed struct {
 	Func      any
 	Signature signature.Function
+	// OnlyDescribes hands Func each call as it was made, whether or not that fits the signature.
+	OnlyDescribes bool
 }
 
 // Typer gives the Python types for Go's.

@@ -30,6 +30,7 @@ class Arguments:
         self._copies: list[Any] = []
         self._before: list[list[object]] = []
         self._visit(args, ())
+        self._indexes = {id(each): index for index, each in enumerate(self._copies)}
         self._references = list(map(sys.getrefcount, self._copies))
 
     def _visit(self, container: Any, path: Path) -> None:
@@ -55,11 +56,15 @@ class Arguments:
             del self.paths[key]
         return bool(kept)
 
+    def has_changed(self, key: int) -> bool:
+        """Report whether the copy with this id holds other items now."""
+        now, before = _contents(self._copies[self._indexes[key]]), self._before[self._indexes[key]]
+        return len(now) != len(before) or not all(map(operator.is_, now, before))
+
     def changes(self) -> Iterator[list[object]]:
         """Yield the path and a plain copy of each container that holds other items now."""
-        for container, before in zip(self._copies, self._before):
-            now = _contents(container)
-            if len(now) != len(before) or not all(map(operator.is_, now, before)):
+        for container in self._copies:
+            if self.has_changed(id(container)):
                 yield [list(self.paths[id(container)]), dict(container) if isinstance(container, dict) else list(container)]
 
 
@@ -90,9 +95,11 @@ class Buffers:
         if not isinstance(argument, Lent) or cls.__module__ != "_io" or cls.__name__ not in ("StringIO", "BytesIO"):
             return argument
         content, position = argument.getvalue(), argument.tell()
-        mirror = self._mirrors.get(argument._id)
+        mirror = self._mirrors.get(argument._lent_id)
         if mirror is None or mirror.buffer.closed:
-            mirror = self._mirrors[argument._id] = _Mirror((io.StringIO if isinstance(content, str) else io.BytesIO)(), argument)
+            mirror = self._mirrors[argument._lent_id] = _Mirror(
+                (io.StringIO if isinstance(content, str) else io.BytesIO)(), argument
+            )
         if content != mirror.content:
             _fill(mirror.buffer, content)
         mirror.buffer.seek(position)

@@ -81,6 +81,21 @@ def _is_generated(cls: type, method: str) -> bool:
     return code is not None and member_of(cls, method).__module__ == "collections"
 
 
+def only_stores(cls: type) -> bool:
+    """Report whether calling a dataclass with all its fields runs none of the host's own code."""
+    code = getattr(member_of(cls, "__init__"), "__code__", None)
+    fields = dataclasses.fields(cls)
+    is_plain = member_of(type(cls), "__call__") is member_of(type, "__call__") and member_of(cls, "__new__") is member_of(
+        object, "__new__"
+    )
+    has_hook = hasattr(cls, "__post_init__") or not _is_frozen(cls) and member_of(cls, "__setattr__") is not object.__setattr__
+    has_setter = any(
+        inspect.isdatadescriptor(member := member_of(cls, f.name)) and not inspect.ismemberdescriptor(member) for f in fields
+    )
+    is_generated = code is not None and code.co_filename == "<string>" and all(field.init for field in fields)
+    return is_plain and is_generated and not has_hook and not has_setter
+
+
 def _special(host: HostClass) -> list[str]:
     """Return the special methods that the script must ask the host for."""
     cls, base = host.cls, host.base
@@ -113,9 +128,9 @@ class Classes:
         self.cleared: dict[type, HostClass] = {}
         self.by_number: list[HostClass] = []
 
-    def handle_names(self) -> set[str]:
-        """Return the names of the classes whose objects the script cannot fully use."""
-        return {host.cls.__name__ for host in self.by_number if not host.is_live and host.kind != "exception"}
+    def handle_names(self) -> dict[str, bool]:
+        """Return the names of the classes whose objects the script cannot fully use, and whether it has their fields."""
+        return {host.cls.__name__: bool(host.fields) for host in self.by_number if not host.is_live and host.kind != "exception"}
 
     def described(self, cls: type) -> HostClass:
         """Return how a class was described. One that was described both ways is live."""
@@ -149,10 +164,10 @@ class Classes:
 
     def exception(self, cls: type) -> int | str:
         """Return the number of an exception class, or its name if it is builtin."""
-        if cls.__module__ == "builtins" and not cls.__name__.endswith("Group"):  # capy's groups need members
+        if cls.__module__ == "builtins":
             return f"builtins.{cls.__name__}"
         if cls not in self._known:
-            bases = [base for base in cls.__bases__ if issubclass(base, BaseException) and base.__name__ != "BaseExceptionGroup"]
+            bases = [base for base in cls.__bases__ if issubclass(base, BaseException)]
             self._add(cls, HostClass(cls, False, kind="exception"), {"bases": [self.exception(base) for base in bases]})
         return self._known[cls].number
 

@@ -1,7 +1,6 @@
 """The protocol's JSON to Python values. Nothing here runs code that a script chose."""
 
 import base64
-import copy
 import enum
 import functools
 import re
@@ -16,9 +15,10 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from ._classes import Classes, HostClass, Message
+from ._drafts import Drafts
 from ._encode import SCRIPT_EXCEPTION
 from ._names import NAMED, loaded
-from ._objects import Borrowed, ScriptObject, Shelf
+from ._objects import Borrowed, LentDict, ScriptObject, Shelf
 
 # Reducing a fraction takes quadratic time, which no limit of the script's covers.
 MAX_FRACTION_BITS = 200_000
@@ -47,6 +47,7 @@ TYPED: Mapping[str, Callable[..., object]] = MappingProxyType(
         "collections.deque": deque,
         "collections.namedtuple": lambda name, fields, items: _tuple_class(name, tuple(fields))._make(items),
         "datetime.timezone": timezone,
+        "dict.__missing__": LentDict,
         "fractions.Fraction": _fraction,
         "re.Pattern": re.compile,
         "uuid.UUID": UUID,
@@ -58,7 +59,7 @@ TYPED: Mapping[str, Callable[..., object]] = MappingProxyType(
 class Decoder:
     """Reads the tagged objects of any message."""
 
-    def __init__(self, classes: Classes, shelf: Shelf, borrowed: Borrowed) -> None:
+    def __init__(self, classes: Classes, shelf: Shelf, borrowed: Borrowed, drafts: Drafts) -> None:
         self._classes, self._shelf = classes, shelf
         self._readers: dict[str, Callable[[Any], object]] = {
             "int": lambda text: int(text, 16),
@@ -77,7 +78,7 @@ class Decoder:
             "typed": lambda parts: TYPED[parts[0]](*parts[1:]),
             "not_implemented": lambda _: NotImplemented,
             "lent": lambda parts: borrowed.get(*parts),
-            "live": lambda parts: _instance(classes.by_number[parts[0]], shelf, *parts[1:]),
+            "live": lambda parts: _instance(classes.by_number[parts[0]], shelf, drafts, *parts[1:]),
             "class": lambda named: _own_class(named) if isinstance(named, str) else classes.by_number[named].cls,
             "exception": lambda parts: _exception(classes, *parts),
         }
@@ -96,21 +97,13 @@ def _own_class(name: str) -> object:
     return NAMED.get(name) or ScriptObject("type", f"<class '{name.removeprefix('builtins.')}'>")
 
 
-def _instance(host: HostClass, shelf: Shelf, ref: int | None, value: object, fields: list[object] | None = None) -> object:
+def _instance(host: HostClass, shelf: Shelf, drafts: Drafts, ref: int | None, value: object, *changes: Any) -> object:
     if ref is None:
         if host.rebuild is None:
             raise TypeError(f"a {host.cls.__name__} that the script made cannot be passed to the host")
         return host.rebuild(value)
-    original = shelf.by_ref[ref].value
-    if fields is None or isinstance(original, enum.Enum):
-        return original
-    changed = copy.copy(original)
-    if changed is original:
-        raise TypeError(f"a {host.cls.__name__} cannot be copied, and so cannot be changed")
-    for name, field in zip(host.fields, fields):
-        if not isinstance(getattr(host.cls, name, None), property):
-            object.__setattr__(changed, name, field)
-    return changed
+    kept = shelf.by_ref[ref]
+    return drafts.make(kept, *changes) if changes and not isinstance(kept.value, enum.Enum) else kept.value
 
 
 def _exception(classes: Classes, named: int | str, message: str, _args: None, _attributes: None, lent: object) -> BaseException:

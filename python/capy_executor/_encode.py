@@ -19,7 +19,7 @@ from uuid import UUID
 from ._classes import Classes, HostClass, Message, fields_of, is_named_tuple, is_numpy_number
 from ._gate import Gate, Refusal
 from ._names import CLASS_NAMES
-from ._objects import Lent, Shelf
+from ._objects import Lent, LentDict, Shelf
 
 MAX_DEPTH = 200
 # The fields of a record that lies deeper are fetched when they are read.
@@ -199,7 +199,9 @@ class Encoder:
     def _known_to_both(self, value: Any, depth: int) -> object:
         """Return the wire form of what capy has a way of its own to write, or None."""
         if isinstance(lent := self.lent.get(id(value), value), Lent):
-            return tagged("lent", [lent._id])
+            return tagged("lent", [lent._lent_id])
+        if type(value) is LentDict:
+            return tagged("lent", [value.original._lent_id])
         if isinstance(value, BaseException) and (self._is_live or not self._records_open):
             return self.exception(value, depth)
         if value is NotImplemented:
@@ -274,6 +276,9 @@ class Encoder:
         if host.fields and depth < MAX_RECORD_DEPTH and kept.ref not in self._with_fields:
             self._with_fields.add(kept.ref)
             fields = self._fields(value, kept.host, depth)
+        if fields and kept.assigned:
+            assigned, kept.assigned = kept.assigned, ()
+            return {"$": "live", "v": [kept.host.number, kept.ref, content, fields, assigned]}
         return {"$": "live", "v": [kept.host.number, kept.ref, content, fields]}
 
     def _fields(self, record: object, host: HostClass, depth: int) -> list[object] | None:
@@ -295,7 +300,7 @@ class Encoder:
         """Return the wire form of an exception. Only one from a granted module has attributes that are not plain."""
         cls = self._classes.exception(type(error))
         if lent := vars(error).get(SCRIPT_EXCEPTION):
-            return tagged("exception", [cls, "", None, None, tagged("lent", [lent[0]._id])])
+            return tagged("exception", [cls, "", None, None, tagged("lent", [lent[0]._lent_id])])
         builtin = next(base for base in type(error).__mro__ if base.__module__ == "builtins")
         found = {name: getattr(error, name, None) for name in EXCEPTION_ATTRIBUTES if hasattr(builtin, name)}
         found = {name: value for name, value in found.items() if value is not None} | vars(error)
@@ -307,6 +312,9 @@ class Encoder:
         }
         has_args = isinstance(error, KeyError) or is_plain(error.args)
         args = self._items(error.args, depth, False) if has_args else None
+        if builtin.__name__.endswith("ExceptionGroup"):
+            group: Any = error
+            args = [group.message, [self.exception(member, depth + 1) for member in group.exceptions]]
         try:
             message = str(error)
         except Exception:  # noqa: BLE001 - as Python's traceback does

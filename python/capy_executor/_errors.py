@@ -12,13 +12,17 @@ MAX_PARSED = 50_000
 NAMED_CLASS = r"(?:'|\b(?:not|type|got|from|to|iterable) )(?:\w+\.(?!__))*(\w+)"
 
 
-def explain_handle(failure: Message, handle_classes: set[str]) -> None:
+def explain_handle(failure: Message, has_fields: dict[str, bool]) -> None:
     """Say why an object of the host lacks what a model knows its class to have."""
-    named = sorted(handle_classes.intersection(re.findall(NAMED_CLASS, failure["message"])))
+    named = sorted(has_fields.keys() & re.findall(NAMED_CLASS, failure["message"]))
     if named and failure["type"] in ("AttributeError", "TypeError"):
+        what = (
+            "a record here, without its methods. You can read its fields,"
+            if has_fields[named[0]]
+            else "an opaque handle here. You can"
+        )
         failure["message"] += (
-            f"\nHint: A {named[0]} that came from outside is an opaque handle here. You can print it, compare it, read its "
-            "fields if it is a record, pass it to tools and return it."
+            f"\nHint: A {named[0]} that came from outside is {what} print it, compare it, pass it to tools and return it."
         )
 
 

@@ -79,6 +79,8 @@ class Gate:
         self.refused_words = frozenset(name.rpartition(".")[2] for name in self._refused_names)
         self._harmless = {id(value) for value in NAMED.values()}
         self._offered: set[int] = set()
+        # The options of pandas that only this executor has, by section and name.
+        self.options: dict[tuple[int, str], object] = {}
         for name in self._names:
             top = name.partition(".")[0]
             _find(importlib.import_module, top, f"Non-installed authorized modules: {top}. This Python cannot import it")

@@ -1,5 +1,6 @@
 """The host's side of the objects that one process refers to."""
 
+import contextvars
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -9,10 +10,12 @@ from . import _operations as operations
 from ._arguments import NOTED, Arguments, Buffers
 from ._classes import Classes, HostClass, Message, is_named_tuple
 from ._decode import Decoder
+from ._drafts import Drafts
 from ._encode import AS_THEY_ARE, Encoder, tagged
 from ._expressions import RUNNING, install_guards
 from ._gate import Gate, Refusal, Unsupported
 from ._objects import Borrowed, Lent, Shelf, StepOver
+from ._options import scope_options
 from ._output import PRINTED
 
 FAILED = -32000
@@ -36,7 +39,14 @@ class Host:
         self._gate, self._request = gate, request
         self.classes, self.shelf = Classes(define), Shelf()
         self._borrowed, self._buffers = Borrowed(self._ask), Buffers()
-        self.decode_object = Decoder(self.classes, self.shelf, self._borrowed).decode_object
+        self.drafts = Drafts()
+        # The arguments of the call that is running.
+        self._arguments: Arguments | None = None
+        # Operations run in this, so that what the script sets in a context variable, as numpy's print options are, is its own.
+        self._context: contextvars.Context | None = None
+        self._depth = 0
+        gate.options.clear()
+        self.decode_object = Decoder(self.classes, self.shelf, self._borrowed, self.drafts).decode_object
         self.timeout: float | None = None
         # The id of the operation that is running, and its thread.
         self.during: tuple[int, int] | None = None
@@ -47,6 +57,8 @@ class Host:
     def encoder(self, is_live: bool = False) -> Encoder:
         """Return what encodes one message."""
         self.keep_up()
+        if self.drafts.open:
+            self.drafts.carry_back()
         return Encoder(self._gate, self.classes, self.shelf, is_live, self.timeout)
 
     def encode(self, value: object) -> object:
@@ -60,6 +72,7 @@ class Host:
             self._gate.find_refused()
             self.classes.cleared.clear()
             install_guards()
+            scope_options()
 
     def describe(self, error: BaseException, is_live: bool = False) -> Message:
         """Return the JSON-RPC error that makes the script raise an exception."""
@@ -73,6 +86,17 @@ class Host:
 
     def operate(self, params: Message) -> Message:
         """Return the members of the reply to an `operate` request."""
+        if self._context is None:
+            self._context = contextvars.copy_context()
+        outer, self._arguments = self._arguments, None
+        self._depth += 1
+        try:
+            return self._context.run(self._operate, params) if self._depth == 1 else self._operate(params)
+        finally:
+            self._arguments = outer
+            self._depth -= 1
+
+    def _operate(self, params: Message) -> Message:
         self.keep_up()
         extra: Message = {}
         printed, running = PRINTED.set(self._printed), RUNNING.set(self._gate)
@@ -116,10 +140,12 @@ class Host:
         """Return the wire form of an operation's value, and put what it has changed in extra."""
         if kind == "issubclass":
             return operations.is_subclass(*args)
+        if kind in ("__repr__", "__str__") and isinstance(args[0], type):  # even one that is refused can be shown
+            return operations.SIMPLE[kind](*args)
         if kind != "import" and not (host := self._class_of(args[0])).is_live:
-            return self.encode(operations.on_handle(host, kind, name, args))
+            return self.encode(operations.on_handle(host, kind, name, args, keywords))
         is_noted = kind == "__call__" and any(isinstance(each, NOTED) for each in args[1:])
-        arguments = Arguments(args, self.shelf.by_id) if is_noted else None
+        arguments = self._arguments = Arguments(args, self.shelf.by_id) if is_noted else None
         try:
             outcome = [self._call(name, args, keywords) if kind == "__call__" else self._do(kind, name, args)]
         finally:
@@ -187,7 +213,12 @@ class Host:
                 "an object of the script's can only be used while the script waits for an operation, and on that thread"
             )
         _check_stack()
-        encoded = self._live_encoder().encode([*args, *keywords.values()])
+        # The callback gets the script's own containers, but for one that the library has changed.
+        encoder = self._live_encoder(self._arguments)
+        encoded = encoder.encode([*args, *keywords.values()])
+        if self._arguments and any(map(self._arguments.has_changed, encoder.path_uses)):
+            encoder.take_back()
+            encoded = self._live_encoder().encode([*args, *keywords.values()])
         params = self._with_news(
             {"during": self.during[0], "op": kind, "name": name, "args": encoded, "keywords": list(keywords)}
         )

@@ -5,7 +5,7 @@ import inspect
 import io
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
 from typing import Any
 
 from ._classes import HostClass, Message
@@ -56,6 +56,8 @@ class Kept:
     times: int = 0
     # What an iterator raised while it was read ahead.
     failure: Exception | None = None
+    # The fields of a record that a tool has assigned in a changed copy, until the script is told.
+    assigned: tuple[str, ...] = ()
 
 
 class Shelf:
@@ -86,13 +88,13 @@ class StepOver(RuntimeError):
 class Lent:
     """An object of the script's, which a library can use during an operation. A subclass has its special methods."""
 
-    __slots__ = ("__name__", "__weakref__", "_ask", "_dropped", "_id")
+    __slots__ = ("__name__", "__weakref__", "_ask", "_dropped", "_lent_id")
     _ask: Ask
     _dropped: list[int]
-    _id: int
+    _lent_id: int
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        if name.startswith("_") and name not in getattr(type(self), "__dataclass_fields__", ()):
             raise AttributeError(name)
         try:
             return self._ask("__getattr__", name, [self], {})
@@ -117,7 +119,18 @@ class Lent:
             self._ask("__setattr__", name, [self, value], {})
 
     def __del__(self) -> None:
-        self._dropped.append(self._id)
+        self._dropped.append(self._lent_id)
+
+
+class LentDict(dict[Any, Any]):
+    """A copy of a dict of the script's whose class has __missing__, which a library such as pandas looks for."""
+
+    def __init__(self, items: Mapping[Any, Any], original: Any) -> None:
+        super().__init__(items)
+        self.original = original
+
+    def __missing__(self, key: object) -> Any:
+        return self.original[key]
 
 
 def _default_of(parameter: Any) -> object:
@@ -152,20 +165,20 @@ class Borrowed:
         self._lent: weakref.WeakValueDictionary[int, Lent] = weakref.WeakValueDictionary()
         self.dropped: list[int] = []
 
-    def get(self, number: int, class_name: str, name: str, special: list[str]) -> object:
+    def get(self, number: int, class_name: str, name: str, special: list[str], fields: list[str]) -> object:
         """Return what stands for an object: the host's own function or class if it has the same one."""
         if name in NAMED:
             self.dropped.append(number)
             return NAMED[name]
         if (lent := self._lent.get(number)) is None:
-            lent = self._lent[number] = self._class(class_name, special)()
-            lent._id, lent._ask, lent._dropped = number, self._ask, self.dropped
+            lent = self._lent[number] = self._class(class_name, special, fields)()
+            lent._lent_id, lent._ask, lent._dropped = number, self._ask, self.dropped
             if name:
                 lent.__name__ = name.rpartition(".")[2]
         return lent
 
-    def _class(self, name: str, special: list[str]) -> type[Lent]:
-        key = (name, *special)
+    def _class(self, name: str, special: list[str], fields: list[str]) -> type[Lent]:
+        key = (name, *special, "", *fields)
         if key not in self._classes:
             module, _, bare = name.rpartition(".")
             # A copy would come back as another object, and a library that copies its arguments does not mean that.
@@ -176,6 +189,9 @@ class Borrowed:
                 "__copy__": lambda self: self,
                 "__deepcopy__": lambda self, _: self,
             }
+            if fields:  # so that dataclasses.asdict reads them
+                described = make_dataclass("Fields", fields, init=False, repr=False, eq=False)
+                members["__dataclass_fields__"] = vars(described)["__dataclass_fields__"]
             is_binary = module == "_io" and bare.startswith(("Buffered", "Bytes"))
             self._classes[key] = type(bare, (Lent,), members | ({"readinto": _read_into} if is_binary else {}))
             if module == "_io":

@@ -12,10 +12,10 @@ import os
 import time
 import types
 from collections import UserString
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ._classes import COMPARISONS, OPERATORS, TEXTS, HostClass
+from ._classes import COMPARISONS, OPERATORS, TEXTS, HostClass, only_stores
 from ._encode import is_builtin_iterator, is_plain
 from ._gate import Gate, Refusal, Unsupported
 from ._names import loaded, member_of
@@ -89,24 +89,36 @@ FOR_RECORDS = frozenset((*FOR_HANDLES, *TEXTS, "__copy__", "__deepcopy__"))
 FOR_ENUMS = frozenset((*FOR_HANDLES, "__iter__", "__getitem__", "__contains__", "__call__"))
 
 
-def on_handle(host: HostClass, kind: str, name: str, args: list[Any]) -> object:
+def on_handle(host: HostClass, kind: str, name: str, args: list[Any], keywords: Sequence[str]) -> object:
     """Do an operation on an object that is not live, or raise the TypeError that says it cannot be done."""
     subject, is_class = args[0], args[0] is host.cls
     is_enum = is_class and isinstance(subject, enum.EnumMeta)
     if kind in (FOR_ENUMS if is_enum else FOR_RECORDS if host.kind and not is_class else FOR_HANDLES) and not name:
         return subject(args[1]) if kind == "__call__" else SIMPLE[kind](*args)
+    if kind == "__call__" and is_class and host.kind == "dataclass" and not name:  # as dataclasses.replace does
+        if len(args) - 1 != len(keywords) or not set(host.fields) <= set(keywords) or not only_stores(host.cls):
+            raise TypeError(f"only a tool can make a new '{host.cls.__name__}'. Use copy.copy on one, and assign to its fields")
+        return subject(**dict(zip(keywords, args[1:])))
     if kind == "__format__" and args[1] == "":
         return format(subject)
     if kind == "copy":
         return subject if host.is_record else None
     if kind == "__dir__" and host.kind:
-        return list(host.fields)
+        return [*host.fields, *(() if is_class else _extra_fields(subject))]
     if kind == "__getattr__" and name in (subject.__members__ if is_enum else () if is_class else host.fields):
         return getattr(subject, name)
+    if kind == "__getattr__" and not is_class and name in (extras := _extra_fields(subject)):
+        return extras[name]
     if kind == "__getattr__" and not _may_have(subject, name):
         raise AttributeError(f"'{host.cls.__name__}' object has no attribute '{name}'")
     what = "a copy with only its fields" if host.kind else "a handle"
     raise TypeError(f"'{host.cls.__name__}' object is {what}, and only a tool can use its {name or kind}")
+
+
+def _extra_fields(subject: object) -> dict[str, object]:
+    """Return the public fields that a pydantic model has beyond those of its class."""
+    extras = getattr(subject, "model_extra", None) if hasattr(type(subject), "model_fields") else None
+    return {name: value for name, value in (extras or {}).items() if not name.startswith("_")}
 
 
 def _may_have(subject: object, name: str) -> bool:
@@ -115,7 +127,7 @@ def _may_have(subject: object, name: str) -> bool:
         inspect.getattr_static(subject, name)
     except AttributeError:
         if hasattr(type(subject), "model_fields"):  # pydantic's __getattr__ is only for extra fields
-            return name in (getattr(subject, "model_extra", None) or ())
+            return False
         has_hook = hasattr(type(subject), "__getattr__") or inspect.isfunction(type(subject).__getattribute__)
         return has_hook and not name.startswith("_")
     return True

@@ -179,6 +179,8 @@ class Process:
             self._send({"id": message["id"], **reply})
         finally:
             host.during = outer
+            if outer is None:
+                host.drafts.open.clear()
 
     def _read(self, line: str) -> Message:
         try:

@@ -10,12 +10,18 @@ from typing import Any
 from ._classes import Message
 from ._encode import is_builtin_iterator
 from ._process import UNDEFINED, Process, RequestError
+from ._schemas import schemas_of
 
 
 def describe_tool(name: str, tool: object, needs_approval: bool) -> Message:
     """Return what `add_tools` takes. A tool cannot be interrupted, so ending a step without its answer would save no time."""
     text = getattr(tool, "description", None) or (inspect.getdoc(tool) if inspect.isroutine(tool) else "")
-    return {"name": name, "patient": True, "ask": needs_approval, "description": text if isinstance(text, str) else ""}
+    return {
+        "name": name,
+        "patient": True,
+        "ask": needs_approval,
+        "description": text if isinstance(text, str) else "",
+    } | schemas_of(tool)
 
 
 @dataclass(frozen=True)

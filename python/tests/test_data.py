@@ -1,10 +1,12 @@
 """Data that crosses as data, with no module granted."""
 
+import builtins
 import dataclasses
 import enum
 import functools
 import itertools
 import json
+import sys
 import unittest
 from collections import Counter, OrderedDict, defaultdict, deque
 from fractions import Fraction
@@ -116,6 +118,80 @@ class Data(Case):
     def test_what_a_tool_does_to_a_record_shows(self) -> None:
         self.executor.send_tools({"new": lambda: Order(1), "add": lambda order: order.items.append(0)})
         self.assertEqual(self.executor("o = new()\nadd(o)\nadd(o)\no.items").output, [0, 0])
+
+    def test_a_changed_record_keeps_up_with_the_host(self) -> None:
+        order = Order(1)
+        self.executor.send_tools(
+            {
+                "get": lambda: order,
+                "add": lambda o: o.items.append(0),
+                "number": lambda n, o=order: setattr(o, "number", n),
+            }
+        )
+        self.assertEqual(self.executor("o = get()\no.parent = 'mine'\nnumber(2, o)\no.number, o.parent").output, (2, "mine"))
+        self.assertEqual((order.number, order.parent), (2, None))
+        self.assertEqual(self.executor("number(3)\nget().number, o.parent").output, (3, "mine"))
+        self.assertEqual(self.executor("o.number = 9\nnumber(3, o)\no.number").output, 3)
+        self.assertEqual(self.executor("number(4)\no.number = 5\nget().number").output, 5)
+        self.assertEqual((self.executor("o.items.append(1)\nadd(o)\nadd(o)\no.items").output, order.items), ([1, 0, 0],) * 2)
+        order.parent = "the host's"
+        self.assertEqual(self.executor("get().parent, o.number").output, ("the host's", 5))
+
+    def test_replacing_and_frozen_fields(self) -> None:
+        @dataclasses.dataclass
+        class Hooked:
+            x: int
+
+            def __post_init__(self) -> None:
+                self.x += 1
+
+        self.check_as_python(
+            {"p": Point(1, 2), "o": Order(1), "h": Hooked(1)}, "dataclasses.replace(p, x=3), dataclasses.replace(o, items=[2]), p"
+        )
+        self.assertRegex(self.failure("dataclasses.replace(h, x=3)"), "only a tool can make a new 'Hooked'.*\nHint: .* a record")
+        self.assertEqual(self.executor("try: p.x = 0\nexcept dataclasses.FrozenInstanceError: r = p.x\nr").output, 1)
+
+    @unittest.skipUnless(find_spec("pydantic"), "needs pydantic")
+    def test_extra_fields(self) -> None:
+        import pydantic
+
+        class Loose(pydantic.BaseModel, extra="allow"):
+            name: str
+
+        self.check_as_python({"m": Loose(name="a", size=3)}, "m.size, hasattr(m, 'absent')")
+
+    @unittest.skipIf(sys.version_info < (3, 11), "needs exception groups")
+    def test_exception_groups(self) -> None:
+        group = builtins.ExceptionGroup
+        for cls in (group, type("Several", (group,), {})):
+            self.executor.send_tools({"tool": fail_with(cls("g", [Declined(402), group("inner", [KeyError("k")])]))})
+            code = "try: tool()\nexcept* ValueError as e: a = e.exceptions[0].code\nexcept* KeyError as e: b = repr(e.exceptions)\na, b"
+            self.assertEqual(self.executor(code).output, (402, "(ExceptionGroup('inner', [KeyError('k')]),)"))
+            self.assertIn(f"{cls.__name__}: g (2 sub-exceptions)", self.failure("tool()"))
+
+    def test_help_shows_a_tool(self) -> None:
+        def plain(query: str, limit: int = 3) -> list:
+            """Finds."""
+
+        class Look:
+            description, output_type = "Looks.", "string"
+            inputs = {"item": {"type": "string", "description": "the name"}, "n": {"type": "integer", "nullable": True}}  # noqa: RUF012
+
+            def forward(self, item: str, n: int = 2) -> str:
+                return item * n
+
+            __call__ = forward
+
+        self.executor.send_tools({"plain": plain, "look": Look()})
+        step = self.executor("help(plain)\nhelp(look)\nlook('a', 3)")
+        for part in (
+            "def plain(query: str, limit: int = 3) -> list",
+            "Finds.",
+            "def look(item: str, n: int | None = 2) -> str",
+            "item: the name",
+        ):
+            self.assertIn(part, step.logs)
+        self.assertEqual(step.output, "aaa")
 
     def test_a_long_chain_of_records(self) -> None:
         self.executor.send_tools({"chain": lambda: functools.reduce(lambda parent, n: Order(n, parent=parent), range(999), None)})

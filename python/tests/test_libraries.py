@@ -69,6 +69,23 @@ class Steps(Case):
         local.send_variables({"SALES": SALES})
         self.compare("agent_steps.py", lambda code: local(code).logs)
 
+    def test_a_formatter_is_the_scripts_own(self) -> None:
+        import numpy as np
+        import pandas as pd
+
+        show = "import numpy as np, pandas as pd\nf'{pd.Series([1.5]).to_string()} {np.array([1.5])}'"
+        self.executor(show)
+        self.executor(
+            "pd.options.display.float_format = '{:.2f}'.format\nnp.set_printoptions(formatter={'float': lambda v: 'x'})"
+        )
+        self.assertEqual(self.executor(show).output, "0   1.50 [x]")
+        self.assertEqual(f"{pd.Series([1.5]).to_string()} {np.array([1.5])}", "0    1.5 [1.5]")
+        self.assertEqual(self.make(host_modules=LIBRARIES)(show).output, "0    1.5 [1.5]")
+        self.assertEqual(self.executor(f"pd.reset_option('display.float_format')\n{show}").output, "0    1.5 [x]")
+        self.executor("pd.set_option('display.float_format', lambda v: 'y')")
+        self.executor.cleanup()
+        self.assertEqual(self.executor(show).output, "0    1.5 [1.5]")
+
     def test_an_image_outlives_its_buffer(self) -> None:
         code = "import io\nfrom PIL import Image\nb = io.BytesIO()\nImage.new('L', (2, 2), 7).save(b, 'PNG')\nfinal_answer(Image.open(b))"
         image = self.executor(code).output

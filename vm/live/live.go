@@ -108,6 +108,9 @@ type Instance struct {
 	Value any
 	// Fields are in the order of the class's. They come back if there is no Ref, or if the script has changed them.
 	Fields []any
+	// Changed names the fields that the script has changed. On the way to a script it names those that a tool has assigned since,
+	// which replace the script's even if they are as they were before. Any other field replaces a change only if it is new.
+	Changed []string
 }
 
 // Typed is a value of one of Python's standard classes, as the call that makes it:

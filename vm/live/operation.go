@@ -67,9 +67,12 @@ type Lent struct {
 	Name string
 	// Special lists those of its special methods that [Operation].Script does.
 	Special []string
+	// Fields names those of a dataclass's instance.
+	Fields []string
 }
 
 // Argument stands for a container of the script's, by the indexes and keys that lead to it from [Operation].Args.
+// It may also be among the Args that the host gives to Script.
 type Argument []any
 
 // Change gives the new items of a container.

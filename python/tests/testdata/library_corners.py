@@ -143,6 +143,36 @@ print(pd.read_csv(text).columns.tolist(), text.read())
 # %% methods as values
 head = df.head
 print(head(1).shape, head == df.head, repr(df.v.sum)[:30], df.plot.bar is not None, list(map(np.abs, [-1])), np.add.reduce([1, 2]))
+# %% the script's dataclasses
+import dataclasses, functools
+@dataclasses.dataclass
+class Row:
+    x: int
+    _id: list
+print(pd.DataFrame([Row(1, [2]), Row(3, [])]), pd.Series([Row(1, [])]).map(lambda row: row.x).tolist())
+# %% classes that are not granted
+small, day = pd.DataFrame({"a": [1, 2]}), pd.Timestamp("2024-03-01")
+print(type(small.iterrows()), type(small.itertuples()), type(pd), f"{type(day.isocalendar())}", [type(day.timetuple())], type(pd).__name__)
+# %% partials and dicts with a default
+class Loud(dict):
+    def __missing__(self, key):
+        return f"{key}!"
+print(small.a.agg([functools.partial(np.quantile, q=0.5), functools.partial(lambda s, n: s.sum() * n, n=2)]))
+print(small.a.map(Loud({1: "one"})).tolist())
+# %% a callback gets the script's own containers
+seen, cache = [], {}
+def note(v, items, known):
+    seen.append(v)
+    known[v] = items is seen
+    return len(items)
+print(small.a.apply(note, args=(seen,), known=cache).tolist(), seen, cache)
+# %% underflow
+with np.errstate(all="raise"):
+    for compute in (lambda: np.float64(1e-300) * 1e-300, lambda: 1e-300 / np.float64(1e300)):
+        try:
+            print(compute())
+        except FloatingPointError as e:
+            print(e)
 # %% star
 from sympy import *
 x = symbols("x")

@@ -50,7 +50,7 @@ func help(t *object.Thread, _ object.Value, a []object.Value) (object.Value, err
 			return object.None, t.Print(text)
 		}
 	}
-	return object.Nil, t.Unsupported("help()")
+	return object.Nil, t.Unsupported("help() on anything but a tool")
 }
 
 func printOption(t *object.Thread, v object.Value, name string, fallback object.Value) (object.Value, error) {

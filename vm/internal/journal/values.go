@@ -356,6 +356,7 @@ func (c *Coder) instance(v *live.Instance) {
 	}
 	c.Value(&v.Value)
 	c.optionalValues(&v.Fields)
+	Each(c, &v.Changed, func(name *string) { c.Texts(name) })
 }
 
 func (c *Coder) exception(p **live.Error) {

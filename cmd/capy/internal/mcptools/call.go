@@ -39,6 +39,11 @@ func newFunction(s *server, tool listing, name string) *function {
 	return f
 }
 
+// SignatureOf returns the signature of a tool whose arguments and result have these JSON Schemas.
+func SignatureOf(name string, input, output json.RawMessage) signature.Function {
+	return newFunction(nil, listing{InputSchema: input, OutputSchema: output}, name).Function
+}
+
 // wrappedResult returns the schema of x if output is FastMCP's for {"result": x}, and otherwise nil.
 // One FastMCP marks such a schema, and the one in MCP's Python SDK gives it a title that ends in Output.
 func wrappedResult(output *schema) json.RawMessage {

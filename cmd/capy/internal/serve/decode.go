@@ -241,7 +241,11 @@ func (d *decoder) instance(items []any) (any, error) {
 	if _, isNumber := ref.(int64); ref != nil && !isNumber {
 		return nil, errMalformed
 	}
-	return live.Instance{Class: class, Ref: ref, Value: item[any](items, 2), Fields: item[[]any](items, 3)}, err
+	instance := live.Instance{Class: class, Ref: ref, Value: item[any](items, 2), Fields: item[[]any](items, 3)}
+	if changed := item[any](items, 4); changed != nil && err == nil {
+		err = capy.Decode(changed, &instance.Changed)
+	}
+	return instance, err
 }
 
 func (d *decoder) exception(items []any) (any, error) {

@@ -97,7 +97,7 @@ func tagOf(value any) (tag string, content any) {
 		return "handle", []any{v.Value()}
 	case live.Instance:
 		if v.Fields != nil {
-			return "live", []any{referenceTo(v.Class), v.Ref, nil, v.Fields}
+			return "live", []any{referenceTo(v.Class), v.Ref, nil, v.Fields, listOf(v.Changed)}
 		}
 		return "live", []any{referenceTo(v.Class), v.Ref, v.Value}
 	case *live.Class:
@@ -105,7 +105,7 @@ func tagOf(value any) (tag string, content any) {
 	case live.Typed:
 		return "typed", append([]any{v.Class}, v.Args...)
 	case *live.Lent:
-		return "lent", []any{v.ID, v.Class, v.Name, listOf(v.Special)}
+		return "lent", []any{v.ID, v.Class, v.Name, listOf(v.Special), listOf(v.Fields)}
 	case *live.Error:
 		return "exception", []any{referenceTo(v.Class), v.Message, nil, nil, v.Lent}
 	case live.NotImplemented:

@@ -6,6 +6,8 @@ import (
 	"maps"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/cmd/capy/internal/mcptools"
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/internal/signature"
 	"github.com/capy/capy/vm/live"
 )
@@ -40,6 +42,10 @@ func (s *server) addTools(r *request) error {
 				}
 				return s.decoder.decode(member[any](reply, "result"))
 			},
+		}
+		if input := member[any](spec, "input_schema"); input != nil {
+			described := mcptools.SignatureOf(bareName, appendValue(nil, input), appendValue(nil, member[capy.Dict](spec, "output_schema")))
+			tools[i].Func = bridge.Signed{Func: tools[i].Func, Signature: described, OnlyDescribes: true}
 		}
 		s.mu.Lock()
 		s.hasAsync = s.hasAsync || tools[i].Async

@@ -65,7 +65,7 @@ func (in importer) exception(described *live.Error) (object.Value, error) {
 	class, err := classFor(t, described.Class)
 	if err != nil {
 		return object.Nil, err
-	} else if !isExceptionClass(class.Value()) {
+	} else if !class.IsSubtype(object.BaseException) {
 		return object.Nil, t.TypeErrorf("a live.Error cannot be of the class %s", class.Name())
 	}
 	message := in.str(described.Message)
@@ -75,9 +75,13 @@ func (in importer) exception(described *live.Error) (object.Value, error) {
 			return object.Nil, err
 		}
 	}
-	// No __init__ runs, since the attributes that it would set are given.
-	e := t.Hold(t.NewException(class, args...).Value())
 	s := t.Steps()
+	var e object.Value
+	if !class.IsSubtype(object.BaseExceptionGroup) {
+		e = t.Hold(t.NewException(class, args...).Value()) // no __init__ runs, since the attributes that it would set are given
+	} else if e = s.Keep(t.Construct(class, args, nil)); s.Err != nil {
+		return object.Nil, s.Err
+	}
 	for _, name := range slices.Sorted(maps.Keys(described.Attributes)) {
 		value := s.Keep(in.value(described.Attributes[name]))
 		if s.Err == nil && !strings.HasPrefix(name, "_") {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/live"
 )
 
@@ -57,7 +56,8 @@ func (x *exchange) script(op *live.Operation) (any, error) {
 }
 
 // doAside has the host work on a goroutine of its own, so that the run can end without it. An error is why the run gave up.
-func doAside(t *object.Thread, host live.Host, op *live.Operation) (message, error) {
+func doAside(in importer, host live.Host, op *live.Operation) (message, error) {
+	t := in.t
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	x := &exchange{ctx: ctx, inbox: make(chan message, 1), wake: make(chan struct{}, 1)}
@@ -71,7 +71,7 @@ func doAside(t *object.Thread, host live.Host, op *live.Operation) (message, err
 		if m.request == nil {
 			return m, nil
 		}
-		value, err := serve(t, op, m.request)
+		value, err := serve(in, op, m.request)
 		if endsOperation(err) {
 			return message{}, err
 		}
@@ -80,7 +80,8 @@ func doAside(t *object.Thread, host live.Host, op *live.Operation) (message, err
 }
 
 // doHere is doAside for a host that heeds its context.
-func doHere(t *object.Thread, host live.Host, op *live.Operation) (outcome message, ended error) {
+func doHere(in importer, host live.Host, op *live.Operation) (outcome message, ended error) {
+	t := in.t
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var timer *time.Timer
@@ -96,7 +97,7 @@ func doHere(t *object.Thread, host live.Host, op *live.Operation) (outcome messa
 			timer.Stop()
 			defer func() { timer.Reset(time.Until(t.Deadline())) }()
 		}
-		value, err := serve(t, op, request)
+		value, err := serve(in, op, request)
 		if endsOperation(err) {
 			ended = err
 			cancel()

@@ -7,7 +7,10 @@ import (
 	"github.com/capy/capy/vm/live"
 )
 
-var nameOwnName = object.Intern("__name__")
+var (
+	nameOwnName         = object.Intern("__name__")
+	nameDataclassFields = object.Intern("__dataclass_fields__")
+)
 
 // lend exports a reference to an object that stays in the script.
 func (e *Exporter) lend(v object.Value) (any, error) {
@@ -22,7 +25,21 @@ func (e *Exporter) lend(v object.Value) (any, error) {
 	if exception := v.AsException(); exception != nil {
 		return lendException(t, exception), e.count(0)
 	}
-	return lend(t, v), e.count(entrySize)
+	lent, s := lend(t, v), t.Steps()
+	if !v.Type().Lookup(nameDataclassFields).IsNil() {
+		fields := s.Keep(construct(t, "dataclasses", "fields", v))
+		if s.Err == nil {
+			s.OK(t.Iterate(fields, func(field object.Value) error {
+				if name := s.GetAttr(field, object.Intern("name")); s.Err == nil && name.AsStr() != nil {
+					lent.Fields = append(lent.Fields, name.AsStr().String())
+					s.OK(e.count(name.AsStr().Len()))
+				}
+				return s.Err
+			}))
+		}
+	}
+	s.OK(e.count(entrySize))
+	return lent, s.Err
 }
 
 func lend(t *object.Thread, v object.Value) *live.Lent {
@@ -48,6 +65,10 @@ func lentName(t *object.Thread, v object.Value) string {
 		return class.ModuleName() + "." + class.Name()
 	case builtin != nil && builtin.IsShared():
 		return builtin.DottedName()
+	case v.Type().IsShared() && v.Type().DottedName() == "functools.partial": // a library names it after its function
+		if v, _ = t.FindTrustedAttr(v, object.Intern("func")); v.IsNil() {
+			return ""
+		}
 	case class == nil && v.Kind() != object.KindFunction && v.Kind() != object.KindMethod:
 		return ""
 	}
@@ -65,12 +86,13 @@ func borrowed(t *object.Thread, lent *live.Lent) (object.Value, error) {
 }
 
 // serve does an operation for the host during one of its own, under the script's policy. An exception is a *live.Error, and any other error ends the run.
-func serve(t *object.Thread, during, op *live.Operation) (any, error) {
+func serve(in importer, during, op *live.Operation) (any, error) {
+	t := in.t
 	if j := t.Host.Journal; j != nil {
 		j.Spoil(unrecordable(during))
 	}
 	defer t.Release(t.Mark())
-	in, s := importer{t: t}, t.Steps()
+	s := t.Steps()
 	tableOf(t).uses++
 	args, err := in.items(op.Args)
 	var copies []any

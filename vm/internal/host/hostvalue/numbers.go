@@ -49,7 +49,7 @@ func localMethod(kind string) localFunc {
 	return nil
 }
 
-// arithmetic leaves to the host whatever numbers of a fixed width may do otherwise than Python's: an overflow, a NaN, an error.
+// arithmetic leaves to the host whatever numbers of a fixed width may do otherwise than Python's: an overflow, an underflow, a NaN, an error.
 func arithmetic(isReflected bool, compute object.BinaryFunc) localFunc {
 	return func(t *object.Thread, r *reference, args []object.Value) (object.Value, error) {
 		if len(args) != 1 {
@@ -85,13 +85,14 @@ func arithmetic(isReflected bool, compute object.BinaryFunc) localFunc {
 	}
 }
 
-// exactNumber returns a finite float, or an int that a float can hold, or else Nil.
+// exactNumber returns an int that a float can hold, a float whose products and quotients neither overflow nor underflow, or else Nil.
 func exactNumber(v object.Value) object.Value {
-	const maxExact = 1 << 53
+	const maxExact, least, most = 1 << 53, 1e-150, 1e150
 	if r := referenceOf(v); r != nil && !r.value.IsNil() && (r.class.Kind == live.Int || r.class.Kind == live.Float) {
 		v = r.value
 	}
-	if v.IsInt() && -maxExact <= v.Int64() && v.Int64() <= maxExact || v.IsFloat() && math.Abs(v.Float()) <= math.MaxFloat64 {
+	if v.IsInt() && -maxExact <= v.Int64() && v.Int64() <= maxExact ||
+		v.IsFloat() && (v.Float() == 0 || least <= math.Abs(v.Float()) && math.Abs(v.Float()) <= most) {
 		return v
 	}
 	return object.Nil

@@ -26,13 +26,16 @@ func operate(t *object.Thread, host live.Host, kind, name string, args []object.
 	for _, keyword := range keywords {
 		op.Keywords = append(op.Keywords, strings.Clone(keyword.String()))
 	}
-	var err error
-	if op.Args, err = lendAll(t, arguments.Items); err != nil {
-		return object.Nil, err
-	}
 	subject := object.Nil
 	if len(args) > 0 {
 		subject = arguments.Items[0]
+	}
+	var err error
+	if kind == live.Copy && referenceOf(subject) != nil && referenceOf(subject).sent != nil {
+		// This asks for the host's own fields, so the script's changes stay behind.
+		op.Args = []any{live.Instance{Class: referenceOf(subject).class, Ref: referenceOf(subject).ref}}
+	} else if op.Args, err = lendAll(t, arguments.Items); err != nil {
+		return object.Nil, err
 	}
 	if err := audit(t, kind, name, subject, op.Args, op.Keywords); err != nil {
 		return object.Nil, err
@@ -50,7 +53,7 @@ func operate(t *object.Thread, host live.Host, kind, name string, args []object.
 	if _, ok := host.(live.Attentive); ok {
 		do = doHere
 	}
-	outcome, err := do(t, host, op)
+	outcome, err := do(importer{t: t, arguments: arguments}, host, op)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -179,7 +182,7 @@ func settle(in importer, op *live.Operation) error {
 
 func (in importer) argument(path live.Argument) (object.Value, error) {
 	if in.arguments == nil || len(path) == 0 {
-		return object.Nil, in.t.TypeErrorf("only the outcome of an operation can refer to one of its arguments")
+		return object.Nil, in.t.TypeErrorf("only an operation's outcome or callback can refer to one of its arguments")
 	}
 	found := in.arguments.Value()
 	keys, err := in.items(path)

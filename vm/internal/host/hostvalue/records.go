@@ -5,38 +5,81 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/internal/object"
+	"github.com/capy/capy/vm/live"
 )
 
-// A record has a copy of its fields. It goes back to the host as the host's own object, unless the
-// script has changed the copy, at any depth. To tell, it keeps a list of all that the fields held.
+// A record has a copy of its fields. What the script changes, at any depth, stays in that copy, and goes
+// to the host beside the reference. To tell what that is, it keeps a list of all that the fields held.
 
-// setFields gives a record the fields that the host has sent, unless that would undo a change of the script's.
-// It keeps each container that has the same items, since the script may refer to it.
-func (in importer) setFields(r *reference, fields []any) error {
+// setFields gives a record the fields that the host has sent. Of those that the script has changed, it replaces
+// only the ones that the host has changed too. It keeps each container that has the same items, since the script may refer to it.
+func (in importer) setFields(r *reference, from live.Instance) error {
 	t, s := in.t, in.t.Steps()
-	values, err := in.items(fields)
+	values, err := in.items(from.Fields)
 	if err != nil {
 		return err
 	}
-	if isChanged, err := r.isItselfChanged(t); isChanged || err != nil {
-		return err
-	}
+	sent, rest := make([]object.Value, 0, 2*len(values)), r.sent
 	for i, name := range hostClassOf(r.self.Type()).fields {
-		isSame := false
-		if old := r.self.OwnAttr(name); !old.IsNil() && isContainer(old) && old.Type() == values[i].Type() {
-			isSame, _ = t.Equal(old, values[i]) // what cannot be compared is replaced
+		var before []object.Value
+		before, rest = cutField(rest)
+		old, value := r.self.OwnAttr(name), values[i]
+		if !old.IsNil() && r.sent != nil && !slices.Contains(from.Changed, name.String()) {
+			isKept, err := isOnlyChangedHere(t, before, old, value)
+			if err != nil {
+				return err
+			} else if isKept {
+				sent = append(append(sent, before...), endOfField)
+				continue
+			}
 		}
-		if !isSame {
-			s.OK(t.SetOwnAttr(r.self, name, values[i]))
+		if !old.IsNil() && isContainer(old) && old.Type() == value.Type() {
+			if isSame, _ := t.Equal(old, value); isSame { // what cannot be compared is replaced
+				value = old
+			}
+		}
+		if s.OK(t.SetOwnAttr(r.self, name, value)) && r.ref != nil {
+			sent, s.Err = flatten(t, sent, value)
+			sent = append(sent, endOfField)
 		}
 	}
-	if s.Err != nil || r.ref == nil {
-		return s.Err
+	if s.Err == nil && r.ref != nil {
+		r.sent, r.isStale, r.calls = sent, false, tableOf(t).calls
+		t.Charge(len(sent) * object.ValueSize)
 	}
-	r.isStale = false
-	r.sent, err = flatten(t, r.self)
-	t.Charge(len(r.sent) * object.ValueSize)
-	return err
+	return s.Err
+}
+
+// isOnlyChangedHere reports whether the script's value of a field differs from what the field held before, and the host's does not.
+func isOnlyChangedHere(t *object.Thread, before []object.Value, own, hosts object.Value) (bool, error) {
+	flat, err := flatten(t, nil, own)
+	if err != nil || slices.Equal(flat, before) {
+		return false, err
+	}
+	flat, err = flatten(t, nil, hosts)
+	return err == nil && slices.EqualFunc(flat, before, func(a, b object.Value) bool {
+		r := referenceOf(a)
+		switch {
+		case a == b:
+			return true
+		case a.Type() != b.Type(), r != nil && r.ref != nil:
+			return false
+		case isContainer(a.Unwrap()), r != nil && r.value.IsNil(): // its items follow
+			return true
+		}
+		isEqual, _ := t.Equal(a, b) // what cannot be compared has changed
+		return isEqual
+	}), err
+}
+
+// endOfField follows each field in a reference's sent. No script can get hold of it.
+var endOfField = isMethod
+
+func cutField(sent []object.Value) (field, rest []object.Value) {
+	if i := slices.Index(sent, endOfField); i >= 0 {
+		return sent[:i], sent[i+1:]
+	}
+	return sent, nil
 }
 
 func isContainer(v object.Value) bool {
@@ -45,10 +88,10 @@ func isContainer(v object.Value) bool {
 		class != object.StrType && class != object.BytesType && class != object.RangeType
 }
 
-// flatten lists all that a record's fields hold, as far as other objects of the host's.
-func flatten(t *object.Thread, record object.Value) ([]object.Value, error) {
-	f := flattener{t: t}
-	err := f.addFields(record)
+// flatten appends v and all that it holds, as far as other objects of the host's.
+func flatten(t *object.Thread, flat []object.Value, v object.Value) ([]object.Value, error) {
+	f := flattener{t: t, flat: flat}
+	err := f.add(v)
 	return f.flat, err
 }
 
@@ -100,33 +143,55 @@ func (f *flattener) add(v object.Value) error {
 	return err
 }
 
-func (r *reference) isItselfChanged(t *object.Thread) (bool, error) {
-	if r.sent == nil {
-		return false, nil
-	}
-	now, err := flatten(t, r.self)
-	return !slices.Equal(now, r.sent), err
-}
+// changeMemo has the records that were looked at, and the fields of each that have changed.
+type changeMemo map[*reference][]string
 
-// changeMemo has the records that were looked at, and whether each has changed.
-type changeMemo map[*reference]bool
-
-// isChanged reports whether the script has changed a record, or one that it leads to.
-func (memo changeMemo) isChanged(t *object.Thread, r *reference) (bool, error) {
-	if isChanged, isKnown := memo[r]; isKnown || r == nil || r.sent == nil {
-		return isChanged, nil
+// changedFields returns those that the script has changed, or that lead to a record that it has changed.
+func (memo changeMemo) changedFields(t *object.Thread, r *reference) (changed []string, err error) {
+	if known, isKnown := memo[r]; isKnown || r == nil || r.sent == nil {
+		return known, nil
 	}
 	if err := t.Enter(); err != nil {
-		return false, err
+		return nil, err
 	}
 	defer t.Leave()
-	memo[r] = false // for a cycle
-	isChanged, err := r.isItselfChanged(t)
-	for i := 0; i < len(r.sent) && !isChanged && err == nil; i++ {
-		isChanged, err = memo.isChanged(t, referenceOf(r.sent[i]))
+	memo[r] = nil // for a cycle
+	class, rest := hostClassOf(r.self.Type()), r.sent
+	for i, name := range class.fields {
+		var before, now []object.Value
+		before, rest = cutField(rest)
+		now, err = flatten(t, nil, r.self.OwnAttr(name).Or(object.None))
+		isChanged := !slices.Equal(now, before)
+		for j := 0; j < len(before) && !isChanged && err == nil; j++ {
+			var inner []string
+			inner, err = memo.changedFields(t, referenceOf(before[j]))
+			isChanged = inner != nil
+		}
+		if err != nil {
+			return nil, err
+		} else if isChanged {
+			changed = append(changed, class.Fields[i])
+		}
 	}
-	memo[r] = isChanged
-	return isChanged, err
+	memo[r] = changed
+	return changed, nil
+}
+
+// changedFields first fetches what a tool has done to a changed record, since that may replace a change.
+func (e *Exporter) changedFields(r *reference) ([]string, error) {
+	if r.sent == nil {
+		return nil, nil
+	} else if e.changed == nil {
+		e.changed = changeMemo{}
+	}
+	changed, err := e.changed.changedFields(e.Thread, r)
+	if changed == nil || !r.isStale || err != nil {
+		return changed, err
+	} else if err := refresh(e.Thread, r); err != nil {
+		return nil, err
+	}
+	e.changed = changeMemo{}
+	return e.changed.changedFields(e.Thread, r)
 }
 
 // record exports the fields of a record, or none where it is inside itself.
@@ -141,7 +206,7 @@ func (e *Exporter) record(v object.Value, names []*object.Str) (fields []any, er
 	e.depth, e.records[v] = e.depth+1, struct{}{}
 	fields = make([]any, len(names))
 	for i := 0; i < len(names) && err == nil; i++ {
-		fields[i], err = e.Export(v.OwnAttr(names[i]).Or(object.None))
+		fields[i], err = e.Export(e.Thread.Hold(v.OwnAttr(names[i]).Or(object.None)))
 	}
 	e.depth--
 	delete(e.records, v)

@@ -20,6 +20,8 @@ type table struct {
 	lastID     int64
 	// uses counts the operations on the host's objects, and changes those that may have changed any.
 	uses, changes int64
+	// calls counts the calls of tools, any of which may have changed any record.
+	calls int64
 }
 
 type referenceKey struct {
@@ -61,6 +63,13 @@ func ReleaseAll(t *object.Thread) {
 	}
 }
 
+// NoteCall notes that a tool has run.
+func NoteCall(t *object.Thread) {
+	if tb, ok := object.FindState[*table](t); ok {
+		tb.calls++
+	}
+}
+
 // reference ties an instance of a host's class to the host's object. It is an attribute of the instance.
 type reference struct {
 	object.Header
@@ -73,6 +82,8 @@ type reference struct {
 	sent []object.Value
 	// isStale is set for a record that the host has had since, and may have changed.
 	isStale bool
+	// calls is the table's count when the fields last came.
+	calls int64
 	// members has what is remembered of a module, and is nil for any other object.
 	members *object.Dict
 	ahead   *readAhead
@@ -163,7 +174,7 @@ func (in importer) instance(v live.Instance) (object.Value, error) {
 	}
 	r.times++
 	if t.Hold(r.self); v.Fields != nil {
-		err = in.setFields(r, v.Fields)
+		err = in.setFields(r, v)
 	}
 	return r.self, err
 }
@@ -208,20 +219,18 @@ func (e *Exporter) instance(v object.Value) (any, error) {
 		return e.lend(v) // the host's iterator is past those
 	}
 	exported := live.Instance{Class: class.Class, Ref: r.ref}
-	if e.changed == nil && r.sent != nil {
-		e.changed = changeMemo{}
-	}
-	isChanged, err := e.changed.isChanged(t, r)
-	if !e.lends && r.ref != nil {
-		r.isStale = r.sent != nil && !isChanged && e.Collects
-		tableOf(t).changes++
-	}
+	var err error
+	exported.Changed, err = e.changedFields(r)
 	switch {
 	case err != nil:
 	case r.ref == nil && !r.value.IsNil():
 		exported.Value, err = e.Export(r.value)
-	case (r.ref == nil || isChanged) && len(class.fields) > 0:
+	case (r.ref == nil || exported.Changed != nil) && len(class.fields) > 0:
 		exported.Fields, err = e.record(v, class.fields)
+	}
+	if !e.lends && r.ref != nil {
+		r.isStale = r.isStale || r.sent != nil && e.Collects
+		tableOf(t).changes++
 	}
 	if err != nil {
 		return nil, err

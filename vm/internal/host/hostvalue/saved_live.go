@@ -33,7 +33,7 @@ func (tb *table) Describe(s *object.Snapshot) {
 		*tb = *newTable()
 	}
 	object.Within(s, &tb.lastID, 0, math.MaxInt64/2)
-	object.Numbers(s, &tb.uses, &tb.changes)
+	object.Numbers(s, &tb.uses, &tb.changes, &tb.calls)
 	ids := slices.Sorted(maps.Keys(tb.lent))
 	object.Each(s, &ids, func(id *int64) {
 		object.Within(s, id, 1, tb.lastID)
@@ -110,6 +110,7 @@ func (r *reference) Describe(s *object.Snapshot) {
 	s.Optional("", &r.value)
 	s.Values("", &r.sent, object.Required)
 	s.Flags(&r.isStale)
+	object.Numbers(s, &r.calls)
 	object.Pointer(s, "", &r.ahead, object.Optional)
 	if s.Flag(r.members != nil) {
 		object.Own(s, &r.members)

@@ -88,17 +88,25 @@ func getAttribute(t *object.Thread, self object.Value, name *object.Str) (object
 	return found, nil
 }
 
-// refresh fetches the fields of a record that a tool may have changed, unless the script has changed them since.
+// refresh fetches the fields of a record that a tool may have changed.
 func refresh(t *object.Thread, r *reference) error {
 	if r == nil || !r.isStale || r.class.Host == nil {
 		return nil
 	}
 	r.isStale = false
-	isChanged, err := changeMemo{}.isChanged(t, r)
-	if !isChanged && err == nil {
-		_, err = ask(t, live.Copy, "", r.self)
-	}
+	_, err := ask(t, live.Copy, "", r.self)
 	return err
+}
+
+func frozenError(t *object.Thread, class *hostClass, name *object.Str, deletes bool) error {
+	kind, verb := object.AttributeError, "assign to"
+	if class.Kind == live.Dataclass {
+		kind = ownMember(t, "dataclasses", "FrozenInstanceError").AsType()
+	}
+	if deletes {
+		verb = "delete"
+	}
+	return t.Errorf(kind, "cannot %s field '%s'", verb, name.String())
 }
 
 // variables is vars of a record.
@@ -122,10 +130,14 @@ func setAttribute(t *object.Thread, self object.Value, name *object.Str, value o
 	case class == nil:
 		return object.GenericSetAttr(t, self, name, value)
 	case class.Frozen || class.Kind == live.NamedTuple:
-		return t.Errorf(object.AttributeError, "cannot assign to field '%s'", name.String())
+		return frozenError(t, class, name, value.IsNil())
 	case class.isData() && (value.IsNil() || !slices.Contains(class.Fields, name.String())):
 		return t.Unsupported("adding or deleting a field of a host's record")
 	case class.isData():
+		// What a tool has done to the field by now must not later pass for newer than this.
+		if r != nil && r.sent != nil && r.calls != tableOf(t).calls {
+			r.isStale = true
+		}
 		if err := refresh(t, r); err != nil {
 			return err
 		}

@@ -9,9 +9,10 @@ import (
 const (
 	namedTupleClass = "collections.namedtuple"
 	ellipsisClass   = "Ellipsis"
+	missingClass    = "dict.__missing__"
 )
 
-var nameFields = object.Intern("_fields")
+var nameFields, nameMissing = object.Intern("_fields"), object.Intern("__missing__")
 
 // recipe says how a value of a standard class is made: from its items, from attributes, or from both.
 type recipe struct {
@@ -62,6 +63,9 @@ func (e *Exporter) typed(v object.Value) (any, error) {
 		return live.Builtin(v.AsType().DottedName()), e.count(0)
 	case v == object.Ellipsis:
 		name = ellipsisClass
+	case e.lends && v.AsDict() != nil && v.Type().Lookup(nameMissing) != class.Lookup(nameMissing):
+		items, err := e.container(v.Unwrap())
+		return live.Typed{Class: missingClass, Args: []any{items, lend(t, v)}}, err
 	case name == "datetime.timezone":
 		parts = append(parts, s.CallMethod(v, object.Intern("utcoffset"), object.None))
 	case class == object.ByteArrayType && e.lends:

@@ -31,6 +31,8 @@ type call struct {
 	began  time.Time
 	// outcome is set once it has begun.
 	outcome *outcome
+	// isRefunded is set while it does not count towards its quota, because its step ended before it began.
+	isRefunded bool
 	// recorded is nil unless the step may pause.
 	*recorded
 }
@@ -96,14 +98,54 @@ func (c *Calls) count(t *object.Thread, k *call, arguments bridge.Arguments) {
 	c.Usage.Calls++
 	k.id = c.Usage.Calls
 	if _, isLimited := t.Config.Policy.ToolQuota(k.tool.Name); isLimited {
-		if c.Usage.ByTool == nil {
-			c.Usage.ByTool = map[string]int{}
-		}
-		c.Usage.ByTool[k.tool.Name]++
+		c.useQuota(k)
 	}
 	if c.Audit != nil {
 		c.Audit(bridge.Event{Kind: bridge.ToolCalled, Name: k.tool.Name, Call: k.id, Arguments: arguments})
 	}
+}
+
+// postpone notes a call that begins only if it is awaited.
+func (c *Calls) postpone(t *object.Thread, k *call) {
+	if _, isLimited := t.Config.Policy.ToolQuota(k.tool.Name); isLimited && k.id != 0 {
+		if c.postponed == nil {
+			c.postponed = map[*call]struct{}{}
+		}
+		c.postponed[k] = struct{}{}
+	}
+}
+
+// Refund takes the calls that a step has not begun off their quotas. A step that has paused may yet begin them.
+func (c *Calls) Refund(t *object.Thread) {
+	if len(c.postponed) > 0 && !errors.Is(t.Aborted(), errPaused) && !t.Host.Journal.IsReplaying() {
+		for k := range c.postponed {
+			k.isRefunded = true
+			if c.Usage.ByTool[k.tool.Name] > 0 { // a state may be forged
+				c.Usage.ByTool[k.tool.Name]--
+			}
+		}
+	}
+	c.postponed = nil
+}
+
+// takeUp readies a postponed call to begin. One that was refunded needs room in its quota again.
+func (c *Calls) takeUp(t *object.Thread, k *call) error {
+	if delete(c.postponed, k); !k.isRefunded {
+		return nil
+	}
+	if quota, isLimited := t.Config.Policy.ToolQuota(k.tool.Name); isLimited && c.Usage.ByTool[k.tool.Name] >= quota {
+		return t.Abort(capability.RefuseOverQuota(k.tool.Name, quota))
+	}
+	k.isRefunded = false
+	c.useQuota(k)
+	return nil
+}
+
+func (c *Calls) useQuota(k *call) {
+	if c.Usage.ByTool == nil {
+		c.Usage.ByTool = map[string]int{}
+	}
+	c.Usage.ByTool[k.tool.Name]++
 }
 
 // begin notes that a call is about to be made.

@@ -22,6 +22,8 @@ type Calls struct {
 	// Pausing is nil unless the step may pause.
 	Pausing *Pausing
 
+	// postponed holds the calls that count towards a quota, and have not been awaited yet.
+	postponed map[*call]struct{}
 	// open holds the calls that have begun, until the audit is told how they ended.
 	open   []*call
 	ctx    context.Context

@@ -22,7 +22,8 @@ import (
 
 // Offload makes the coroutine that an awaited call returns. When that is awaited, begin
 // gives the work for a goroutine, and what to do once that has ended or is no longer waited for.
-type Offload func(t *object.Thread, begin func(*object.Thread) (work func(context.Context) bool, end func(stop error) (object.Value, error))) object.Value
+// With standsForValue, the script may await the result as often as it could the value of a plain call.
+type Offload func(t *object.Thread, standsForValue bool, begin func(*object.Thread) (work func(context.Context) bool, end func(stop error) (object.Value, error))) object.Value
 
 type tool struct {
 	// The Name of Tool is qualified by its module.
@@ -36,6 +37,8 @@ type tool struct {
 	describe          func() *signature.Function
 	// given, if set, is what the host has said of the parameters and the result.
 	given *signature.Function
+	// bindsToGiven says that a call must fit that.
+	bindsToGiven bool
 	// isListed says that it came in a Set, and so may be taken away.
 	isListed bool
 }
@@ -58,7 +61,7 @@ func newTool(kit bridge.Kit, spec bridge.Tool, offload Offload) (*tool, error) {
 	}
 	tl := &tool{offload: offload, Tool: spec, bareName: spec.Name, fn: reflect.ValueOf(spec.Func)}
 	if signed, ok := spec.Func.(bridge.Signed); ok {
-		tl.fn, tl.given = reflect.ValueOf(signed.Func), &signed.Signature
+		tl.fn, tl.given, tl.bindsToGiven = reflect.ValueOf(signed.Func), &signed.Signature, !signed.OnlyDescribes
 	}
 	tl.Name = signature.Qualify(spec.Module, spec.Name)
 	tl.Final = tl.Final || tl.Name == capability.FinalAnswer
@@ -119,7 +122,7 @@ func (tl *tool) respelled() map[string]*object.Str {
 func (tl *tool) callUnbound(t *object.Thread, args []object.Value, keywords []*object.Str, isAwaited bool) (object.Value, error) {
 	given := len(args) - len(keywords)
 	arguments, err := export(t, args[:given], args[given:], func(i int) string { return keywords[i].String() })
-	if err == nil && tl.given != nil {
+	if err == nil && tl.bindsToGiven {
 		arguments, err = tl.bindToGiven(t, arguments)
 	}
 	if err != nil {
@@ -238,7 +241,11 @@ func (tl *tool) call(t *object.Thread, arguments bridge.Arguments, inputs []refl
 	if err != nil {
 		return object.Nil, err
 	} else if isAwaited {
-		return tl.offload(t, func(t *object.Thread) (func(context.Context) bool, func(error) (object.Value, error)) {
+		calls.postpone(t, k)
+		return tl.offload(t, tl.Awaitable, func(t *object.Thread) (func(context.Context) bool, func(error) (object.Value, error)) {
+			if err := calls.takeUp(t, k); err != nil {
+				return func(context.Context) bool { return false }, func(error) (object.Value, error) { return object.Nil, err }
+			}
 			calls.begin(t, k)
 			work := func(ctx context.Context) bool {
 				<-k.start(ctx) // a goroutine of ours also survives runtime.Goexit
@@ -311,7 +318,7 @@ func (c *Calls) finish(t *object.Thread, k *call) (value object.Value, err error
 	if err := t.CheckClock(); err != nil {
 		return object.Nil, err
 	}
-	if k.recorded != nil && c.Pausing != nil {
+	if hostvalue.NoteCall(t); k.recorded != nil && c.Pausing != nil {
 		value = c.Pausing.record(t, k)
 	}
 	switch {

@@ -87,6 +87,8 @@ type state struct {
 	topTask    *future
 	tasksNamed int
 	offloads   offloads
+	// hasDeferred says that this step has made a deferred value.
+	hasDeferred bool
 }
 
 func stateOf(t *thread) *state { return object.State(t, func() *state { return &state{} }) }

@@ -27,8 +27,9 @@ const (
 )
 
 // Offload returns a coroutine that, once it is awaited, does work on a goroutine while other tasks go on.
-func Offload(t *object.Thread, begin Begin) object.Value {
-	return coro.New(t, "offload", func(t *thread, _ *coro.Frame) coro.Step {
+// With standsForValue it returns a deferred value instead.
+func Offload(t *object.Thread, standsForValue bool, begin Begin) object.Value {
+	coroutine := coro.New(t, "offload", func(t *thread, _ *coro.Frame) coro.Step {
 		l, err := runningLoop(t)
 		if err != nil {
 			return coro.Fail(err)
@@ -42,6 +43,10 @@ func Offload(t *object.Thread, begin Begin) object.Value {
 			return coro.Return(end(err))
 		})
 	})
+	if standsForValue {
+		return newDeferred(t, coroutine)
+	}
+	return coroutine
 }
 
 // offload is one piece of work.

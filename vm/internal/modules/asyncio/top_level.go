@@ -82,7 +82,10 @@ func leaveTopLevel(t *thread) (resume func()) {
 	}
 }
 
-// Ready returns a coroutine that gives v.
+// Ready returns a coroutine that gives v, or the value that v defers.
 func Ready(t *thread, v value) (value, error) {
+	if _, ok := object.As[*deferred](v); ok {
+		return coro.Def("result", awaitDeferred)(t, v, nil)
+	}
 	return coro.Def("result", func(_ *thread, frame *coro.Frame) coro.Step { return coro.Return(frame.Args[0], nil) })(t, object.Nil, []value{v})
 }
