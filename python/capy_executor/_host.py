@@ -1,6 +1,5 @@
 """The host's side of the objects that one process refers to."""
 
-import contextvars
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -15,7 +14,7 @@ from ._encode import AS_THEY_ARE, Encoder, tagged
 from ._expressions import RUNNING, install_guards
 from ._gate import Gate, Refusal, Unsupported
 from ._objects import Borrowed, Lent, Shelf, StepOver
-from ._options import scope_options
+from ._options import OwnContext, scope_options
 from ._output import PRINTED
 
 FAILED = -32000
@@ -42,9 +41,7 @@ class Host:
         self.drafts = Drafts()
         # The arguments of the call that is running.
         self._arguments: Arguments | None = None
-        # Operations run in this, so that what the script sets in a context variable, as numpy's print options are, is its own.
-        self._context: contextvars.Context | None = None
-        self._depth = 0
+        self._context = OwnContext()
         gate.options.clear()
         self.decode_object = Decoder(self.classes, self.shelf, self._borrowed, self.drafts).decode_object
         self.timeout: float | None = None
@@ -86,15 +83,11 @@ class Host:
 
     def operate(self, params: Message) -> Message:
         """Return the members of the reply to an `operate` request."""
-        if self._context is None:
-            self._context = contextvars.copy_context()
         outer, self._arguments = self._arguments, None
-        self._depth += 1
         try:
-            return self._context.run(self._operate, params) if self._depth == 1 else self._operate(params)
+            return self._context.run(self._operate, params)
         finally:
             self._arguments = outer
-            self._depth -= 1
 
     def _operate(self, params: Message) -> Message:
         self.keep_up()

@@ -1,10 +1,40 @@
-"""Keeps a script's functions out of pandas' options, which the whole of the host shares."""
+"""Keeps a script's functions out of the settings of libraries, which the whole of the host shares."""
 
+from collections.abc import Callable
+from contextvars import Context, ContextVar, copy_context
 from typing import Any
 
+from ._classes import Message
 from ._expressions import RUNNING
 from ._names import loaded
 from ._objects import Lent
+
+
+def _differences(context: Context, base: Context) -> dict[ContextVar[Any], Any]:
+    return {variable: value for variable, value in context.items() if variable not in base or base[variable] is not value}
+
+
+class OwnContext:
+    """Gives operations the host's context variables, and keeps what they set, as numpy's print options, from the host."""
+
+    def __init__(self) -> None:
+        self._hosts, self._own, self._is_entered = Context(), Context(), False
+
+    def run(self, operate: Callable[[Message], Message], params: Message) -> Message:
+        """Do an operation, which may be inside another."""
+        if self._is_entered:
+            return operate(params)
+        hosts = copy_context()
+        if len(hosts) != len(self._hosts) or _differences(hosts, self._hosts):
+            settings = _differences(self._own, self._hosts)
+            self._hosts, self._own = hosts, hosts.copy()
+            for variable, value in settings.items():
+                self._own.run(variable.set, value)
+        self._is_entered = True
+        try:
+            return self._own.run(operate, params)
+        finally:
+            self._is_entered = False
 
 
 def _holds_lent(value: object) -> bool:

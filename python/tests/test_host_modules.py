@@ -88,6 +88,15 @@ class Use(DepotCase):
             self.assertIn("RecursionError", self.failure(f"def g(): depot.call(g)\ndepot.deep({padding}, g)"))
         self.assertEqual(self.value("depot.call(len, 'ab')"), 2)
 
+    def test_operations_follow_the_hosts_context_and_keep_their_own(self) -> None:
+        self.executor("depot.choose('mine')")
+        for tenant in ("a", "b", None):
+            token = depot.tenant.set(tenant) if tenant else None
+            self.assertEqual(self.value("depot.chosen()"), (tenant, "mine"))
+            if token:
+                depot.tenant.reset(token)
+        self.assertEqual(depot.chosen(), (None, None))
+
     def test_a_library_can_read_a_signature(self) -> None:
         self.assertEqual(self.value("depot.signature(lambda x, /, a, *rest, b=2: 0)"), "(x, /, a, *rest, b=2)")
 

@@ -1,5 +1,6 @@
 """A library for the tests to grant."""
 
+import contextvars
 import enum
 import inspect
 import os
@@ -12,6 +13,7 @@ LIMIT = 3
 _secret = 1
 settings = {"tags": []}
 log = []
+tenant, style = contextvars.ContextVar("tenant", default=None), contextvars.ContextVar("style", default=None)
 
 
 class OutOfStock(LookupError):
@@ -52,6 +54,14 @@ def call(function, *args, **kwargs):
 
 def deep(levels, function):
     return deep(levels - 1, function) if levels else function()
+
+
+def choose(name):
+    style.set(name)
+
+
+def chosen():
+    return tenant.get(), style.get()
 
 
 def first(items):
