@@ -58,6 +58,8 @@ type Options struct {
 	EntryPoint string
 	// IsImported gives the program the __name__ "solution", so that its __main__ block does not run.
 	IsImported bool
+	// IsTestImported, beside IsImported, gives Then that __name__ too, as if the two were one module.
+	IsTestImported bool
 	// IsSample has a program without Then judged by its own assert statements.
 	IsSample bool
 	// Probe tries each operator of the program's that a check relies on with wrong values too, to catch

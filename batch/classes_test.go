@@ -1,6 +1,9 @@
 package batch_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const (
 	rightF = "def f(n): return n\n"
@@ -40,6 +43,40 @@ func TestFixturesSkipsAndSubtests(t *testing.T) {
 	} {
 		checkSamples(t, object{"test": cases + members}, "solution", rightF, want)
 	}
+}
+
+func TestHelpersWithTheNamesOfTests(t *testing.T) {
+	const once = "calls = []\ndef test_once():\n    calls.append(1)\n    assert len(calls) == 1\n"
+	for _, test := range []string{
+		once + cases + "    def test_c(self): test_once()",
+		cases + "    def test_c(self): test_with(1)\ndef test_with(n): pass",
+		cases + "    def test_c(self): TestData(1)\nclass TestData:\n    def __init__(self, n): pass\n    def test_value(self): pass",
+		once + "def test_f():\n    test_once()\n    assert f(2) == 2",
+		"def test_f(): assert f(2) == 2\ndef never_called(): test_f()",
+	} {
+		options := batchOf(t, object{"task_id": 1, "test": test})
+		for program, want := range map[string]string{rightF: "true", wrongF: "false"} {
+			if got, text := grades(t, jsonOf(object{"task_id": 1, "solution": program}), options); !strings.HasPrefix(got, want) {
+				t.Errorf("%s\ngot %s, want %s\n%s", test, got, want, text)
+			}
+		}
+	}
+}
+
+func TestBigCodeBenchIsOneModule(t *testing.T) {
+	const program = "import logging\nfrom random import randint\ndef f(n):\n    '>>> 1\\n1'\n" +
+		"    logging.getLogger(__name__).warning('')\n    return randint(n, n)\n"
+	for _, members := range []string{
+		"    def test_c(self):\n        with self.assertLogs(__name__): f(1)",
+		"    def test_c(self):\n        with mock.patch(f.__module__ + '.randint', return_value=9): assert f(1) == 9",
+		"    def test_c(self): assert doctest.testmod(__import__(__name__)).attempted == 1",
+		"    def test_c(self): assert ready\ndef setUpModule():\n    global ready\n    ready = True",
+		"if __name__ == '__main__': 1 / 0",
+	} {
+		problem := object{"code_prompt": "def f(n):", "test": "import doctest\nfrom unittest import mock\n" + cases + members}
+		checkSamples(t, problem, "solution", program, "true")
+	}
+	checkSamples(t, object{"code_prompt": "def f(n):", "test": "if __name__ == '__main__': assert f(2) == 2"}, "solution", wrongF, "false")
 }
 
 func TestPlainClasses(t *testing.T) {

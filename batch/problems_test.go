@@ -202,6 +202,17 @@ func TestLiveCodeBenchLayout(t *testing.T) {
 	checkSamples(t, calls, "solution", "def has(xs, x): return True", "null invalid")
 }
 
+func TestContestSamplesInOtherShapes(t *testing.T) {
+	const whole, fragment = "```python\nprint(2 * int(input()))\n```\n", "It reads with:\n```python\nn = int(input())\n```"
+	checkSamples(t, object{"public_test_cases": []object{{"input": "2", "output": "4"}}}, "solution",
+		whole+fragment, "true", "\ufeffprint(4)", "true", "\ufeff"+whole, "true", fragment, "false")
+	checkSamples(t, object{
+		"public_test_cases": []object{{"input": "2", "output": "4"}}, "metadata": object{"func_name": "f"},
+		"starter_code": "class Solution:\n    def f(self, n):\n        ",
+	}, "completion", "m = n\n        return m + n", "true", "        m = n\n        return m + n", "true", "return n", "false",
+		"class Solution:\n    def f(self, n): return 4", "true", "return (", "false")
+}
+
 func TestAPPSLayout(t *testing.T) {
 	pairs := func(text string) object { return object{"input_output": text} }
 	checkSamples(t, pairs(`{"inputs": ["1\n3\n", ["1", "4"]], "outputs": ["0.333333\n", ["0.25"]]}`), "solution",

@@ -25,6 +25,7 @@ type Options struct {
 	Then             *Program
 	EntryPoint       string
 	IsImported       bool
+	IsTestImported   bool
 	IsSample, Probe  bool
 }
 

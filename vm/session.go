@@ -194,8 +194,6 @@ func (s *session) compile(text string, memory *bridge.Memory, load loader) (Prog
 	return Program{code, loaded}, nil
 }
 
-var importedName = object.Intern("solution")
-
 func (s *session) run(program *Program) error {
 	if err := s.setGiven(); err != nil {
 		return err
@@ -210,7 +208,7 @@ func (s *session) run(program *Program) error {
 	}
 	inputs := s.inputNames()
 	if s.options.IsImported {
-		if err := m.SetGlobal("__name__", importedName.Value()); err != nil {
+		if err := m.NameAsImported(); err != nil {
 			return err
 		}
 	}
@@ -261,6 +259,7 @@ func (s *session) runTest(test *Program, inputs []string) (value object.Value, f
 	s.machine.Referee = &object.Referee{IsProbing: s.options.Probe}
 	return s.machine.RunTest(test.loaded, interp.TestTerms{
 		EntryPoint: s.options.EntryPoint,
+		IsImported: s.options.IsImported && s.options.IsTestImported,
 		IsInput: func(name string) bool {
 			_, found := slices.BinarySearch(inputs, name)
 			return found

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -21,6 +22,22 @@ func TestPythonPath(t *testing.T) {
 		if status, stdout, stderr := execute(t, "", append(c.args, "--python-path", directory)...); status != c.status || stdout != c.stdout {
 			t.Errorf("%q: status %d\n%s%s", c.args, status, stdout, stderr)
 		}
+	}
+}
+
+func TestLinkedPackages(t *testing.T) {
+	directory := t.TempDir()
+	if err := os.Rename(filepath.Dir(writeFile(t, "__init__.py", "place = __file__")), filepath.Join(directory, "real")); err != nil {
+		t.Fatal(err)
+	}
+	for link, target := range map[string]string{"linked": "real", "real/up": "..", "real/round": "../real", "dangling": "absent"} {
+		if err := os.Symlink(target, filepath.Join(directory, link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	_, stdout, stderr := execute(t, "", "run", "--python-path", directory, "-c", "import linked\nprint(linked.place)")
+	if stdout != "/lib/python/linked/__init__.py\n" {
+		t.Error(stdout, stderr)
 	}
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -41,6 +42,8 @@ class Grader:
     ) -> None:
         if isinstance(flags, str):
             raise TypeError("flags is a list of strings")
+        if any(re.match(r"--output(=|$)|-q*o", flag) for flag in map(str, flags)):
+            raise GraderError("a grader reads the results from capy, so its flags cannot have -o or --output")
         path = os.path.abspath(problems) if isinstance(problems, (str, os.PathLike)) else self._save(problems)
         self._command = [
             os.fspath(binary or find_binary()),

@@ -54,6 +54,9 @@ class GraderTest(unittest.TestCase):
             Grader([{"task_id": 1}])
         with self.assertRaisesRegex(GraderError, "unknown flag"):
             Grader(PROBLEMS, flags=["--nonsense"])
+        for flags in ["-o", "x.jsonl"], ["-qox.jsonl"], ["--output", "x.jsonl"], ["--output=x.jsonl"]:
+            with self.assertRaisesRegex(GraderError, "--output"):
+                Grader(PROBLEMS, flags=flags)
         with self.assertRaisesRegex(ValueError, "code_list"):
             self.verdicts({"task_id": 1, "code_list": ["", ""]})
 

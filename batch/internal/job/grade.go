@@ -131,7 +131,7 @@ func (t *test) attempt(ctx context.Context, rt *capy.Runtime, program *capy.Prog
 	options := runOptions(t.inputsIn(j), t.stdinIn(j))
 	options.Files = j.files
 	options.Then, options.Probe, options.Stdout, options.Repr = test.Then, test.Probe, stdout, t.needsValue()
-	options.EntryPoint, options.IsImported = t.entryPoint, t.isImported
+	options.EntryPoint, options.IsImported, options.IsTestImported = t.entryPoint, t.isImported, t.isTestImported
 	if !t.needsValue() {
 		options.Value = capy.NoValue
 	}

@@ -52,8 +52,8 @@ type test struct {
 	id   []byte
 	code string
 	// entryPoint is the expression for the function under test.
-	entryPoint string
-	isImported bool
+	entryPoint                 string
+	isImported, isTestImported bool
 	// The rest are nil where the test leaves them out.
 	inputs       []byte
 	arguments    []byte
@@ -263,6 +263,8 @@ func (t *test) member(s *jsontext.Scanner, key []byte) (err error) {
 		t.expectValues, err = readValues(s, name)
 	case "entry_point":
 		t.entryPoint, _, err = readString(s, name)
+	case "test_imported":
+		t.isTestImported, _, err = readBool(s, name)
 	case "imported":
 		t.isImported, _, err = readBool(s, name)
 	case "tolerance":
@@ -273,7 +275,7 @@ func (t *test) member(s *jsontext.Scanner, key []byte) (err error) {
 		}
 	default: // a misspelt expectation would let any program pass
 		s.Skip(maxLevels)
-		err = fmt.Errorf("unknown field %.40q; a test may have id, stdin, inputs, code, entry_point, arguments, imported, "+
+		err = fmt.Errorf("unknown field %.40q; a test may have id, stdin, inputs, code, entry_point, arguments, imported, test_imported, "+
 			"expect_stdout, expect_value, expect_one_of, exact_stdout and tolerance", name)
 	}
 	return err

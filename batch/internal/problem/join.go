@@ -158,6 +158,9 @@ func (j *Joiner) prepare(p *problem) prepared {
 		j.harnesses[p] = prepared{fault: fmt.Errorf("the problem at line %d of its file cannot be used: %w", p.line, err)}
 		return j.harnesses[p]
 	}
+	if h.isMethod {
+		h.starter = p.text("starter_code")
+	}
 	if h.prompt != "" {
 		h.promptFault = j.checkSyntax(h.stub)
 	}
@@ -178,7 +181,11 @@ func (j *Joiner) prepare(p *problem) prepared {
 
 // program returns the source of the sample's next program, unless a syntax error in that may be the problem's fault.
 func (j *Joiner) program(h *harness) (string, error) {
-	code := codeIn(string(unquote(j.sample.texts[0])), h.isAnswer, func(code string) bool { return j.checkSyntax(code) == nil })
+	isPython := func(code string) bool { return j.checkSyntax(code) == nil }
+	code := codeIn(strings.TrimPrefix(string(unquote(j.sample.texts[0])), "\ufeff"), h.likeness, isPython)
+	if j.sample.isCompletion {
+		code = h.withStarter(code, isPython)
+	}
 	if h.lacksPrompt && j.sample.isCompletion && strings.HasPrefix(code, "    ") && !h.isAnswer(code) {
 		return "", errors.New(`the completion is the body of a function, and its problem has no "prompt" to start one`)
 	}

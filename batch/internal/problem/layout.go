@@ -14,6 +14,8 @@ type harness struct {
 	imports string
 	// prompt is the code that a completion continues. stub goes before a sample that is whole by itself.
 	prompt, stub string
+	// starter is the start of the entry point, for a completion that is only its body.
+	starter string
 	// lacksPrompt is set if the layout has prompts and this problem has none. promptFault is the stub's syntax error.
 	lacksPrompt bool
 	promptFault error
@@ -110,6 +112,10 @@ func readBigCodeBench(f fields) (h *harness, err error) {
 	h.stub = cmp.Or(f.text("code_prompt"), h.prompt) + "\n    pass"
 	h.imports = h.importsFor(f.text("test"))
 	h.tests, err = codeTest(f.text("test"))
+	// Without a class to run, the test's __main__ block may be all that checks anything.
+	if err == nil && strings.Contains(f.text("test"), "TestCase") {
+		h.tests[0].members = appendMember(h.tests[0].members, "test_imported", []byte("true"))
+	}
 	return h, err
 }
 

@@ -30,16 +30,16 @@ func (b block) rank() int {
 
 // codeIn returns the code in a Markdown reply, and any other text as it is. Of several blocks it takes the
 // last that looks like the answer, because a reply often tries one first, and ends with an example.
-func codeIn(text string, isAnswer, isPython func(code string) bool) string {
+func codeIn(text string, likeness func(code string) int, isPython func(code string) bool) string {
 	// A draft among a model's thoughts may leave a fence open. The opening tag is often in the prompt.
 	if thoughts, reply, found := strings.Cut(text, "</think>"); found {
-		code := codeInReply(reply, isAnswer, isPython)
+		code := codeInReply(reply, likeness, isPython)
 		isOpened := strings.HasPrefix(strings.TrimSpace(thoughts), "<think>")
-		if isOpened && hasFence(reply) || isAnswer(code) && (isOpened || hasFence(reply) && isPython(code) && !isPython(text)) {
+		if isOpened && hasFence(reply) || likeness(code) > 0 && (isOpened || hasFence(reply) && isPython(code) && !isPython(text)) {
 			return code
 		}
 	}
-	return codeInReply(text, isAnswer, isPython)
+	return codeInReply(text, likeness, isPython)
 }
 
 func hasFence(text string) bool {
@@ -50,7 +50,7 @@ func endsInString(text string) bool {
 	return strings.Count(text, `"""`)%2+strings.Count(text, "'''")%2 > 0
 }
 
-func codeInReply(text string, isAnswer, isPython func(code string) bool) string {
+func codeInReply(text string, likeness func(code string) int, isPython func(code string) bool) string {
 	if !hasFence(text) {
 		return text
 	}
@@ -63,12 +63,12 @@ func codeInReply(text string, isAnswer, isPython func(code string) bool) string 
 	}
 	best, bestRank, bestAt := text, 0, -1
 	if isAfterCode {
-		best, bestRank = before, 3 // only a block that looks like the answer can replace it
+		best, bestRank = before, 1+2*max(likeness(before), 1) // only a block that looks as much like the answer can replace it
 	}
 	for i, b := range blocks {
 		rank := b.rank()
-		if rank > 0 && isAnswer(b.code) {
-			rank += 2
+		if rank > 0 {
+			rank += 2 * likeness(b.code)
 		}
 		if rank >= max(bestRank, 1) {
 			best, bestRank, bestAt = b.code, rank, i

@@ -29,6 +29,32 @@ func (h *harness) isContinuedBy(code string) bool {
 	return isIndented || startsLine(h.prompt, own) && !startsLine(code, own)
 }
 
+// withStarter puts the starter before code that is Python only as the rest of it. The
+// starter ends in the body's indentation, which the code may or may not repeat.
+func (h *harness) withStarter(code string, isPython func(code string) bool) string {
+	if h.starter == "" || h.isAnswer(code) || isPython(code) {
+		return code
+	}
+	for _, start := range []string{h.starter, strings.TrimRight(h.starter, " \t\r\n") + "\n"} {
+		if isPython(start + code) {
+			return start + code
+		}
+	}
+	return code
+}
+
+// likeness is 2 for code that looks like the whole program, 1 for code that reads the input and prints nothing, and otherwise 0.
+func (h *harness) likeness(code string) int {
+	if !h.isAnswer(code) {
+		return 0
+	} else if h.entryPoint == "" && !h.tests[0].calls && !writesOutput.MatchString(code) {
+		return 1
+	}
+	return 2
+}
+
+var writesOutput = regexp.MustCompile(`\b(print|stdout|write)`)
+
 // isAnswer reports whether a block of a reply looks like the program, as against an example of its use.
 func (h *harness) isAnswer(code string) bool {
 	if h.entryPoint != "" {

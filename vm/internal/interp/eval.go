@@ -47,7 +47,7 @@ func (frameBuiltinsDefinition) define(b *object.ModuleBuilder) {
 			mode = opcodes.ImportLeaf
 		}
 		m := machineOf(t)
-		if name.Equal(object.MainModuleName) && m.builtinCalledByName() == nameImport.String() {
+		if m.isScript(name.String()) && m.builtinCalledByName() == nameImport.String() {
 			return m.Import(name.String())
 		}
 		return m.importModule(name.String(), mode)

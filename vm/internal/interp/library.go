@@ -30,6 +30,9 @@ type library struct {
 	patches
 }
 
+// libraryDirectory starts each __file__, which is absolute as in CPython. No run has such a directory.
+const libraryDirectory = "/lib/python/"
+
 var (
 	namePackage = object.Intern("__package__")
 	nameFile    = object.Intern("__file__")
@@ -71,12 +74,12 @@ func (m *Machine) isPrivate(name string) bool {
 
 // ImportModuleBody adds a module that has no shared definition, or returns Nil if there is none.
 func (m *Machine) ImportModuleBody(name string) (value, error) {
-	switch name {
-	case "builtins":
+	switch {
+	case name == "builtins":
 		m.builtins = &builtinsModule{m: m}
 		return object.Ref(m.AddModule(name, m.builtins)), nil
-	case object.MainModuleName.String():
-		return object.Ref(m.AddModule(name, &mainModule{m: m})), nil
+	case m.isScript(name):
+		return object.Ref(m.AddModule(name, &mainModule{m: m, name: object.Intern(name).Value()})), nil
 	}
 	source := m.findSource(name)
 	if source == nil {
@@ -134,7 +137,7 @@ func (m *Machine) runLibrary(source *Source) (value, error) {
 	module := m.AddModule(source.Name, l)
 	l.bind(nameName, l.name)
 	l.bind(namePackage, m.NewStr(l.packageName()))
-	l.bind(nameFile, m.NewStr(source.Filename))
+	l.bind(nameFile, m.NewStr(libraryDirectory+source.Filename))
 	m.libraries = append(m.libraries, l)
 	m.importing++
 	_, err = m.CallFunction(m.link(program, &l.globals).main.Value(), object.Nil, nil, nil)

@@ -115,6 +115,7 @@ type Machine struct {
 	importing    int
 	classPatches []classPatch
 	builtins     *builtinsModule // once it is imported
+	isImported   bool            // see NameAsImported
 
 	asyncHooks AsyncHooks
 	finalizer  finalizer

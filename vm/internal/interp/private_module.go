@@ -37,7 +37,8 @@ func (privateModuleDefinition) define(b *object.ModuleBuilder) {
 		return object.Nil, t.Unsupported(what.String())
 	})
 	b.Function("is_imported", "name, /", func(t *object.Thread, _ value, a []value) (value, error) {
-		return object.Bool(a[0].AsStr() != nil && t.Imported(a[0].AsStr().String()) != nil), nil
+		name := a[0].AsStr()
+		return object.Bool(name != nil && (t.Imported(name.String()) != nil || machineOf(t).isScript(name.String()))), nil
 	})
 	definePrivateCallSites(b)
 	definePrivateData(b)

@@ -85,12 +85,10 @@ func (m *Machine) judgeClasses() error {
 	if !m.test.hasClasses && m.Imported(judgeModuleName) == nil {
 		return nil
 	}
-	var classes, unused []value
+	var classes []value
 	for _, name := range m.test.cases {
 		if v := m.test.own[name].value; !v.IsNil() && v.AsType() != nil {
-			if classes = append(classes, v); m.test.isUnread[name] {
-				unused = append(unused, v)
-			}
+			classes = append(classes, v)
 		}
 	}
 	module, err := m.Import(judgeModuleName)
@@ -98,7 +96,7 @@ func (m *Machine) judgeClasses() error {
 		return err
 	}
 	judge := libraryOf(module).globals.bound(nameJudge)
-	_, err = m.Call(judge, m.Hold(m.NewTuple(classes...)), m.Hold(m.NewTuple(unused...)))
+	_, err = m.Call(judge, m.Hold(m.NewTuple(classes...)))
 	return err
 }
 
@@ -109,6 +107,13 @@ func defineTestSupport(b *object.ModuleBuilder) {
 	b.Function("test_mentions", "name, /", func(t *object.Thread, _ value, a []value) (value, error) {
 		test := machineOf(t).test
 		return object.Bool(test != nil && a[0].AsStr() != nil && names(test.unit.program.public, a[0].AsStr().String())), nil
+	})
+	b.Function("is_unused", "cls, /", func(t *object.Thread, _ value, a []value) (value, error) {
+		test := machineOf(t).test
+		return object.Bool(test != nil && slices.ContainsFunc(test.cases, func(name string) bool {
+			t.Spend(1)
+			return test.isUnread[name] && test.own[name].value == a[0]
+		})), nil
 	})
 	b.Function("is_from_test", "error, /", func(t *object.Thread, _ value, a []value) (value, error) {
 		test, exception := machineOf(t).test, a[0].AsException()

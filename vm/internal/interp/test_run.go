@@ -19,6 +19,8 @@ type testRun struct {
 	unit        *unit
 	own         map[string]*global
 	loopTargets map[string]bool
+	// isNamed tells those of the test's own globals that some of its code reads, whether or not that code runs.
+	isNamed map[string]bool
 	// cases lists the test functions and classes as they are defined, and isUnread tells those that nothing has used.
 	cases    []string
 	isUnread map[string]bool
@@ -30,6 +32,8 @@ type testRun struct {
 type TestTerms struct {
 	// EntryPoint is the name that the test is meant to call, or empty if that is unknown.
 	EntryPoint string
+	// IsImported gives the test the program's __name__, as if the two were one imported module.
+	IsImported bool
 	// IsInput tells the globals that the host set.
 	IsInput func(name string) bool
 	// OnFailure is given the names of the test functions or methods that failed, with spaces between them.
@@ -47,7 +51,8 @@ func (m *Machine) RunTest(p *Program, terms TestTerms) (result object.Value, fin
 		m.InvalidateCaches()
 	}()
 	m.test = &testRun{
-		TestTerms: terms, unit: m.link(p, &m.globals), own: map[string]*global{}, loopTargets: map[string]bool{}, isUnread: map[string]bool{},
+		TestTerms: terms, unit: m.link(p, &m.globals), own: map[string]*global{}, loopTargets: map[string]bool{},
+		isNamed: map[string]bool{}, isUnread: map[string]bool{},
 	}
 	m.Stdout = object.Nil // a stream that the program left in place could rewrite what the test prints
 	if err := m.undoPatches(); err != nil {
@@ -94,10 +99,16 @@ func (m *Machine) protectNames(p *Program) error {
 		if use.isLoopTarget {
 			m.test.loopTargets[name.String()] = true
 		}
+		if use.isRead && use.isBound {
+			m.test.isNamed[name.String()] = true
+		}
 		if !use.isRead || use.isBound || m.test.IsInput(name.String()) {
 			continue
 		}
 		if real, _ := m.runtime.predefined(name); !real.IsNil() && name.IsDunder() {
+			if m.test.IsImported && name.Equal(nameName) {
+				real = importedName.Value()
+			}
 			m.test.own[name.String()] = &global{name: name, value: real}
 		} else if builtins[i] = real; !real.IsNil() {
 			readBuiltins = append(readBuiltins, i)
@@ -223,10 +234,21 @@ func (test *testRun) walk(w *object.Walker) {
 	}
 }
 
-// callUnreadTests calls each test function that nothing has used, in the order of definition, and then runs the classes.
+// callUnreadTests runs the test functions and classes that nothing has used. A function that other
+// code names may be a helper, so it waits until that code has had its turn to use it.
 func (m *Machine) callUnreadTests() error {
+	if err := m.callUnreadFunctions(false); err != nil {
+		return err
+	}
+	if err := m.judgeClasses(); err != nil {
+		return err
+	}
+	return m.callUnreadFunctions(true)
+}
+
+func (m *Machine) callUnreadFunctions(areNamed bool) error {
 	for _, name := range m.test.cases {
-		if !m.test.isUnread[name] {
+		if !m.test.isUnread[name] || m.test.isNamed[name] != areNamed {
 			continue
 		}
 		if err := m.callTest(name, m.test.own[name].value); err != nil {
@@ -234,7 +256,7 @@ func (m *Machine) callUnreadTests() error {
 			return err
 		}
 	}
-	return m.judgeClasses()
+	return nil
 }
 
 func (m *Machine) callTest(name string, test value) error {

@@ -23,6 +23,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -58,29 +59,57 @@ const maxSourceBytes = 64 << 20
 
 // read returns the modules of a tree. A directory that has any is a package, with or without an __init__.py.
 func read(tree fs.FS) (sources, error) {
-	found, size := sources{}, int64(0)
-	err := fs.WalkDir(tree, ".", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || file == "." {
-			return err
+	r := reader{tree: tree, found: sources{}}
+	return r.found, r.readDirectory(".", nil)
+}
+
+type reader struct {
+	tree  fs.FS
+	found sources
+	size  int64
+}
+
+// readDirectory is given the links that led to the directory.
+func (r *reader) readDirectory(directory string, links []string) error {
+	entries, err := fs.ReadDir(r.tree, directory)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		entry, file := entries[i], path.Join(directory, entries[i].Name())
+		switch stem, isPython := strings.CutSuffix(entry.Name(), ".py"); {
+		case strings.ContainsAny(stem, ".- ") || isPython && entry.IsDir():
+		case isPython:
+			err = r.readModule(file)
+		case entry.IsDir():
+			err = r.readDirectory(file, links)
+		case entry.Type()&fs.ModeSymlink != 0:
+			err = r.followLink(file, links)
 		}
-		stem, isPython := strings.CutSuffix(file, ".py")
-		if entry.IsDir() && strings.ContainsAny(entry.Name(), ".- ") {
-			return fs.SkipDir
-		} else if entry.IsDir() || !isPython || strings.ContainsAny(stem, ".- ") {
-			return nil
-		}
-		info, err := fs.Stat(tree, file)
-		if err != nil || !info.Mode().IsRegular() {
-			return err
-		}
-		if size += info.Size(); size > maxSourceBytes {
-			return fmt.Errorf("more than %d MiB of Python source", maxSourceBytes>>20)
-		}
-		text, err := fs.ReadFile(tree, file)
-		found.add(stem, string(text))
+	}
+	return err
+}
+
+// followLink reads a linked directory if that has modules. It leaves one that is above the link, or that leads round to it.
+func (r *reader) followLink(file string, links []string) error {
+	target, _ := fs.ReadLink(r.tree, file) // one that cannot be read is left, as is one that dangles
+	entries, _ := fs.ReadDir(r.tree, file)
+	link := path.Base(file) + " " + target
+	hasModules := slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return path.Ext(entry.Name()) == ".py" })
+	if !hasModules || strings.Trim(target, "./") == "" || slices.Contains(links, link) {
+		return nil
+	}
+	return r.readDirectory(file, append(links, link))
+}
+
+func (r *reader) readModule(file string) error {
+	info, err := fs.Stat(r.tree, file)
+	if err != nil || !info.Mode().IsRegular() {
 		return err
-	})
-	return found, err
+	}
+	if r.size += info.Size(); r.size > maxSourceBytes {
+		return fmt.Errorf("more than %d MiB of Python source", maxSourceBytes>>20)
+	}
+	text, err := fs.ReadFile(r.tree, file)
+	r.found.add(strings.TrimSuffix(file, ".py"), string(text))
+	return err
 }
 
 func (found sources) add(stem, text string) {

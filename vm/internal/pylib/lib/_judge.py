@@ -148,16 +148,15 @@ def _run_plain(cls: Any) -> None:
     _call_hook(cls, "teardown_class", cls)
 
 
-def judge(classes: tuple[Any, ...], unused: tuple[Any, ...]) -> None:
-    """unused holds those of the classes that the test's code has not used."""
+def judge(classes: tuple[Any, ...]) -> None:
     cases = []
     if _capy.is_imported("unittest"):
         from unittest import TestCase
 
         cases = [cls for cls in dict.fromkeys(classes) if issubclass(cls, TestCase)]
         _run_cases(cases)
-    for cls in unused:
-        if cls not in cases:
+    for cls in dict.fromkeys(classes):
+        if cls not in cases and _capy.is_unused(cls):  # one that an earlier test has used is its helper
             _run_plain(cls)
     if _failed:
         _capy.name_failures(" ".join("_".join(name[:_MAX_NAME].split()) for name in list(_failed)[:_MAX_NAMED]))

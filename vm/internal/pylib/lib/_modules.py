@@ -12,7 +12,7 @@ def load(name: str) -> Any:
 def loaded(name: str) -> Any:
     """The module if it has been imported and the script may reach it, and otherwise None."""
     try:
-        return load(name) if name == "__main__" or _capy.is_imported(name) else None
+        return load(name) if _capy.is_imported(name) else None
     except ImportError:
         return None
 
