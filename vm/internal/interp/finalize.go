@@ -108,6 +108,16 @@ func (m *Machine) finalizeIfDue() (err error) {
 	return err
 }
 
+// FinalizeIfCheap finalises what is unreachable now, if the heap is small and the run has steps to spare.
+func (m *Machine) FinalizeIfCheap() (hasSearched bool, err error) {
+	if z := &m.finalizer; !m.Lifetimes.IsTracking() || !m.canFinalize() || z.price > maxOrderedSteps || z.spare <= reservedSteps {
+		return false, nil
+	}
+	m.Lifetimes.IsPressing = true // the caller is often beneath a builtin such as open, and cannot wait for it to return
+	_, err = m.finalizeUnreachable()
+	return true, err
+}
+
 // canFinalize keeps finalisers from nesting, and from starting where they have no room for calls.
 func (m *Machine) canFinalize() bool {
 	const room = 50

@@ -45,7 +45,10 @@ func definePrivateInspection(b *object.ModuleBuilder) {
 			return object.Nil, err
 		}
 		found, err := t.FindTrustedAttr(a[0], name)
-		return found.Or(object.None).Type().Value(), err
+		return classInCPython(found.Or(object.None)), err
+	})
+	b.Function("class_in_cpython", "object, /", func(_ *object.Thread, _ value, a []value) (value, error) {
+		return classInCPython(a[0]), nil
 	})
 	b.Function("script_source", "", func(t *object.Thread, _ value, _ []value) (value, error) {
 		unit := machineOf(t).scriptFrame().unit
@@ -58,6 +61,14 @@ func definePrivateInspection(b *object.ModuleBuilder) {
 		}
 		return t.NewTuple(t.NewStr(program.Filename), t.NewStr(program.Source)), t.TickBytes(len(program.Source))
 	})
+}
+
+// classInCPython is type(v), but gives function for Go code that stands for a def, as a dataclass's methods do.
+func classInCPython(v value) value {
+	if b := v.AsBuiltin(); b != nil && (b.IsInPython() || !b.IsShared()) {
+		return FunctionType.Value()
+	}
+	return v.Type().Value()
 }
 
 func gated(find func(*object.Thread, value, *object.Str) (value, error)) object.Func {

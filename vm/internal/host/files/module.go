@@ -90,10 +90,14 @@ func defineQuery(b *object.ModuleBuilder, name, signature string, paths int, que
 				r.paths[i], err = pathText(t, t.Hold(names[i]))
 			}
 		}
+		tr := Of(t)
+		if err == nil && paths > 0 {
+			err = tr.watch.beforeUse(t)
+		}
 		if err != nil {
 			return object.Nil, err
 		}
-		result, err := query(Of(t), r)
+		result, err := query(tr, r)
 		return result, raise(t, err, names...)
 	})
 }
@@ -141,6 +145,7 @@ func define(b *object.ModuleBuilder) {
 		return object.Nil, t.Deny(capability.ControlProcess, name.String())
 	})
 	defineStreams(b)
+	defineWatch(b)
 }
 
 // openFile refuses every way to open a file if the policy withholds the builtin.
@@ -185,14 +190,17 @@ func readLink(tr *Tree, r request) (value, error) {
 	return tr.t.NewStr(target), err
 }
 
+// directorySize is what Linux's usual file system gives for a small directory.
+const directorySize = 4096
+
 // status returns a node's mode, number, device, count of links, size and three times.
 func (tr *Tree) status(n *node) value {
-	kind, device := 0o060000, 0
+	kind, device, size := 0o060000, 0, n.size()
 	switch mode := n.mode; {
 	case mode.IsRegular():
 		kind = 0o100000
 	case mode.IsDir():
-		kind = 0o040000
+		kind, size = 0o040000, max(size, directorySize)
 	case n.isLink():
 		kind = 0o120000
 	case mode&fs.ModeNamedPipe != 0:
@@ -206,5 +214,5 @@ func (tr *Tree) status(n *node) value {
 		device = n.mount.device
 	}
 	return tr.t.NewTuple(object.Int(kind|int(n.mode.Perm())), object.Int64(n.number), object.Int(device), object.Int(n.links),
-		object.Int64(n.size()), object.Int64(n.accessed), object.Int64(n.modified), object.Int64(n.changed))
+		object.Int64(size), object.Int64(n.accessed), object.Int64(n.modified), object.Int64(n.changed))
 }

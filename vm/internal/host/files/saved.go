@@ -43,6 +43,7 @@ func (tr *Tree) Describe(s *object.Snapshot) {
 	s.Texts(&tr.cwd)
 	s.Require(path.IsAbs(tr.cwd) && len(tr.cwd) <= maxPath)
 	object.Numbers(s, &tr.serial)
+	object.Numbers(s, &tr.watch.uses, &tr.watch.until)
 	mounts := tr.mounts
 	object.Each(s, &mounts, func(p **mount) {
 		if s.IsRestoring() {

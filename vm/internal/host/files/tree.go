@@ -39,6 +39,7 @@ type Tree struct {
 	mounts    []*mount
 	// input is what inputSize read ahead, so that it counts as memory.
 	input object.Value
+	watch watch
 }
 
 // mount is a capability.Mount as one run has it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/capy/capy/vm/internal/modules/internal/patched"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -22,6 +23,7 @@ var (
 	nameRestKey      = object.Intern("restkey")
 	nameRestVal      = object.Intern("restval")
 	nameWriteRow     = object.Intern("writerow")
+	nameWriteRows    = object.Intern("writerows")
 	nameWriter       = object.Intern("writer")
 )
 
@@ -47,6 +49,22 @@ func keepNames(t *object.Thread, names object.Value) (object.Value, error) {
 	return t.Call(object.ListType.Value(), names)
 }
 
+type rowsMaker func(t *object.Thread, file, base, keywords object.Value) (object.Value, error)
+
+// openRows calls csv.reader or csv.writer, which is own unless a script has replaced it.
+func openRows(t *object.Thread, name *object.Str, own rowsMaker, file, base, keywords object.Value) (object.Value, error) {
+	mock, err := patched.Function(t, "csv", name)
+	switch {
+	case err != nil:
+		return object.Nil, err
+	case mock.IsNil():
+		return own(t, file, base, keywords)
+	case keywords.IsNil():
+		return t.Call(mock, file, base)
+	}
+	return t.CallKeywords(mock, []object.Value{file, base}, keywords.AsDict())
+}
+
 type dictReaderClass struct{}
 
 func (dictReaderClass) Define(b *object.TypeBuilder) {
@@ -68,7 +86,7 @@ func initDictReader(t *object.Thread, self object.Value, a []object.Value) error
 	attrs.set(nameRestVal, a[3].Or(object.None))
 	rows := object.Nil
 	if attrs.Err == nil {
-		rows, attrs.Err = newReader(t, a[0], base, a[5])
+		rows, attrs.Err = openRows(t, nameReader, newReader, a[0], base, a[5])
 	}
 	attrs.set(nameReader, rows)
 	attrs.set(nameDialect, base)
@@ -146,11 +164,32 @@ func (dictWriterClass) Define(b *object.TypeBuilder) {
 		return writeRecord(t, self, a[0])
 	})
 	b.Method("writerows", "def rowdicts", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
-		return object.None, t.Iterate(a[0], func(record object.Value) error {
+		return writeRecords(t, self, a[0])
+	})
+}
+
+func writeRecords(t *object.Thread, self, records object.Value) (object.Value, error) {
+	rows, err := t.GetAttr(self, nameWriter)
+	if err != nil {
+		return object.Nil, err
+	} else if t.Hold(rows).Type() == writerType {
+		return object.None, t.Iterate(records, func(record object.Value) error {
 			_, err := writeRecord(t, self, record)
 			return err
 		})
+	}
+	all := t.NewList() // a stand-in for the writer gets them in one call
+	err = t.Iterate(records, func(record object.Value) error {
+		_, row, err := rowOf(t, self, record)
+		if err != nil {
+			return err
+		}
+		return all.Append(t, row)
 	})
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.CallMethod(rows, nameWriteRows, all.Value())
 }
 
 func initDictWriter(t *object.Thread, self object.Value, a []object.Value) error {
@@ -166,7 +205,7 @@ func initDictWriter(t *object.Thread, self object.Value, a []object.Value) error
 	}
 	attrs.set(nameExtrasAction, action)
 	if attrs.Err == nil {
-		rows, attrs.Err = newWriter(t, a[0], a[4].Or(nameExcel.Value()), a[5])
+		rows, attrs.Err = openRows(t, nameWriter, newWriter, a[0], a[4].Or(nameExcel.Value()), a[5])
 	}
 	attrs.set(nameWriter, rows)
 	return attrs.Err
@@ -187,6 +226,15 @@ func writeHeader(t *object.Thread, self object.Value, _ []object.Value) (object.
 }
 
 func writeRecord(t *object.Thread, self, record object.Value) (object.Value, error) {
+	rows, row, err := rowOf(t, self, record)
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.CallMethod(rows, nameWriteRow, row)
+}
+
+// rowOf returns the writer, and the fields of a record in order.
+func rowOf(t *object.Thread, self, record object.Value) (object.Value, object.Value, error) {
 	attrs := attributes{Steps: t.Steps(), self: self}
 	names, filler, rows := attrs.get(nameFieldNames), attrs.get(nameRestVal), attrs.get(nameWriter)
 	strict := isText(attrs.get(nameExtrasAction), "raise")
@@ -194,7 +242,7 @@ func writeRecord(t *object.Thread, self, record object.Value) (object.Value, err
 		attrs.Err = refuseExtras(t, record, names)
 	}
 	if attrs.Err != nil {
-		return object.Nil, attrs.Err
+		return object.Nil, object.Nil, attrs.Err
 	}
 	row := t.NewList()
 	err := t.Iterate(names, func(name object.Value) (err error) {
@@ -206,10 +254,7 @@ func writeRecord(t *object.Thread, self, record object.Value) (object.Value, err
 		}
 		return cmp.Or(err, row.Append(t, field.Or(filler)))
 	})
-	if err != nil {
-		return object.Nil, err
-	}
-	return t.CallMethod(rows, nameWriteRow, row.Value())
+	return rows, row.Value(), err
 }
 
 func refuseExtras(t *object.Thread, record, names object.Value) error {

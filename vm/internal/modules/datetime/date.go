@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/capy/capy/vm/internal/algo/civil"
+	"github.com/capy/capy/vm/internal/modules/internal/patched"
 	"github.com/capy/capy/vm/internal/modules/internal/record"
 	pytime "github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
@@ -160,7 +161,11 @@ var nameFromTimestamp = object.Intern("fromtimestamp")
 
 func defineDateFactories(b *object.TypeBuilder) {
 	b.ClassMethod("today", "", func(t *thread, class value, _ []value) (value, error) {
-		return t.CallMethod(class, nameFromTimestamp, object.Float(float64(t.Now().UnixMicro())/microsPerSecond))
+		now, err := timeNow(t)
+		if err != nil {
+			return object.Nil, err
+		}
+		return t.CallMethod(class, nameFromTimestamp, t.Hold(now))
 	})
 	dateFactory(b, "fromtimestamp", "timestamp, /", func(t *thread, a []value) (civil.Date, error) {
 		seconds, _, err := pytime.Timestamp(t, a[0])
@@ -245,4 +250,17 @@ func (isoCalendarDateClass) Define(b *object.TypeBuilder) {
 	method(b, "__reduce__", func(t *thread, self value) (value, error) {
 		return t.NewTuple(object.TupleType.Value(), t.NewTuple(self.Unwrap())), nil
 	})
+}
+
+var nameOfClock = object.Intern("time")
+
+// timeNow calls time.time, which a script may have replaced.
+func timeNow(t *thread) (value, error) {
+	mock, err := patched.Function(t, "time", nameOfClock)
+	if err != nil {
+		return object.Nil, err
+	} else if !mock.IsNil() {
+		return t.Call(mock)
+	}
+	return object.Float(float64(t.Now().UnixMicro()) / microsPerSecond), nil
 }

@@ -152,6 +152,10 @@ func (c bufferedClass) Define(b *object.TypeBuilder) {
 		})
 	}
 	defineLayer(b, "raw")
+	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
+		start, err := startOfRepr(t, self, "name")
+		return t.NewStr(start + ">"), err
+	}
 }
 
 func (c bufferedClass) initialize(t *object.Thread, self object.Value, a []object.Value) error {

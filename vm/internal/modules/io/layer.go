@@ -66,3 +66,16 @@ func defineLayer(b *object.TypeBuilder, attribute string) {
 		})
 	}
 }
+
+// startOfRepr shows a stream's class, and those of the attributes that it has.
+func startOfRepr(t *object.Thread, self object.Value, names ...string) (string, error) {
+	repr := "<" + self.TypeName()
+	for _, name := range names {
+		if attr, err := t.FindAttr(self, object.Intern(name)); err == nil && !attr.IsNil() {
+			repr += " " + name + "=" + t.Describe(attr)
+		} else if stop := t.Aborted(); stop != nil {
+			return "", stop
+		}
+	}
+	return repr, nil
+}

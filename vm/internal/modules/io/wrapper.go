@@ -190,14 +190,10 @@ func defineWrapperAttributes(b *object.TypeBuilder) {
 	attribute("line_buffering", func(_ *object.Thread, s *wrapper) object.Value { return object.Bool(s.lineBuffering) })
 	attribute("write_through", func(_ *object.Thread, s *wrapper) object.Value { return object.Bool(s.writeThrough) })
 	b.Repr = func(t *object.Thread, self object.Value) (object.Value, error) {
-		repr := "<" + self.TypeName()
-		for _, name := range []string{"name", "mode"} {
-			if attr, err := t.FindAttr(self, object.Intern(name)); err == nil && !attr.IsNil() {
-				repr += " " + name + "=" + t.Describe(attr)
-			} else if stop := t.Aborted(); stop != nil {
-				return object.Nil, stop
-			}
+		start, err := startOfRepr(t, self, "name", "mode")
+		if err != nil {
+			return object.Nil, err
 		}
-		return t.NewStr(repr + " encoding=" + t.Describe(object.Self[*wrapper](self).encoding) + ">"), nil
+		return t.NewStr(start + " encoding=" + t.Describe(object.Self[*wrapper](self).encoding) + ">"), nil
 	}
 }

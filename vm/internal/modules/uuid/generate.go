@@ -7,6 +7,7 @@ import (
 	"hash"
 	"math/rand/v2"
 
+	"github.com/capy/capy/vm/internal/modules/internal/patched"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -55,15 +56,34 @@ func defineGenerators(b *object.ModuleBuilder) {
 	}
 	generator(1, "def node=, clock_seq=", lowTimeFirst)
 	generator(3, "def namespace, name", func(t *thread, a []value) (id, error) { return hashName(t, md5.New(), a[0], a[1]) })
-	generator(4, "def ", func(t *thread, _ []value) (id, error) {
-		s := stateOf(t)
-		return fromHalves(s.bits(64), s.bits(64)), nil
-	})
+	generator(4, "def ", allRandom)
 	generator(5, "def namespace, name", func(t *thread, a []value) (id, error) { return hashName(t, sha1.New(), a[0], a[1]) })
 	generator(6, "def node=, clock_seq=", highTimeFirst)
 	generator(7, "def ", unixTimeFirst)
 	generator(8, "def a=, b=, c=", custom)
 	b.Function("getnode", "def ", func(t *thread, _ value, _ []value) (value, error) { return t.NewUint64(stateOf(t).node), nil })
+}
+
+var nameURandom = object.Intern("urandom")
+
+// allRandom takes its bytes from os.urandom if a script has replaced that.
+func allRandom(t *thread, _ []value) (id, error) {
+	mock, err := patched.Function(t, "os", nameURandom)
+	if err != nil || mock.IsNil() {
+		s := stateOf(t)
+		return fromHalves(s.bits(64), s.bits(64)), err
+	}
+	drawn, err := t.Call(mock, object.Int(16))
+	if err != nil {
+		return id{}, err
+	}
+	data, err := t.ToBuffer(drawn)
+	if err == nil && len(data) > 16 {
+		err = t.Unsupported("a UUID from more than 16 bytes of os.urandom")
+	}
+	var x id
+	copy(x[max(16-len(data), 0):], data)
+	return x, err
 }
 
 // lowBits returns the low n bits of an integer, or random ones if it is absent.

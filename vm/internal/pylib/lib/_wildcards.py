@@ -2,7 +2,9 @@
 
 import fnmatch
 import os
-from collections.abc import Iterator
+import stat as modes
+from collections.abc import Callable, Iterator
+from os._status import is_kind, scanned_names
 
 
 def has_wildcard(part: str) -> bool:
@@ -12,16 +14,19 @@ def has_wildcard(part: str) -> bool:
 class Search:
     """Yields paths relative to root, spelt as the pattern spells them. The empty one is root itself."""
 
-    def __init__(self, root: str, *, recursive: bool, hidden: bool, follows_links: bool, ignores_case: bool = False) -> None:
-        self._root, self._recursive, self._hidden = root, recursive, hidden
+    def __init__(
+        self, root: str, exists: Callable[[str], bool], *, recursive: bool, hidden: bool, follows_links: bool,
+        ignores_case: bool = False,
+    ) -> None:  # fmt: skip
+        self._root, self._exists, self._recursive, self._hidden = root, exists, recursive, hidden
         self._follows_links, self._ignores_case = follows_links, ignores_case
 
     def _full(self, found: str) -> str:
-        return str(os.path.join(self._root, found) or ".")
+        return str(os.path._join(self._root, found) or ".")
 
     def _names(self, directory: str, part: str) -> list[str]:
         try:
-            names = os.listdir(self._full(directory))
+            names = scanned_names(self._full(directory))
         except OSError:
             return []
         if not self._hidden and not part.startswith("."):
@@ -35,8 +40,7 @@ class Search:
         pending = [directory + name for name in reversed(self._names(directory, "*"))]
         while pending:
             found = pending.pop()
-            full = self._full(found)
-            enters = os.path.isdir(full) and (self._follows_links or not os.path.islink(full))
+            enters = is_kind(self._full(found), modes.S_ISDIR, self._follows_links)
             yield found, enters
             if enters:
                 pending += [f"{found}/{name}" for name in reversed(self._names(found, "*"))]
@@ -55,5 +59,5 @@ class Search:
         for name in self._names(directory, part) if is_listed else [part]:
             if rest:
                 yield from self.matches(rest, f"{directory}{name}/")
-            elif is_listed or os.path.lexists(self._full(directory + name)):
+            elif is_listed or self._exists(self._full(directory + name)):
                 yield directory + name

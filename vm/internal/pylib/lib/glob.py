@@ -19,13 +19,25 @@ def escape(pathname: Any) -> Any:
     return os.fsencode(text) if isinstance(pathname, bytes) else text
 
 
+def _exists(path: str) -> bool:
+    return os.path.isdir(path) if path.endswith("/") else os.path.lexists(path)
+
+
+def _rejoined(path: str) -> str:
+    directory, name = os.path._split(path)
+    return str(os.path.join(directory, name)) if directory else name
+
+
 def iglob(
     pathname: Any, *, root_dir: Any = None, dir_fd: int | None = None, recursive: bool = False, include_hidden: bool = False
 ) -> Iterator[Any]:
     if dir_fd is not None:
         _capy.unsupported("dir_fd")
-    search = _wildcards.Search(os.fsdecode(root_dir or ""), recursive=recursive, hidden=include_hidden, follows_links=True)
-    found = filter(None, search.matches(os.fsdecode(pathname).split("/")))
+    search = _wildcards.Search(os.fsdecode(root_dir or ""), _exists, recursive=recursive, hidden=include_hidden, follows_links=True)
+    pattern = os.fsdecode(pathname)
+    found: Iterator[str] = filter(None, search.matches(pattern.split("/")))
+    if os.path.join is not os.path._join and _wildcards.has_wildcard(pattern):  # a mock makes each result
+        found = map(_rejoined, found)
     return map(os.fsencode, found) if isinstance(pathname, bytes) else found
 
 

@@ -1,7 +1,10 @@
 """Copying, moving and removing files and whole trees."""
 
+import builtins
 import os
+import stat as modes
 from collections.abc import Callable, Collection
+from os._status import scanned
 from typing import Any
 
 import _capy
@@ -16,7 +19,6 @@ type _Ignore = Callable[[Any, list[Any]], Collection[Any]]
 type _Copier = Callable[[Any, Any], object]
 
 _PIECE = 1 << 18
-_CROSS_DEVICE = 18
 
 
 class Error(OSError):
@@ -32,18 +34,36 @@ def copyfileobj(fsrc: Any, fdst: Any, length: int = 0) -> None:
         fdst.write(piece)
 
 
+_pour = copyfileobj
+
+
 def _is_same(first: Any, second: Any) -> bool:
-    return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
+    try:
+        return os.path.samefile(first, second)
+    except OSError:
+        return False
+
+
+def _open(path: Any, mode: str) -> Any:
+    """A copy needs no buffer, but it does go through a mock of open."""
+    return _fileio.FileIO(os.fspath(path), mode) if builtins.open is open else builtins.open(path, mode)
 
 
 def copyfile(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
     if _is_same(src, dst):
         raise SameFileError(f"{src!r} and {dst!r} are the same file")
-    if follow_symlinks or not os.path.islink(src):
-        with _fileio.FileIO(os.fspath(src)) as reader, _fileio.FileIO(os.fspath(dst), "w") as writer:
-            copyfileobj(reader, writer)
-    else:
+    if not follow_symlinks and os.path.islink(src):
         os.symlink(os.readlink(src), dst)
+        return dst
+    with _open(src, "rb") as reader:
+        try:
+            opened = _open(dst, "wb")
+        except IsADirectoryError as error:
+            if os.path.exists(dst):
+                raise
+            raise FileNotFoundError(f"Directory does not exist: {dst}") from error
+        with opened as writer:
+            _pour(reader, writer)
     return dst
 
 
@@ -54,28 +74,30 @@ def _are_links(src: Any, dst: Any, follow_symlinks: bool) -> bool:
 
 def copymode(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
     if not _are_links(src, dst, follow_symlinks):
-        os.chmod(dst, os.stat(src).st_mode)
+        os.chmod(dst, modes.S_IMODE(os.stat(src).st_mode))
 
 
 def copystat(src: Any, dst: Any, *, follow_symlinks: bool = True) -> None:
     if not _are_links(src, dst, follow_symlinks):
         status = os.stat(src)
         os.utime(dst, ns=(status.st_atime_ns, status.st_mtime_ns))
-        os.chmod(dst, status.st_mode)
+        os.chmod(dst, modes.S_IMODE(status.st_mode))
 
 
 def _destination(src: Any, dst: Any) -> Any:
-    return os.path.join(dst, os.path.basename(os.path.normpath(src))) if os.path.isdir(dst) else dst
+    return os.path.join(dst, os.path.basename(src)) if os.path.isdir(dst) else dst
 
 
 def copy(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
-    made = copyfile(src, _destination(src, dst), follow_symlinks=follow_symlinks)
+    made = _destination(src, dst)
+    copyfile(src, made, follow_symlinks=follow_symlinks)
     copymode(src, made, follow_symlinks=follow_symlinks)
     return made
 
 
 def copy2(src: Any, dst: Any, *, follow_symlinks: bool = True) -> Any:
-    made = copyfile(src, _destination(src, dst), follow_symlinks=follow_symlinks)
+    made = _destination(src, dst)
+    copyfile(src, made, follow_symlinks=follow_symlinks)
     copystat(src, made, follow_symlinks=follow_symlinks)
     return made
 
@@ -92,26 +114,30 @@ def copytree(
 ) -> Any:  # fmt: skip
     failures: list[tuple[Any, Any, str]] = []
 
-    def copy_entry(source: Any, target: Any) -> None:
-        if symlinks and os.path.islink(source):
+    def copy_entry(entry: Any, source: Any, target: Any) -> None:
+        is_link = entry.is_symlink()
+        if symlinks and is_link:
             os.symlink(os.readlink(source), target)
-        elif os.path.isdir(source):
+        elif entry.is_dir():
             copy_directory(source, target)
-        elif os.path.exists(source) or not ignore_dangling_symlinks:
+        elif not (is_link and ignore_dangling_symlinks) or os.path.exists(source):
             copy_function(source, target)
 
     def copy_directory(source: Any, target: Any) -> None:
-        names = os.listdir(source)
-        skipped = ignore(os.fspath(source), names.copy()) if ignore else ()
+        entries = scanned(source)
+        skipped = ignore(os.fspath(source), [entry.name for entry in entries]) if ignore else ()
         os.makedirs(target, exist_ok=dirs_exist_ok)
-        for name in names:
-            pair = os.path.join(source, name), os.path.join(target, name)
+        for entry in entries:
+            pair = os.path.join(source, entry.name), os.path.join(target, entry.name)
             try:
-                if name not in skipped:
-                    copy_entry(*pair)
+                if entry.name not in skipped:
+                    copy_entry(entry, *pair)
             except OSError as error:
                 failures.append((*pair, str(error)))
-        copystat(source, target)
+        try:
+            copystat(source, target)
+        except OSError as error:
+            failures.append((source, target, str(error)))
 
     copy_directory(src, dst)
     if failures:
@@ -134,52 +160,64 @@ def rmtree(path: Any, ignore_errors: bool = False, onerror: Any = None, *, onexc
         else:
             raise error
 
-    def attempt(function: Any, subject: Any) -> None:
+    def attempt(function: Any, subject: Any, role: Any = None) -> Any:
         try:
-            function(subject)
+            return function(subject)
         except OSError as error:
-            report(function, subject, error)
+            report(role or function, subject, error)
 
-    if os.path.islink(path):
+    if (status := attempt(os.lstat, path)) is None:
+        return
+    if modes.S_ISLNK(status.st_mode):
         report(os.path.islink, path, OSError("Cannot call rmtree on a symbolic link"))
         return
-    for directory, branches, leaves in os.walk(path, False, lambda error: report(os.scandir, error.filename, error)):
-        links = [name for name in branches if os.path.islink(os.path.join(directory, name))]
-        for name in leaves + links:
-            attempt(os.unlink, os.path.join(directory, name))
-        attempt(os.rmdir, directory)
+    pending = [(path, False)]
+    while pending:
+        directory, is_emptied = pending.pop()
+        if is_emptied:
+            attempt(os.rmdir, directory)
+        elif (entries := attempt(scanned, directory, os.scandir)) is not None:
+            pending.append((directory, True))
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append((entry.path, False))
+                else:
+                    attempt(os.unlink, entry.path)
 
 
 def move(src: Any, dst: Any, copy_function: _Copier = copy2) -> Any:
-    target = dst if _is_same(src, dst) and os.path.isdir(src) else _destination(src, dst)
-    if target is not dst and os.path.exists(target):
-        raise Error(f"Destination path '{target}' already exists")
-    is_tree = os.path.isdir(src) and not os.path.islink(src)
-    if is_tree and os.path.abspath(target).startswith(os.path.join(os.path.abspath(src), "")):
-        raise Error(f"Cannot move a directory '{src}' into itself '{dst}'.")
+    target = dst
+    if os.path.isdir(dst) and not (_is_same(src, dst) and not os.path.islink(src)):
+        source = os.fspath(src)
+        target = os.path.join(dst, os.path.basename(source.rstrip("/" if isinstance(source, str) else b"/")))
+        if os.path.exists(target):
+            raise Error(f"Destination path '{target}' already exists")
     try:
         os.rename(src, target)
-        return target
-    except OSError as error:
+    except OSError:
         # Copying gets to another mount, and for a tree makes the directories above the target.
-        if error.errno != _CROSS_DEVICE and not isinstance(error, FileNotFoundError):
-            raise
-    if is_tree:
-        copytree(src, target, True, None, copy_function)
-        rmtree(src)
-        return target
+        _move_by_copying(src, dst, target, copy_function)
+    return target
+
+
+def _move_by_copying(src: Any, dst: Any, target: Any, copy_function: _Copier) -> None:
     if os.path.islink(src):
         os.symlink(os.readlink(src), target)
-    else:
+    elif not os.path.isdir(src):
         copy_function(src, target)
-    os.remove(src)
-    return target
+    elif f"{os.fsdecode(os.path.realpath(dst))}/".startswith(f"{os.fsdecode(os.path.realpath(src))}/"):
+        raise Error(f"Cannot move a directory '{src}' into itself '{dst}'.")
+    else:
+        copytree(src, target, symlinks=True, copy_function=copy_function)
+        rmtree(src)
+        return
+    os.unlink(src)
 
 
 def which(cmd: Any, mode: int = os.F_OK | os.X_OK, path: Any = None) -> Any:
     searched = os.environ.get("PATH", os.defpath) if path is None else os.fsdecode(path)
     for directory in [""] if "/" in os.fsdecode(cmd) else searched.split(os.pathsep):
         found = os.path.join(directory, os.fsdecode(cmd))
-        if os.path.isfile(found) and os.access(found, mode):
+        if os.path.exists(found) and os.access(found, mode) and not os.path.isdir(found):
             return os.fsencode(found) if isinstance(cmd, bytes) else found
     return None

@@ -27,7 +27,7 @@ def isclass(object: Any) -> bool:
 
 
 def isfunction(object: Any) -> bool:
-    return isinstance(object, types.FunctionType)
+    return isinstance(object, types.FunctionType) or _capy.class_in_cpython(object) is types.FunctionType
 
 
 def ismethod(object: Any) -> bool:
@@ -35,7 +35,7 @@ def ismethod(object: Any) -> bool:
 
 
 def isbuiltin(object: Any) -> bool:
-    return isinstance(object, types.BuiltinFunctionType)
+    return isinstance(object, types.BuiltinFunctionType) and not isfunction(object)
 
 
 def ismethodwrapper(object: Any) -> bool:

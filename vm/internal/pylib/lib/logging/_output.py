@@ -1,5 +1,6 @@
 """The handlers that deliver records to streams and files."""
 
+import builtins
 import sys
 from logging._formatters import Formatter
 from logging._levels import NOTSET, getLevelName, level_number
@@ -181,18 +182,18 @@ class FileHandler(StreamHandler):
         self, filename: Any, mode: str = "a", encoding: str | None = None, delay: bool = False, errors: str | None = None
     ) -> None:
         self.mode, self.encoding, self.delay, self.errors = mode, encoding, delay, errors
-        self.baseFilename = filename
-        self.stream = None if delay else self._open()
+        builtins.open  # noqa: B018 - without files, this is where the run is refused
         import os.path
 
         self.baseFilename = os.path.abspath(filename)
+        self.stream = None if delay else self._open()
         Handler.__init__(self)
 
     def _label(self) -> str:
         return f"{self.baseFilename} "
 
     def _open(self) -> Any:
-        return open(self.baseFilename, self.mode, encoding=self.encoding, errors=self.errors)
+        return builtins.open(self.baseFilename, self.mode, encoding=self.encoding, errors=self.errors)
 
     def emit(self, record: LogRecord) -> None:
         # To open a closed file again for writing would empty it.

@@ -1,4 +1,9 @@
-"""The operating system, as far as a run has one: its files, and an environment of its own."""
+"""The operating system, as far as a run has one: its files, and an environment of its own.
+
+Tests replace functions such as os.stat with mocks, and their verdicts depend on what else then calls the mock. So this
+package, pathlib, glob, shutil and tempfile call a function by its public name where CPython is seen to, and otherwise
+by a private one, which no script can replace.
+"""
 
 from typing import Any
 

@@ -1,7 +1,9 @@
 """The functions that change the tree, and those that walk it."""
 
-import time
+import os
+import stat as modes
 from collections.abc import Callable, Iterator
+from time import time_ns
 from typing import Any
 
 import _capy
@@ -9,13 +11,13 @@ import _files
 
 from . import path as paths
 from ._names import spelt_like
-from ._status import listdir, refuse_dir_fd
+from ._status import is_kind, refuse_dir_fd, scanned, stat
 
 
 def _refuse_link_itself(path: Any, follow_symlinks: bool) -> None:
     if isinstance(path, int):
         _capy.unsupported("changing a file's mode or times by its descriptor")
-    if not follow_symlinks and paths.islink(path):
+    if not follow_symlinks and is_kind(path, modes.S_ISLNK, follow=False):
         _capy.unsupported("follow_symlinks=False on a link")
 
 
@@ -72,54 +74,70 @@ def utime(path: Any, times: Any = None, *, ns: Any = None, dir_fd: int | None = 
         if not isinstance(times, tuple) or len(times) != 2:
             raise TypeError("utime: 'times' must be either a tuple of two ints or None")
         ns = [int(seconds // 1) * 10**9 + int(seconds % 1 * 1e9) for seconds in times]
-    accessed, modified = ns or [time.time_ns()] * 2
+    accessed, modified = ns or [time_ns()] * 2
     _files.set_times(path, accessed, modified)
 
 
 def _parent(path: Any) -> Any:
     """Return the directory above a path, which may end in a slash."""
     above, last = paths.split(path)
-    return above if last else paths.dirname(above)
+    return above if last else paths.split(above)[0]
+
+
+def is_surely_made(name: Any) -> bool:
+    """Tell, faster than a failed mkdir would, that a directory exists and that no mock awaits the attempt."""
+    return os.mkdir is mkdir and os.stat is stat and paths.isdir is paths._isdir and is_kind(name, modes.S_ISDIR)
 
 
 def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
     missing = [name]
-    while (above := _parent(missing[-1])) and not paths.lexists(above):
+    while (above := _parent(missing[-1])) and above != missing[-1] and not paths.exists(above):
         missing.append(above)
     for directory in reversed(missing[1:]):
-        if not paths.isdir(directory):  # one that ends in a dot exists once the one above does
-            mkdir(directory)
-    if not exist_ok or not paths.isdir(name):
-        mkdir(name, mode)
+        try:
+            os.mkdir(directory, 0o777)
+        except FileExistsError:
+            continue  # one that ends in a dot exists once the one above does
+    if exist_ok and is_surely_made(name):
+        return
+    try:
+        os.mkdir(name, mode)
+    except OSError:
+        if not (exist_ok and paths.isdir(name)):
+            raise
 
 
 def _prune(directory: Any) -> None:
     while directory:
         try:
-            rmdir(directory)
+            os.rmdir(directory)
         except OSError:
             return
         directory = _parent(directory)
 
 
 def removedirs(name: Any) -> None:
-    rmdir(name)
+    os.rmdir(name)
     _prune(_parent(name))
 
 
 def renames(old: Any, new: Any) -> None:
-    makedirs(_parent(new) or ".", exist_ok=True)
-    rename(old, new)
+    if (above := _parent(new)) and not paths.exists(above):
+        os.makedirs(above)
+    os.rename(old, new)
     _prune(_parent(old))
 
 
 type Level = tuple[Any, list[Any], list[Any]]
 
+# Path.walk gives this as followlinks, to have a link to a directory listed among the files.
+LINKS_ARE_FILES: Any = object()
 
-def levels(
-    top: Any, is_top_down: bool, on_error: Callable[[OSError], object] | None, is_branch: Callable[[Any], bool], follows: bool
+
+def walk(
+    top: Any, topdown: bool = True, onerror: Callable[[OSError], object] | None = None, followlinks: bool = False
 ) -> Iterator[Level]:
-    """Walk a tree, whose directories are those for which is_branch holds."""
+    lists_links = followlinks is LINKS_ARE_FILES
     pending: list[tuple[Any, Level | None]] = [(_files.fspath(top), None)]
     while pending:
         directory, finished = pending.pop()
@@ -127,23 +145,23 @@ def levels(
             yield finished
             continue
         try:
-            names = listdir(directory)
+            entries = scanned(directory)
         except OSError as error:
-            if on_error:
-                on_error(error)
+            if onerror:
+                onerror(error)
             continue
         level: Level = directory, [], []
-        for name in names:
-            level[1 if is_branch(paths.join(directory, name)) else 2].append(name)
-        if is_top_down:
-            yield level
+        branches = []
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False) if lists_links else entry.is_dir():
+                level[1].append(entry.name)
+                branches.append(entry)
+            else:
+                level[2].append(entry.name)
+        if topdown:
+            yield level  # the caller may now change the names of the directories
+            below = [paths.join(directory, name) for name in reversed(level[1])]
+            pending += [(branch, None) for branch in below if followlinks or not paths.islink(branch)]
         else:
             pending.append((directory, level))
-        below = [paths.join(directory, name) for name in reversed(level[1])]
-        pending += [(branch, None) for branch in below if follows or not paths.islink(branch)]
-
-
-def walk(
-    top: Any, topdown: bool = True, onerror: Callable[[OSError], object] | None = None, followlinks: bool = False
-) -> Iterator[Level]:
-    return levels(top, topdown, onerror, paths.isdir, followlinks)
+            pending += [(entry.path, None) for entry in reversed(branches) if followlinks or not entry.is_symlink()]

@@ -1,5 +1,6 @@
 """Reading and writing by descriptor."""
 
+import io
 from typing import Any
 
 import _capy
@@ -24,7 +25,7 @@ def open(path: Any, flags: int, mode: int = 0o777, *, dir_fd: int | None = None)
 def fdopen(fd: int, *args: Any, **kwargs: Any) -> Any:
     if not isinstance(fd, int):
         raise TypeError(f"invalid fd type ({type(fd)}, expected integer)")
-    return _fileio.open(fd, *args, **kwargs)
+    return io.open(fd, *args, **kwargs)  # noqa: UP020 - tests patch io.open
 
 
 def close(fd: int) -> None:

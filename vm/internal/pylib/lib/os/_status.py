@@ -1,5 +1,6 @@
 """What there is to know of a file, and the entries of a directory."""
 
+import os
 import stat as modes
 from collections.abc import Callable, Iterator
 from typing import Any, Self
@@ -69,6 +70,18 @@ def is_kind(path: Any, test: Callable[[int], object], follow: bool = True) -> bo
     return bool(test(status[0]))
 
 
+def seems_kind(path: Any, test: Callable[[int], object], follow: bool = True) -> bool:
+    """Like is_kind, but a mock of os.stat or os.lstat has its say."""
+    look = os.stat if follow else os.lstat
+    try:
+        if (look is stat or look is lstat) and not isinstance(path, int):
+            return bool(test(_files.status(path, follow)[0]))
+        status = look(path)
+    except OSError, ValueError:
+        return False
+    return test is bool or bool(test(status.st_mode))
+
+
 def listdir(path: Any = None) -> list[Any]:
     if isinstance(path, int):
         _capy.unsupported("listing a directory by its descriptor")
@@ -80,9 +93,8 @@ def listdir(path: Any = None) -> list[Any]:
 class DirEntry:
     __module__ = "posix"
 
-    def __init__(self, directory: Any, name: Any) -> None:
-        self.name = name
-        self.path = directory + name if fsdecode(directory).endswith("/") else directory + spelt_like(name, "/") + name
+    def __init__(self, name: Any, path: Any) -> None:
+        self.name, self.path = name, path
 
     def __fspath__(self) -> Any:
         return self.path
@@ -132,4 +144,15 @@ class ScandirIterator:
 def scandir(path: Any = None) -> ScandirIterator:
     names = listdir(path)
     directory = "." if path is None else _files.fspath(path)
-    return ScandirIterator(DirEntry(directory, name) for name in names)
+    start = directory if fsdecode(directory).endswith("/") else directory + spelt_like(directory, "/")
+    return ScandirIterator(DirEntry(name, start + name) for name in names)
+
+
+def scanned(path: Any) -> list[DirEntry]:
+    """Return all that os.scandir gives, which may be a mock."""
+    with os.scandir(path) as entries:
+        return [*entries._entries] if type(entries) is ScandirIterator else [*entries]
+
+
+def scanned_names(path: Any) -> list[Any]:
+    return listdir(path) if os.scandir is scandir else [entry.name for entry in scanned(path)]

@@ -1,5 +1,6 @@
 """Paths as on Linux, whatever the host is."""
 
+import os
 import stat as modes
 from collections.abc import Iterable
 from typing import Any
@@ -64,11 +65,11 @@ def split(p: Any) -> tuple[Any, Any]:
 
 
 def basename(p: Any) -> Any:
-    return split(p)[1]
+    return _split(p)[1]
 
 
 def dirname(p: Any) -> Any:
-    return split(p)[0]
+    return _split(p)[0]
 
 
 def splitext(p: Any) -> tuple[Any, Any]:
@@ -88,7 +89,7 @@ def splitroot(p: Any) -> tuple[Any, Any, Any]:
 
 
 def normpath(path: Any) -> Any:
-    _, root, rest = splitroot(_text(path))
+    _, root, rest = _splitroot(_text(path))
     kept: list[str] = []
     for step in _steps(rest):
         if step == ".." and kept and kept[-1] != "..":
@@ -99,11 +100,11 @@ def normpath(path: Any) -> Any:
 
 
 def abspath(path: Any) -> Any:
-    return normpath(path if isabs(path) else join(_like(path, _files.getcwd()), path))
+    return normpath(path if _isabs(path) else join(_like(path, os.getcwd()), path))
 
 
 def realpath(filename: Any, *, strict: bool = False) -> Any:
-    pending, reached, links = _steps(join(_files.getcwd(), _text(filename)))[::-1], "", 0
+    pending, reached, links = _steps(_join(os.getcwd(), _text(filename)))[::-1], "", 0
     while pending:
         step = pending.pop()
         if step == "..":
@@ -120,7 +121,7 @@ def realpath(filename: Any, *, strict: bool = False) -> Any:
         else:
             links += 1
             pending += reversed(_steps(target))
-            reached = "" if isabs(target) else reached
+            reached = "" if _isabs(target) else reached
     return _like(filename, reached or "/")
 
 
@@ -151,9 +152,9 @@ def commonpath(paths: Iterable[Any]) -> Any:
     if not given:
         raise ValueError("commonpath() arg is an empty sequence")
     texts = _texts(given)
-    if len(set(map(isabs, texts))) > 1:
+    if len(set(map(_isabs, texts))) > 1:
         raise ValueError("Can't mix absolute and relative paths")
-    return _like(given[0], "/" * isabs(texts[0]) + "/".join(commonprefix([_steps(text) for text in texts])))
+    return _like(given[0], "/" * _isabs(texts[0]) + "/".join(commonprefix([_steps(text) for text in texts])))
 
 
 def expanduser(path: Any) -> Any:
@@ -173,23 +174,23 @@ def expandvars(path: Any) -> Any:
 
 
 def exists(path: Any) -> bool:
-    return _status.is_kind(path, bool)
+    return _status.seems_kind(path, bool)
 
 
 def lexists(path: Any) -> bool:
-    return _status.is_kind(path, bool, follow=False)
+    return _status.seems_kind(path, bool, follow=False)
 
 
 def isfile(path: Any) -> bool:
-    return _status.is_kind(path, modes.S_ISREG)
+    return _status.seems_kind(path, modes.S_ISREG)
 
 
 def isdir(s: Any) -> bool:
-    return _status.is_kind(s, modes.S_ISDIR)
+    return _status.seems_kind(s, modes.S_ISDIR)
 
 
 def islink(path: Any) -> bool:
-    return _status.is_kind(path, modes.S_ISLNK, follow=False)
+    return _status.seems_kind(path, modes.S_ISLNK, follow=False)
 
 
 def isjunction(path: Any) -> bool:
@@ -198,26 +199,26 @@ def isjunction(path: Any) -> bool:
 
 
 def ismount(path: Any) -> bool:
-    if islink(path) or not isdir(path):
+    if not _status.is_kind(path, modes.S_ISDIR, follow=False):
         return False
     inner, outer = _status.stat(path), _status.stat(_text(path) + "/..")
     return inner.st_dev != outer.st_dev or samestat(inner, outer)
 
 
 def getsize(filename: Any) -> int:
-    return _status.stat(filename).st_size
+    return os.stat(filename).st_size
 
 
 def getatime(filename: Any) -> float:
-    return _status.stat(filename).st_atime
+    return os.stat(filename).st_atime
 
 
 def getmtime(filename: Any) -> float:
-    return _status.stat(filename).st_mtime
+    return os.stat(filename).st_mtime
 
 
 def getctime(filename: Any) -> float:
-    return _status.stat(filename).st_ctime
+    return os.stat(filename).st_ctime
 
 
 def samestat(s1: _status.stat_result, s2: _status.stat_result) -> bool:
@@ -225,8 +226,11 @@ def samestat(s1: _status.stat_result, s2: _status.stat_result) -> bool:
 
 
 def samefile(f1: Any, f2: Any) -> bool:
-    return samestat(_status.stat(f1), _status.stat(f2))
+    return samestat(os.stat(f1), os.stat(f2))
 
 
 def sameopenfile(fp1: int, fp2: int) -> bool:
-    return samefile(fp1, fp2)
+    return samestat(os.fstat(fp1), os.fstat(fp2))
+
+
+_isabs, _isdir, _join, _split, _splitroot = isabs, isdir, join, split, splitroot

@@ -4,8 +4,8 @@ import io
 import os
 import stat as modes
 from collections.abc import Callable, Iterator
-from os._changes import levels
-from os._status import is_kind
+from os._changes import LINKS_ARE_FILES, is_surely_made
+from os._status import scanned_names, seems_kind
 from typing import Any, Self
 
 import _wildcards
@@ -15,6 +15,10 @@ from ._pure import PurePath, PurePosixPath, PureWindowsPath
 
 class UnsupportedOperation(NotImplementedError):
     __module__ = "pathlib"
+
+
+def _is_there(path: str) -> bool:
+    return seems_kind(path, bool, follow=False)
 
 
 class Path(PurePath):
@@ -32,22 +36,23 @@ class Path(PurePath):
         return cls("~").expanduser()
 
     def expanduser(self) -> Self:
-        expanded = os.path.expanduser(self)
+        first, slash, rest = str(self).partition("/")
+        expanded = os.path.expanduser(first) if first.startswith("~") else first
         if expanded.startswith("~"):
             raise RuntimeError("Could not determine home directory.")
-        return self.with_segments(expanded)
+        return self.with_segments(expanded.rstrip("/") + slash + rest or "/")
 
     def absolute(self) -> Self:
-        return self.with_segments(os.getcwd(), self)
+        return self if self.root else self.with_segments(os.path._join(os.getcwd(), self))
 
     def resolve(self, strict: bool = False) -> Self:
-        return self.with_segments(os.path.realpath(str(self), strict=strict))
+        return self.with_segments(os.path.realpath(self, strict=strict))
 
     def readlink(self) -> Self:
         return self.with_segments(os.readlink(self))
 
     def stat(self, *, follow_symlinks: bool = True) -> os.stat_result:
-        return os.stat(self) if follow_symlinks else os.lstat(self)
+        return os.stat(self, follow_symlinks=follow_symlinks)
 
     def lstat(self) -> os.stat_result:
         return os.lstat(self)
@@ -56,10 +61,10 @@ class Path(PurePath):
         return (os.path.exists if follow_symlinks else os.path.lexists)(self)
 
     def is_dir(self, *, follow_symlinks: bool = True) -> bool:
-        return os.path.isdir(self) and (follow_symlinks or not self.is_symlink())
+        return os.path.isdir(self) if follow_symlinks else seems_kind(self, modes.S_ISDIR, follow=False)
 
     def is_file(self, *, follow_symlinks: bool = True) -> bool:
-        return os.path.isfile(self) and (follow_symlinks or not self.is_symlink())
+        return os.path.isfile(self) if follow_symlinks else seems_kind(self, modes.S_ISREG, follow=False)
 
     def is_symlink(self) -> bool:
         return os.path.islink(self)
@@ -71,24 +76,25 @@ class Path(PurePath):
         return os.path.ismount(self)
 
     def is_block_device(self) -> bool:
-        return is_kind(self, modes.S_ISBLK)
+        return seems_kind(self, modes.S_ISBLK)
 
     def is_char_device(self) -> bool:
-        return is_kind(self, modes.S_ISCHR)
+        return seems_kind(self, modes.S_ISCHR)
 
     def is_fifo(self) -> bool:
-        return is_kind(self, modes.S_ISFIFO)
+        return seems_kind(self, modes.S_ISFIFO)
 
     def is_socket(self) -> bool:
-        return is_kind(self, modes.S_ISSOCK)
+        return seems_kind(self, modes.S_ISSOCK)
 
     def samefile(self, other_path: Any) -> bool:
-        return os.path.samefile(self, other_path)
+        return os.path.samestat(self.stat(), self.with_segments(other_path).stat())
 
     def open(
         self, mode: str = "r", buffering: int = -1, encoding: Any = None, errors: Any = None, newline: Any = None
     ) -> Any:
-        return io.open(str(self), mode, buffering, encoding, errors, newline)  # noqa: UP020 - tests patch io.open
+        path: Any = self
+        return io.open(path, mode, buffering, encoding, errors, newline)  # noqa: UP020 - tests patch io.open
 
     def read_bytes(self) -> Any:
         with self.open("rb") as file:
@@ -110,7 +116,8 @@ class Path(PurePath):
         raise TypeError(f"data must be str, not {type(data).__name__}")
 
     def iterdir(self) -> Iterator[Self]:
-        return map(self.joinpath, os.listdir(self))
+        start = os.path._join(self, "")
+        return map(self.with_segments, [start + name for name in scanned_names(str(self))])
 
     def glob(self, pattern: Any, *, case_sensitive: bool | None = None, recurse_symlinks: bool = False) -> Iterator[Self]:
         wanted = self.with_segments(pattern)
@@ -118,11 +125,12 @@ class Path(PurePath):
             raise NotImplementedError("Non-relative patterns are unsupported")
         if not wanted.parts:
             raise ValueError(f"Unacceptable pattern: {pattern!r}")
+        start = os.path.join(str(self), "")
         search = _wildcards.Search(
-            str(self), recursive=True, hidden=True, follows_links=recurse_symlinks, ignores_case=case_sensitive is False
+            start, _is_there, recursive=True, hidden=True, follows_links=recurse_symlinks, ignores_case=case_sensitive is False
         )
         ending = [""] if os.fspath(pattern).endswith("/") else []
-        return map(self.joinpath, dict.fromkeys(search.matches([*wanted.parts, *ending])))
+        return (self.with_segments(start + found) for found in dict.fromkeys(search.matches([*wanted.parts, *ending])))
 
     def rglob(self, pattern: Any, *, case_sensitive: bool | None = None, recurse_symlinks: bool = False) -> Iterator[Self]:
         return self.glob(os.path.join("**", pattern), recurse_symlinks=recurse_symlinks, case_sensitive=case_sensitive)
@@ -130,27 +138,39 @@ class Path(PurePath):
     def walk(
         self, top_down: bool = True, on_error: Callable[[OSError], object] | None = None, follow_symlinks: bool = False
     ) -> Iterator[tuple[Self, list[str], list[str]]]:
-        found = levels(self, top_down, on_error, lambda path: is_kind(path, modes.S_ISDIR, follow_symlinks), follow_symlinks)
+        found = os.walk(str(self), top_down, on_error, follow_symlinks or LINKS_ARE_FILES)
         return ((self.with_segments(directory), branches, leaves) for directory, branches, leaves in found)
 
     def touch(self, mode: int = 0o666, exist_ok: bool = True) -> None:
-        if exist_ok and os.path.exists(self):
-            os.utime(self)
-        else:
-            os.close(os.open(self, os.O_WRONLY | os.O_CREAT | (0 if exist_ok else os.O_EXCL), mode))
+        try:
+            if exist_ok:
+                return os.utime(self, None)
+        except OSError:
+            pass  # it is yet to be made, or opening it will say what is wrong
+        os.close(os.open(self, os.O_WRONLY | os.O_CREAT | (0 if exist_ok else os.O_EXCL), mode))
 
     def mkdir(self, mode: int = 0o777, parents: bool = False, exist_ok: bool = False) -> None:
-        if parents:
-            os.makedirs(self, mode, exist_ok)
-        elif not (exist_ok and self.is_dir()):
+        if exist_ok and is_surely_made(self):
+            return
+        try:
             os.mkdir(self, mode)
+        except OSError as error:
+            lacks_parent = isinstance(error, FileNotFoundError)
+            if lacks_parent and parents and self.name:
+                self.parent.mkdir(0o777, True, True)
+                self.mkdir(mode, False, exist_ok)
+            elif lacks_parent or not (exist_ok and self.is_dir()):
+                raise
 
     def chmod(self, mode: int, *, follow_symlinks: bool = True) -> None:
         os.chmod(self, mode, follow_symlinks=follow_symlinks)
 
     def unlink(self, missing_ok: bool = False) -> None:
-        if not missing_ok or os.path.lexists(self):
+        try:
             os.unlink(self)
+        except FileNotFoundError:
+            if not missing_ok:
+                raise
 
     def rmdir(self) -> None:
         os.rmdir(self)
@@ -159,7 +179,9 @@ class Path(PurePath):
         os.rename(self, target)
         return self.with_segments(target)
 
-    replace = rename
+    def replace(self, target: Any) -> Self:
+        os.replace(self, target)
+        return self.with_segments(target)
 
     def copy(self, target: Any, *, follow_symlinks: bool = True, preserve_metadata: bool = False) -> Self:
         import shutil
@@ -182,7 +204,7 @@ class Path(PurePath):
         import shutil
 
         if os.lstat(self).st_dev == os.stat(self.with_segments(target).parent).st_dev:
-            return self.rename(target)
+            return self.replace(target)
         moved = self.copy(target, follow_symlinks=False, preserve_metadata=True)
         (shutil.rmtree if self.is_dir(follow_symlinks=False) else os.unlink)(self)
         return moved

@@ -39,7 +39,8 @@ class PurePath:
         return object.__new__(PurePosixPath if cls is PurePath else cls)
 
     def __init__(self, *args: Any) -> None:
-        _, root, rest = os.path.splitroot(os.path.join("", *map(_segment, args)))
+        text = _segment(args[0]) if len(args) == 1 else os.path.join(*map(_segment, args)) if args else ""
+        _, root, rest = os.path._splitroot(text)
         self._root: str = root
         self._names: tuple[str, ...] = tuple(name for name in rest.split("/") if name not in ("", "."))
 
@@ -173,7 +174,7 @@ class PurePath:
         elif self._root != base._root:
             problem = f"{str(self)!r} and {str(base)!r} have different anchors"
         else:
-            return self.with_segments(*[".."] * (len(base._names) - shared), *self._names[shared:])
+            return self.with_segments("/".join([*[".."] * (len(base._names) - shared), *self._names[shared:]]))
         raise ValueError(problem)
 
     def _parts_to_match(self, pattern: Any, case_sensitive: bool | None) -> list[tuple[str, ...]]:
@@ -207,7 +208,7 @@ class _Parents(Sequence[PurePath]):
             return tuple(self)[index]
         if index not in range(-len(self), len(self)):
             raise IndexError(index)
-        return self._path.with_segments(self._path.root, *self._path._names[: -1 - index % len(self)])
+        return self._path.with_segments(self._path.root + "/".join(self._path._names[: -1 - index % len(self)]))
 
     def __repr__(self) -> str:
         return f"<{type(self._path).__name__}.parents>"

@@ -1,9 +1,10 @@
 # ruff: noqa: N999
 """Parse, search, build and write trees of XML elements."""
 
+import builtins
 from xml.etree._elements import Comment, Element, ProcessingInstruction, QName, SubElement, TreeBuilder
 from xml.etree._parser import ParseError, XMLParser, XMLPullParser
-from xml.etree._writer import HTML_EMPTY, indent, register_namespace, tostring
+from xml.etree._writer import HTML_EMPTY, document, indent, register_namespace, tostring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -104,7 +105,7 @@ class ElementTree:
 
     def parse(self, source: Any, parser: XMLParser | None = None) -> Any:
         if not hasattr(source, "read"):
-            with open(source, "rb") as file:
+            with builtins.open(source, "rb") as file:
                 return self.parse(file, parser)
         self._root = fromstringlist(_pieces(source), parser)
         return self._root
@@ -137,12 +138,14 @@ class ElementTree:
         if self._root is None:
             raise TypeError("ElementTree not initialized")
         options: Any = {"default_namespace": default_namespace, "short_empty_elements": short_empty_elements}
-        output = tostring(self._root, encoding, method, xml_declaration=xml_declaration, **options)
         if hasattr(file_or_filename, "write"):
-            file_or_filename.write(output)
+            file_or_filename.write(tostring(self._root, encoding, method, xml_declaration=xml_declaration, **options))
             return
-        with open(file_or_filename, "wb") as file:
-            file.write(output.encode("utf-8", "xmlcharrefreplace") if isinstance(output, str) else output)
+        encoding = encoding or "us-ascii"
+        text = document(self._root, encoding, method, xml_declaration, **options)
+        codec = "utf-8" if encoding.lower() == "unicode" else encoding
+        with builtins.open(file_or_filename, "w", encoding=codec, errors="xmlcharrefreplace") as file:
+            file.write(text)
 
 
 def _relative(path: str) -> str:
@@ -171,7 +174,7 @@ class iterparse:
 
     def __init__(self, source: Any, events: Iterable[str] | None = None, parser: XMLParser | None = None) -> None:
         self.root = None
-        self._owned = None if hasattr(source, "read") else open(source, "rb")  # noqa: SIM115
+        self._owned = None if hasattr(source, "read") else builtins.open(source, "rb")  # noqa: SIM115
         self._events = self._parse(self._owned or source, XMLPullParser(events, _parser=parser))
 
     def _parse(self, file: Any, puller: XMLPullParser) -> Iterator[tuple[str, Any]]:

@@ -130,8 +130,17 @@ def tostring(
     short_empty_elements: bool = True,
 ) -> Any:
     """Return a tree as bytes, or as a str if the encoding is "unicode"."""
-    encoding, method = encoding or "us-ascii", method or "xml"
-    is_text = encoding.lower() == "unicode"
+    encoding = encoding or "us-ascii"
+    text = document(element, encoding, method, xml_declaration, default_namespace, short_empty_elements)
+    return text if encoding.lower() == "unicode" else text.encode(encoding, "xmlcharrefreplace")
+
+
+def document(
+    element: Element, encoding: str, method: str | None, xml_declaration: bool | None, default_namespace: str | None,
+    short_empty_elements: bool,
+) -> str:  # fmt: skip
+    """Return the text of a tree, which is yet to be encoded."""
+    method, is_text = method or "xml", encoding.lower() == "unicode"
     if method == "text":
         text = "".join(element.itertext()) + (element.tail or "")
     elif method in ("xml", "html"):
@@ -142,7 +151,7 @@ def tostring(
         xml_declaration = encoding.lower() not in ("unicode", "us-ascii", "utf-8")
     if xml_declaration and method == "xml":
         text = f"<?xml version='1.0' encoding='{'utf-8' if is_text else encoding}'?>\n{text}"
-    return text if is_text else text.encode(encoding, "xmlcharrefreplace")
+    return text
 
 
 def indent(tree: Any, space: str = "  ", level: int = 0) -> None:
