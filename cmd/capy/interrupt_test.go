@@ -3,8 +3,11 @@
 package main
 
 import (
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"syscall"
 	"testing"
 )
 
@@ -42,4 +45,26 @@ func (w *interruptOnWrite) Write(p []byte) (int, error) {
 	}
 	w.hasSent = true
 	return len(p), w.command.Process.Signal(os.Interrupt)
+}
+
+func TestStepIsSavedWhenTheProcessIsToldToEnd(t *testing.T) {
+	for name, end := range map[string]func(*exec.Cmd, io.Closer) error{
+		"SIGTERM":       func(command *exec.Cmd, _ io.Closer) error { return command.Process.Signal(syscall.SIGTERM) },
+		"a closed pipe": func(_ *exec.Cmd, stdout io.Closer) error { return stdout.Close() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "state")
+			command := exec.CommandContext(t.Context(), self(t), withState(path, "import time\nx = 7\nwhile True: print(x); time.sleep(0.01)")...)
+			command.Env = append(os.Environ(), asCommand+"=1")
+			stdout, err := command.StdoutPipe()
+			if err != nil || command.Start() != nil {
+				t.Fatal("the command did not start: ", err)
+			}
+			if _, err := stdout.Read(make([]byte, 1)); err != nil || end(command, stdout) != nil {
+				t.Fatal("the command has ended: ", err)
+			}
+			_ = command.Wait() // it fails either way
+			expect(t, withState(path, "print(x)"), exitOK, "7")
+		})
+	}
 }

@@ -37,7 +37,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		}
 		return mcpserver.Run(command.Context(), executor, store, &a.tools, version(), a.stdin, a.stdout)
 	}
-	return a.withTools(a.withApproval(command, "have the client ask its user before each call of the tool `name`", mcpserver.Approve))
+	return savingAtSignals(a.withTools(a.withApproval(command, "have the client ask its user before each call of the tool `name`", mcpserver.Approve)))
 }
 
 // withTools makes command take --tools, and run while those servers do.

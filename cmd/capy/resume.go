@@ -66,9 +66,12 @@ Give the same --tools, --ask and policy again. Without an answer, it lists the c
 		case len(answers) == 0:
 			return a.show(*asJSON, func(capy.Options) (capy.Result, error) { return capy.Result{}, &capy.Paused{Calls: pending} })
 		}
+		if err := file.claimPause(ctx); err != nil {
+			return fmt.Errorf("no call was made, since %s cannot be replaced: %w", *path, err)
+		}
 		return a.showAndKeep(ctx, *asJSON, file, func(options capy.Options) (capy.Result, error) { return file.executor.Resume(ctx, answers, options) })
 	}
-	return a.withTools(a.withApproval(command, pauseUsage, pause))
+	return savingAtSignals(a.withTools(a.withApproval(command, pauseUsage, pause)))
 }
 
 func answersTo(pending []capy.PendingCall, approved, refused []string) (map[string]capy.Answer, error) {
@@ -101,27 +104,29 @@ func openUnpaused(ctx context.Context, path string, executor *capy.Executor) (*s
 	if pending, _ := executor.Pending(); len(pending) > 0 { // nothing else has the executor
 		file.close()
 		return nil, fmt.Errorf("%s has a paused program; answer or abandon it with capy resume", path)
+	} else if err := file.checkWritable(); err != nil {
+		file.close()
+		return nil, fmt.Errorf("nothing was run, since %s cannot be replaced: %w", path, err)
 	}
 	return file, nil
 }
 
 // showAndKeep saves a step before it reports the outcome, so that no pause is announced that the file lacks.
 func (a *app) showAndKeep(ctx context.Context, asJSON bool, file *stateFile, step stepFunc) error {
-	var unsaved error
-	err := a.show(asJSON, func(options capy.Options) (capy.Result, error) {
+	return a.show(asJSON, func(options capy.Options) (capy.Result, error) {
 		result, err := step(options)
-		if _, isUnchanged := err.(*capy.StateError); isUnchanged {
+		unsaved := file.Keep(ctx, err)
+		if unsaved == nil {
 			return result, err
-		}
-		unsaved = file.Keep(ctx, err)
-		if _, isPaused := err.(*capy.Paused); isPaused && unsaved != nil {
+		} else if _, isPaused := err.(*capy.Paused); isPaused {
 			err = &capy.PauseError{Reason: "it could not be saved"}
 		}
-		return result, err
+		return result, &unsavedStep{unsaved, err}
 	})
-	if unsaved != nil {
-		a.complain("capy: " + unsaved.Error() + "\n")
-		return exitUsage
-	}
-	return err
+}
+
+// unsavedStep is why a step was not saved. outcome is the step's own error, or nil.
+type unsavedStep struct {
+	error
+	outcome error
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/internal/jsontext"
 	"github.com/capy/capy/internal/report"
 	"github.com/capy/capy/internal/stream"
 )
@@ -33,7 +35,7 @@ stdin. Errors go to stderr. With --json, one result object goes to stdout instea
 	statePath := command.Flags().String("state", "", stateUsage)
 	a.withApproval(command, pauseUsage, pause)
 	profiled := command.Flags().Bool("profile", false, "count instructions by opcode and by line, on stderr")
-	return a.withTools(a.withSource(command, func(ctx context.Context, runtime *capy.Runtime, src source) error {
+	return savingAtSignals(a.withTools(a.withSource(command, func(ctx context.Context, runtime *capy.Runtime, src source) error {
 		if *profiled {
 			src.profile = newProfile()
 			defer func() { a.complain(src.profile.format(src.text)) }()
@@ -44,7 +46,7 @@ stdin. Errors go to stderr. With --json, one result object goes to stdout instea
 			return errors.New("--ask needs --state, to keep the paused program in")
 		}
 		return a.show(*asJSON, src.step(ctx, runtime.RunSource))
-	}))
+	})))
 }
 
 func (a *app) runWithState(ctx context.Context, executor *capy.Executor, src source, path string, asJSON bool) error {
@@ -88,9 +90,16 @@ func (a *app) show(asJSON bool, step stepFunc) error {
 func (a *app) runToJSON(step stepFunc) error {
 	result, err := step(capy.Options{Stdin: a.stdin, Value: capy.JSONValue, Repr: true})
 	failure := report.Describe(err)
+	unsaved, isUnsaved := err.(*unsavedStep)
+	if isUnsaved {
+		failure = cmp.Or(report.Describe(unsaved.outcome), &report.Failure{Type: "SaveError", Message: unsaved.Error()})
+		failure.Status = report.Invalid
+	}
 	text := report.AppendMembers([]byte{'{'}, &result, failure)
 	if paused, ok := err.(*capy.Paused); ok {
 		text = appendPending(text, paused.Calls)
+	} else if isUnsaved {
+		text = jsontext.AppendString(append(text, `,"unsaved":`...), unsaved.Error())
 	}
 	if _, err := a.stdout.Write(append(text, "}\n"...)); err != nil {
 		return fmt.Errorf("writing the result: %w", err)
@@ -116,11 +125,19 @@ func (a *app) runStreaming(step stepFunc) error {
 	if flushErr := stdout.Flush(); flushErr != nil && err == nil {
 		return fmt.Errorf("writing the output: %w", flushErr)
 	}
+	if unsaved, ok := err.(*unsavedStep); ok {
+		_ = a.fail(unsaved.outcome) // the status says that it was not saved
+		a.complain("capy: " + unsaved.Error() + "\n")
+		return exitUsage
+	}
 	if paused, ok := err.(*capy.Paused); ok {
 		for _, call := range paused.Calls {
 			a.complain("Waiting for approval: " + call.ID + " " + report.CallText(call.ToolCall) + "\n")
 		}
 		a.complain("Answer with capy resume, and --approve ID or --refuse ID.\n")
+		if len(paused.Unread) > 0 {
+			a.complain(fmt.Sprintf("The program has not read all of its input. Give capy resume the rest, which starts with %.40q.\n", paused.Unread))
+		}
 		return exitPaused
 	}
 	return a.fail(err)

@@ -20,6 +20,8 @@ type stateFile struct {
 	lock *os.File
 	// known is the file as it was last read or written, or nil if there was none.
 	known fs.FileInfo
+	// claimed is the paused state that the file had before claimPause, or nil.
+	claimed []byte
 }
 
 // openState restores executor from a file, if that is there. No other process can use the file until it is closed.
@@ -63,32 +65,84 @@ func (f *stateFile) load(ctx context.Context) error {
 	} else if len(state) == 0 {
 		return fmt.Errorf("%s is empty, and so is not a state that capy saved; remove it to start afresh", f.path)
 	} else if err := f.executor.Restore(ctx, state, nil); err != nil {
-		return fmt.Errorf("%s: %w", f.path, err)
+		return fmt.Errorf("restoring %s failed, and it is unchanged: %w\n%s", f.path, err, adviceFor(err))
 	}
 	f.known = info
 	return nil
 }
 
+func adviceFor(restoring error) string {
+	const afresh = ", or move the file away to start afresh."
+	if _, ok := restoring.(*capy.LimitError); ok {
+		return "Raise --max-memory or --timeout" + afresh
+	}
+	return "Give the flags and the tools that it was saved with" + afresh
+}
+
+// claimPause puts the variables from before the paused step in the file, and leaves the executor
+// paused. So however the process ends after that, no call that has run is offered again.
+func (f *stateFile) claimPause(ctx context.Context) error {
+	paused, err := f.executor.Save(ctx, nil)
+	if err != nil {
+		return err
+	} else if err := f.executor.Abandon(ctx); err != nil {
+		return err
+	}
+	before, err := f.executor.Save(ctx, nil)
+	if err != nil {
+		return err
+	} else if err := f.executor.Restore(ctx, paused, nil); err != nil {
+		return err
+	}
+	f.claimed = paused
+	return f.replace(before)
+}
+
 // Keep saves the executor after a step that ended with stepErr, even an interrupted one.
 func (f *stateFile) Keep(ctx context.Context, stepErr error) error {
 	ctx = context.WithoutCancel(ctx)
-	var state []byte
-	var err error
-	switch e := stepErr.(type) {
-	case *capy.InternalError: // the executor has lost what the file still has
+	if _, ok := stepErr.(*capy.InternalError); ok { // the executor has lost what the file still has
 		return f.load(ctx)
-	case *capy.Paused:
-		state = e.State
-	default:
-		state, err = f.executor.Save(ctx, nil)
 	}
-	if err == nil {
-		err = f.replace(state)
-	}
-	if err != nil {
+	err := f.save(ctx, stepErr)
+	if err != nil && f.claimed != nil {
+		return fmt.Errorf("this step is not saved, so %s has the variables from before it, and no call is waiting: %w", f.path, err)
+	} else if err != nil {
 		return fmt.Errorf("this step is not saved, and %s is as it was: %w", f.path, err)
 	}
 	return nil
+}
+
+// save tries the new state out first, so that one that restores is never replaced with one that does not.
+func (f *stateFile) save(ctx context.Context, stepErr error) error {
+	if _, ok := stepErr.(*capy.StateError); ok && f.claimed != nil { // the step did not get back to its pause, so it has called nothing
+		return f.replace(f.claimed)
+	}
+	state, err := f.executor.Save(ctx, nil)
+	if err != nil {
+		return err
+	}
+	runtime, err := f.executor.Runtime()
+	if err != nil {
+		return err
+	} else if _, err := runtime.Restore(ctx, state, nil); err != nil {
+		return fmt.Errorf("the new state would not restore: %w", err)
+	}
+	return f.replace(state)
+}
+
+// createTemporary always uses the same name, so saves that are killed leave at most one such file.
+func (f *stateFile) createTemporary() (*os.File, error) {
+	_ = os.Remove(f.path + ".tmp") // if one stays, making it fails
+	return os.OpenFile(f.path+".tmp", os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+}
+
+func (f *stateFile) checkWritable() error {
+	file, err := f.createTemporary()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(file.Close(), os.Remove(file.Name()))
 }
 
 func (f *stateFile) replace(state []byte) error {
@@ -100,19 +154,16 @@ func (f *stateFile) replace(state []byte) error {
 		}
 		mode = now.Mode().Perm()
 	}
-	// The name is always the same, so saves that are killed leave at most one such file.
-	temporary := f.path + ".tmp"
-	_ = os.Remove(temporary) // if one stays, making it fails
-	file, err := os.OpenFile(temporary, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	file, err := f.createTemporary()
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(state)
 	if err = cmp.Or(err, file.Chmod(mode), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(temporary, f.path)
+		err = os.Rename(file.Name(), f.path)
 	}
 	if err != nil {
-		_ = os.Remove(temporary) // the first error says more
+		_ = os.Remove(file.Name()) // the first error says more
 		return err
 	}
 	if directory, err := os.Open(filepath.Dir(f.path)); err == nil {

@@ -45,6 +45,9 @@ func TestStateFile(t *testing.T) {
 
 	good, _ := os.ReadFile(path)
 	expect(t, withState(path, "import asyncio\nx = 0\nc = asyncio.new_event_loop().call_later(1, print)\nprint('ran')"), exitUsage, "ran\n", "is as it was: cannot save c")
+	const unsavable = "import difflib\nd = difflib.ndiff('a', 'b')\nnext(d)\n"
+	expect(t, withState(path, unsavable, "--json"), exitUsage, `"status":"invalid"`, `"type":"SaveError"`, `"unsaved":"this step is not saved`)
+	expect(t, withState(path, unsavable+"1 / 0", "--json"), exitUsage, `"status":"invalid"`, `"type":"ZeroDivisionError"`, `"unsaved":"`)
 	expect(t, withState(path, "print(f())"), exitOK, "3\n")
 	expect(t, withState(filepath.Dir(path), ""), exitUsage, "not a regular file")
 	expect(t, withState(filepath.Join(path+"-absent", "state"), "print(1)"), exitUsage, "--state: ")
@@ -183,4 +186,49 @@ func TestMCPAsksTheClient(t *testing.T) {
 			t.Error(late, err)
 		}
 	})
+}
+
+func TestCallThatHasRunIsNotOfferedAgain(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "state")
+	flags := []string{"--tools", toolsFile(t, t.TempDir(), "shop"), "--ask", "get_price"}
+	approve := append([]string{"resume", "--state", path, "--approve", "*"}, flags...)
+	expect(t, withState(path, "x = 1"), exitOK)
+	expect(t, withState(path, "import difflib\nx = difflib.ndiff('a', 'b')\nnext(x)\nprint(get_price('a', 1))", flags...), exitPaused)
+
+	if err := os.MkdirAll(path+".tmp/full", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if got := expect(t, approve, exitUsage, "no call was made"); got != "" {
+		t.Error(got)
+	}
+	_ = os.RemoveAll(path + ".tmp")
+	expect(t, approve, exitUsage, "'item': 'a'", "has the variables from before it", "cannot save x")
+	expect(t, approve, exitUsage, "has no paused program")
+	expect(t, withState(path, "x", "--json"), exitOK, `"value":1`)
+
+	_ = os.MkdirAll(path+".tmp/full", 0o700)
+	if got := expect(t, withState(path, "print(1)"), exitUsage, "nothing was run"); got != "" {
+		t.Error(got)
+	}
+}
+
+func TestStateAndTheLimitOfMemory(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "state")
+	expect(t, withState(path, "keep = 1"), exitOK)
+	expect(t, withState(path, "c = []\nwhile 1: c.append({'a': len(c)})", "--max-memory", "4MiB"), exitLimit)
+	expect(t, withState(path, "del c; print(keep)", "--max-memory", "4MiB"), exitOK, "1\n")
+	expect(t, withState(path, "c = bytes(8 << 20)"), exitOK)
+	expect(t, withState(path, "del c", "--max-memory", "4MiB"), exitUsage, "restoring "+path+" failed", "Raise --max-memory")
+}
+
+func TestStateThatWouldNotRestoreIsNotWritten(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "state")
+	// Restoring imports the package again, and so has both values at once.
+	flags := []string{"--max-memory", "4MiB", "--python-path", filepath.Dir(writeFile(t, "bulky.py", "data = [bytes(3_900_000)]"))}
+	expect(t, withState(path, "x = 1", flags...), exitOK)
+	expect(t, withState(path, "import bulky\nbulky.data.clear()\nx = bytes(3_900_000)\n0", flags...), exitUsage, "would not restore")
+	expect(t, withState(path, "print(x)", flags...), exitOK, "1\n")
 }
