@@ -28,6 +28,9 @@ type Paused struct {
 	Calls []PendingCall
 	// State is what [Executor.Save] now returns. Any executor that restores it has this paused step.
 	State []byte
+	// Unread was taken from Options.Stdin ahead of the script, which has not read it. State does not give it back, so put it
+	// before the rest of the input. That is done for you if the same executor is resumed with the same reader.
+	Unread []byte
 }
 
 func (p *Paused) Error() string {
@@ -112,7 +115,7 @@ func (e *Executor) Abandon(ctx context.Context) error { return e.steps.Abandon(c
 
 func stepResultOf(result vm.Result, err error) (Result, error) {
 	if paused, ok := err.(*bridge.Paused); ok {
-		err = &Paused{pendingOf(paused.Calls), paused.State}
+		err = &Paused{pendingOf(paused.Calls), paused.State, paused.Unread}
 	}
 	return resultOf(result, err)
 }

@@ -191,7 +191,7 @@ assert input() == 'c' and open('/data/in').read() == 'changed'`, capy.Options{St
 			t.Fatal(err)
 		}
 	}
-	if got := shown(restoredFrom(t, runtime, paused.State).Resume(t.Context(), approveAll(paused.Calls), capy.Options{})); got != result.Stdout {
+	if got := shown(restoredFrom(t, runtime, paused.State).Resume(t.Context(), approveAll(paused.Calls), capy.Options{Stdin: strings.NewReader("c\n")})); got != result.Stdout {
 		t.Errorf("got  %s\nwant %s", got, result.Stdout)
 	}
 	if log, _ := os.ReadFile(filepath.Join(dir, "log")); string(log) != "before\nafter\n" {

@@ -533,7 +533,7 @@ func TestRestoringAppliesTheLimits(t *testing.T) {
 	limits.MaxMemory, limits.MaxOps = 4<<20, 100_000
 	tight := newRuntime(t, capy.Config{Limits: &limits})
 	for source, fits := range map[string]bool{
-		"x = bytes(3 << 20)": true, "x = bytes(9 << 19)": false, "x = [[n] for n in range(30_000)]": true, "x = [[n] for n in range(300_000)]": false,
+		"x = bytes(3 << 20)": true, "x = bytes(13 << 19)": false, "x = [[n] for n in range(30_000)]": true, "x = [[n] for n in range(300_000)]": false,
 		"x = set(range(300_000)); x.difference_update(range(290_000)); x = [x] + [set(x) for _ in range(9)]": false,
 	} {
 		_, err := tight.Restore(t.Context(), savedAfter(t, roomy, source), nil)

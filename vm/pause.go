@@ -128,7 +128,7 @@ func (e *Executor) conclude(r *recording, err error) error {
 	r.stop()
 	e.dropSession()
 	e.pausing.step = step
-	return &bridge.Paused{Calls: step.pending(), State: step.encode()}
+	return &bridge.Paused{Calls: step.pending(), State: step.encode(), Unread: slices.Clone(step.unread)}
 }
 
 // Resume repeats the paused step from its image and its journal, and goes on with it.
@@ -152,7 +152,9 @@ func (e *Executor) Resume(ctx context.Context, answers map[string]bridge.Answer,
 	var r *recording
 	var result Result
 	err := e.session.step(ctx, &own, &result, func(s *session) error {
-		r = s.record(ctx, step)
+		if r = s.record(ctx, step); isSameReader(step.stdin, own.Stdin) {
+			r.stdin.Ahead = step.unread
+		}
 		r.replay(answers, func() { e.pausing.step = nil })
 		program, err := s.compileStep(step.source)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"time"
@@ -28,6 +29,9 @@ type pausedStep struct {
 	entries, calls []byte
 	unfinished     []tool.Unfinished
 	codec          bridge.Codec
+	// unread was taken from stdin, and the step has not read it. Neither is in a state.
+	stdin  io.Reader
+	unread []byte
 }
 
 // describe gives the journal section of a state.

@@ -1,10 +1,10 @@
 package vm
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/capy/capy/internal/bridge"
@@ -21,6 +21,7 @@ type recording struct {
 	session *session
 	machine *interp.Machine
 	step    *pausedStep
+	stdin   *journal.Stdin
 	// unmount is nil if there are no mounts.
 	unmount func()
 }
@@ -37,23 +38,23 @@ func (s *session) record(ctx context.Context, step *pausedStep) *recording {
 		clock = host.Now
 	}
 	host.Journal, host.Now = j, func() time.Time { return j.Now(clock) }
-	host.Stdin = &journal.Stdin{Journal: j, Source: unreadInput(m)}
+	r.stdin = unreadInput(m)
+	host.Stdin, r.stdin.Journal = r.stdin, j
 	host.Stdout, host.Stderr = journal.Output{Journal: j, Stream: host.Stdout}, journal.Output{Journal: j, Stream: host.Stderr}
 	m.SetHost(host)
 	r.Journal, s.calls.Pausing = j, &r.Pausing
 	return r
 }
 
-// unreadInput returns the host's input, after what an earlier step has read ahead of it.
-func unreadInput(m *interp.Machine) io.Reader {
-	source := cmp.Or(m.Host.Stdin, io.MultiReader())
-	if recorded, ok := source.(*journal.Stdin); ok {
-		source = recorded.Source
+// unreadInput returns the host's input, with what has been taken from it that no script has read.
+func unreadInput(m *interp.Machine) *journal.Stdin {
+	input := journal.Stdin{Source: cmp.Or(m.Host.Stdin, io.MultiReader())}
+	if recorded, ok := input.Source.(*journal.Stdin); ok {
+		input = *recorded
 	}
-	if ahead, _ := m.HostStdin().Peek(m.HostStdin().Buffered()); len(ahead) > 0 { // it is buffered, so this cannot fail
-		return io.MultiReader(bytes.NewReader(ahead), source)
-	}
-	return source
+	buffered, _ := m.HostStdin().Peek(m.HostStdin().Buffered()) // it is buffered, so this cannot fail
+	input.Ahead = slices.Concat(buffered, input.Ahead)
+	return &input
 }
 
 // replay has the step repeat itself, within a time limit of its own. It then gets the time that it had left.
@@ -77,6 +78,9 @@ func (r *recording) pausedStep(usage *tool.Usage) *pausedStep {
 		step.spent = max(timeout-time.Until(r.machine.Deadline()), 0)
 	}
 	step.usage.Include(usage)
+	if step.stdin, step.unread = r.session.stdin, nil; r.machine.Host.Stdin == io.Reader(r.stdin) { // or else the step has taken it all
+		step.unread = unreadInput(r.machine).Ahead
+	}
 	return &step
 }
 

@@ -25,6 +25,7 @@ import (
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules/asyncio"
+	"github.com/capy/capy/vm/internal/modules/decimal"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/traceback"
 )
@@ -137,7 +138,7 @@ func (s *session) connect() {
 		host.OnOpen = func(path, mode string) { s.audit(bridge.Event{Kind: bridge.Opened, Name: path, Mode: mode}) }
 		host.OnImportDenied = s.auditDenial
 	}
-	if s.stdin != nil && reflect.ValueOf(s.stdin).Comparable() && s.stdin == o.Stdin {
+	if isSameReader(s.stdin, o.Stdin) {
 		// SetHost would drop what the last step read ahead.
 		host.Stdin = m.Host.Stdin
 		m.Host = host
@@ -146,6 +147,8 @@ func (s *session) connect() {
 	s.stdin, host.Stdin = o.Stdin, interruptible(m, o.Stdin)
 	m.SetHost(host)
 }
+
+func isSameReader(a, b io.Reader) bool { return a != nil && reflect.ValueOf(a).Comparable() && a == b }
 
 // interruptible returns a reader that gives up when the run ends.
 func interruptible(m *interp.Machine, source io.Reader) io.Reader {
@@ -216,6 +219,7 @@ func (s *session) run(program *Program) error {
 		m.Referee = &object.Referee{IsProbing: s.options.Probe}
 	}
 	value, final, err := m.Run(loaded)
+	decimal.EndStep(&m.Thread)
 	s.takeFindings()
 	switch {
 	case final:

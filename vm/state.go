@@ -12,11 +12,12 @@ import (
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/modules"
+	"github.com/capy/capy/vm/internal/modules/random"
 	"github.com/capy/capy/vm/internal/object"
 )
 
 var catalog = sync.OnceValue(func() *object.Catalog {
-	return object.NewCatalog(interp.Catalog, builtins.Catalog, modules.Catalog, files.Catalog, hostvalue.Catalog)
+	return object.NewCatalog(interp.Catalog, builtins.Catalog, modules.Catalog, files.Catalog, hostvalue.Catalog, tool.Catalog)
 })
 
 // Save returns all that the steps have left, as bytes.
@@ -96,6 +97,7 @@ func (e *Executor) Fresh() (*Executor, error) {
 // saveImage appends the image of a session that is in a step of its own.
 func (s *session) saveImage(out []byte, codec bridge.Codec) ([]byte, error) {
 	defer s.forImage(codec, 0)()
+	random.BeforeSave(&s.machine.Thread)
 	out, err := s.machine.Save(out, catalog(), s.calls.Usage.Describe)
 	switch e := err.(type) {
 	case *object.Unsavable:

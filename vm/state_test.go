@@ -20,7 +20,7 @@ func listWithoutKind() map[string]string {
 		"it is only a part of another": "object.inlineBytes object.inlineDict object.inlineInstance object.inlineList object.inlineTuple object.strStore " +
 			"object.KeptLocals object.moduleVariable interp.smallClosure interp.roomyGenerator interp.unit asyncio.primitive difflib.comparison difflib.index itertools.base re.inlineMatch re.template",
 		"it lives only during one call":                                 "pprint.sortKey",
-		"it is unsavable, since it is work that waits in Go's closures": "asyncio.completions asyncio.deferred asyncio.futureWait asyncio.handle json.chunks",
+		"it is unsavable, since it is work that waits in Go's closures": "asyncio.futureWait json.chunks",
 	}
 	listed := map[string]string{}
 	for reason, names := range reasons {

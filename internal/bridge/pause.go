@@ -18,8 +18,8 @@ type Answer struct {
 
 // Paused is a capy.Paused.
 type Paused struct {
-	Calls []PendingCall
-	State []byte
+	Calls         []PendingCall
+	State, Unread []byte
 }
 
 func (*Paused) Error() string { return "the step has paused" }

@@ -200,6 +200,10 @@ func (m *Machine) run(u *unit) (result object.Value, final bool, err error) {
 	if main.code.direct > 0 {
 		locals = m.globals.asDict(m).Value()
 	}
+	stdin, stdout, stderr := m.Stdin, m.Stdout, m.Stderr
+	if !stdin.IsNil() || !stdout.IsNil() || !stderr.IsNil() {
+		copy(m.HoldSlots(3), []value{stdin, stdout, stderr})
+	}
 	m.AllowRecycling(true)
 	result, err = m.CallFunction(main.Value(), locals, nil, nil)
 	m.AllowRecycling(false)
@@ -215,6 +219,7 @@ func (m *Machine) run(u *unit) (result object.Value, final bool, err error) {
 		err = m.Poll()
 	}
 	if m.Aborted() != nil {
+		m.Stdin, m.Stdout, m.Stderr = stdin, stdout, stderr // no __exit__ has put them back
 		return object.Nil, false, m.Aborted()
 	}
 	if answer := m.answer; answer != nil && (err == nil || err == error(answer)) {

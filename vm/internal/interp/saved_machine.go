@@ -73,10 +73,23 @@ func (m *Machine) Save(out []byte, catalog *object.Catalog, describeHost func(*o
 func (m *Machine) Restore(data []byte, catalog *object.Catalog, describeHost func(*object.Snapshot)) error {
 	host, st := m.Host, newSetting(m, m, describeHost)
 	m.SetHost(quietHost(host))
-	return m.Thread.Restore(data, catalog, st, func() {
+	err := m.Thread.Restore(data, catalog, st, func() {
 		m.SetHost(host)
 		st.Shown()
 	})
+	if err == nil && m.globals.dict != nil {
+		for _, name := range m.runtime.staticTools {
+			if m.isReplacedByTool(name) {
+				m.globals.dict.DeleteStr(name)
+			}
+		}
+	}
+	return err
+}
+
+// isReplacedByTool reports whether a saved variable gives way, as a live one does to a tool that is newly offered.
+func (m *Machine) isReplacedByTool(name *object.Str) bool {
+	return m.Config.Policy.IsStaticTool(name.String()) && !m.runtime.options.Tools[name.String()].IsNil()
 }
 
 // quietHost returns the host of imports that are only repeated. They print nothing, and change none of the host's files.
@@ -111,6 +124,7 @@ func (st *setting) Reaches(module string) bool {
 		module == "_fileio" && m.Config.Policy.HasFiles() ||
 		module == "_old_urls" && st.MayImport("urllib.parse") ||
 		module == "inspect" && st.MayImport("asyncio") ||
+		module == object.MainModuleName.String() && st.isUsed["_modules"] ||
 		module == "math" && m.runtime.mathNames
 }
 
@@ -233,9 +247,10 @@ func (ns *namespace) Describe(s *object.Snapshot) {
 	object.Pointer(s, "__dict__", &ns.dict, object.Optional)
 	s.Optional("__builtins__", &ns.builtins)
 	s.Table(ns.entries(), nil, func(name *object.Str, v value) {
-		s.Require(ns.dict == nil)
-		_, err := m.storeShared(ns, name, v)
-		s.Must(err)
+		if s.Require(ns.dict == nil); !m.isReplacedByTool(name) {
+			_, err := m.storeShared(ns, name, v)
+			s.Must(err)
+		}
 	})
 }
 

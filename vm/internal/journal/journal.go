@@ -185,11 +185,20 @@ func (j *Journal) Read(kind Kind, buffer []byte, read func() (int, error), known
 // Stdin is a step's input, of which each read is recorded.
 type Stdin struct {
 	Journal *Journal
-	Source  io.Reader
+	// Ahead has been taken from Source already, and comes first.
+	Ahead  []byte
+	Source io.Reader
 }
 
 func (s *Stdin) Read(p []byte) (int, error) {
-	return s.Journal.Read(Input, p, func() (int, error) { return s.Source.Read(p) }, io.EOF, errors.New("the input could not be read"))
+	return s.Journal.Read(Input, p, func() (int, error) {
+		if len(s.Ahead) == 0 {
+			return s.Source.Read(p)
+		}
+		count := copy(p, s.Ahead)
+		s.Ahead = s.Ahead[count:]
+		return count, nil
+	}, io.EOF, errors.New("the input could not be read"))
 }
 
 // Output is a stream of a step's. A replay has printed it all before, and only checks that it is the same.

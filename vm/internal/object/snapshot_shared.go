@@ -170,7 +170,8 @@ func (s *Snapshot) vet(v Value) {
 	case v.Kind() == KindFunction:
 		s.Setting.VetFunction(s, v)
 	case v.Kind() == KindModule:
-		if module := Self[*Module](v).Name(); !s.Setting.MayImport(module) {
+		// Only a library can hand a script its own module, as unittest.main does.
+		if module := Self[*Module](v).Name(); !s.Setting.MayImport(module) && (module != MainModuleName.text || !s.Setting.Reaches(module)) {
 			s.Forbid(v, capability.ImportModule, module)
 		}
 	case v.p.flags&flagShared == 0:

@@ -137,8 +137,8 @@ func (t *Thread) Restore(data []byte, catalog *Catalog, setting Setting, importe
 	imported()
 	r.parts = map[Value]*listing{Nil: s.roots()}
 
-	// The charges are a little more than a walk would find, so they may pass the limit until that walk.
-	r.budget = t.Charged() - t.LiveBytes() + limit + min(limit/4, math.MaxInt32)
+	// The charges are a little more than a walk would find, so they may pass the margin until that walk.
+	r.budget = t.Charged() - t.LiveBytes() + limit + limit/2 + min(limit/4, math.MaxInt32)
 	t.isRestoring, t.leaves = true, leafBlocks{stopped: true}
 	var count uint32
 	scalar(s, &count, nil, msgp.ReadUint32Bytes)
@@ -156,7 +156,15 @@ func (t *Thread) Restore(data []byte, catalog *Catalog, setting Setting, importe
 	if t.isRestoring, t.leaves.stopped = false, t.Charged() > t.largestBlockBudget()/2; t.Charged() > limit/2 {
 		t.RecountSoon()
 	}
-	return t.Poll()
+	// A step can leave more than the limit, within the meter's margin. As after that step, the next may only free memory.
+	err = t.Poll()
+	if e, ok := err.(*capability.LimitError); ok && e.Kind == capability.Memory {
+		if t.Pardon(); t.LiveBytes() <= limit+limit/2 {
+			return t.Aborted()
+		}
+		return t.Abort(err)
+	}
+	return err
 }
 
 // describeAll describes the roots, and has parts describe all that has been mentioned since it last did.

@@ -38,11 +38,15 @@ type call struct {
 }
 
 // admit returns a call that may go ahead, or that waits for approval. Otherwise it ends the run.
-func (c *Calls) admit(t *object.Thread, tl *tool, arguments bridge.Arguments, inputs []reflect.Value) (*call, error) {
-	if err := t.Tick(callCost); err != nil {
+// id is zero unless an earlier step has counted the call.
+func (c *Calls) admit(t *object.Thread, tl *tool, arguments bridge.Arguments, id int64) (*call, error) {
+	inputs, err := tl.inputs(t, arguments)
+	if err != nil {
+		return nil, err
+	} else if err := t.Tick(callCost); err != nil {
 		return nil, err
 	}
-	k := &call{tool: tl, inputs: inputs}
+	k := &call{tool: tl, inputs: inputs, id: id}
 	if c.Pausing != nil {
 		return k, c.admitRecorded(t, k, arguments)
 	}

@@ -177,6 +177,9 @@ func (c *Calls) Pause(t *object.Thread) error {
 func (c *Calls) PassPauses(t *object.Thread) error {
 	for j := t.Host.Journal; j.IsNext(journal.Pause); {
 		j.MarkPause()
+		if _, isRecorded := t.Host.Stdin.(*journal.Stdin); isRecorded {
+			t.SetHost(t.Host) // this drops the input that was read ahead, since the host gives all that the script had not read
+		}
 		paused := t.Now()
 		if t.Aborted() == nil && j.IsAtEnd() {
 			c.resume(t)

@@ -20,10 +20,9 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// Offload makes the coroutine that an awaited call returns. When that is awaited, begin
-// gives the work for a goroutine, and what to do once that has ended or is no longer waited for.
+// Offload makes the coroutine that an awaited call returns, of an object that has the methods Name and Begin.
 // With standsForValue, the script may await the result as often as it could the value of a plain call.
-type Offload func(t *object.Thread, standsForValue bool, begin func(*object.Thread) (work func(context.Context) bool, end func(stop error) (object.Value, error))) object.Value
+type Offload func(t *object.Thread, standsForValue bool, work object.Value) (object.Value, error)
 
 type tool struct {
 	// The Name of Tool is qualified by its module.
@@ -128,7 +127,7 @@ func (tl *tool) callUnbound(t *object.Thread, args []object.Value, keywords []*o
 	if err != nil {
 		return object.Nil, err
 	}
-	return tl.call(t, arguments, []reflect.Value{reflect.ValueOf(t.Host.Kit.Arguments(arguments))}, isAwaited)
+	return tl.call(t, arguments, isAwaited)
 }
 
 // bindToGiven names each argument after its parameter. A call that does not fit is not admitted, and uses no quota.
@@ -159,11 +158,7 @@ func (tl *tool) callBound(t *object.Thread, a []object.Value, isAwaited bool) (o
 	if err != nil {
 		return object.Nil, err
 	}
-	inputs, err := tl.inputs(t, arguments)
-	if err != nil {
-		return object.Nil, err
-	}
-	return tl.call(t, arguments, inputs, isAwaited)
+	return tl.call(t, arguments, isAwaited)
 }
 
 // export copies a call's arguments to Go. A named one that is Nil was left out.
@@ -193,7 +188,9 @@ func export(t *object.Thread, positional, named []object.Value, nameOf func(int)
 
 // inputs returns the Go function's arguments, but for the context.
 func (tl *tool) inputs(t *object.Thread, arguments bridge.Arguments) (inputs []reflect.Value, err error) {
-	if tl.style == inStruct {
+	if tl.style == unbound {
+		return []reflect.Value{reflect.ValueOf(t.Host.Kit.Arguments(arguments))}, nil
+	} else if tl.style == inStruct {
 		inputs = append(inputs, reflect.New(tl.record).Elem())
 	}
 	for _, p := range tl.parameters {
@@ -235,24 +232,14 @@ func (tl *tool) assign(t *object.Thread, dst reflect.Value, what string, given a
 // callCost is the operations charged for handing a call to a goroutine.
 const callCost = 200
 
-func (tl *tool) call(t *object.Thread, arguments bridge.Arguments, inputs []reflect.Value, isAwaited bool) (object.Value, error) {
+func (tl *tool) call(t *object.Thread, arguments bridge.Arguments, isAwaited bool) (object.Value, error) {
 	calls := callsOf(t)
-	k, err := calls.admit(t, tl, arguments, inputs)
+	k, err := calls.admit(t, tl, arguments, 0)
 	if err != nil {
 		return object.Nil, err
 	} else if isAwaited {
 		calls.postpone(t, k)
-		return tl.offload(t, tl.Awaitable, func(t *object.Thread) (func(context.Context) bool, func(error) (object.Value, error)) {
-			if err := calls.takeUp(t, k); err != nil {
-				return func(context.Context) bool { return false }, func(error) (object.Value, error) { return object.Nil, err }
-			}
-			calls.begin(t, k)
-			work := func(ctx context.Context) bool {
-				<-k.start(ctx) // a goroutine of ours also survives runtime.Goexit
-				return k.isPending()
-			}
-			return work, func(stop error) (object.Value, error) { return calls.end(t, k, stop) }
-		}), nil
+		return tl.offload(t, tl.Awaitable, t.New(&postponedCall{name: tl.Name, arguments: arguments, id: k.id, admitted: k, step: t.Host.Journal}))
 	}
 	if calls.begin(t, k); k.recorded != nil {
 		if err := calls.PassPauses(t); err != nil || t.Host.Journal.IsReplaying() {

@@ -35,6 +35,8 @@ type future struct {
 	// A future that stands for other work has one of these.
 	task      *task
 	gathering *gathering
+	// line is the one in which a task waits with it, or nil.
+	line *waiters
 }
 
 const (

@@ -108,7 +108,11 @@ func (l *loop) runForever(t *thread) error {
 	}()
 	l.clock.resume(t)
 	for {
-		if err := l.runOnce(t, s); err != nil || l.stopping {
+		err := l.runOnce(t, s)
+		if err != nil && object.Catch(err, object.BaseException) == nil {
+			l.kill(t)
+		}
+		if err != nil || l.stopping {
 			return err
 		}
 	}
@@ -209,6 +213,7 @@ func (l *loop) runUntilComplete(t *thread, awaitable value) (value, error) {
 	f.forget(t, object.Ref(l))
 	switch {
 	case err != nil:
+		l.ready = slices.DeleteFunc(l.ready, func(j job) bool { return j.subject == f && j.owner == object.Ref(l) })
 		return object.Nil, err
 	case !f.done():
 		return object.Nil, runtimeError(t, "Event loop stopped before Future completed.")
@@ -243,10 +248,17 @@ func (l *loop) close(t *thread) error {
 	if l.running {
 		return runtimeError(t, "Cannot close a running event loop")
 	}
+	if l.closed = true; t.Aborted() != nil {
+		l.kill(t)
+	}
+	l.dropJobs(t)
+	return nil
+}
+
+func (l *loop) dropJobs(t *thread) {
 	for _, h := range l.clock.timers {
 		h.index = unscheduled
 	}
-	l.closed, l.ready, l.clock.timers = true, nil, nil
+	l.ready, l.clock.timers = nil, nil
 	stateOf(t).offloads.abandon(l)
-	return nil
 }

@@ -9,11 +9,15 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// Begin runs on the thread when the coroutine is awaited. work then runs on a goroutine, and must not touch the
-// thread or its values. Its context ends when its result is no longer wanted. end runs on the thread,
-// after work or else with the exception that stopped the wait, and gives the coroutine's result.
-// work reports whether it waits for the host, in which case the step pauses once nothing else can go on.
-type Begin = func(t *object.Thread) (work func(ctx context.Context) (isPending bool), end func(stop error) (object.Value, error))
+// offloadable is an object that stands for work of the host's.
+type offloadable interface {
+	Name() string
+	// Begin runs on the thread when the coroutine is awaited. work then runs on a goroutine, and must not touch the
+	// thread or its values. Its context ends when its result is no longer wanted. end runs on the thread,
+	// after work or else with the exception that stopped the wait, and gives the coroutine's result.
+	// work reports whether it waits for the host, in which case the step pauses once nothing else can go on.
+	Begin(t *thread) (work func(ctx context.Context) (isPending bool), end func(stop error) (value, error), err error)
+}
 
 // StepContexts is what a host's ToolCalls offers so that offloaded work ends with the step.
 type StepContexts interface {
@@ -26,27 +30,47 @@ const (
 	offloadSize = 512
 )
 
-// Offload returns a coroutine that, once it is awaited, does work on a goroutine while other tasks go on.
+// Offload returns a coroutine that, once it is awaited, does an offloadable's work on a goroutine while other tasks go on.
 // With standsForValue it returns a deferred value instead.
-func Offload(t *object.Thread, standsForValue bool, begin Begin) object.Value {
-	coroutine := coro.New(t, "offload", func(t *thread, _ *coro.Frame) coro.Step {
-		l, err := runningLoop(t)
-		if err != nil {
-			return coro.Fail(err)
-		}
-		work, end := begin(t)
-		o, job := &stateOf(t).offloads, &offload{work: work, arrival: l.newFuture(t)}
-		t.Charge(offloadSize)
-		o.add(t, job)
-		return coro.Await(job.arrival.self, func(_ value, err error) coro.Step {
-			job.abandon()
-			return coro.Return(end(err))
-		})
-	})
-	if standsForValue {
-		return newDeferred(t, coroutine)
+func Offload(t *object.Thread, standsForValue bool, work object.Value) (object.Value, error) {
+	coroutine, err := offloadMaker.Apply(t, object.Nil, []value{work}, nil)
+	if standsForValue && err == nil {
+		return newDeferred(t, coroutine), nil
 	}
-	return coroutine
+	return coroutine, err
+}
+
+// offloadMaker is a function so that restoring can make the coroutine again.
+var offloadMaker = newOffloadMaker()
+
+func newOffloadMaker() *object.Builtin {
+	maker := object.SharedFunction("offload", "work, /", func(t *thread, self value, a []value) (value, error) {
+		work, ok := a[0].Object().(offloadable)
+		if !ok {
+			return object.Nil, t.TypeErrorf("a call of a tool was expected")
+		}
+		return coro.Def(work.Name(), awaitOffload)(t, self, a)
+	})
+	maker.Defers()
+	return maker
+}
+
+func awaitOffload(t *thread, frame *coro.Frame) coro.Step {
+	l, err := runningLoop(t)
+	if err != nil {
+		return coro.Fail(err)
+	}
+	work, end, err := frame.Args[0].Object().(offloadable).Begin(t)
+	if err != nil {
+		return coro.Fail(err)
+	}
+	o, job := &stateOf(t).offloads, &offload{work: work, arrival: l.newFuture(t)}
+	t.Charge(offloadSize)
+	o.add(t, job)
+	return coro.Await(job.arrival.self, func(_ value, err error) coro.Step {
+		job.abandon()
+		return coro.Return(end(err))
+	})
 }
 
 // offload is one piece of work.

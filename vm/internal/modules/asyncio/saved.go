@@ -21,6 +21,11 @@ func Catalog(c *object.Catalog) {
 	c.Kind("asyncio.Condition", &condition{})
 	c.Kind("asyncio.Barrier", &barrier{})
 	c.Kind("asyncio.Queue", &queue{})
+	c.Kind("asyncio.Handle", &handle{})
+	c.Kind("asyncio.as_completed", &completions{})
+	c.Kind("asyncio.deferred", &deferred{})
+	c.Classes("asyncio.", completionsType)
+	c.Constant("asyncio.offload", offloadMaker.Value())
 }
 
 // requireIdle refuses an object on which work is waiting, since callbacks are Go's closures.
@@ -55,7 +60,8 @@ func (l *loop) Describe(s *object.Snapshot) {
 
 func (f *future) Describe(s *object.Snapshot) {
 	object.OneOf(s, &f.state, pending, cancelled, finished)
-	requireIdle(s, len(f.callbacks) == 0 && (f.state != pending || f.task == nil && f.gathering == nil))
+	isAwaited := len(f.callbacks) > 0 || f.state == pending && f.gathering != nil
+	requireIdle(s, (!isAwaited || f.loop.closed) && (f.state != pending || f.task == nil))
 	s.Value("", &f.self)
 	s.Check(func() bool { return f.self.Unwrap() == object.Ref(f) })
 	object.Pointer(s, "get_loop()", &f.loop, object.Required)
@@ -82,8 +88,14 @@ func (r *runner) Describe(s *object.Snapshot) {
 }
 
 func (limit *timeout) Describe(s *object.Snapshot) {
-	requireIdle(s, limit.state != timeoutActive && limit.state != timeoutExpiring)
-	object.OneOf(s, &limit.state, timeoutCreated, timeoutExpired, timeoutFinished)
+	state := limit.state
+	if state == timeoutActive || state == timeoutExpiring {
+		requireIdle(s, limit.owner.done())
+		state = map[timeoutState]timeoutState{timeoutActive: timeoutFinished, timeoutExpiring: timeoutExpired}[state]
+	}
+	if object.OneOf(s, &state, timeoutCreated, timeoutExpired, timeoutFinished); s.IsRestoring() {
+		limit.state = state
+	}
 	s.Value("when()", &limit.when)
 	s.Attrs(&limit.Attrs)
 }
@@ -92,10 +104,14 @@ func (g *group) Describe(s *object.Snapshot) {
 	if s.IsRestoring() {
 		g.tasks, g.errors = s.T.AllocDict(0), s.T.AllocList(0)
 	}
-	requireIdle(s, g.tasks.Len() == 0 && (g.parent == nil || g.exiting))
+	isKilled := g.parent != nil && g.parent.done()
+	requireIdle(s, isKilled || g.tasks.Len() == 0 && (g.parent == nil || g.exiting))
 	object.Pointer(s, "<task>", &g.parent, object.Optional)
 	s.Check(func() bool { return g.parent == nil || g.parent.task != nil })
-	s.Flags(&g.exiting, &g.aborting)
+	if exiting := s.Flag(g.exiting || isKilled); s.IsRestoring() {
+		g.exiting = exiting
+	}
+	s.Flags(&g.aborting)
 	s.Attrs(&g.Attrs)
 }
 
@@ -139,4 +155,33 @@ func (q *queue) Describe(s *object.Snapshot) {
 	s.Floats(&q.limit)
 	s.Counts(&q.unfinished)
 	s.Flags(&q.isShutDown)
+}
+
+// Describe leaves out the callback. While that may yet run, the loop is not idle, and so is refused.
+func (h *handle) Describe(s *object.Snapshot) {
+	if s.IsRestoring() {
+		h.index = unscheduled
+	}
+	requireIdle(s, h.index == unscheduled)
+	object.Pointer(s, "<loop>", &h.loop, object.Required)
+	s.Flags(&h.cancelled, &h.isTimer)
+	s.Floats(&h.when)
+}
+
+func (c *completions) Describe(s *object.Snapshot) {
+	c.describe(s, completionsType)
+	object.Each(s, (*[]*future)(&c.done), func(f **future) { object.Pointer(s, "<future>", f, object.Required) })
+	if c.futures != nil && !c.expired {
+		requireIdle(s, !slices.ContainsFunc(c.futures.Items, func(f value) bool { return !asFuture(f).done() }))
+	}
+	s.Counts(&c.unissued)
+	s.Flags(&c.expired)
+}
+
+// Describe leaves out the waiters. While the call is under way its coroutine is refused, and after that they have no use.
+func (d *deferred) Describe(s *object.Snapshot) {
+	s.Link("<call>", &d.coroutine, object.Fixed)
+	s.Optional("<result>", &d.result)
+	s.Optional("<failure>", &d.failure)
+	s.Expect(d.failure, object.BaseException)
 }

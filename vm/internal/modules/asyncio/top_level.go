@@ -43,7 +43,13 @@ func RunTopLevel(t *thread, main value) (value, error) {
 // generators. Unless another step may follow, it then closes the generators that are left.
 func (l *loop) endStep(t *thread, warns bool) error {
 	// A task may start another as it is cancelled.
-	for ; l.tasks.Len() > 0; warns = false {
+	for ; l.tasks.Len() > 0 || slices.ContainsFunc(l.ready, job.isBookkeeping); warns = false {
+		if l.stopping = l.tasks.Len() == 0; l.stopping {
+			if err := l.runForever(t); err != nil { // for one round
+				return err
+			}
+			continue
+		}
 		tasks, err := t.Collect(l.tasks.Value())
 		if err != nil {
 			return err
@@ -66,6 +72,9 @@ func (l *loop) endStep(t *thread, warns bool) error {
 	}
 	return l.runMethod(t, "shutdown_asyncgens")
 }
+
+// isBookkeeping reports whether the job only tells one of asyncio's own objects that a future is done.
+func (j job) isBookkeeping() bool { return j.run != nil && j.subject != nil }
 
 // leaveTopLevel lets top-level code that awaits also run a loop to its end, as it could if it did not await.
 // It returns the function that goes back.

@@ -231,6 +231,8 @@ func (c *completions) next(t *thread, take func(*future, *thread) (value, error)
 	})
 }
 
+var nameWaitForOne = object.Intern("_wait_for_one")
+
 type completionsClass struct{}
 
 func (completionsClass) Define(b *object.TypeBuilder) {
@@ -238,7 +240,7 @@ func (completionsClass) Define(b *object.TypeBuilder) {
 	b.NoConstructor()
 	b.Iter = func(_ *thread, self value) (value, error) { return self, nil }
 	b.Method("__aiter__", "def ", func(_ *thread, self value, _ []value) (value, error) { return self, nil })
-	nextResult := coro.Def("_AsCompletedIterator._wait_for_one", func(t *thread, frame *coro.Frame) coro.Step {
+	coro.Method(b, nameWaitForOne.String(), "", func(t *thread, frame *coro.Frame) coro.Step {
 		return object.Self[*completions](frame.Self).next(t, (*future).outcome)
 	})
 	b.Next = func(t *thread, self value) (value, error) {
@@ -247,7 +249,7 @@ func (completionsClass) Define(b *object.TypeBuilder) {
 			return object.Nil, nil
 		}
 		c.unissued--
-		return nextResult(t, self, nil)
+		return t.CallMethod(self, nameWaitForOne)
 	}
 	coro.Method(b, "__anext__", "", func(t *thread, frame *coro.Frame) coro.Step {
 		c := object.Self[*completions](frame.Self)

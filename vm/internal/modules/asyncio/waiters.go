@@ -26,7 +26,7 @@ func (q *waiters) wait(t *thread, then func(woken bool, err error) coro.Step) co
 		return then(false, err)
 	}
 	f := l.newFuture(t)
-	q.line = append(q.line, f)
+	q.line, f.line = append(q.line, f), q
 	return coro.Await(f.self, func(_ value, err error) coro.Step {
 		if at := slices.Index(q.line, f); at == 0 {
 			q.line.pop()

@@ -53,7 +53,9 @@ type runState struct {
 	object.Header
 	template *context
 	current  value
-	calc     calc
+	// entered is the outermost localcontext that this step is inside, or nil.
+	entered *manager
+	calc    calc
 }
 
 func (*runState) Type() *object.Type { return object.ObjectType }
@@ -140,11 +142,27 @@ type managerClass struct{}
 func (managerClass) Define(b *object.TypeBuilder) {
 	b.NoConstructor()
 	b.Method("__enter__", "", func(t *thread, self value, _ []value) (value, error) {
-		stateOf(t).current = object.Self[*manager](self).inner
-		return stateOf(t).current, nil
+		s, m := stateOf(t), object.Self[*manager](self)
+		if s.current = m.inner; s.entered == nil {
+			s.entered = m
+		}
+		return s.current, nil
 	})
 	b.Method("__exit__", object.AnyArguments, func(t *thread, self value, _ []value) (value, error) {
-		stateOf(t).current = object.Self[*manager](self).outer
+		s, m := stateOf(t), object.Self[*manager](self)
+		if s.current = m.outer; s.entered == m {
+			s.entered = nil
+		}
 		return object.None, nil
 	})
+}
+
+// EndStep leaves each localcontext whose __exit__ a denial or a limit has skipped.
+func EndStep(t *object.Thread) {
+	if s, ok := object.FindState[*runState](t); ok && s.entered != nil {
+		if t.Aborted() != nil {
+			s.current = s.entered.outer
+		}
+		s.entered = nil
+	}
 }

@@ -64,11 +64,7 @@ func define(b *object.ModuleBuilder) {
 	for _, m := range methods() {
 		name := object.Intern(m.name)
 		b.PerRun(m.name, func(t *object.Thread) (object.Value, error) {
-			state := stateOf(t)
-			if state.shared == nil {
-				state.shared = newGenerator(t)
-			}
-			return t.Bind(randomType.Own(name), object.Ref(state.shared)), nil
+			return t.Bind(randomType.Own(name), object.Ref(sharedGenerator(t))), nil
 		})
 	}
 	b.Const("BPF", object.Int(53))
@@ -91,6 +87,14 @@ func stateOf(t *object.Thread) *runState {
 	return object.State(t, func() *runState { return &runState{} })
 }
 
+func sharedGenerator(t *object.Thread) *generator {
+	state := stateOf(t)
+	if state.shared == nil {
+		state.shared = newGenerator(t)
+	}
+	return state.shared
+}
+
 func (*runState) Type() *object.Type { return object.ObjectType }
 
 // generator is a Random. It takes the host's seed when it is first used.
@@ -98,7 +102,9 @@ type generator struct {
 	object.Header
 	object.Attrs
 	twister
-	seeded    bool
+	seeded bool
+	// savedKey, if set, is the entropy that it starts from. Saving draws it, so that all the copies start alike.
+	savedKey  *[keyWords]uint32
 	gaussNext object.Value
 }
 

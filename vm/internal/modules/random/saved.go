@@ -13,7 +13,14 @@ func (state *runState) Describe(s *object.Snapshot) {
 	object.Numbers(s, &state.seedings)
 }
 
-// Describe leaves out the words of a generator that has not been used, and of one that draws on the system's entropy.
+// BeforeSave makes the module's own generator, which otherwise waits for its first use.
+func BeforeSave(t *object.Thread) {
+	if t.Imported("random") != nil {
+		sharedGenerator(t)
+	}
+}
+
+// Describe gives only the key of a generator that has not been used, and nothing of one that draws on the system's entropy.
 func (g *generator) Describe(s *object.Snapshot) {
 	s.Flags(&g.seeded, &g.secure)
 	s.Value("gauss_next", &g.gaussNext)
@@ -25,5 +32,14 @@ func (g *generator) Describe(s *object.Snapshot) {
 		object.Within(s, &g.next, 0, stateWords)
 	} else if s.IsRestoring() {
 		g.next = stateWords
+	}
+	if g.seeded || g.secure || s.IsListing() {
+		return
+	} else if g.savedKey == nil {
+		g.savedKey = new([keyWords]uint32)
+		fillWithEntropy(nil, g.savedKey[:])
+	}
+	for i := range g.savedKey {
+		object.Numbers(s, &g.savedKey[i])
 	}
 }

@@ -11,6 +11,9 @@ import (
 
 const stateVersion = 3
 
+// keyWords is how much entropy starts a generator.
+const keyWords = 8
+
 // ready returns the twister, seeded.
 func (s source) ready() *twister {
 	if !s.g.seeded {
@@ -23,13 +26,15 @@ func (s source) ready() *twister {
 }
 
 func (s source) seedFromHost() {
-	key := make([]uint32, 8)
+	key := make([]uint32, keyWords)
 	if host := &s.t.Host; host.HasSeed {
 		state := stateOf(s.t)
 		key = keyOf(big.NewInt(host.Seed))
 		if state.seedings++; state.seedings > 1 {
 			key = append(key, state.seedings)
 		}
+	} else if s.g.savedKey != nil {
+		key = s.g.savedKey[:]
 	} else {
 		fillWithEntropy(host.Journal, key)
 	}
@@ -53,7 +58,7 @@ func keyOf(n *big.Int) []uint32 {
 
 func (s source) seed(a []object.Value) (object.Value, error) {
 	if a[0].IsAbsent() {
-		s.g.seeded, s.g.gaussNext = false, object.None
+		s.g.seeded, s.g.savedKey, s.g.gaussNext = false, nil, object.None
 		return object.None, nil
 	}
 	n, err := s.seedNumber(a[0], a[1].Or(object.Int(2)))

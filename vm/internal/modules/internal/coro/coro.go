@@ -59,12 +59,6 @@ const frameSize, closuresSize = 256, 128
 
 var frameType = object.NewType("coroutine", frameClass{})
 
-// New returns a coroutine of a body that takes no arguments.
-func New(t *object.Thread, name string, body Body) object.Value {
-	t.Charge(frameSize)
-	return t.New(&Frame{name: name, body: body})
-}
-
 // Def returns the function that makes a coroutine of body, as async def does.
 func Def(name string, body Body) object.Func {
 	return func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
@@ -127,9 +121,18 @@ func (f *Frame) resume(t *object.Thread, sent object.Value, thrown *object.Excep
 	f.isRunning = false
 	t.Release(mark)
 	if done || err != nil {
-		*f = Frame{Header: f.Header, name: f.name, finished: true}
+		f.Kill()
 	}
 	return result, done && err == nil, err
+}
+
+// Kill ends the coroutine, unless it is running, and returns what it was awaiting, or Nil.
+func (f *Frame) Kill() (awaited object.Value) {
+	if !f.isRunning {
+		awaited = f.delegate
+		*f = Frame{Header: f.Header, name: f.name, finished: true}
+	}
+	return awaited
 }
 
 func (f *Frame) run(t *object.Thread, sent object.Value, thrown *object.Exception) (result object.Value, done bool, err error) {
