@@ -6,3 +6,5 @@ import "os"
 
 // tryLock has no lock to take on this system.
 func tryLock(*os.File) bool { return true }
+
+func unlock(*os.File) {}

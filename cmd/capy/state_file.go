@@ -52,7 +52,10 @@ func openState(ctx context.Context, path string, executor *capy.Executor) (*stat
 	return f, nil
 }
 
-func (f *stateFile) close() { _ = f.lock.Close() } // nothing was written to it
+func (f *stateFile) close() {
+	unlock(f.lock)
+	_ = f.lock.Close() // nothing was written to it
+}
 
 func (f *stateFile) load(ctx context.Context) error {
 	info, err := os.Stat(f.path)
