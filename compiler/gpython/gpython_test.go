@@ -46,7 +46,7 @@ func compare(t *testing.T, tree ast.Ast, source string, options compiler.Options
 	if summary(err) != summary(wantErr) {
 		t.Fatalf("%.80q: got error %s, want %s", source, summary(err), summary(wantErr))
 	}
-	ignorePositions := cmp.Options{cmpopts.IgnoreTypes(opcodes.Span{}, []opcodes.Span{})}
+	ignorePositions := cmp.Options{cmpopts.IgnoreTypes(opcodes.Span{}, []opcodes.Span{}), cmpopts.IgnoreFields(opcodes.Code{}, "Start")}
 	if diff := cmp.Diff(want, got, ignorePositions); diff != "" {
 		t.Errorf("programs differ (-source +gpython):\n%s", diff)
 	}

@@ -23,10 +23,13 @@ func allocations(t *testing.T, source string) uint64 {
 func TestOnlyAFullCensusRecycles(t *testing.T) {
 	const rounds, churn = 200_000, "def churn(_):\n for i in range(200_000): x = [i]\n"
 	for source, recycles := range map[string]bool{
-		"churn(0)":                               object.FastPaths,
-		"kept = [[], {}, zip([], [])]\nchurn(0)": object.FastPaths,
-		"max([0], key=churn)":                    false,
-		"import contextlib\nkept = contextlib.ExitStack()\nchurn(0)":            false,
+		"churn(0)":                                                              object.FastPaths,
+		"kept = [[], {}, zip([], [])]\nchurn(0)":                                object.FastPaths,
+		"max([0], key=churn)":                                                   false,
+		"sum(churn(i) or 0 for i in [0])":                                       object.FastPaths,
+		"sum(max([i], key=churn) for i in [0])":                                 false,
+		"import random\nrandom.random()\nchurn(0)":                              object.FastPaths,
+		"import functools\nkept = functools.singledispatch(churn)\nchurn(0)":    false,
 		"import dataclasses\n@dataclasses.dataclass\nclass A: x: int\nchurn(0)": object.FastPaths,
 		"kept = [None] * 500_000\nchurn(0)":                                     false,
 	} {

@@ -68,21 +68,21 @@ func LenCase() func(x Value) int {
 // TruthCase gives bool(x) where that takes no call, as LenCase does len(x).
 func TruthCase() func(x Value) (truth, sure bool) {
 	return func(x Value) (bool, bool) {
-		switch kind := x.p.kind; {
-		case kind == KindNone:
+		switch x.p.kind {
+		case KindNone:
 			return false, true
-		case kind == KindList:
+		case KindList:
 			return (*List)(x.Pointer()).Len() != 0, true
-		case kind == KindStr:
+		case KindStr:
 			return (*Str)(x.Pointer()).length != 0, true
-		case kind == KindInstance:
+		case KindInstance:
 			slots := (*Instance)(x.Pointer()).shape.class.slots.Load()
 			return true, slots != nil && slots.Bool == nil && slots.Len == nil
-		case kind == KindDict:
+		case KindDict:
 			return (*Dict)(x.Pointer()).live != 0, true
-		case kind == KindSet:
+		case KindSet:
 			return (*Set)(x.Pointer()).live != 0, true
-		case kind == KindTuple:
+		case KindTuple:
 			return x.p.aux != 0, true
 		}
 		return x.Float() != 0, x.IsFloat()
