@@ -92,9 +92,11 @@ func checkOut(root, revision, directory string) error {
 		os.CopyFS(directory, files),
 		os.RemoveAll(bench),
 		os.CopyFS(bench, os.DirFS(filepath.Join(root, "bench"))),
-		// These measure nothing of the commit, and need what it may lack.
+		// These are not in the comparison, and need what the commit may lack.
 		os.Remove(filepath.Join(bench, "coverage_test.go")),
 		os.Remove(filepath.Join(bench, "peers_test.go")),
+		os.Remove(filepath.Join(bench, "state_test.go")),
+		os.Remove(filepath.Join(bench, "pause_test.go")),
 	)
 }
 

@@ -38,9 +38,9 @@ func (a *app) batchCommand() *cobra.Command {
 		Short: "Run or grade one job a line, in parallel",
 		Long: `Read one JSON job a line, from stdin without FILE, and write one result a line
 in the same order. A job has "code", and may have "id", "inputs", "stdin",
-"tests", "task" and "limits". Jobs share nothing, and each has the whole of every
-limit. The input may also be a JSON array, in UTF-16, or in gzip. The exit status
-is 0 when every job got its result, whatever that says.`,
+"files", "tests", "task" and "limits". Jobs share nothing, and each has the whole
+of every limit. The input may also be a JSON array, in UTF-16, or in gzip. The exit
+status is 0 when every job got its result, whatever that says.`,
 		Example: `  echo '{"id": "a", "code": "n + 1", "inputs": {"n": 41}}' | capy batch
   echo '{"code": "print(2 * int(input()))", "tests": [{"stdin": "4", "expect_stdout": "8"}]}' | capy batch
   capy batch --timeout 2s jobs.jsonl.gz -o results.jsonl --resume

@@ -89,7 +89,7 @@ func (a *app) rootCommand() *cobra.Command {
 terminal, it gives an interactive prompt.
 
 Exit status: 0 ok, 1 Python error, 2 usage or I/O, 3 denied, 4 limit, 5 internal,
-6 unsupported, 7 a sample has no verdict, 8 paused.`,
+6 unsupported, 7 a sample has no verdict, 8 paused, 130 interrupted.`,
 		Example: `  capy
   capy run -c 'print(6 * 7)'
   capy check script.py

@@ -21,7 +21,7 @@ func pause(context.Context, capy.ToolCall) error { return capy.ErrPause }
 
 func (a *app) resumeCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "resume",
+		Use:   "resume --state FILE",
 		Short: "Answer the calls at which capy run has paused, and go on",
 		Long: `Answer the calls at which capy run --state --ask has paused, and go on with its program.
 Give the same --tools, --ask and policy again. Without an answer, it lists the calls.`,

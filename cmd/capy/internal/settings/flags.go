@@ -41,6 +41,7 @@ func AddFlags(set *pflag.FlagSet) *Flags {
 	set.StringSliceVar(&f.grants.OnlyTools, "only-tool", nil, "offer only the tool `name`, and any others that are given so")
 	set.StringSliceVar(&f.grants.DenyTools, "deny-tool", nil, "withhold the tool `name`; * is all")
 	set.StringToIntVar(&f.grants.ToolQuotas, "tool-quota", nil, "allow a tool N calls in a run or a session: `NAME=N`; * is each tool")
+	set.Lookup("tool-quota").DefValue = "" // or the help would show an empty list
 	set.BoolVar(&f.grants.ScratchFiles, "scratch-files", false, "give each run an empty file system in memory, with open, os and pathlib")
 	set.StringArrayVar(&f.mounts, "mount", nil, "show a directory to scripts, read-only: `DIR:/PATH`; add :overlay or :rw to allow writing")
 	set.Var(limitflags.Size(&f.quota), "mount-quota", "the bytes that one run may add to each :rw mount")
