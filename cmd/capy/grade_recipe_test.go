@@ -23,7 +23,7 @@ func TestTheDocumentedRecipePicksTheUnjudgedProblems(t *testing.T) {
 	if err := os.Rename(samples, filepath.Join(directory, "samples.jsonl")); err != nil {
 		t.Fatal(err)
 	}
-	execute(t, "", "grade", problems, filepath.Join(directory, "samples.jsonl"), "-o", filepath.Join(directory, "results.jsonl"))
+	_, _, _ = execute(t, "", "grade", problems, filepath.Join(directory, "samples.jsonl"), "-o", filepath.Join(directory, "results.jsonl"))
 	recipe := regexp.MustCompile(`(?s)jq -nc .*> rest_problems.jsonl`).Find(page)
 	shell := exec.CommandContext(t.Context(), "sh", "-c", string(recipe)+"; cat rest_problems.jsonl")
 	shell.Dir = directory

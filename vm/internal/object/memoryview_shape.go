@@ -128,6 +128,7 @@ func (v *memoryView) position(t *Thread, key Value) (at int, err error) {
 		}
 	}
 	keys, dimensions := SubscriptItems(key), v.dimensions()
+	t.Spend(len(keys))
 	switch {
 	case dimensions == 0 && (key == Ellipsis || len(keys) == 0):
 		return 0, nil

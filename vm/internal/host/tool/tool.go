@@ -188,9 +188,10 @@ func export(t *object.Thread, positional, named []object.Value, nameOf func(int)
 
 // inputs returns the Go function's arguments, but for the context.
 func (tl *tool) inputs(t *object.Thread, arguments bridge.Arguments) (inputs []reflect.Value, err error) {
-	if tl.style == unbound {
+	switch tl.style {
+	case unbound:
 		return []reflect.Value{reflect.ValueOf(t.Host.Kit.Arguments(arguments))}, nil
-	} else if tl.style == inStruct {
+	case inStruct:
 		inputs = append(inputs, reflect.New(tl.record).Elem())
 	}
 	for _, p := range tl.parameters {
