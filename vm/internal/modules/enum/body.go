@@ -233,7 +233,10 @@ func (s *body) addMember(t *object.Thread, name *object.Str, value object.Value)
 			return object.Nil, err
 		}
 	}
-	isAuto := func(v object.Value) bool { return v.Is(autoType) }
+	isAuto := func(v object.Value) bool {
+		t.Spend(1)
+		return v.Is(autoType)
+	}
 	switch tuple := value.AsTuple(); {
 	case isAuto(value):
 		value, err = s.fillAuto(t, name, value)
