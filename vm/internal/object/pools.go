@@ -113,7 +113,12 @@ func (p *pool[T]) add(all *pools) *T {
 	return o
 }
 
-func (p *pool[T]) inUse() int { return p.used }
+// inUse counts a large object as several, since using it again saves as much.
+func (p *pool[T]) inUse() int {
+	const plainSize = 128
+	var zero T
+	return p.used * (1 + int(unsafe.Sizeof(zero))/plainSize)
+}
 
 func (p *pool[T]) sweep(reuse *otherPools) (dropped int) {
 	var zero T

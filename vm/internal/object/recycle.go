@@ -80,8 +80,8 @@ func (t *Thread) Recycle(isAtRest bool) {
 		t.pools.sweep(false)
 	} else if steps, isWhole := t.takeCensus(max(made*stepsPerRecycled, walkPiece)); isWhole && steps <= made*stepsPerRecycled {
 		r.failures, r.interval = 0, max(min(int64(steps)*bytesPerStep, room/2), leastInterval)
-	} else if steps > made*stepsPerRecycled && 8*r.interval <= room {
-		r.interval *= 4
+	} else if steps > made*stepsPerRecycled && r.interval < room/2 {
+		r.interval = min(4*r.interval, room/2)
 	} else {
 		t.pauseRecycling()
 		return
