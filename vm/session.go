@@ -65,7 +65,9 @@ func (s *session) close() {
 	if s.machine == nil {
 		return
 	}
-	hostvalue.ReleaseAll(&s.machine.Thread)
+	if s.machine.HasStates() {
+		hostvalue.ReleaseAll(&s.machine.Thread)
+	}
 	s.machine.Close()
 	s.runtime, s.machine, s.stdin, s.calls, s.usage = nil, nil, nil, tool.Calls{}, tool.Usage{}
 	sessions.Put(s)
@@ -94,9 +96,13 @@ func (s *session) step(ctx context.Context, options *Options, result *Result, wo
 	} else {
 		err = work(s)
 	}
-	s.calls.ReportOpen(&m.Thread)
-	s.calls.Refund(&m.Thread)
-	asyncio.SettleDeferred(m)
+	if s.calls.HasUnfinished() {
+		s.calls.ReportOpen(&m.Thread)
+		s.calls.Refund(&m.Thread)
+	}
+	if m.HasStates() {
+		asyncio.SettleDeferred(m)
+	}
 	if _, isLimit := m.Aborted().(*capability.LimitError); isLimit && m.StartedThreads > 0 {
 		// The thread may have been waiting for the one that started it.
 		m.NoteGap("running other threads before a started one ends")
@@ -219,7 +225,9 @@ func (s *session) run(program *Program) error {
 		m.Referee = &object.Referee{IsProbing: s.options.Probe}
 	}
 	value, final, err := m.Run(loaded)
-	decimal.EndStep(&m.Thread)
+	if m.HasStates() {
+		decimal.EndStep(&m.Thread)
+	}
 	s.takeFindings()
 	switch {
 	case final:

@@ -228,6 +228,9 @@ func State[T Object](t *Thread, create func() T) T {
 	return state
 }
 
+// HasStates reports whether any module has state in this run. Most short runs have none to tidy.
+func (t *Thread) HasStates() bool { return len(t.states) > 0 }
+
 // FindState is State for one that may not have been made.
 func FindState[T Object](t *Thread) (found T, ok bool) {
 	for _, state := range t.states {

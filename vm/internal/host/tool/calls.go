@@ -34,6 +34,9 @@ type Calls struct {
 	overtime overtime
 }
 
+// HasUnfinished reports whether ReportOpen or Refund may have anything to do.
+func (c *Calls) HasUnfinished() bool { return c.open != nil || c.postponed != nil }
+
 func callsOf(t *object.Thread) *Calls { return t.Host.ToolCalls.(*Calls) }
 
 // Context returns one that ends with the step. A step without tool calls makes none.
