@@ -17,10 +17,10 @@ const uncheckedTag = "capy_benchmark_unchecked"
 // BenchmarkPolicy runs the command as it is and with the policy's checks compiled out. The two
 // share a core at the same time, so that swings in the machine's speed slow both alike.
 func BenchmarkPolicy(b *testing.B) {
-	// A profile would fit only one of the two builds. And the dispatch loop's place in a
-	// cache line changes its speed by more than the checks do, so both get the same place.
-	const alike = "-ldflags=-funcalign=64"
-	commands := onOneCore(b, [][]string{buildCommand(b, "-pgo=off", alike), buildCommand(b, "-pgo=off", alike, "-tags", uncheckedTag)})
+	// A profile would fit only one of the two builds.
+	commands := onOneCore(b, [][]string{
+		buildCommand(b, "-pgo=off", suite.AlignedAlike), buildCommand(b, "-pgo=off", suite.AlignedAlike, "-tags", uncheckedTag),
+	})
 	runProcess(b, commands[1], "getattr(1, '__cla' + 'ss__')") // fails if the checks are still there
 	idle := startUp(b, commands)
 	measure := func(b *testing.B, source string, count int) {

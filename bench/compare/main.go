@@ -55,7 +55,7 @@ func (c *comparison) run(root, scratch string) error {
 	}
 	sides := []string{filepath.Join(scratch, "base"), filepath.Join(scratch, "working")}
 	for i, tree := range []string{base, root} {
-		if _, err := suite.Output(tree, "go", "test", "-c", "-trimpath", "-o", sides[i]+".exe", "./bench"); err != nil {
+		if _, err := suite.Output(tree, "go", "test", "-c", "-trimpath", suite.AlignedAlike, "-o", sides[i]+".exe", "./bench"); err != nil {
 			return err
 		}
 	}

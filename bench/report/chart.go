@@ -76,7 +76,7 @@ func (r *results) chart() string {
 		c.text(c.x(speed), bottom+20, 13, faint, "middle", label)
 	}
 	for i, s := range all {
-		c.row(s, float64(plotTop+rowHeight*i+rowHeight/2), len(r.under("Command/")))
+		c.row(s, float64(plotTop+rowHeight*i+rowHeight/2), len(r.under("Command/tuned/")))
 	}
 	return c.String() + "</svg>\n"
 }

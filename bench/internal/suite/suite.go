@@ -58,6 +58,10 @@ func Jobs(path string) ([]string, error) {
 	return strings.Split(string(text), "\n\n"), err
 }
 
+// AlignedAlike is a flag for two builds that are to be compared. Without it the linker chooses
+// by chance whether the head of the dispatch loop lies across two cache lines.
+const AlignedAlike = "-ldflags=-funcalign=64"
+
 // Output runs a command in a directory and returns its stdout. Its error has all that was printed.
 func Output(directory, name string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
