@@ -100,8 +100,8 @@ func (e *Executor) Pending() ([]PendingCall, error) {
 // Resume goes on with the paused step, given answers by the ID of each call. It returns as
 // [Executor.RunSource] does, perhaps with another [*Paused]. The result has only what is newly printed.
 //
-// The step first repeats itself from its record, without reaching the outside. If that fails, the error is a [*StateError],
-// no tool has been called, and the executor is still paused. The step keeps its Filename and Seed, and takes no more inputs or files.
+// The step first repeats itself from its record, without reaching the outside. If that fails, the error is a [*StateError], or the
+// [*LimitError] that stopped it. No tool has then been called, and the executor is still paused. The step keeps its Filename and Seed, and takes no more inputs or files.
 func (e *Executor) Resume(ctx context.Context, answers map[string]Answer, options Options) (Result, error) {
 	insides := make(map[string]bridge.Answer, len(answers))
 	for id, answer := range answers {

@@ -425,3 +425,24 @@ func TestPausedSampleResumes(t *testing.T) {
 		t.Errorf("%s, after %q", got, d.ran)
 	}
 }
+
+func TestALimitInAReplayLeavesThePause(t *testing.T) {
+	d := &desk{}
+	executor := pausable(t, openRuntime(t, d.config()))
+	_, err := executor.RunSource(t.Context(), "for i in range(100_000): pass\npay(1)", capy.Options{})
+	answers := approveAll(pauseOf(t, err).Calls)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	brief, small := capy.DefaultLimits(), capy.DefaultLimits()
+	brief.Timeout, small.MaxOps = 1, 50_000
+	for limits, ctx := range map[capy.Limits]context.Context{capy.DefaultLimits(): cancelled, brief: t.Context(), small: t.Context()} {
+		fork := must(executor.Fork(t.Context()))
+		if err := fork.SetLimits(limits); err != nil {
+			t.Fatal(err)
+		}
+		_, err := fork.Resume(ctx, answers, capy.Options{})
+		if _, ok := err.(*capy.LimitError); !ok || len(must(fork.Pending())) != 1 || d.ran != nil {
+			t.Errorf("got %T %v, after %q", err, err, d.ran)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/host/files"
 	"github.com/capy/capy/vm/internal/host/statefile"
@@ -169,6 +170,9 @@ func (e *Executor) Resume(ctx context.Context, answers map[string]bridge.Answer,
 		r.stop()
 	}
 	e.dropSession()
+	if _, isLimit := err.(*capability.LimitError); isLimit {
+		return Result{Duration: result.Duration}, err
+	}
 	reason := "its step ended before it came to the pause"
 	if err != nil {
 		reason = fmt.Sprintf("its step did not come to the pause again: %v", err)

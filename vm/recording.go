@@ -29,7 +29,12 @@ type recording struct {
 func (s *session) record(ctx context.Context, step *pausedStep) *recording {
 	m, r := s.machine, &recording{session: s, machine: s.machine, step: step}
 	r.Key, r.Terms = step.key, s.runtime.termsOf(ctx, step.codec)
-	j := journal.New(r.Terms, m.Abort)
+	j := journal.New(r.Terms, func(reason error) error {
+		if err := m.CheckClock(); err != nil { // a codec that gave up with the run has not diverged
+			return err
+		}
+		return m.Abort(reason)
+	})
 	if len(s.runtime.mounts) > 0 {
 		r.unmount = files.Of(&m.Thread).Record(j)
 	}

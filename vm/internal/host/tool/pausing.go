@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -203,7 +204,7 @@ func (c *Calls) resume(t *object.Thread) {
 			k.settle(k.outcome.value, k.outcome.err)
 		}
 	}
-	if t.Aborted() != nil {
+	if cmp.Or(t.Aborted(), t.CheckClock()) != nil { // the pause still stands
 		return
 	}
 	p.Journal.EndReplay()
