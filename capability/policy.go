@@ -118,18 +118,25 @@ type Policy struct {
 }
 
 // NewPolicy returns the policy that rules describes. It keeps no reference to rules.
-func NewPolicy(rules Rules) *Policy { return &Policy{rules.normalised()} }
-
-// Rules returns a copy of the policy's rules.
-func (p *Policy) Rules() Rules { return p.rules.normalised() }
-
-func (r Rules) normalised() Rules {
-	for _, list := range []*[]string{
-		&r.Imports, &r.DunderMethods, &r.DunderAttributes, &r.AllowBuiltins, &r.DenyBuiltins, &r.StaticTools, &r.OnlyTools, &r.DenyTools,
-	} {
-		*list = slices.Clone(*list)
+func NewPolicy(rules Rules) *Policy {
+	p := &Policy{rules.clone()}
+	for _, list := range p.rules.lists() {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
+	}
+	return p
+}
+
+// Rules returns a copy of the policy's rules.
+func (p *Policy) Rules() Rules { return p.rules.clone() }
+
+func (r *Rules) lists() [8]*[]string {
+	return [...]*[]string{&r.Imports, &r.DunderMethods, &r.DunderAttributes, &r.AllowBuiltins, &r.DenyBuiltins, &r.StaticTools, &r.OnlyTools, &r.DenyTools}
+}
+
+func (r Rules) clone() Rules {
+	for _, list := range r.lists() {
+		*list = slices.Clone(*list)
 	}
 	r.ToolQuotas = maps.Clone(r.ToolQuotas)
 	return r

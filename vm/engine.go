@@ -80,6 +80,8 @@ func (r *Engine) WithoutTopLevelAwait() *Engine {
 	return &next
 }
 
+var defaultPolicy = sync.OnceValue(func() *capability.Policy { return capability.NewPolicy(capability.DefaultRules()) })
+
 // newEngine takes from parent what config has no form for.
 func newEngine(config bridge.Config, parent *Engine) (*Engine, error) {
 	r := &Engine{policy: config.Policy, limits: capability.DefaultLimits(), kit: config.Kit, audit: config.Audit, approve: config.Approve, spares: new(sync.Pool)}
@@ -95,7 +97,7 @@ func newEngine(config bridge.Config, parent *Engine) (*Engine, error) {
 		l.MaxDepth = capability.DefaultLimits().MaxDepth
 	}
 	if r.policy == nil {
-		r.policy = capability.NewPolicy(capability.DefaultRules())
+		r.policy = defaultPolicy()
 	}
 	r.usePackages(parent.packages)
 	r.useShared(parent.shared)

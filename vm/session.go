@@ -24,8 +24,6 @@ import (
 	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
-	"github.com/capy/capy/vm/internal/modules/asyncio"
-	"github.com/capy/capy/vm/internal/modules/decimal"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/traceback"
 )
@@ -65,9 +63,7 @@ func (s *session) close() {
 	if s.machine == nil {
 		return
 	}
-	if s.machine.HasStates() {
-		hostvalue.ReleaseAll(&s.machine.Thread)
-	}
+	hostvalue.ReleaseAll(&s.machine.Thread)
 	s.machine.Close()
 	s.runtime, s.machine, s.stdin, s.calls, s.usage = nil, nil, nil, tool.Calls{}, tool.Usage{}
 	sessions.Put(s)
@@ -100,9 +96,7 @@ func (s *session) step(ctx context.Context, options *Options, result *Result, wo
 		s.calls.ReportOpen(&m.Thread)
 		s.calls.Refund(&m.Thread)
 	}
-	if m.HasStates() {
-		asyncio.SettleDeferred(m)
-	}
+	m.EndStep()
 	if _, isLimit := m.Aborted().(*capability.LimitError); isLimit && m.StartedThreads > 0 {
 		// The thread may have been waiting for the one that started it.
 		m.NoteGap("running other threads before a started one ends")
@@ -127,31 +121,32 @@ func (s *session) finish(result *Result, succeeded bool) {
 	s.options, s.result = Options{}, Result{}
 }
 
-// connect gives the machine the step's streams, clock, seed and audit.
+// connect gives the machine the step's streams, clock, seed and audit. It fills the host in place, since a short run would feel a copy.
 func (s *session) connect() {
-	o, m := &s.options, s.machine
-	host := object.Host{Stdout: s.stdout.unless(o.Stdout), Stderr: s.stderr.unless(o.Stderr), Now: o.Now, ToolCalls: &s.calls, Kit: s.runtime.kit}
-	if host.Mounts = s.runtime.mounts; o.Seed != nil {
+	o, r, host := &s.options, s.runtime, &s.machine.Host
+	stdin := host.Stdin
+	*host = object.Host{}
+	host.Stdout, host.Stderr, host.Now = s.stdout.unless(o.Stdout), s.stderr.unless(o.Stderr), o.Now
+	host.ToolCalls, host.Kit, host.Mounts = &s.calls, r.kit, r.mounts
+	if o.Seed != nil {
 		host.Seed, host.HasSeed = *o.Seed, true
 	}
-	if s.runtime.shared != nil {
-		host.Shared = s.runtime.shared
+	if r.shared != nil {
+		host.Shared = r.shared
 	}
-	s.calls.IsApprovalPatient = s.runtime.isApprovalPatient
-	if s.calls.Tools, s.calls.Approve = s.runtime.tools, s.runtime.approve; s.runtime.audit != nil {
+	s.calls.Tools, s.calls.Approve, s.calls.IsApprovalPatient = r.tools, r.approve, r.isApprovalPatient
+	if r.audit != nil {
 		s.calls.Audit, host.OnOperation = s.audit, s.audit
 		host.OnImport = func(module string) { s.audit(bridge.Event{Kind: bridge.Imported, Name: module}) }
 		host.OnOpen = func(path, mode string) { s.audit(bridge.Event{Kind: bridge.Opened, Name: path, Mode: mode}) }
 		host.OnImportDenied = s.auditDenial
 	}
 	if isSameReader(s.stdin, o.Stdin) {
-		// SetHost would drop what the last step read ahead.
-		host.Stdin = m.Host.Stdin
-		m.Host = host
-		return
+		host.Stdin = stdin // with what the last step read ahead
+	} else {
+		s.stdin = o.Stdin
+		s.machine.SetStdin(interruptible(s.machine, o.Stdin))
 	}
-	s.stdin, host.Stdin = o.Stdin, interruptible(m, o.Stdin)
-	m.SetHost(host)
 }
 
 func isSameReader(a, b io.Reader) bool { return a != nil && reflect.ValueOf(a).Comparable() && a == b }
@@ -225,9 +220,6 @@ func (s *session) run(program *Program) error {
 		m.Referee = &object.Referee{IsProbing: s.options.Probe}
 	}
 	value, final, err := m.Run(loaded)
-	if m.HasStates() {
-		decimal.EndStep(&m.Thread)
-	}
 	s.takeFindings()
 	switch {
 	case final:
@@ -311,7 +303,7 @@ func (s *session) setGiven() error {
 
 func (s *session) setInputs() error {
 	inputs := s.options.Inputs
-	if err := s.setJSONInputs(); err != nil {
+	if err := s.setJSONInputs(); err != nil || len(inputs) == 0 {
 		return err
 	}
 	names := make([]string, 0, 8)

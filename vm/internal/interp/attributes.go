@@ -36,6 +36,15 @@ func (m *Machine) InvalidateCaches() {
 	}
 }
 
+// walkCaches reports all that the plans refer to.
+func (m *Machine) walkCaches(w *object.Walker) {
+	for _, site := range m.filled {
+		for entry := *site; entry != nil; entry = entry.next {
+			entry.Walk(w, entry.shape)
+		}
+	}
+}
+
 // cached returns in's plan for a shape. If there is none, it reports whether one may be added.
 func (f *frame) cached(in *instr, shape *object.Shape) (entry *cacheEntry, hasRoom bool) {
 	count := 0

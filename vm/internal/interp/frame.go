@@ -94,15 +94,18 @@ func chunkRoom(chunk []value) int32 { return int32(len(chunk)-1) * slotSize }
 // linkFrames gives every run the same chain to start with. Whether a frame exists
 // decides between the fast and the slow path, which are not charged alike.
 func (m *Machine) linkFrames() {
+	frames := m.firstFrames[:min(framesKept, m.Config.Limits.MaxDepth)]
+	frames[len(frames)-1].child = nil
+	if m.areFramesLinked {
+		return
+	}
 	last := &m.root
-	for i := range min(framesKept, m.Config.Limits.MaxDepth) {
-		f := &m.firstFrames[i]
-		if last.child != f {
-			last.child, f.parent, f.depth = f, last, last.depth+1
-		}
+	for i := range frames {
+		f := &frames[i]
+		last.child, f.parent, f.depth = f, last, last.depth+1
 		last = f
 	}
-	last.child = nil
+	m.areFramesLinked = true
 }
 
 // childFrame returns the frame for a call from the running one.

@@ -124,6 +124,9 @@ type Machine struct {
 	lender      *translator
 	isSingleUse bool
 
+	// areFramesLinked is set while firstFrames are a chain from root.
+	areFramesLinked bool
+
 	// A short run allocates none of these.
 	firstFrames  [framesKept]frame
 	firstEntries [4]cacheEntry
@@ -280,7 +283,11 @@ func (m *Machine) isAtRest() bool {
 // Walk reports the globals and the running frames. It also drops whatever is
 // still referred to but can no longer be used, so that it is not kept uncounted.
 func (m *Machine) Walk(w *object.Walker) {
-	m.InvalidateCaches()
+	if w.KeepsCaches() {
+		m.walkCaches(w)
+	} else {
+		m.InvalidateCaches()
+	}
 	m.dropUnusedFrames()
 	m.dropSpares()
 	m.globals.dropEmptySlots(&m.Thread)

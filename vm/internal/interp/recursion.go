@@ -42,7 +42,7 @@ func (m *Machine) SetRecursionLimit(depth int) error {
 	}
 	m.recursionLimit = depth
 	m.dropUnusedFrames()
-	m.frame.child = nil // a frame exists only if it is within the limit
+	m.frame.child, m.areFramesLinked = nil, false // a frame exists only if it is within the limit
 	return nil
 }
 

@@ -20,21 +20,21 @@ func (m *Machine) recover(in *instr, err error) (*instr, error) {
 		if in == nil {
 			return nil, nil
 		}
-		if m.frame.pc = in; m.Fuel < 0 {
+		m.frame.pc = in
+		isPoll := m.Fuel < 0
+		if isPoll {
 			if err = m.Poll(); err == nil {
 				err = m.finalizeIfDue()
 			}
+		}
+		if isPoll || m.WantsCensus() {
 			m.giveOwnHandlers(m.frame.unit)
-			// A whole program may run inside one sum, and never come back to the outermost loop.
-			if err == nil && m.IsCensusDue() && m.frame.depth < maxRestingFrames && m.isAtRest() {
-				m.Recycle(true)
-			}
 		}
 		if err != nil {
 			continue
 		}
-		if m.WantsCensus() {
-			m.giveOwnHandlers(m.frame.unit)
+		// A whole program may run inside one sum, and never come back to the outermost loop.
+		if m.WantsCensus() || isPoll && m.IsCensusDue() && m.frame.depth < maxRestingFrames && m.isAtRest() {
 			m.Recycle(m.isAtRest())
 		}
 		return in, nil

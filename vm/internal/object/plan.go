@@ -15,6 +15,15 @@ type Plan struct {
 	Getter UnaryFunc
 }
 
+// Walk reports all that the plan for a shape, which may be nil, refers to.
+func (p *Plan) Walk(w *Walker, shape *Shape) {
+	w.Value(p.Value)
+	w.Value(p.Self)
+	if shape != nil {
+		Visit(w, shape.class)
+	}
+}
+
 // Access is the way to an attribute.
 type Access uint8
 

@@ -2,6 +2,7 @@ package object
 
 import (
 	"math/bits"
+	"sync"
 	"unsafe"
 )
 
@@ -18,7 +19,11 @@ type pools struct {
 	room int
 	// rest is nil while the run does not recycle, so that a short run has less to clear.
 	rest *otherPools
+	commonPools
+}
 
+// commonPools are reached without following a pointer.
+type commonPools struct {
 	lists2  pool[inlineList[[2]Value]]
 	lists4  pool[inlineList[[firstItems]Value]]
 	lists6  pool[inlineList[[6]Value]]
@@ -47,7 +52,16 @@ type otherPools struct {
 	entries arrays[dictEntry]
 	indexes arrays[int32]
 	tables  arrays[setEntry]
+
+	// common keeps the emptied lists of the common pools from one run to the next.
+	common commonPools
+	census walkerRoom
 }
+
+// emptyPools spares a run the growing of its lists. They hold nothing of the run that had them before.
+var emptyPools = sync.Pool{New: func() any { return &otherPools{inOrder: make([]anyPool, commonPoolCount)} }}
+
+const commonPoolCount = 15
 
 // anyPool is a pool of any type.
 type anyPool interface {
@@ -55,13 +69,31 @@ type anyPool interface {
 	// sweep keeps the objects that no walk has reached, if reuse is not nil, and gives it their
 	// arrays. It returns the bytes of the objects that it lets go.
 	sweep(reuse *otherPools) int
+	empty()
 }
 
 func (p *pools) open(room int) {
-	p.room, p.rest = room, &otherPools{inOrder: []anyPool{
+	rest := emptyPools.Get().(*otherPools)
+	p.room, p.rest, p.commonPools = room, rest, rest.common
+	*(*[commonPoolCount]anyPool)(rest.inOrder) = [...]anyPool{
 		&p.lists2, &p.lists4, &p.lists6, &p.lists8, &p.lists12, &p.lists16, &p.tuples2, &p.tuples3,
 		&p.dicts4, &p.methods, &p.cells, &p.instances1, &p.instances2, &p.instances3, &p.instances4,
-	}}
+	}
+}
+
+// close leaves every object and array to Go's collector.
+func (p *pools) close() {
+	rest := p.rest
+	for _, pool := range rest.inOrder {
+		pool.empty()
+	}
+	rest.items.empty()
+	rest.entries.empty()
+	rest.indexes.empty()
+	rest.tables.empty()
+	clear(rest.inOrder[:commonPoolCount])
+	rest.common, *p = p.commonPools, pools{}
+	emptyPools.Put(rest)
 }
 
 // Make is new for an object that is often short-lived. Its memory may be used again once no walk can
@@ -111,6 +143,18 @@ func (p *pool[T]) add(all *pools) *T {
 		p.used++
 	}
 	return o
+}
+
+func (p *pool[T]) empty() { p.objects, p.used = emptied(p.objects), 0 }
+
+// emptied keeps the room of a list, unless that is more than a later run should hold uncharged.
+func emptied[E any](list []E) []E {
+	const maxKeptBytes = 64 << 10
+	if cap(list)*int(unsafe.Sizeof(list[0])) > maxKeptBytes {
+		return nil
+	}
+	clear(list)
+	return list[:0]
 }
 
 // inUse counts a large object as several, since using it again saves as much.
@@ -232,4 +276,11 @@ func (a *arrays[E]) sweep(hadCensus bool) {
 	}
 	clear(a.retired)
 	a.retired = a.retired[:0]
+}
+
+func (a *arrays[E]) empty() {
+	for i, free := range a.free {
+		a.free[i] = emptied(free)
+	}
+	a.retired = emptied(a.retired)
 }

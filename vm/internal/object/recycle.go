@@ -36,6 +36,8 @@ const (
 	stepsPerRecycled = 4
 	// bytesPerStep is how much a run would like to allocate for each step of a census.
 	bytesPerStep = 128
+	// censusesPerCache is how often the engine's caches are emptied, so that they forget what is no longer used.
+	censusesPerCache = 16
 	// maxRecycleFailures keeps the wait from overflowing.
 	maxRecycleFailures = 32
 )
@@ -54,7 +56,7 @@ type recycler struct {
 // AllowRecycling is for the start and the end of a program. Around those, Go code has objects in its variables.
 func (t *Thread) AllowRecycling(isAllowed bool) {
 	if t.isRecycling() {
-		t.pools = pools{}
+		t.pools.close()
 	}
 	t.recycler = recycler{dueAt: t.Charged() + leastInterval/4, interval: leastInterval, isAllowed: FastPaths && isAllowed}
 }
@@ -103,8 +105,10 @@ func (t *Thread) Tidy() {
 
 // takeCensus gives up after about so many steps. It returns how many it took.
 func (t *Thread) takeCensus(affordable int) (steps int, isWhole bool) {
-	w := t.newWalker()
-	w.isCensus, w.checked = true, affordable-walkPiece
+	room := &t.pools.rest.census
+	defer func() { *room = walkerRoom{} }()
+	w := t.startWalk(room)
+	w.isCensus, w.keepsCaches, w.checked = true, t.epoch%censusesPerCache != 0, affordable-walkPiece
 	t.walkRoots(w)
 	w.finish()
 	steps = w.steps + int(w.bytes>>8) // the bytes stand for what takes no steps, such as globals and frames
@@ -120,7 +124,10 @@ func (t *Thread) takeCensus(affordable int) (steps int, isWhole bool) {
 func (t *Thread) pauseRecycling() {
 	r := &t.recycler
 	r.failures = min(r.failures+1, maxRecycleFailures)
-	t.pools, r.awaitedDepth, r.dueAt = pools{}, 0, t.Charged()+2*r.interval<<r.failures
+	r.awaitedDepth, r.dueAt = 0, t.Charged()+2*r.interval<<r.failures
+	if t.isRecycling() {
+		t.pools.close()
+	}
 }
 
 // account makes sure that a census sees all that the current object refers to, or else gives it up.

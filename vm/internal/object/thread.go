@@ -156,6 +156,9 @@ func (t *Thread) Init(config *Config, engine Engine) {
 // SetHost supplies the streams, clock and seed of the next step.
 func (t *Thread) SetHost(host Host) { t.Host, t.stdin = host, nil }
 
+// SetStdin replaces the host's input, and drops what has been read ahead.
+func (t *Thread) SetStdin(input io.Reader) { t.Host.Stdin, t.stdin = input, nil }
+
 // Mark is a position in the values and scratch memory that builtins hold.
 type Mark struct {
 	held    int
@@ -228,8 +231,19 @@ func State[T Object](t *Thread, create func() T) T {
 	return state
 }
 
-// HasStates reports whether any module has state in this run. Most short runs have none to tidy.
-func (t *Thread) HasStates() bool { return len(t.states) > 0 }
+// StepEnder is a module's state that has something to put in order after each step, however that has ended.
+type StepEnder interface {
+	EndStep(t *Thread)
+}
+
+// EndStep tells each state that is a [StepEnder].
+func (t *Thread) EndStep() {
+	for _, state := range t.states {
+		if ender, ok := state.(StepEnder); ok {
+			ender.EndStep(t)
+		}
+	}
+}
 
 // FindState is State for one that may not have been made.
 func FindState[T Object](t *Thread) (found T, ok bool) {

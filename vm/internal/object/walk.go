@@ -31,7 +31,8 @@ type Walker struct {
 	freezing bool
 	isSearch bool
 	// isCensus is set for a walk that finds what can be recycled.
-	isCensus bool
+	isCensus    bool
+	keepsCaches bool
 	// isCount is set for a count of memory. It leaves out subclasses, and lists their bases in bases.
 	isCount bool
 	bases   []*Type
@@ -64,6 +65,9 @@ const (
 
 // IsSearch reports whether the walk is for what to finalise, and so leaves out weak references.
 func (w *Walker) IsSearch() bool { return w.isSearch }
+
+// KeepsCaches reports whether the engine is to report what its caches refer to, rather than empty them.
+func (w *Walker) KeepsCaches() bool { return w.keepsCaches }
 
 // Bytes counts n bytes that the object being walked owns outside its own struct.
 func (w *Walker) Bytes(n int) { w.bytes += int64(n) }
@@ -233,9 +237,18 @@ func (w *Walker) pop() Value {
 	return v
 }
 
-func (t *Thread) newWalker() *Walker {
+func (t *Thread) newWalker() *Walker { return t.startWalk(new(walkerRoom)) }
+
+// walkerRoom is the memory of one walk.
+type walkerRoom struct {
+	walker Walker
+	batch  [walkBatch]Value
+}
+
+func (t *Thread) startWalk(room *walkerRoom) *Walker {
 	t.epoch = t.epoch%255 + 1 // new objects have mark 0
-	return &Walker{epoch: t.epoch, clock: &t.Meter, batch: new([walkBatch]Value)}
+	room.walker = Walker{epoch: t.epoch, clock: &t.Meter, batch: &room.batch}
+	return &room.walker
 }
 
 // LiveBytes returns the size of everything that the run can reach.

@@ -42,9 +42,8 @@ func inputSize(t *thread, _ value, _ []value) (value, error) {
 		return object.Nil, err
 	}
 	data, _ := rest.AsBuffer()
-	host := t.Host
-	Of(t).input, host.Stdin = rest, strings.NewReader(data)
-	t.SetHost(host)
+	Of(t).input = rest
+	t.SetStdin(strings.NewReader(data))
 	return object.Int(len(data)), nil
 }
 

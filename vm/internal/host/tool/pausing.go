@@ -179,7 +179,7 @@ func (c *Calls) PassPauses(t *object.Thread) error {
 	for j := t.Host.Journal; j.IsNext(journal.Pause); {
 		j.MarkPause()
 		if _, isRecorded := t.Host.Stdin.(*journal.Stdin); isRecorded {
-			t.SetHost(t.Host) // this drops the input that was read ahead, since the host gives all that the script had not read
+			t.SetStdin(t.Host.Stdin) // this drops the input that was read ahead, since the host gives all that the script had not read
 		}
 		paused := t.Now()
 		if t.Aborted() == nil && j.IsAtEnd() {

@@ -85,14 +85,13 @@ func settled(v value) value {
 
 func isDeferred(v value) bool { return settled(v) != v }
 
-// SettleDeferred ends a step by giving the globals the values that they defer. The compiler
+// EndStep gives the globals the values that they defer. The compiler
 // lets a deferred value go only into a variable, or a list, tuple or dict that is in one.
-func SettleDeferred(m *interp.Machine) {
-	t := &m.Thread
-	s, ok := object.FindState[*state](t)
-	if !ok || !s.hasDeferred || interp.IsUsedOnce(t) {
+func (s *state) EndStep(t *thread) {
+	if !s.hasDeferred || interp.IsUsedOnce(t) {
 		return
 	}
+	m := t.Engine.(*interp.Machine)
 	s.hasDeferred = false
 	for _, name := range m.GlobalNames() {
 		old := m.Global(object.NewName(name)).Or(object.None)

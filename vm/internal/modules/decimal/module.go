@@ -158,11 +158,9 @@ func (managerClass) Define(b *object.TypeBuilder) {
 }
 
 // EndStep leaves each localcontext whose __exit__ a denial or a limit has skipped.
-func EndStep(t *object.Thread) {
-	if s, ok := object.FindState[*runState](t); ok && s.entered != nil {
-		if t.Aborted() != nil {
-			s.current = s.entered.outer
-		}
-		s.entered = nil
+func (s *runState) EndStep(t *object.Thread) {
+	if s.entered != nil && t.Aborted() != nil {
+		s.current = s.entered.outer
 	}
+	s.entered = nil
 }
