@@ -98,8 +98,25 @@ func (t *Thread) allocBigInt(count int) (*BigInt, []big.Word) {
 	return b, unsafe.Slice((*big.Word)(unsafe.Add(leaf, headerSize)), count)
 }
 
-// allocNumberTuple returns a tuple for n items, n > 0, that must all be immediate.
+// allocNumberTuple returns a tuple for n items, 0 < n <= maxNumbers, that must all be immediate. It may have old ones.
 func (t *Thread) allocNumberTuple(n int) *Tuple {
+	if !t.isRecycling() {
+		return t.newNumberTuple(n)
+	}
+	p := &t.pools.rest.numberTuples[n-1]
+	if p.used == len(p.objects) {
+		tuple := t.newNumberTuple(n)
+		if t.pools.room <= 0 {
+			return tuple
+		}
+		t.pools.room -= tupleSize + n*ValueSize
+		p.objects = append(p.objects, tuple)
+	}
+	p.used++
+	return p.objects[p.used-1]
+}
+
+func (t *Thread) newNumberTuple(n int) *Tuple {
 	leaf := t.allocLeaf(uintptr(tupleSize + n*ValueSize))
 	tuple := (*Tuple)(leaf)
 	tuple.kind, tuple.aux, tuple.first = KindTuple, uint32(n), (*Value)(unsafe.Add(leaf, tupleSize))

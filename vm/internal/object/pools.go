@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync"
 	"unsafe"
+	"slices"
 )
 
 // pool holds objects of one Go type, which starts with a Header.
@@ -48,6 +49,8 @@ type otherPools struct {
 	byType  [128]anyPool
 	inOrder []anyPool
 
+	numberTuples numberTuples
+
 	items   arrays[Value]
 	entries arrays[dictEntry]
 	indexes arrays[int32]
@@ -61,7 +64,7 @@ type otherPools struct {
 // emptyPools spares a run the growing of its lists. They hold nothing of the run that had them before.
 var emptyPools = sync.Pool{New: func() any { return &otherPools{inOrder: make([]anyPool, commonPoolCount)} }}
 
-const commonPoolCount = 15
+const commonPoolCount = 16
 
 // anyPool is a pool of any type.
 type anyPool interface {
@@ -77,7 +80,7 @@ func (p *pools) open(room int) {
 	p.room, p.rest, p.commonPools = room, rest, rest.common
 	*(*[commonPoolCount]anyPool)(rest.inOrder) = [...]anyPool{
 		&p.lists2, &p.lists4, &p.lists6, &p.lists8, &p.lists12, &p.lists16, &p.tuples2, &p.tuples3,
-		&p.dicts4, &p.methods, &p.cells, &p.instances1, &p.instances2, &p.instances3, &p.instances4,
+		&p.dicts4, &p.methods, &p.cells, &p.instances1, &p.instances2, &p.instances3, &p.instances4, &rest.numberTuples,
 	}
 }
 
@@ -168,8 +171,7 @@ func (p *pool[T]) sweep(reuse *otherPools) (dropped int) {
 	var zero T
 	objects := p.objects
 	for i := p.used - 1; i >= 0; i-- {
-		// A new object has no mark, and freezing one leaves it none.
-		if h := (*Header)(unsafe.Pointer(objects[i])); reuse != nil && h.mark == 0 && h.flags&flagShared == 0 {
+		if h := (*Header)(unsafe.Pointer(objects[i])); reuse != nil && h.isUnreached() {
 			if h.kind-KindList <= KindSet-KindList && (h.kind != KindList || cap((*List)(unsafe.Pointer(h)).Items) > int(h.place)) {
 				reuse.takeArrays(h)
 			}
@@ -225,6 +227,35 @@ func (p *pools) sweep(hadCensus bool) {
 	rest.indexes.sweep(hadCensus)
 	rest.tables.sweep(hadCensus)
 }
+
+// numberTuples has a pool for each length of a tuple that is a leaf. They refer to nothing, so they need no clearing.
+type numberTuples [maxNumbers]pool[Tuple]
+
+func (n *numberTuples) inUse() (used int) {
+	for i := range n {
+		used += n[i].used
+	}
+	return used
+}
+
+// sweep keeps nothing without a census, since each tuple may keep a whole block that a count of memory would miss.
+func (n *numberTuples) sweep(reuse *otherPools) (dropped int) {
+	for i := range n {
+		p, count := &n[i], len(n[i].objects)
+		if reuse == nil {
+			p.empty()
+		} else if p.used > 0 {
+			p.objects, p.used = slices.DeleteFunc(p.objects, func(tuple *Tuple) bool { return !tuple.isUnreached() }), 0
+		}
+		dropped += (count - len(p.objects)) * (tupleSize + (i+1)*ValueSize)
+	}
+	return dropped
+}
+
+func (n *numberTuples) empty() { n.sweep(nil) }
+
+// isUnreached reports whether no walk has met the object. A new one has no mark, and freezing one leaves it none.
+func (h *Header) isUnreached() bool { return h.mark == 0 && h.flags&flagShared == 0 }
 
 // maxPooledArray is the longest array that is used again.
 const maxPooledArray = 1 << 10

@@ -21,7 +21,7 @@ type PairIterator interface {
 // NewPair is TupleOf for two items.
 func (t *Thread) NewPair(first, second Value) Value {
 	t.Charge(tupleSize + 2*ValueSize)
-	if !t.isRecycling() && first.IsImmediate() && second.IsImmediate() {
+	if first.IsImmediate() && second.IsImmediate() {
 		tuple := t.allocNumberTuple(2)
 		items := (*[2]Value)(tuple.Items())
 		items[0], items[1] = first, second

@@ -10,6 +10,9 @@ type Tuple struct {
 	first  *Value
 }
 
+// maxNumbers is the most items of a tuple that is a leaf.
+const maxNumbers = 8
+
 // EmptyTuple is ().
 var EmptyTuple = (&Tuple{Header: Header{kind: KindTuple, flags: flagShared}}).Value()
 
@@ -40,7 +43,6 @@ func (t *Thread) NewTuple(items ...Value) Value {
 
 // TupleOf is NewTuple whose result is not held, and may be a leaf: not even its maker may set an item.
 func (t *Thread) TupleOf(items []Value) Value {
-	const maxNumbers = 8
 	n := len(items)
 	if n == 0 {
 		return EmptyTuple
@@ -53,7 +55,7 @@ func (t *Thread) TupleOf(items []Value) Value {
 		tuple = t.pools.allocTuple(n)
 		copy(tuple.Items(), items)
 		return tuple.Value()
-	case !t.isRecycling() && areImmediate(items):
+	case areImmediate(items):
 		tuple = t.allocNumberTuple(n)
 	default:
 		tuple = t.pools.allocTuple(n)
