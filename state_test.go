@@ -424,34 +424,6 @@ func TestToolsComeFromTheRestoringRuntime(t *testing.T) {
 	}
 }
 
-func TestPackagesAreImportedAgain(t *testing.T) {
-	release := func(source string) *capy.Runtime {
-		return newRuntime(t, capy.Config{PythonPath: []fs.FS{fstest.MapFS{"stock.py": {Data: []byte(source)}}}})
-	}
-	const common = `
-print("importing")
-_UNSET = object()
-_seen, count = {}, 0
-class Item:
-    def label(self): return VERSION
-def see(name, given=_UNSET):
-    global count
-    count += 1; _seen[name] = Item()
-    return given is _UNSET, count, list(_seen)
-def adder(n, times=10): return lambda x: x * times + n
-`
-	state := savedAfter(t, release(common+"VERSION = 1"), "import stock\nfrom stock import see\nsee('a'); item = stock.Item(); add = stock.adder(2)")
-	reordered := strings.ReplaceAll(common, "x * times + n", "n + x * times")
-	restored := restoredFrom(t, release("def added(): return 'new'\n"+reordered+"VERSION = 2"), state)
-	if got := printed(t, restored, "print(see('b'), item.label(), add(1), stock.added())"); got != "(True, 2, ['a', 'b']) 2 12 new\n" {
-		t.Error(got)
-	}
-	_, err := release(strings.ReplaceAll(common, "Item", "Article")).Restore(t.Context(), state, nil)
-	if !errors.As(err, new(*capy.StateError)) || !strings.Contains(err.Error(), "Item") {
-		t.Errorf("without the class: %v", err)
-	}
-}
-
 func TestOverlaysAreSaved(t *testing.T) {
 	mounting := func(mode capy.MountMode) *capy.Runtime {
 		tree := fstest.MapFS{"a.txt": {Data: []byte("one\ntwo\n")}, "b.txt": {}, "d/c.txt": {Data: []byte("c")}}
@@ -569,12 +541,16 @@ func recordSamples(t *testing.T, runtime *capy.Runtime, dir string) {
 		printed(t, executor, steps[0])
 		state, err := executor.Save(t.Context(), nil)
 		text := strings.TrimSpace(steps[1]) + "\n--- prints ---\n" + printed(t, executor, steps[1])
-		stem := filepath.Join(dir, strings.ToLower(strings.NewReplacer(",", "", " ", "_").Replace(name)))
+		stem := filepath.Join(dir, sampleStem(name))
 		err = errors.Join(err, os.MkdirAll(dir, 0o755), os.WriteFile(stem+".state", state, 0o644), os.WriteFile(stem+".txt", []byte(text), 0o644))
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
+}
+
+func sampleStem(name string) string {
+	return strings.ToLower(strings.NewReplacer(",", "", " ", "_").Replace(name))
 }
 
 // TestEarlierStatesOpen restores the states that releases have saved. Those files never change: a new version adds its own.

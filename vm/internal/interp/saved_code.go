@@ -15,13 +15,15 @@ type savedCode struct {
 	units map[unitKey]*unit
 	// byName finds the codes of a library.
 	byName map[*Program]map[string][]*code
+	// isAssumed has the codes of packages whose checksums have been described.
+	isAssumed map[*opcodes.Code]bool
 	// yields finds those of a code by their public offsets.
 	yields map[*code]map[int]*instr
 }
 
 func newSavedCode() savedCode {
 	return savedCode{
-		byProgram: map[*Program]*savedProgram{}, units: map[unitKey]*unit{},
+		byProgram: map[*Program]*savedProgram{}, units: map[unitKey]*unit{}, isAssumed: map[*opcodes.Code]bool{},
 		byName: map[*Program]map[string][]*code{}, yields: map[*code]map[int]*instr{},
 	}
 }

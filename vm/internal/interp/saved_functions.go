@@ -3,6 +3,7 @@ package interp
 import (
 	"fmt"
 	"hash/crc32"
+	"io"
 	"slices"
 	"strings"
 
@@ -91,6 +92,7 @@ func (function *Function) describeLibraryCode(s *object.Snapshot, ns *namespace,
 	}
 	s.Texts(&name, &free)
 	if s.Counts(&ordinal); !s.IsRestoring() {
+		function.assumeCode(s)
 		return
 	}
 	source := ns.library.source
@@ -104,6 +106,7 @@ func (function *Function) describeLibraryCode(s *object.Snapshot, ns *namespace,
 		s.Refuse("it has a function of %s.%s, which is different in this runtime", source.Name, name)
 	}
 	function.code, function.unit = codes[ordinal], st.link(st.m, program, ns)
+	function.assumeCode(s)
 	// The order of a closure is that of first use, which any edit can change.
 	s.Then(object.Linking, func() {
 		s.Require(len(function.closure) == len(captured))
@@ -112,6 +115,31 @@ func (function *Function) describeLibraryCode(s *object.Snapshot, ns *namespace,
 			function.closure[i] = cells[slices.Index(captured, name)]
 		}
 	})
+}
+
+// assumeCode is for a function that a package has made since its import. Its defaults go by position, and so does its code among its namesakes.
+func (function *Function) assumeCode(s *object.Snapshot) {
+	public, source := function.code.public, function.unit.namespace.library.source
+	if source.IsEmbedded || settingOf(s).isAssumed[public] {
+		return
+	}
+	settingOf(s).isAssumed[public] = true
+	if !s.Assume(func(out io.Writer) {
+		_, _ = fmt.Fprintln(out, public.Positional, public.Locals[:public.Parameters()])
+		function.WriteIdentity(out, s.Setting)
+	}) {
+		s.RefuseUpgrade("it has a function of %s.%s", source.Name, public.QualifiedName)
+	}
+}
+
+// WriteIdentity writes the qualified name, and the text of the body if another function has that name too.
+func (function *Function) WriteIdentity(out io.Writer, st object.Setting) {
+	public, program := function.code.public, function.unit.program
+	if _, _ = fmt.Fprintln(out, public.QualifiedName); len(st.(*setting).named(program, public.QualifiedName)) > 1 {
+		for _, span := range public.Spans {
+			_, _ = io.WriteString(out, program.public.Source[span.Start:span.End])
+		}
+	}
 }
 
 // suspension finishes a yield, at which the whole stack is in its slots. A restored frame may hold anything, so nothing

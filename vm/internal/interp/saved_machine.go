@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"encoding/binary"
+	"hash/crc32"
 	"io"
 	"math"
 	"slices"
@@ -181,6 +183,16 @@ func (st *setting) Shown() []object.ShownMember {
 		}
 	}
 	return st.shown
+}
+
+func (st *setting) PackageSum() string {
+	var sum []byte
+	for _, l := range st.pristine.libraries {
+		if !l.source.IsEmbedded {
+			sum = binary.BigEndian.AppendUint32(nil, crc32.Update(crc32.ChecksumIEEE(sum), crc32.IEEETable, []byte(l.source.Text)))
+		}
+	}
+	return string(sum)
 }
 
 func (st *setting) VetFunction(s *object.Snapshot, fn value) {

@@ -2,9 +2,9 @@ package object
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 	"unsafe"
-	"slices"
 )
 
 // pool holds objects of one Go type, which starts with a Header.

@@ -71,7 +71,9 @@ func (s *Snapshot) readPacked(size int) Value {
 func (s *Snapshot) describeHash(key Value, hash *int64) {
 	switch kind := key.Kind(); {
 	case kind != KindStr && kind != KindInt:
-		Numbers(s, hash)
+		if Numbers(s, hash); s.hasPackages && s.w != nil {
+			s.noteKey(key, maxKeyDepth)
+		}
 	case s.r == nil:
 	case kind == KindStr:
 		*hash = key.ExactStr().Hash()

@@ -44,6 +44,7 @@ type Snapshot struct {
 	// sources has one object for each text that tracebacks and programs refer to.
 	sources map[sourceKey]*Source
 	steps   int
+	packages
 }
 
 // Link says how an object refers to another.
@@ -135,14 +136,20 @@ func (s *Snapshot) refuse(culprit Value, cause error, reason string) {
 // Must ends the work if there is an error.
 func (s *Snapshot) Must(err error) {
 	if e, ok := err.(*Exception); ok {
-		message := ""
-		if e.Args.Len() > 0 && e.Args.At(0).ExactStr() != nil { // str(e) could run a script's code
-			message = ": " + e.Args.At(0).ExactStr().text
-		}
-		s.Refuse("%s%s", e.class.name, message)
+		s.Refuse("%s", plainMessage(e))
 	} else if err != nil {
 		panic(halt{err})
 	}
+}
+
+// plainMessage stands in for str(e), which could run a script's code.
+func plainMessage(e *Exception) string {
+	for _, argument := range e.Args.Items() {
+		if text := argument.ExactStr(); text != nil {
+			return e.class.name + ": " + text.text
+		}
+	}
+	return e.class.name
 }
 
 // Require refuses a state that is being restored, unless something holds that does in any real one.

@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 )
@@ -98,15 +99,37 @@ func (s *Snapshot) roots() *listing {
 	return l
 }
 
+// way is the labels that lead from the roots to an object. That of the roots has no parent.
+type way struct {
+	parent *way
+	label  label
+}
+
+// String spells the way as a script would, or only its end if it is long.
+func (w *way) String() (text string) {
+	const maxShown = 24
+	for shown := 0; w.parent != nil && w.parent.parent != nil; w, shown = w.parent, shown+1 {
+		switch l := w.label; {
+		case shown == maxShown:
+			return "…" + text
+		case l.name == "" && l.ordinal > 0:
+			text = "[" + strconv.Itoa(l.ordinal) + "]" + text
+		case l.name != "" && l.name != attrsLabel:
+			text = "." + l.name + text
+		}
+	}
+	return w.label.name + text
+}
+
 // twin is an object of the run, and the one that the same labels lead to after fresh imports.
 type twin struct {
 	own, fresh           Value
 	ownParts, freshParts *listing
 	parent               *twin
-	label                label
+	way                  way
 	// place is the twin's number among those that the state has named, or zero.
-	place     int
-	isChanged bool
+	place            int
+	isChanged, isKey bool
 }
 
 type pairing struct {
@@ -114,18 +137,9 @@ type pairing struct {
 	twins  map[Value]*twin
 	order  []*twin
 	places int
-}
-
-func (tw *twin) path() string {
-	switch {
-	case tw.parent.parent == nil:
-		return tw.label.name
-	case tw.label.name == "" && tw.label.ordinal > 0:
-		return tw.parent.path() + "[" + strconv.Itoa(tw.label.ordinal) + "]"
-	case tw.label.name == "" || tw.label.name == attrsLabel:
-		return tw.parent.path()
-	}
-	return tw.parent.path() + "." + tw.label.name
+	// fresh is the snapshot of the run that has only imported, and keys is what noteKey has found.
+	fresh *Snapshot
+	keys  []Value
 }
 
 func canPair(own, fresh Value) bool {
@@ -139,7 +153,7 @@ func canPair(own, fresh Value) bool {
 // pair finds the twins, given the snapshot of a run that has only imported the same modules.
 func (s *Snapshot) pair(fresh *Snapshot) {
 	p := &s.w.pairing
-	p.twins, p.order = map[Value]*twin{}, []*twin{{ownParts: s.roots(), freshParts: fresh.roots()}}
+	p.fresh, p.twins, p.order = fresh, map[Value]*twin{}, []*twin{{ownParts: s.roots(), freshParts: fresh.roots()}}
 	isTaken := map[Value]bool{}
 	for at := 0; at < len(p.order); at++ {
 		parent := p.order[at]
@@ -151,7 +165,7 @@ func (s *Snapshot) pair(fresh *Snapshot) {
 			ownParts, ownFault := s.list(own)
 			freshParts, freshFault := fresh.list(part.value)
 			if s.Must(s.T.Aborted()); ownFault == nil && freshFault == nil {
-				tw := &twin{own: own, fresh: part.value, ownParts: ownParts, freshParts: freshParts, parent: parent, label: part.label}
+				tw := &twin{own: own, fresh: part.value, ownParts: ownParts, freshParts: freshParts, parent: parent, way: way{&parent.way, part.label}}
 				isTaken[part.value], p.twins[own], p.order = true, tw, append(p.order, tw)
 			}
 		}
@@ -235,19 +249,21 @@ func (s *Snapshot) differing(entries []Entry, imported *listing) (differing []En
 func (s *Snapshot) writeImported(v Value) {
 	p := &s.w.pairing
 	target := p.twins[v]
-	var way []*twin
+	var steps []*twin
 	start := target
 	for ; start.parent != nil && start.place == 0; start = start.parent {
-		way = append(way, start)
+		steps = append(steps, start)
 	}
-	s.writeKind(importedKind, len(way))
+	s.writeKind(importedKind, len(steps))
 	s.Counts(&start.place)
-	for _, tw := range slices.Backward(way) {
+	for _, tw := range slices.Backward(steps) {
 		p.places++
 		tw.place = p.places
-		tw.label.describe(s)
+		tw.way.label.describe(s)
+		s.assumeStep(tw.parent.fresh, tw.fresh, &tw.way)
 	}
 	if s.Flag(target.isChanged) {
+		s.assumeChange(v, target.fresh, &target.way)
 		s.enqueue(v, true)
 	}
 }
@@ -258,21 +274,24 @@ func (l *label) describe(s *Snapshot) {
 }
 
 func (s *Snapshot) readImported(steps int) (v Value, isChanged bool) {
+	const placeSize = 96
 	r, start := s.r, 0
 	Within(s, &start, 0, len(r.places)-1)
 	v = r.places[start]
 	for range steps {
-		var next label
-		next.describe(s)
-		if v = s.partsAtFirst(v).find(next); !canPair(v, v) {
-			s.Refuse("it refers to %q in a module, which this runtime's module lacks", next.name)
+		parent, next := v, &way{parent: cmp.Or(r.ways[v], &way{})}
+		next.label.describe(s)
+		if v = s.partsAtFirst(parent).find(next.label); !canPair(v, v) {
+			s.Refuse("it refers to %s, which this runtime's module lacks", next)
 		}
-		s.Reserve(ValueSize)
-		r.places = append(r.places, v)
+		s.Reserve(placeSize)
+		r.places, r.ways[v] = append(r.places, v), next
+		s.assumeStep(parent, v, next)
 	}
 	s.Require(!v.IsNil())
 	if s.Flags(&isChanged); isChanged {
 		s.partsAtFirst(v)
+		s.assumeChange(Nil, v, r.ways[v])
 	}
 	return v, isChanged
 }

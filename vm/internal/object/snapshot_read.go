@@ -33,6 +33,7 @@ type reader struct {
 	// places are those that have been named among what imports made, and parts what each had at first.
 	places []Value
 	parts  map[Value]*listing
+	ways   map[Value]*way
 	// copied, unless it is nil, has the links that are left of an object that is being copied.
 	copied []part
 }

@@ -26,6 +26,8 @@ type Setting interface {
 	// Import imports a module again, even a private one. CanImport is false if there is none, or it is out of reach.
 	CanImport(module string) bool
 	Import(module string) (Value, error)
+	// PackageSum returns a checksum of the source of the host's packages that are imported, or "" if none is.
+	PackageSum() string
 	// VetFunction refuses a function of trusted code that a script could not have got.
 	VetFunction(s *Snapshot, function Value)
 	// DescribeCode describes the code of the functions that have been described.
@@ -76,6 +78,9 @@ func (m *Module) madeOnUse(name *Str) bool {
 func (s *Snapshot) importAgain(record importRecord) {
 	s.step(256)
 	module, err := s.Setting.Import(record.name)
+	if e, ok := err.(*Exception); ok {
+		s.Refuse("importing %s again, without what the steps have done to files and os.environ, raises %s", record.name, plainMessage(e))
+	}
 	s.Must(err)
 	for _, text := range record.made {
 		if name := Intern(text); Self[*Module](module).madeOnUse(name) {
@@ -103,6 +108,7 @@ func (t *Thread) Save(out []byte, catalog *Catalog, setting Setting, fresh *Thre
 		return isLeftOver
 	})
 	s.describeImports(&imports)
+	s.describePackages()
 	s.pair(twin)
 
 	// The count of objects is not known yet, so it gets the form that is of one size for all counts.
@@ -135,7 +141,10 @@ func (t *Thread) Restore(data []byte, catalog *Catalog, setting Setting, importe
 		s.importAgain(record)
 	}
 	imported()
-	r.parts = map[Value]*listing{Nil: s.roots()}
+	r.parts, r.ways = map[Value]*listing{Nil: s.roots()}, map[Value]*way{}
+	if sum := s.describePackages(); s.hasPackages {
+		s.isUpgraded = sum != setting.PackageSum()
+	}
 
 	// The charges are a little more than a walk would find, so they may pass the margin until that walk.
 	r.budget = t.Charged() - t.LiveBytes() + limit + limit/2 + min(limit/4, math.MaxInt32)
@@ -196,6 +205,8 @@ func (s *Snapshot) describeAll(parts func(from int) int) {
 
 	s.Setting.DescribeCode(s)
 	s.Setting.DescribeRun(s)
+	done = parts(done)
+	s.describeKeys()
 	parts(done)
 }
 
@@ -315,13 +326,19 @@ func (s *Snapshot) unmentioned(h *Header) (v Value) {
 
 func (s *Snapshot) readIdentities() {
 	t := s.T
+	imported := t.serials
 	t.serialOf = map[*Header]uint32{}
-	Numbers(s, &t.serials)
+	if Numbers(s, &t.serials); s.isUpgraded {
+		t.serials = max(t.serials, imported)
+	}
 	queued := len(s.r.queue)
 	for range s.Length(0) {
 		id := identity{v: s.read(Inner)}
 		Numbers(s, &id.serial)
 		s.Require(!id.v.IsImmediate() && len(s.r.queue) == queued)
+		if given := ownSerial(id.v); s.isUpgraded && given != 0 && given != id.serial && s.r.ways[id.v] != nil {
+			s.RefuseUpgrade("it relies on the hash of %s", s.r.ways[id.v])
+		}
 		if h := id.v.p; h.IsShared() || usesAux(h.kind) {
 			s.Reserve(serialEntrySize)
 			t.serialOf[h] = id.serial

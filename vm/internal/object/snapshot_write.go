@@ -240,7 +240,7 @@ func (s *Snapshot) unsavable(culprit Value, cause error, reason string) *Unsavab
 	slices.Reverse(trail)
 	e := &Unsavable{Type: trail[len(trail)-1].Type().DottedName(), Reason: reason, Cause: cause}
 	if e.Path = "<" + trail[0].Type().DottedName() + ">"; s.w.twins[trail[0]] != nil {
-		e.Path = s.w.twins[trail[0]].path()
+		e.Path = s.w.twins[trail[0]].way.String()
 	}
 	for i := 1; i < len(trail); i++ {
 		if i == shownSteps && len(trail) > 2*shownSteps {

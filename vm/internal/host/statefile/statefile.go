@@ -11,7 +11,7 @@ import (
 )
 
 // Version is that of the states that this release writes. It reads all earlier ones too.
-const Version = 1
+const Version = 2
 
 // magic is not text, and shows a transfer that has changed line ends.
 const magic = "\x89capy\r\n"
