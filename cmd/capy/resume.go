@@ -121,6 +121,7 @@ func (a *app) showAndKeep(ctx context.Context, asJSON bool, file *stateFile, ste
 		} else if _, isPaused := err.(*capy.Paused); isPaused {
 			err = &capy.PauseError{Reason: "it could not be saved"}
 		}
+		_ = file.keepCounts(ctx) // if the file cannot be replaced, unsaved says so
 		return result, &unsavedStep{unsaved, err}
 	})
 }

@@ -111,9 +111,22 @@ func (f *stateFile) Keep(ctx context.Context, stepErr error) error {
 	if err != nil && f.claimed != nil {
 		return fmt.Errorf("this step is not saved, so %s has the variables from before it, and no call is waiting: %w", f.path, err)
 	} else if err != nil {
-		return fmt.Errorf("this step is not saved, and %s is as it was: %w", f.path, err)
+		return fmt.Errorf("this step is not saved, so %s has the variables from before it: %w", f.path, err)
 	}
 	return nil
+}
+
+// keepCounts is for a step that was not saved. It goes back to the file's variables, and saves
+// them with the step's calls of tools counted, so that such a step does not renew a quota.
+func (f *stateFile) keepCounts(ctx context.Context) error {
+	ctx = context.WithoutCancel(ctx)
+	runtime, err := f.executor.Runtime()
+	if err != nil || len(runtime.Policy().Rules().ToolQuotas) == 0 {
+		return err
+	} else if err := errors.Join(f.executor.Reset(), f.load(ctx)); err != nil {
+		return err
+	}
+	return f.save(ctx, nil)
 }
 
 // save tries the new state out first, so that one that restores is never replaced with one that does not.

@@ -44,7 +44,7 @@ func TestStateFile(t *testing.T) {
 	wantMode(0o640)
 
 	good, _ := os.ReadFile(path)
-	expect(t, withState(path, "import asyncio\nx = 0\nc = asyncio.new_event_loop().call_later(1, print)\nprint('ran')"), exitUsage, "ran\n", "is as it was: cannot save c")
+	expect(t, withState(path, "import asyncio\nx = 0\nc = asyncio.new_event_loop().call_later(1, print)\nprint('ran')"), exitUsage, "ran\n", "has the variables from before it: cannot save c")
 	const unsavable = "import difflib\nd = difflib.ndiff('a', 'b')\nnext(d)\n"
 	expect(t, withState(path, unsavable, "--json"), exitUsage, `"status":"invalid"`, `"type":"SaveError"`, `"unsaved":"this step is not saved`)
 	expect(t, withState(path, unsavable+"1 / 0", "--json"), exitUsage, `"status":"invalid"`, `"type":"ZeroDivisionError"`, `"unsaved":"`)
@@ -231,4 +231,17 @@ func TestStateThatWouldNotRestoreIsNotWritten(t *testing.T) {
 	expect(t, withState(path, "x = 1", flags...), exitOK)
 	expect(t, withState(path, "import bulky\nbulky.data.clear()\nx = bytes(3_900_000)\n0", flags...), exitUsage, "would not restore")
 	expect(t, withState(path, "print(x)", flags...), exitOK, "1\n")
+}
+
+func TestUnsavedStepRenewsNoQuota(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "state")
+	flags := []string{"--tools", toolsFile(t, t.TempDir(), "shop"), "--tool-quota", "get_price=2"}
+	const unsavable = "import difflib\nprint(get_price('a', 1))\nx = difflib.ndiff('a', 'b')\nnext(x)"
+	expect(t, withState(path, unsavable, flags...), exitUsage, "'item': 'a'", "cannot save x")
+	expect(t, withState(path, "x = 1", flags...), exitOK)
+	asking := append([]string{"--ask", "get_price"}, flags...)
+	expect(t, withState(path, unsavable, asking...), exitPaused)
+	expect(t, append([]string{"resume", "--state", path, "--approve", "*"}, asking...), exitUsage, "'item': 'a'", "cannot save x")
+	expect(t, withState(path, "print(x + 41)\nget_price('a', 1)", flags...), exitDenied, "42\n")
 }
