@@ -73,14 +73,7 @@ func (r *Engine) readPausedStep(ctx context.Context, image, section []byte, code
 }
 
 func (r *Engine) termsOf(ctx context.Context, codec bridge.Codec) *journal.Terms {
-	terms := &journal.Terms{Kit: r.kit, Codec: codec, Context: ctx, Classes: map[string]*live.Class{}}
-	terms.MaxSize = min(cmp.Or(r.limits.MaxMemory, math.MaxInt32), math.MaxInt32)
-	if r.shared != nil {
-		for _, class := range r.shared.Exceptions {
-			terms.Classes[class.Module+"."+class.Name] = class
-		}
-	}
-	return terms
+	return &journal.Terms{Kit: r.kit, Codec: codec, Context: ctx, MaxSize: min(cmp.Or(r.limits.MaxMemory, math.MaxInt32), math.MaxInt32)}
 }
 
 func (p *pausedStep) pending() (calls []bridge.PendingCall) {

@@ -49,7 +49,7 @@ type Attentive interface {
 	HeedsContext()
 }
 
-// Class describes a class of the host's. It is known by its address, and must not change once it is used.
+// Class describes a class of the host's. It must not change once it is used. One that has a Host is known by its address, and any other by its description.
 type Class struct {
 	// Module and Name are its __module__ and __qualname__.
 	Module, Name string

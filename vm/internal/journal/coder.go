@@ -20,8 +20,8 @@ type Terms struct {
 	Context context.Context
 	// MaxSize bounds what each coder writes.
 	MaxSize int64
-	// Classes has the host's classes by their dotted names, so that each is one class however often it is read.
-	Classes map[string]*live.Class
+	// classes has those that have been read, by their bytes.
+	classes map[string]*live.Class
 }
 
 // Coder writes fields as MessagePack, or fills them in from it, so that one description serves both ways.
@@ -47,6 +47,9 @@ func NewReader(terms *Terms, data []byte) *Coder {
 
 // IsReading reports whether the fields are being filled in.
 func (c *Coder) IsReading() bool { return c.isReading }
+
+// MaxSize returns how many bytes may be written.
+func (c *Coder) MaxSize() int64 { return c.terms.MaxSize }
 
 // Data returns what has been written, or what is left to read.
 func (c *Coder) Data() []byte { return c.data }

@@ -82,6 +82,9 @@ func (j *Journal) EndReplay() { j.isReplaying = false }
 // Entries returns all that has been recorded, or why that is not enough to repeat the step.
 func (j *Journal) Entries() ([]byte, error) { return j.written.data, j.spoiled }
 
+// IsSpoiled reports whether the step can no longer pause.
+func (j *Journal) IsSpoiled() bool { return j.spoiled != nil }
+
 // Close lets go of the entries, since objects that outlast the step may still point at j.
 func (j *Journal) Close() { *j = Journal{spoiled: errors.New("the step is over")} }
 

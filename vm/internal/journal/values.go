@@ -2,6 +2,7 @@ package journal
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"maps"
 	"math"
@@ -37,6 +38,7 @@ const (
 	errorForm
 	methodForm
 	notImplementedForm
+	jsonForm
 	foreignForm
 )
 
@@ -50,15 +52,14 @@ func Digest(kit bridge.Kit, values ...any) [sha256.Size]byte {
 	return sha256.Sum256(c.data)
 }
 
-// Result describes what a tool returned. If that is or has a struct, a map or the like, general gives what to write instead.
-func (c *Coder) Result(p *any, general func() (any, error)) {
+// Try is describe, unless that would write a value of another type than [Coder.Value] takes. It then writes nothing, and reports false.
+func (c *Coder) Try(describe func()) bool {
 	before := *c
-	if c.Value(p); c.err == errForeign && before.err == nil {
-		v, err := general()
-		*c = before
-		c.Value(&v)
-		c.Fail(err)
+	if describe(); c.err != errForeign || before.err != nil {
+		return true
 	}
+	*c = before
+	return false
 }
 
 // Arguments describes those of a call.
@@ -82,7 +83,7 @@ func (c *Coder) Failure(p *error) {
 }
 
 func (c *Coder) formOf(v any) form {
-	switch v.(type) {
+	switch v := v.(type) {
 	case nil:
 		return noneForm
 	case bool:
@@ -111,6 +112,10 @@ func (c *Coder) formOf(v any) form {
 		return methodForm
 	case live.NotImplemented:
 		return notImplementedForm
+	case json.RawMessage:
+		if v != nil { // nil stands for null
+			return jsonForm
+		}
 	}
 	switch {
 	case isSet[big.Int](v):
@@ -189,7 +194,7 @@ func (c *Coder) Value(p *any) {
 			c.values(&v.Args)
 		})
 	case classForm:
-		as(c, p, c.class)
+		as(c, p, c.Class)
 	case instanceForm:
 		as(c, p, c.instance)
 	case errorForm:
@@ -198,6 +203,8 @@ func (c *Coder) Value(p *any) {
 		as(c, p, func(*live.Method) {})
 	case notImplementedForm:
 		as(c, p, func(*live.NotImplemented) {})
+	case jsonForm:
+		as(c, p, func(v *json.RawMessage) { c.Bytes((*[]byte)(v)) })
 	case foreignForm:
 		if !c.isDigest {
 			c.Fail(errForeign)
@@ -322,14 +329,18 @@ func (c *Coder) live(v live.Instance) (decoded live.Instance) {
 	return decoded
 }
 
-func (c *Coder) class(p **live.Class) {
+// Class describes a class of the host's, or one that it names.
+func (c *Coder) Class(p **live.Class) {
 	defer func() { c.depth-- }()
 	var class live.Class
 	if !c.enter() {
 		return
 	} else if *p != nil {
 		class = **p
+	} else if !c.isReading && !c.isDigest {
+		c.Fail(errForeign)
 	}
+	start := c.data
 	if c.Flag(class.Host != nil && !c.isDigest) {
 		if decoded := c.live(live.Instance{Class: *p}); c.isReading {
 			*p = decoded.Class
@@ -338,19 +349,27 @@ func (c *Coder) class(p **live.Class) {
 	}
 	c.Texts(&class.Module, &class.Name, (*string)(&class.Kind))
 	c.Flags(&class.Frozen)
-	Each(c, &class.Bases, c.class)
+	Each(c, &class.Bases, c.Class)
 	Each(c, &class.Fields, func(name *string) { c.Texts(name) })
-	if name := class.Module + "." + class.Name; c.isReading {
-		if c.terms.Classes[name] == nil {
-			c.terms.Classes[name] = &class
-		}
-		*p = c.terms.Classes[name]
+	if c.isReading && c.err == nil {
+		*p = c.terms.intern(start[:len(start)-len(c.data)], &class)
 	}
+}
+
+// intern gives one class for the same bytes, so that many records do not each keep a copy.
+func (terms *Terms) intern(data []byte, class *live.Class) *live.Class {
+	if known := terms.classes[string(data)]; known != nil {
+		return known
+	} else if terms.classes == nil {
+		terms.classes = map[string]*live.Class{}
+	}
+	terms.classes[string(data)] = class
+	return class
 }
 
 func (c *Coder) instance(v *live.Instance) {
 	if !c.Flag(v.Ref != nil && v.Class != nil && !c.isDigest) {
-		c.class(&v.Class)
+		c.Class(&v.Class)
 	} else if decoded := c.live(live.Instance{Class: v.Class, Ref: v.Ref}); c.isReading {
 		v.Class, v.Ref = decoded.Class, decoded.Ref
 	}
@@ -364,7 +383,7 @@ func (c *Coder) exception(p **live.Error) {
 		*p = &live.Error{Attributes: map[string]any{}}
 	}
 	e := *p
-	c.class(&e.Class)
+	c.Class(&e.Class)
 	c.Texts(&e.Message)
 	c.optionalValues(&e.Args)
 	names := slices.Sorted(maps.Keys(e.Attributes))

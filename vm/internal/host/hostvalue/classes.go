@@ -66,10 +66,10 @@ func classFor(t *object.Thread, described *live.Class) (*object.Type, error) {
 		return nil, t.Unsupported(described.Module + "." + described.Name)
 	}
 	tb := tableOf(t)
-	if class := tb.classes[described]; class != nil {
+	if class := tb.findClass(t, described); class != nil {
 		return class, nil
 	}
-	if shared := sharedBy(t); slices.Contains(shared.Exceptions, described) {
+	if shared := sharedBy(t); slices.ContainsFunc(shared.Exceptions, func(declared *live.Class) bool { return isAlike(declared, described) }) {
 		return shared.Declared[described.Name].AsType(), nil
 	}
 	if described.Kind == live.Exception {
@@ -85,7 +85,7 @@ func classFor(t *object.Thread, described *live.Class) (*object.Type, error) {
 	if err != nil {
 		return nil, err
 	}
-	tb.classes[described], tb.numbers[described.Kind] = class, class
+	tb.addClass(described, class)
 	return class, nil
 }
 

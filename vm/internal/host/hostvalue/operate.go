@@ -120,8 +120,8 @@ func finish(in importer, op *live.Operation, outcome message) (object.Value, err
 	if err := t.CheckClock(); err != nil {
 		return object.Nil, err
 	}
-	if j := t.Host.Journal; j != nil {
-		if recordAnswer(j, op, &outcome); t.Aborted() != nil {
+	if t.Host.Journal != nil {
+		if recordAnswer(t, op, &outcome); t.Aborted() != nil {
 			return object.Nil, t.Aborted()
 		}
 	}

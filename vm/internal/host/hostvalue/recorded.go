@@ -1,11 +1,15 @@
 package hostvalue
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
+	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/journal"
+	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/live"
 )
 
@@ -19,7 +23,8 @@ func unrecordable(op *live.Operation) error {
 }
 
 // recordAnswer writes the host's answer to a question in the journal, or in a replay takes it from there.
-func recordAnswer(j *journal.Journal, op *live.Operation, answer *message) {
+func recordAnswer(t *object.Thread, op *live.Operation, answer *message) {
+	j := t.Host.Journal
 	if _, isUnsupported := errors.AsType[live.Unsupported](answer.err); isUnsupported || len(op.Changed)+len(op.Returned) > 0 {
 		j.Spoil(unrecordable(op))
 	}
@@ -27,10 +32,52 @@ func recordAnswer(j *journal.Journal, op *live.Operation, answer *message) {
 		kind, name := op.Kind, op.Name
 		if c.Texts(&kind, &name, &op.Printed); kind != op.Kind || name != op.Name {
 			c.Fail(errors.New("it asked something else of a live object"))
-		} else if c.Flag(answer.err != nil) {
-			c.Failure(&answer.err)
 		} else {
-			c.Result(&answer.value, func() (any, error) { return nil, unrecordable(op) })
+			DescribeOutcome(t, c, &answer.value, &answer.err)
 		}
 	})
+}
+
+// DescribeOutcome describes what the host has returned. Writing may put a copy in its place. That is then the
+// one to import, since a replay will get that, and an iterator gives its items only once.
+func DescribeOutcome(t *object.Thread, c *journal.Coder, value *any, failure *error) {
+	describe := func() {
+		if c.Flag(*failure != nil) {
+			c.Failure(failure)
+		} else {
+			c.Value(value)
+		}
+	}
+	if c.Try(describe) {
+		return
+	}
+	g := generalizer{in: importer{t: t, fields: bridge.FieldCache{}}, room: c.MaxSize()}
+	if described, ok := errors.AsType[*live.Error](*failure); ok {
+		*failure = g.exception(*described)
+	} else {
+		*value = g.value(*value)
+	}
+	if e, ok := g.err.(*object.Exception); ok {
+		*failure = t.Host.Kit.Error(&bridge.Fault{Kind: bridge.Exception, Type: e.Type().Name(), Message: t.Message(e)})
+	} else {
+		c.Fail(cmp.Or(g.err, g.unfit))
+	}
+	describe()
+}
+
+// DescribeAsJournal gives an image the bytes of what describe passes to its coder.
+func DescribeAsJournal(s *object.Snapshot, describe func(*journal.Coder)) {
+	terms := &journal.Terms{Kit: s.T.Host.Kit, Codec: s.T.Host.Codec, Context: s.T.Context(), MaxSize: math.MaxInt32}
+	c := journal.NewWriter(terms, nil)
+	if !s.IsRestoring() {
+		describe(c)
+	}
+	data := c.Data()
+	if s.Bytes(&data); s.IsRestoring() {
+		c = journal.NewReader(terms, data)
+		describe(c)
+	}
+	if c.Err() != nil {
+		s.RefuseFor(c.Err())
+	}
 }

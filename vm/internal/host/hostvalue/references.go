@@ -11,6 +11,8 @@ import (
 type table struct {
 	object.Header
 	classes map[*live.Class]*object.Type
+	// named has those among classes that have no host, by name.
+	named map[string][]*live.Class
 	// numbers has the latest class of each kind of number.
 	numbers map[live.Kind]*object.Type
 	// references does not keep its objects alive. Each leaves when a search finds it unreachable.
@@ -38,7 +40,7 @@ func tableOf(t *object.Thread) *table {
 func newTable() *table {
 	return &table{
 		classes: map[*live.Class]*object.Type{}, numbers: map[live.Kind]*object.Type{}, references: map[referenceKey]*reference{},
-		lent: map[int64]object.Value{}, lentIDs: map[object.Value]int64{},
+		named: map[string][]*live.Class{}, lent: map[int64]object.Value{}, lentIDs: map[object.Value]int64{},
 	}
 }
 
@@ -219,6 +221,9 @@ func (e *Exporter) instance(v object.Value) (any, error) {
 		return e.lend(v) // the host's iterator is past those
 	}
 	exported := live.Instance{Class: class.Class, Ref: r.ref}
+	if isAlike(r.class, class.Class) { // the host gets back the address that it gave
+		exported.Class = r.class
+	}
 	var err error
 	exported.Changed, err = e.changedFields(r)
 	switch {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/capy/capy/vm/internal/journal"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/live"
 )
@@ -83,7 +84,7 @@ func (c *hostClass) Describe(s *object.Snapshot) {
 			if c.Class = decoded.Class; len(c.Fields) != len(c.fields) {
 				s.Refuse("the host's class %s has other fields now", c.Name)
 			}
-			tableOf(s.T).classes[c.Class] = c.own
+			tableOf(s.T).addClass(c.Class, c.own)
 		})
 		return
 	}
@@ -92,14 +93,29 @@ func (c *hostClass) Describe(s *object.Snapshot) {
 		described = *c.Class
 	}
 	s.Texts(&described.Module, &described.Name)
-	object.OneOf(s, &described.Kind, live.Object, live.Record, live.Dataclass, live.NamedTuple, live.Exception, live.Bool, live.Int, live.Float)
+	describeKindAndBases(s, &described)
 	if s.Flags(&described.Frozen); s.IsRestoring() {
 		for _, name := range c.fields {
 			described.Fields = append(described.Fields, name.String())
 		}
 		c.Class = &described
-		s.Then(object.Linking, func() { tableOf(s.T).classes[c.Class] = c.own })
+		s.Then(object.Linking, func() { tableOf(s.T).addClass(c.Class, c.own) })
 	}
+}
+
+func describeKindAndBases(s *object.Snapshot, class *live.Class) {
+	const hasBases live.Kind = "has bases" // they follow, and then the real kind
+	kinds := []live.Kind{live.Object, live.Record, live.Dataclass, live.NamedTuple, live.Exception, live.Bool, live.Int, live.Float, hasBases}
+	kind := class.Kind
+	if len(class.Bases) > 0 {
+		kind = hasBases
+	}
+	if object.OneOf(s, &kind, kinds...); kind != hasBases {
+		class.Kind = kind
+		return
+	}
+	DescribeAsJournal(s, func(c *journal.Coder) { journal.Each(c, &class.Bases, c.Class) })
+	object.OneOf(s, &class.Kind, kinds[:len(kinds)-1]...)
 }
 
 // IsLike is false, since only the codec can tell what an object is.

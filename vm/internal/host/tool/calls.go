@@ -6,7 +6,6 @@ import (
 
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
-	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -65,11 +64,6 @@ func (c *Calls) Cause(e *object.Exception) error {
 		return c.failure
 	}
 	return nil
-}
-
-func (c *Calls) raise(t *object.Thread, failure error) error {
-	c.raised, c.failure = hostvalue.Raise(t, failure), failure
-	return c.raised
 }
 
 func newException(t *object.Thread, class *object.Type, message string) error {

@@ -200,8 +200,7 @@ func (c *Calls) resume(t *object.Thread) {
 	}
 	for i, u := range p.Unfinished {
 		if k := begun[i]; !u.IsPending() {
-			p.decode(u.outcome, k.outcome)
-			k.settle(k.outcome.value, k.outcome.err)
+			k.settle(p.decode(t, u.outcome))
 		}
 	}
 	if cmp.Or(t.Aborted(), t.CheckClock()) != nil { // the pause still stands

@@ -6,9 +6,9 @@ import (
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
+	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/journal"
 	"github.com/capy/capy/vm/internal/object"
-	"github.com/capy/capy/vm/live"
 )
 
 // Catalog adds the objects of this package.
@@ -75,17 +75,5 @@ func (p *postponedCall) Describe(s *object.Snapshot) {
 	if isRefunded := s.Flag(p.needsQuota()); s.IsRestoring() {
 		p.isRefunded = isRefunded
 	}
-	terms := &journal.Terms{Kit: s.T.Host.Kit, Codec: s.T.Host.Codec, Context: s.T.Context(), MaxSize: math.MaxInt32, Classes: map[string]*live.Class{}}
-	c := journal.NewWriter(terms, nil)
-	if !s.IsRestoring() {
-		c.Arguments(&p.arguments)
-	}
-	data := c.Data()
-	if s.Bytes(&data); s.IsRestoring() {
-		c = journal.NewReader(terms, data)
-		c.Arguments(&p.arguments)
-	}
-	if c.Err() != nil {
-		s.RefuseFor(c.Err())
-	}
+	hostvalue.DescribeAsJournal(s, func(c *journal.Coder) { c.Arguments(&p.arguments) })
 }

@@ -300,25 +300,26 @@ func (o *outcome) run(inputs []reflect.Value) {
 	returned = true
 }
 
-func (c *Calls) finish(t *object.Thread, k *call) (value object.Value, err error) {
+func (c *Calls) finish(t *object.Thread, k *call) (object.Value, error) {
 	o := k.outcome
 	// A tool that gave up because the run is over must not look like one that failed.
 	if err := t.CheckClock(); err != nil {
 		return object.Nil, err
 	}
+	result, failure := o.value, o.err
 	if hostvalue.NoteCall(t); k.recorded != nil && c.Pausing != nil {
-		value = c.Pausing.record(t, k)
+		result, failure = c.Pausing.record(t, k)
 	}
 	switch {
 	case t.Aborted() != nil:
 		return object.Nil, t.Aborted()
 	case errors.Is(o.err, bridge.ErrPause):
 		return object.Nil, t.Abort(capability.RefuseCall(o.tool.Name, o.err))
-	case o.err != nil:
-		return object.Nil, c.raise(t, o.err)
-	case value.IsNil():
-		value, err = hostvalue.Import(t, o.value)
+	case failure != nil:
+		c.raised, c.failure = hostvalue.Raise(t, failure), cmp.Or(o.err, failure)
+		return object.Nil, c.raised
 	}
+	value, err := hostvalue.Import(t, result)
 	if err == nil {
 		err = t.Tick(0) // an answer that passes the limit of memory must not be stored
 	}

@@ -27,7 +27,7 @@ func (p *Pausing) leave(t *object.Thread, k *call) Unfinished {
 	if k.isPending() {
 		u.Name, u.Arguments, u.NeedsApproval = k.tool.Name, k.arguments, k.needsApproval
 	} else {
-		u.outcome, _ = p.encode(t, k.outcome)
+		u.outcome, _, _ = p.encode(t, k.outcome)
 	}
 	return u
 }
@@ -49,49 +49,30 @@ func DescribeUnfinished(c *journal.Coder, kit bridge.Kit, key string, calls *[]U
 	})
 }
 
-func (o *outcome) describe(c *journal.Coder, general func() (any, error)) {
-	if c.Flag(o.err != nil) {
-		c.Failure(&o.err)
-	} else {
-		c.Result(&o.value, general)
+// encode returns an outcome as bytes, or spoils the journal. It also returns what the script is to get.
+func (p *Pausing) encode(t *object.Thread, o *outcome) (data []byte, value any, failure error) {
+	if value, failure = o.value, o.err; p.Journal.IsSpoiled() {
+		return nil, value, failure
 	}
-}
-
-// encode returns an outcome as bytes, or spoils the journal. It also returns the script's
-// copy of the value if it had to make that, since an iterator can be copied only once.
-func (p *Pausing) encode(t *object.Thread, o *outcome) (data []byte, imported object.Value) {
-	if _, err := p.Journal.Entries(); err != nil {
-		return nil, object.Nil
-	}
-	var failure error
 	c := journal.NewWriter(p.Terms, nil)
-	o.describe(c, func() (any, error) {
-		if imported, failure = hostvalue.Import(t, o.value); failure != nil {
-			imported = object.Nil
-			return nil, failure
-		}
-		return (&hostvalue.Exporter{Thread: t}).Export(imported)
-	})
-	if e, ok := failure.(*object.Exception); ok {
-		o.err = t.Host.Kit.Error(&bridge.Fault{Kind: bridge.Exception, Type: e.Type().Name(), Message: t.Message(e)})
-		return p.encode(t, o)
-	} else if c.Err() != nil {
+	if hostvalue.DescribeOutcome(t, c, &value, &failure); c.Err() != nil {
 		p.Journal.Spoil(fmt.Errorf("the outcome of %s cannot be kept: %w", o.tool.Name, c.Err()))
 	}
-	return c.Data(), imported
+	return c.Data(), value, failure
 }
 
-func (p *Pausing) decode(data []byte, o *outcome) {
+func (p *Pausing) decode(t *object.Thread, data []byte) (value any, failure error) {
 	c := journal.NewReader(p.Terms, data)
-	o.describe(c, nil)
+	hostvalue.DescribeOutcome(t, c, &value, &failure)
 	p.Journal.Spoil(c.Err())
+	return value, failure
 }
 
-// record writes a call's outcome in the journal, or in a replay takes it from there. It returns what encode does.
-func (p *Pausing) record(t *object.Thread, k *call) (imported object.Value) {
+// record writes a call's outcome in the journal, or in a replay takes it from there. It returns what the script is to get.
+func (p *Pausing) record(t *object.Thread, k *call) (value any, failure error) {
 	var data []byte
 	if !p.Journal.IsReplaying() {
-		data, imported = p.encode(t, k.outcome)
+		data, value, failure = p.encode(t, k.outcome)
 	}
 	p.Journal.Entry(journal.Outcome, func(c *journal.Coder) {
 		ordinal := k.ordinal
@@ -101,7 +82,7 @@ func (p *Pausing) record(t *object.Thread, k *call) (imported object.Value) {
 		}
 	})
 	if p.Journal.IsReplaying() && t.Aborted() == nil {
-		p.decode(data, k.outcome)
+		return p.decode(t, data)
 	}
-	return imported
+	return value, failure
 }
