@@ -53,6 +53,7 @@ func (e *Executor) ID(ctx context.Context, name string) (int64, error) { return 
 func (e *Executor) Names() ([]string, error) { return e.steps.Names() }
 
 // AddTools offers the later steps more tools. Each replaces any tool or variable of its name.
+// A variable that has kept a tool gets the new one too, unless that has other parameters.
 // The runtime that made the executor does not change.
 func (e *Executor) AddTools(tools ...Tool) error { return e.steps.ChangeTools(toolsOf(tools), nil) }
 

@@ -639,3 +639,33 @@ func TestFailedImportLeavesNothingToSave(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAHeldToolFollowsItsName(t *testing.T) {
+	runtime := openRuntime(t, capy.Config{})
+	executor := runtime.NewExecutor()
+	offer := func(params string, f any) {
+		t.Helper()
+		if err := executor.AddTools(capy.Tool{Name: "pay", Params: strings.Fields(params), Func: f}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	offer("n", func(n int) int { return n })
+	printed(t, executor, "held = {'pay': pay}")
+	if err := executor.RemoveTools("pay"); err != nil {
+		t.Fatal(err)
+	}
+	offer("n", func(n int) int { return -n })
+	fork, err := executor.Fork(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, each := range []*capy.Executor{executor, fork} {
+		if got := printed(t, each, "print(held['pay'](1), held['pay'] is pay)"); got != "-1 True\n" {
+			t.Error(got)
+		}
+	}
+	offer("a b", func(a, b int) int { return a + b })
+	if _, err := executor.Save(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "changes its parameters") {
+		t.Error(err)
+	}
+}

@@ -346,7 +346,9 @@ func (b *Builtin) Describe(s *Snapshot) {
 	if s.Attrs(&b.Attrs); s.isChange {
 		return
 	}
-	if s.w != nil && (b.recipe == "" || b.IsShared()) {
+	if s.w != nil && b.IsShared() && b.owner == nil && b.module == "" {
+		s.Refuse("the function %s has no saved form. A tool is saved by its name, and loses that if the host removes it or changes its parameters", b.name)
+	} else if s.w != nil && (b.recipe == "" || b.IsShared()) {
 		s.Refuse("the function %s has no saved form", b.name)
 	}
 	s.Texts(&b.recipe, &b.name)

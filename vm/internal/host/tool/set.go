@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -22,11 +23,30 @@ type Set struct {
 
 	// byName has the qualified names.
 	byName map[string]*tool
+	// latest has the last tool that was added for each callable, also if it has been taken away since.
+	latest map[convention]*tool
+}
+
+// convention is all that a tool's callable depends on. Tools that agree in it share one, so a
+// script that holds a tool still has it after the host has replaced it, and can save it by name.
+type convention struct {
+	name, signature    string
+	isUnbound, isAsync bool
+}
+
+func (tl *tool) conventionOf() convention {
+	return convention{tl.Name, tl.signature(), tl.style == unbound, tl.Async}
+}
+
+// current returns the tool that tl's callable now stands for.
+func (tl *tool) current(t *object.Thread) *tool {
+	return cmp.Or(callsOf(t).Tools.latest[tl.convention], tl)
 }
 
 // With returns a set that has these tools too, in place of any of the same names.
 func (s *Set) With(kit bridge.Kit, specs []bridge.Tool, offload Offload) (*Set, error) {
-	added := map[string]*tool{}
+	added, latest := map[string]*tool{}, map[convention]*tool{}
+	maps.Copy(latest, s.latest)
 	for _, spec := range specs {
 		tl, err := newTool(kit, spec, offload)
 		if err != nil {
@@ -34,12 +54,16 @@ func (s *Set) With(kit bridge.Kit, specs []bridge.Tool, offload Offload) (*Set, 
 		} else if added[tl.Name] != nil {
 			return nil, fmt.Errorf("two tools are named %s", tl.Name)
 		}
-		added[tl.Name], tl.isListed = tl, true
+		added[tl.Name], tl.isListed, tl.convention = tl, true, tl.conventionOf()
+		if earlier := latest[tl.convention]; earlier != nil {
+			tl.callable = earlier.callable
+		}
+		latest[tl.convention] = tl
 	}
 	all := map[string]*tool{}
 	maps.Copy(all, s.byName)
 	maps.Copy(all, added)
-	next := newSet(all)
+	next := newSet(all, latest)
 	for module := range next.Modules {
 		if all[module] != nil {
 			return nil, errors.New(module + " is both a tool and a module of tools")
@@ -54,11 +78,14 @@ func (s *Set) Only(keep func(name string) bool) *Set {
 	if maps.DeleteFunc(kept, func(name string, _ *tool) bool { return !keep(name) }); len(kept) == len(s.byName) {
 		return s
 	}
-	return newSet(kept)
+	return newSet(kept, s.latest)
 }
 
-func newSet(tools map[string]*tool) *Set {
-	s := &Set{Globals: map[string]object.Value{}, Modules: map[string]*object.ModuleDef{}, Awaited: map[object.Value]object.Value{}, byName: tools}
+func newSet(tools map[string]*tool, latest map[convention]*tool) *Set {
+	s := &Set{
+		Globals: map[string]object.Value{}, Modules: map[string]*object.ModuleDef{}, Awaited: map[object.Value]object.Value{},
+		byName: tools, latest: latest,
+	}
 	for _, tl := range tools {
 		if module := tl.Module; module == "" {
 			s.Globals[tl.Name] = tl.callable

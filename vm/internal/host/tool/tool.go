@@ -40,6 +40,8 @@ type tool struct {
 	bindsToGiven bool
 	// isListed says that it came in a Set, and so may be taken away.
 	isListed bool
+	// convention is zero unless it is listed.
+	convention convention
 }
 
 // NewMethod returns the callable for a method of a host's object, or says what is wrong with it.
@@ -88,11 +90,11 @@ func newTool(kit bridge.Kit, spec bridge.Tool, offload Offload) (*tool, error) {
 func (tl *tool) newCallable(isAwaited bool) object.Value {
 	if tl.style == unbound {
 		return object.SharedRawFunction(tl.bareName, func(t *object.Thread, _ object.Value, args []object.Value, keywords []*object.Str) (object.Value, error) {
-			return tl.callUnbound(t, args, keywords, isAwaited)
+			return tl.current(t).callUnbound(t, args, keywords, isAwaited)
 		}).Value()
 	}
 	bound := object.SharedFunction(tl.bareName, tl.signature(), func(t *object.Thread, _ object.Value, a []object.Value) (object.Value, error) {
-		return tl.callBound(t, a, isAwaited)
+		return tl.current(t).callBound(t, a, isAwaited)
 	})
 	keys := tl.respelled()
 	if len(keys) == 0 {
