@@ -30,6 +30,7 @@ type Paused struct {
 	State []byte
 	// Unread was taken from Options.Stdin ahead of the script, which has not read it. State does not give it back, so put it
 	// before the rest of the input. That is done for you if the same executor is resumed with the same reader.
+	// If the reader was a *strings.Reader, *bytes.Reader or *bytes.Buffer, State has all the rest, and Resume needs no Stdin.
 	Unread []byte
 }
 

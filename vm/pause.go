@@ -147,7 +147,7 @@ func (e *Executor) Resume(ctx context.Context, answers map[string]bridge.Answer,
 		return Result{}, err
 	}
 	own := Options{
-		Filename: step.filename, Seed: step.seed, Stdin: options.Stdin, Stdout: options.Stdout, Stderr: options.Stderr, Now: options.Now,
+		Filename: step.filename, Seed: step.seed, Stdin: step.stdinOr(options.Stdin), Stdout: options.Stdout, Stderr: options.Stderr, Now: options.Now,
 		Value: options.Value, Repr: options.Repr, PrintFinal: options.PrintFinal, ReturnFiles: options.ReturnFiles, Profile: options.Profile,
 	}
 	var r *recording

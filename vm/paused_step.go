@@ -1,12 +1,14 @@
 package vm
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/capy/capy/internal/bridge"
@@ -32,6 +34,32 @@ type pausedStep struct {
 	// unread was taken from stdin, and the step has not read it. Neither is in a state.
 	stdin  io.Reader
 	unread []byte
+	// input is all that the step has not read of a stdin that is in memory. A state has it.
+	input []byte
+}
+
+// stdinOr returns the reader that the step goes on with, given the host's.
+func (p *pausedStep) stdinOr(given io.Reader) io.Reader {
+	if given != nil {
+		return given
+	}
+	return bytes.NewReader(p.input)
+}
+
+// restOf returns what a reader has left, without taking it, if that is in memory.
+func restOf(reader io.Reader) (rest []byte, isKnown bool) {
+	switch r := reader.(type) {
+	case *bytes.Buffer:
+		return r.Bytes(), true
+	case *bytes.Reader:
+		reader = new(*r)
+	case *strings.Reader:
+		reader = new(*r)
+	default:
+		return nil, false
+	}
+	rest, err := io.ReadAll(reader)
+	return rest, err == nil
 }
 
 // describe gives the journal section of a state.
@@ -43,13 +71,15 @@ func (p *pausedStep) describe(c *journal.Coder) {
 	}
 	p.spent = time.Duration(c.Count(int64(p.spent), math.MaxInt64))
 	p.usage.Record(c)
-	c.Bytes(&p.entries, &p.calls)
+	if c.Bytes(&p.entries, &p.calls); len(p.input) > 0 || c.IsReading() && len(c.Data()) > 0 {
+		c.Bytes(&p.input)
+	}
 }
 
 // encode returns a state. It cannot fail, since all that the host gave is bytes already.
 func (p *pausedStep) encode() []byte {
 	const slack = 1 << 10
-	state := slices.Grow(statefile.Begin(), len(p.image)+len(p.source)+len(p.entries)+len(p.calls)+slack)
+	state := slices.Grow(statefile.Begin(), len(p.image)+len(p.source)+len(p.entries)+len(p.calls)+len(p.input)+slack)
 	state, _ = statefile.Append(state, statefile.Image, func(out []byte) ([]byte, error) { return append(out, p.image...), nil })
 	state, _ = statefile.Append(state, statefile.Journal, func(out []byte) ([]byte, error) {
 		c := journal.NewWriter(&journal.Terms{MaxSize: math.MaxInt64}, out)

@@ -86,6 +86,11 @@ func (r *recording) pausedStep(usage *tool.Usage) *pausedStep {
 	if step.stdin, step.unread = r.session.stdin, nil; r.machine.Host.Stdin == io.Reader(r.stdin) { // or else the step has taken it all
 		step.unread = unreadInput(r.machine).Ahead
 	}
+	if rest, isKnown := restOf(step.stdin); isKnown {
+		step.input = slices.Concat(step.unread, rest)
+	} else {
+		step.input = nil
+	}
 	return &step
 }
 

@@ -93,7 +93,9 @@ func (s *server) initialize(r *request) (any, error) {
 	})
 	hosted, err := s.share(r)
 	if err == nil && member[bool](r.params, "pauses") {
-		err = s.executor.AllowPauses(codec{s})
+		if err = s.executor.AllowPauses(codec{s}); err == nil {
+			s.allowsPauses.Store(true)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -116,11 +118,12 @@ func (s *server) run(r *request) ([]byte, error) {
 }
 
 func optionsOf(r *request) capy.Options {
-	return capy.Options{
-		Filename: member[string](r.params, "filename"),
-		Stdin:    strings.NewReader(member[string](r.params, "stdin")),
-		Repr:     member[bool](r.params, "repr"),
+	options := capy.Options{Filename: member[string](r.params, "filename"), Repr: member[bool](r.params, "repr")}
+	// A step that is resumed without one goes on with the input that it had.
+	if stdin, isGiven := member[any](r.params, "stdin").(string); isGiven || r.method == "run" {
+		options.Stdin = strings.NewReader(stdin)
 	}
+	return options
 }
 
 // outcome returns the JSON of a step's result.
@@ -131,6 +134,8 @@ func (s *server) outcome(result capy.Result, err error) []byte {
 	text := append(report.AppendMembers([]byte{'{'}, &result, report.Describe(err)), '}')
 	if paused, ok := err.(*capy.Paused); ok {
 		text = addMember(text, "pending", listOfCalls(paused.Calls))
+	} else if calls, _ := s.executor.Pending(); calls != nil { // only this goroutine uses the executor, so it is not busy
+		text = addMember(text, "still_paused", true)
 	}
 	if released := s.takeReleased(false); released != nil {
 		text = addMember(text, "release", released)

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/capy/capy"
@@ -67,7 +68,9 @@ type server struct {
 	decoder  decoder
 	// asked has the tools that need approval. Only the goroutine that serves requests uses it.
 	asked map[string]bool
-	queue chan *request
+	// allowsPauses is also read by the goroutines of tools.
+	allowsPauses atomic.Bool
+	queue        chan *request
 	// inputEnded is closed when no reply can come any more.
 	inputEnded chan struct{}
 	stop       context.CancelCauseFunc

@@ -4,13 +4,14 @@ import (
 	"bufio"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/capy/capy"
 )
 
-// converse plays a dialogue. "> " starts a line to send, and "< " a part of the next line to come.
+// converse plays a dialogue. "> " starts a line to send, and "< " parts of the next line to come, with " … " between them.
 // CALL_ID and STATE stand for the first such member of the latest line that had one.
 func converse(t *testing.T, dialogue string) {
 	t.Helper()
@@ -29,7 +30,7 @@ func converse(t *testing.T, dialogue string) {
 		if text, ok := strings.CutPrefix(line, "> "); ok {
 			text = strings.NewReplacer("CALL_ID", latest["call_id"], "STATE", latest["state"]).Replace(text)
 			_, _ = io.WriteString(client, strings.Replace(text, "{", `{"jsonrpc":"2.0",`, 1)+"\r\n")
-		} else if got, _ := lines.ReadString('\n'); !strings.Contains(got, line[2:]) {
+		} else if got, _ := lines.ReadString('\n'); slices.ContainsFunc(strings.Split(line[2:], " … "), func(part string) bool { return !strings.Contains(got, part) }) {
 			t.Fatalf("got  %swant %s", got, line[2:])
 		} else if found := opaqueMember.FindStringSubmatch(got); found != nil {
 			latest[found[1]] = found[2]

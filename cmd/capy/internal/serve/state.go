@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/live"
 )
 
@@ -30,8 +31,13 @@ func (s *server) restore(r *request) (any, error) {
 		return nil, err
 	}
 	pending, err := s.executor.Pending()
+	if len(pending) > 0 {
+		s.allowsPauses.Store(true)
+	}
 	return object("pending", listOfCalls(pending)), err
 }
+
+const howToAllowPauses = `give initialize "pauses": true`
 
 func listOfCalls(calls []capy.PendingCall) []any {
 	list := make([]any, len(calls))
@@ -57,7 +63,9 @@ func (s *server) resume(r *request) ([]byte, error) {
 		}
 	}
 	result, err := s.executor.Resume(r.ctx, answers, optionsOf(r))
-	if _, isStuck := err.(*capy.StateError); isStuck || err == capy.ErrNotPaused || errors.Is(err, capy.ErrNotPending) {
+	if _, isStuck := err.(*capy.StateError); isStuck && errors.Is(err, context.Canceled) { // the client was being asked to decode
+		err = s.limits.Exceeded(capability.Cancelled)
+	} else if isStuck || err == capy.ErrNotPaused || errors.Is(err, capy.ErrNotPending) {
 		return nil, err
 	}
 	return s.outcome(result, err), nil

@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 
 	"github.com/capy/capy"
@@ -25,7 +26,9 @@ func (s *server) addTools(r *request) error {
 		spec, _ := item.(capy.Dict)
 		bareName, module := member[string](spec, "name"), member[string](spec, "module")
 		name := signature.Qualify(module, bareName)
-		asked[name] = member[bool](spec, "ask")
+		if asked[name] = member[bool](spec, "ask"); asked[name] && !s.allowsPauses.Load() {
+			return invalidParams(`tool %s has "ask", so first %s`, name, howToAllowPauses)
+		}
 		tools[i] = capy.Tool{
 			Name: bareName, Custom: member[bool](spec, "custom"), Async: member[bool](spec, "async"), Final: member[bool](spec, "final"),
 			Patient: member[bool](spec, "patient"), Module: module, Description: member[string](spec, "description"),
@@ -133,8 +136,10 @@ func (s *server) deliver(message capy.Dict) {
 // raised returns what the script is to raise for the error of a reply.
 func (s *server) raised(failure capy.Dict) error {
 	data := member[capy.Dict](failure, "data")
-	if member[bool](data, "pause") {
+	if isPause := member[bool](data, "pause"); isPause && s.allowsPauses.Load() {
 		return capy.ErrPause
+	} else if isPause {
+		return fmt.Errorf("%w (%s)", capy.ErrPause, howToAllowPauses)
 	}
 	described, err := s.decoder.decode(member[any](data, "exception"))
 	if err != nil {
