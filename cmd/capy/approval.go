@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/capy/capy"
-	"github.com/capy/capy/capability"
+	"github.com/capy/capy/cmd/capy/internal/mcptools"
 )
 
 // approval is what --ask asks for.
@@ -25,9 +25,9 @@ func (a *app) withApproval(command *cobra.Command, usage string, decide func(con
 }
 
 // addTo refuses a name that is not a tool's, since a typing mistake would leave the real tool unguarded.
-func (p approval) addTo(config *capy.Config) error {
+func (p approval) addTo(config *capy.Config, offered *mcptools.Set) error {
 	for _, name := range p.tools {
-		if name != capability.All && !slices.ContainsFunc(config.Tools, func(tool capy.Tool) bool { return tool.Name == name }) {
+		if !offered.Knows(name) {
 			return fmt.Errorf("--ask: --tools offers no tool named %q", name)
 		}
 	}
@@ -36,7 +36,7 @@ func (p approval) addTo(config *capy.Config) error {
 	}
 	config.PatientApproval = true
 	config.Approve = func(ctx context.Context, call capy.ToolCall) error {
-		if slices.Contains(p.tools, call.Name) || slices.Contains(p.tools, capability.All) {
+		if slices.ContainsFunc(p.tools, func(entry string) bool { return offered.Covers(entry, call.Name) }) {
 			return p.decide(ctx, call)
 		}
 		return nil

@@ -121,7 +121,7 @@ func (a *app) newRuntime(runs int) (*capy.Runtime, error) {
 		a.tune(min(config.Limits.MaxMemory, maxTunedMemory/int64(runs)) * int64(runs))
 	}
 	config.Tools, config.Policy = a.tools.Tools, cmp.Or(a.tools.Policy, config.Policy)
-	if err := a.approval.addTo(&config); err != nil {
+	if err := a.approval.addTo(&config, &a.tools); err != nil {
 		return nil, err
 	}
 	return capy.New(config)

@@ -27,6 +27,11 @@ func (a *app) mcpCommand() *cobra.Command {
 		}
 		var store mcpserver.Store
 		executor := runtime.NewExecutor()
+		if len(a.approval.tools) > 0 {
+			if err := executor.AllowPauses(nil); err != nil {
+				return err
+			}
+		}
 		if command.Flags().Changed("state") {
 			file, err := openUnpaused(command.Context(), *path, executor)
 			if err != nil {

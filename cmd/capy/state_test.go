@@ -168,6 +168,15 @@ func TestMCPAsksTheClient(t *testing.T) {
 			wantParts(t, runPython(ctx, session, "[get_price(item, 1)['item'] for item in ('a', 'slow')]", false), "Value: ['a', 'slow']")
 			wantParts(t, runPython(ctx, session, "get_price('no\\n)', 1)", false), "error=true", "the user did not approve it")
 			wantParts(t, runPython(ctx, session, "get_price('x' * 30000, 1)", false), "too long to show")
+			const gather = "import asyncio\nx = 5\nprint('before')\nawait asyncio.gather(get_price('a', 1), get_price('no\\n)', 2), get_price('b', 3))"
+			const unsavable = "import collections\nit = iter(collections.UserDict(a=1, b=2).items())\nnext(it)"
+			for _, earlier := range []string{"x = 0", unsavable} {
+				runPython(ctx, session, earlier, false)
+				wantParts(t, runPython(ctx, session, gather, false), "error=true before\n", "the user did not approve it",
+					`get_price(item="a", from_=1): accepted and made`, "from_=2): refused, and not made", "from_=3): accepted and made")
+				wantParts(t, runPython(ctx, session, "x", false), "Value: 5")
+			}
+			wantParts(t, runPython(ctx, session, "calls = [get_price('a', 1)]\n1 / 0\nawait asyncio.gather(*calls)", false), "accepted, but not made")
 			unable := open(t, version, nil)
 			wantParts(t, runPython(ctx, unable, "print(photo() != 0)\nget_price('a', 1)", false), "True", "cannot ask")
 		})
@@ -186,6 +195,42 @@ func TestMCPAsksTheClient(t *testing.T) {
 			t.Error(late, err)
 		}
 	})
+	t.Run("an answer that comes twice", func(t *testing.T) {
+		t.Parallel()
+		session := open(t, "", &mcp.ClientOptions{ElicitationHandler: decide, MultiRoundTrip: &mcp.MultiRoundTripOptions{Disabled: true}})
+		params := &mcp.CallToolParams{Name: "run_python", Arguments: map[string]any{"code": "get_price('a', 1)['item']"}}
+		asked, err := session.CallTool(t.Context(), params)
+		if err != nil {
+			t.Fatal(err)
+		}
+		params.RequestState, params.InputResponses = asked.RequestState, mcp.InputResponseMap{asked.RequestState: &mcp.ElicitResult{Action: "accept"}}
+		for range 2 {
+			result, err := session.CallTool(t.Context(), params)
+			if err != nil {
+				t.Fatal(err)
+			}
+			wantParts(t, result.Content[0].(*mcp.TextContent).Text, "Value: 'a'")
+		}
+	})
+}
+
+func TestAskNamesToolsAsThePolicyDoes(t *testing.T) {
+	t.Parallel()
+	tools := toolsFile(t, t.TempDir(), "shop")
+	for name, want := range map[string]exitStatus{"shop.get_price": exitPaused, "shop.*": exitPaused, "shop.photo": exitOK, "shop.absent": exitUsage, "other.*": exitUsage} {
+		expect(t, []string{"run", "--state", filepath.Join(t.TempDir(), "state"), "--tools", tools, "--ask", name, "-c", "get_price('a', 1)"}, want)
+	}
+}
+
+func TestMCPNumbersStepsOnAfterARestart(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "state")
+	first := connect(t, "--state", path)
+	runPython(t.Context(), first, "def f(): 1 / 0", false)
+	if err := first.Close(); err != nil {
+		t.Fatal(err)
+	}
+	wantParts(t, runPython(t.Context(), connect(t, "--state", path), "f()", false), `"<step 2>", line 1, in <module>`, `"<step 1>", line 1, in f`)
 }
 
 func TestCallThatHasRunIsNotOfferedAgain(t *testing.T) {

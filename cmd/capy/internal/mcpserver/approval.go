@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/cmd/capy/internal/mcptools"
 	"github.com/capy/capy/internal/report"
 )
 
@@ -30,13 +31,29 @@ type step struct {
 	cancel context.CancelFunc
 	// token names the question that the client is to come back with an answer to.
 	token string
+	asked askedCalls
+}
+
+// response is what the client was told when it answered a question.
+type response struct {
+	token  string
+	result *mcp.CallToolResult
 }
 
 type stepKey struct{}
 
-// Approve asks the client's user about a call. It is for the Config of a runtime that [Run] is given.
+// Approve asks the client's user about a call. It is for the Config of the executor that [Run] is given, which must allow pauses.
+// A call that is refused stays pending, so that those beside it which were accepted are made before the step ends.
 func Approve(ctx context.Context, call capy.ToolCall) error {
 	text, current := report.CallText(call), ctx.Value(stepKey{}).(*step)
+	refusal := current.ask(ctx, text)
+	if current.asked.add(capy.CallID(ctx), call.Name, text, refusal); refusal != nil {
+		return capy.ErrPause
+	}
+	return nil
+}
+
+func (current *step) ask(ctx context.Context, text string) error {
 	if len(text) > maxShown {
 		return fmt.Errorf("it needs the user's approval, and its arguments are too long to show: %d bytes, where %d fit", len(text), maxShown)
 	}
@@ -59,7 +76,7 @@ func (s *server) start(args arguments) *step {
 	go func() {
 		defer close(begun.done)
 		defer cancel()
-		begun.result, begun.err = s.runStep(ctx, args)
+		begun.result, begun.err = s.runStep(mcptools.WithWatcher(ctx, begun.asked.watch), args, &begun.asked)
 	}()
 	return begun
 }
@@ -73,17 +90,23 @@ func (s *server) runPython(ctx context.Context, request *mcp.CallToolRequest, ar
 	switch {
 	case token == "":
 		if s.dropWaiting() {
-			s.notice = "The previous call was ended, since its approval never came. What it had assigned is kept."
+			s.notice = "The previous call was ended, since its approval never came. What it had assigned is kept.\n" + current.asked.account(true)
 		}
 		current = s.start(args)
+	case token == s.answered.token: // the client may have missed the response
+		return new(*s.answered.result), nil, nil
 	case current == nil || current.token != token:
-		return nil, nil, errors.New("the call that asked for this approval has ended, and did not use the tool")
+		return nil, nil, errors.New("the call that asked for this approval is no longer waiting for it, so this answer has no effect. " +
+			"If the approval was also sent earlier, the tool may have run then")
 	default:
 		s.waiting.Store(nil)
 		answer, _ := request.Params.InputResponses[token].(*mcp.ElicitResult)
 		current.verdicts <- verdictOf(answer, nil)
 	}
 	result, err := s.follow(ctx, request, current)
+	if token != "" && err == nil {
+		s.answered = response{token, new(*result)}
+	}
 	return result, nil, err
 }
 

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,8 +37,9 @@ type server struct {
 	turns    *turns
 	// waiting is the step whose question the client has yet to answer, or nil.
 	waiting atomic.Pointer[step]
-	// notice is for the next step's result. Whoever has the turn may use it.
-	notice string
+	// notice is for the next step's result, and answered is for an answer that comes again. Whoever has the turn may use them.
+	notice   string
+	answered response
 
 	// mu keeps a change of tools out of a step, and guards the rest.
 	mu       sync.Mutex
@@ -64,6 +66,9 @@ func Run(ctx context.Context, executor *capy.Executor, store Store, tools *mcpto
 	}
 	stdio := newConnection(in, out, rpcline.Limit(runtime.Limits()))
 	s := &server{executor: executor, store: store, runtime: runtime, tools: tools, stopping: ctx, turns: &stdio.turns}
+	if store != nil {
+		s.steps = lastStep(ctx, executor)
+	}
 	s.host = mcp.NewServer(&mcp.Implementation{Name: "capy", Version: version}, nil)
 	s.publish()
 	watching, stop := context.WithCancel(ctx)
@@ -117,7 +122,7 @@ func (s *server) followTools(ctx context.Context) error {
 	return err
 }
 
-func (s *server) runStep(ctx context.Context, args arguments) (*mcp.CallToolResult, error) {
+func (s *server) runStep(ctx context.Context, args arguments, asked *askedCalls) (*mcp.CallToolResult, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.followTools(ctx); err != nil {
@@ -129,19 +134,22 @@ func (s *server) runStep(ctx context.Context, args arguments) (*mcp.CallToolResu
 		}
 	}
 	s.steps++
-	result, err := s.executor.RunSource(ctx, args.Code, capy.Options{
-		Filename: "<step " + strconv.Itoa(s.steps) + ">", Value: capy.SmallValue, Repr: true,
-	})
+	options := capy.Options{Filename: "<step " + strconv.Itoa(s.steps) + ">", Value: capy.SmallValue, Repr: true}
+	result, err := s.executor.RunSource(ctx, args.Code, options)
+	notes := ""
+	if paused, ok := err.(*capy.Paused); ok {
+		result, notes, err = s.refuse(ctx, paused.Calls, asked, options, result)
+	} else if _, ok := err.(*capy.PauseError); ok { // it has made the accepted calls, and ended where it stood
+		err = asked.firstDenial()
+	}
 	var found images
 	if rest := found.takeFrom(result.Value); len(found) > 0 {
 		// Only a run can write a repr. If it fails, the images are all that is shown.
 		shown, _ := s.runtime.RunSource(ctx, "_shown", capy.Options{Inputs: map[string]any{"_shown": rest}, Value: capy.NoValue, Repr: true})
 		result.Repr = shown.Repr
 	}
-	lines := []string{observation(result, err)}
-	if s.notice != "" {
-		lines, s.notice = slices.Insert(lines, 0, s.notice), ""
-	}
+	lines := slices.DeleteFunc([]string{s.notice, observation(result, err), notes, asked.account(err != nil)}, func(line string) bool { return line == "" })
+	s.notice = ""
 	if s.store != nil {
 		if s.unsaved = s.store.Keep(ctx, err); s.unsaved != nil {
 			lines = append(lines, "Warning: "+s.unsaved.Error()+". The variables last only until the server stops.")
@@ -149,6 +157,33 @@ func (s *server) runStep(ctx context.Context, args arguments) (*mcp.CallToolResu
 	}
 	text := []mcp.Content{&mcp.TextContent{Text: strings.Join(lines, "\n")}}
 	return &mcp.CallToolResult{Content: append(text, found...), IsError: err != nil || s.unsaved != nil}, nil
+}
+
+// refuse ends a step that has paused at calls which were refused. printed is its result so far.
+func (s *server) refuse(
+	ctx context.Context, calls []capy.PendingCall, asked *askedCalls, options capy.Options, printed capy.Result,
+) (result capy.Result, note string, err error) {
+	answers := map[string]capy.Answer{}
+	for _, call := range calls {
+		answers[call.ID] = capy.Refused(asked.withID(call.ID).refusal)
+	}
+	ctx = context.WithoutCancel(ctx) // or else what the step has assigned would be lost
+	result, err = s.executor.Resume(ctx, answers, options)
+	result.Stdout, result.Stderr = printed.Stdout+result.Stdout, printed.Stderr+result.Stderr
+	if pending, _ := s.executor.Pending(); pending != nil { // it is not busy, since mu is held
+		return result, "The variables are those from before this step.", cmp.Or(s.executor.Abandon(ctx), asked.firstDenial())
+	}
+	return result, "", err
+}
+
+// lastStep returns the highest number among the steps whose code an executor still has. A state has their names as plain text.
+func lastStep(ctx context.Context, executor *capy.Executor) (last int) {
+	state, _ := executor.Save(ctx, nil) // without one, a name is at worst used again
+	for _, found := range regexp.MustCompile(`<step (\d{1,9})>`).FindAllSubmatch(state, -1) {
+		number, _ := strconv.Atoi(string(found[1]))
+		last = max(last, number)
+	}
+	return last
 }
 
 // observation is what the model is told of a step.

@@ -58,10 +58,24 @@ func (f *function) tool() capy.Tool {
 	return capy.Tool{Name: f.Name, Description: f.Doc, Awaitable: true, Func: bridge.Signed{Func: f.call, Signature: f.Function}}
 }
 
-func (f *function) call(ctx context.Context, given capy.Arguments) (any, error) {
+// Watcher is told that a call is about to be sent, on the call's goroutine. It returns what is told how that ended.
+type Watcher func(ctx context.Context) (ended func(error))
+
+type watcherKey struct{}
+
+// WithWatcher returns the context for a step whose calls are watched.
+func WithWatcher(ctx context.Context, watch Watcher) context.Context {
+	return context.WithValue(ctx, watcherKey{}, watch)
+}
+
+func (f *function) call(ctx context.Context, given capy.Arguments) (_ any, failure error) {
 	arguments, err := f.argumentsOf(given.Keywords)
 	if err != nil {
 		return nil, err
+	}
+	if watch, ok := ctx.Value(watcherKey{}).(Watcher); ok {
+		ended := watch(ctx)
+		defer func() { ended(failure) }()
 	}
 	var r reply
 	err = f.server.request(ctx, &r, func(ctx context.Context, session *mcp.ClientSession) error {

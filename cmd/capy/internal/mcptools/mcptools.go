@@ -36,6 +36,8 @@ type Set struct {
 
 	servers []*server
 	namer   *namer
+	// offered has the functions behind Tools.
+	offered []*function
 }
 
 // Start connects to the servers side by side and lists their tools. What they log goes to stderr.
@@ -91,12 +93,12 @@ func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, c
 // offer sets Tools from the servers' lists. It returns all the functions, also those that are disabled.
 func (set *Set) offer() []*function {
 	functions := set.namer.functionsOf(set.servers)
-	set.Tools = nil
+	set.Tools, set.offered = nil, nil
 	for _, f := range functions {
 		if set.escapes(f) {
 			note(f.server.log, "the new tool %q of the MCP server %q is left out, since the policy restricts that server", f.remote, f.server.Name)
 		} else if f.isOffered() {
-			set.Tools = append(set.Tools, f.tool())
+			set.Tools, set.offered = append(set.Tools, f.tool()), append(set.offered, f)
 		}
 	}
 	return functions

@@ -31,6 +31,21 @@ func (f *function) isQualifiedBy(entry string) bool {
 	return tool == capability.All || tool != "" && (f.hasName(tool) || tool == signature.NearestName(f.remote))
 }
 
+// Covers reports whether an entry names the offered tool that has this Python name, in any way that a policy can.
+func (set *Set) Covers(entry, name string) bool {
+	return entry == capability.All || entry == name ||
+		slices.ContainsFunc(set.offered, func(f *function) bool { return f.Name == name && f.isQualifiedBy(entry) })
+}
+
+// Knows reports whether an entry covers an offered tool, or all that a server may come to offer.
+func (set *Set) Knows(entry string) bool { return namesAny(entry, set.servers, set.offered) }
+
+func namesAny(entry string, servers []*server, functions []*function) bool {
+	return entry == capability.All ||
+		slices.ContainsFunc(servers, func(s *server) bool { return s.toolIn(entry) == capability.All }) ||
+		slices.ContainsFunc(functions, func(f *function) bool { return entry == f.Name || f.isQualifiedBy(entry) })
+}
+
 // quota returns the lowest of those that name f itself, or else of those that name its server.
 func (f *function) quota(quotas map[string]int) (calls int, isLimited bool) {
 	var own, servers []int
@@ -83,9 +98,7 @@ func (set *Set) escapes(f *function) bool {
 // checkEntries refuses an entry that covers no tool, since its restriction would not apply.
 func checkEntries(rules capability.Rules, servers []*server, functions []*function) error {
 	for _, entry := range settings.ToolEntries(rules) {
-		if entry == capability.All || entry == capability.FinalAnswer ||
-			slices.ContainsFunc(servers, func(s *server) bool { return s.toolIn(entry) == capability.All }) ||
-			slices.ContainsFunc(functions, func(f *function) bool { return entry == f.Name || f.isQualifiedBy(entry) }) {
+		if entry == capability.FinalAnswer || namesAny(entry, servers, functions) {
 			continue
 		}
 		problem := fmt.Sprintf("--tools has no tool %q, which the policy names", entry)
