@@ -6,7 +6,7 @@ from ._grader import Grader, GraderError
 from ._objects import ScriptObject
 from ._pause import Pause, Paused, PendingCall, call_id
 from ._process import find_binary
-from ._saved import Snapshot
+from ._snapshot import Snapshot
 
 __all__ = [
     "CapyExecutor",

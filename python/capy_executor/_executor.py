@@ -1,14 +1,14 @@
 """The executor that a CodeAgent drives."""
 
-import base64
 import contextlib
 import copy
 import inspect
 import os
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, SupportsIndex
 
 from ._classes import Message
 from ._compat import CodeOutput, InterpreterError, PythonExecutor
@@ -18,9 +18,10 @@ from ._gate import Gate
 from ._host import FAILED
 from ._objects import ScriptObject
 from ._output import routed
-from ._pause import CALL_ID, Pause, Paused, PendingCall, pending_calls
+from ._pause import CALL_ID, ByCall, Calls, Pause, Paused, PendingCall, answers_of
+from ._pickling import check_pickles, portable_tool
 from ._process import PROTOCOL, UNDEFINED, Process, ProcessLost, RequestError, find_binary, why_refused
-from ._saved import Snapshot
+from ._snapshot import Snapshot, read_snapshot
 from ._variables import Variables, describe_tool
 
 Function = Callable[..., Any]
@@ -35,6 +36,8 @@ STEP_LOST = (
     "The interpreter process ended unexpectedly during a step. A new one has the variables, functions and imports from before "
     "that step, but whatever its tools did is still done."
 )
+CLEANED_UP = "cleanup() has ended the interpreter process, and its state is gone."
+ALL = "*"
 
 
 def final_answer(answer: Any) -> Any:
@@ -56,7 +59,7 @@ class CapyExecutor(PythonExecutor):
         mounts: directories to show to the code, as for --mount: "DIR:/PATH", with ":overlay" or ":rw" to allow writing.
         host_modules: modules of this Python that the code may import and use. Each is trusted as a tool is.
         refuse: the dotted names of more functions, classes and modules that the code may not reach in those.
-        ask: the names of the tools at which a step pauses, until resume approves the call.
+        ask: the names of the tools at which a step pauses, until resume approves the call. "*" is all but final_answer.
         pauses: whether a tool may pause the step, by raising Pause. It is implied by ask.
         recovers: whether to save the state after each change, so that it survives the death of the capy process.
     """
@@ -103,8 +106,6 @@ class CapyExecutor(PythonExecutor):
         self._first_files = list(files.items()) if files else []
         self._variables: dict[str, Any] = {}
         self._logs = ""
-        self._steps = 0
-        self._sent = Variables()
         self._start(None)
 
     def _start(self, snapshot: Snapshot | None) -> None:
@@ -113,9 +114,12 @@ class CapyExecutor(PythonExecutor):
         self._is_running = False
         # What the next step must tell the model instead of running, or "".
         self._loss = ""
-        # What a new process starts from.
-        self._checkpoint = snapshot
-        self._pending: list[PendingCall] = []
+        # Why there is no state to save, or "". It lasts until a step or a restore makes one.
+        self._lack = ""
+        # What a new process starts from, and whether the step that is paused in it has since gone on or been dropped.
+        self._checkpoint, self._is_pause_spent = snapshot, False
+        self._steps = 0
+        self._sent = Variables()
         self._step = ("", "")
         self._process: Process | None = None
         self._connect()
@@ -141,17 +145,17 @@ class CapyExecutor(PythonExecutor):
         """Make copies of values global variables of the code. Sending an object again keeps the code's changes to its copy."""
         with self._session() as process:
             for name, value in variables.items():
-                self._sent.send(process, name, value, name in self._asked)
+                self._sent.send(process, name, value, self._asks(name))
                 self._variables[name] = value
 
     def __call__(self, code_action: str) -> CodeOutput:
         """Run one step. Raises InterpreterError or ExecutionTimeoutError, after which the executor is still usable, or Paused."""
-        with self._session() as process:
+        with self._session(tells_model=True) as process:
             self._logs = ""
             if self._loss:
                 loss, self._loss = self._loss, ""
                 raise InterpreterError(loss)
-            if self._pending:
+            if process.pending:
                 raise RuntimeError("A step is paused. Call resume or abandon first.")
             self._steps += 1
             self._step = (code_action, f"<step {self._steps}>")
@@ -161,68 +165,91 @@ class CapyExecutor(PythonExecutor):
     @property
     def pending(self) -> list[PendingCall]:
         """The calls at which a step is paused."""
-        with self._session():
-            return list(self._pending)
+        with self._session() as process:
+            self._check_loss()
+            return process.pending
 
     def resume(
         self,
         *,
-        approve: Iterable[str] = (),
-        refuse: Mapping[str, str] | None = None,
-        results: Mapping[str, Any] | None = None,
-        errors: Mapping[str, Exception] | None = None,
+        approve: Calls = (),
+        refuse: Calls | ByCall[str] | None = None,
+        results: ByCall[Any] | None = None,
+        errors: ByCall[Exception | type[Exception] | str] | None = None,
     ) -> CodeOutput:
-        """Go on with the paused step, and end as a call of the executor does. Each argument has the ids of pending calls.
+        """Go on with the paused step, and end as a call of the executor does. Each argument has pending calls or their ids.
 
-        approve has the tools run, and refuse gives reasons that end the step. results and errors stand for the tools' own.
+        approve has the tools run. refuse ends the step, and may give reasons. results and errors stand for the tools' own.
         """
-        with self._session() as process:
-            host = process.host
-            answers: list[tuple[str, Message]] = [
-                *((call, {"approve": True}) for call in ([approve] if isinstance(approve, str) else approve)),
-                *((call, {"refuse": reason or "no reason was given"}) for call, reason in (refuse or {}).items()),
-                *((call, {"result": host.encode(value)}) for call, value in (results or {}).items()),
-                *((call, {"error": host.describe(error)}) for call, error in (errors or {}).items()),
-            ]
-            if len(dict(answers)) < len(answers):
-                raise ValueError("a call has more than one answer")
-            return self._take_step(process, "resume", {"answers": dict(answers)})
+        answers = answers_of(approve, refuse, results, errors)
+        with self._session(tells_model=True) as process:
+            self._check_loss()
+            encoders: dict[str, Function] = {"result": process.host.encode, "error": process.host.describe}
+            encoded = {call: {kind: encoders[kind](what) if kind in encoders else what} for call, (kind, what) in answers.items()}
+            return self._take_step(process, "resume", {"answers": encoded})
 
     def abandon(self) -> None:
         """Drop the paused step, and go back to the variables from before it."""
         with self._session() as process:
+            self._check_loss()
+            self._is_pause_spent = True
             process.request("abandon", {})
-            self._pending = []
 
     def save(self) -> Snapshot:
         """Return all that the steps have left, and the step that is paused. Raises InterpreterError for what cannot be saved."""
         with self._session() as process:
+            if self._lack:
+                raise InterpreterError(self._lack)
             return self._checkpoint if self._checkpoint and not process.has_changed else self._save(process)
 
     def restore(self, snapshot: Snapshot | bytes) -> None:
         """Replace the state with a saved one. Send the tools first. After an InterpreterError the executor is as it was."""
         with self._session() as process:
-            self._restore(process, snapshot if isinstance(snapshot, Snapshot) else Snapshot(base64.b64encode(snapshot).decode()))
-            self._loss, self._sent = "", Variables()
+            self._restore(process, snapshot if isinstance(snapshot, Snapshot) else read_snapshot(snapshot))
+            self._loss = self._lack = ""
 
     def fork(self) -> "CapyExecutor":
         """Return an executor with a process of its own and a copy of the state. The two share the objects of this Python."""
-        return copy.copy(self)
+        other = object.__new__(type(self))
+        other.__setstate__(self._parts())
+        return other
 
-    def __getstate__(self) -> dict[str, Any]:
-        with self._lock:
-            own = ("_gate", "_lock", "_process", "_checkpoint", "_pending")
-            return {name: copy.copy(value) for name, value in vars(self).items() if name not in own} | {
-                "_checkpoint": self.save()
-            }
+    def __copy__(self) -> "CapyExecutor":
+        return self.fork()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "CapyExecutor":
+        other = memo[id(self)] = object.__new__(type(self))
+        other.__setstate__(copy.deepcopy(self._parts(), memo))
+        return other
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        parts = self._parts()
+        for attribute, what in (("static_tools", "tool"), ("additional_functions", "tool"), ("_variables", "variable")):
+            values = parts[attribute] = {name: portable_tool(value) for name, value in parts[attribute].items()}
+            blame = f"the executor's {what} {{}}, so pickle what save() returns".format
+            check_pickles(((partial(blame, name), value) for name, value in values.items()), int(protocol))
+        return object.__new__, (type(self),), parts
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._start(state["_checkpoint"])
 
+    def _parts(self) -> dict[str, Any]:
+        with self._lock:
+            own = ("_gate", "_lock", "_process", "_checkpoint", "_sent")
+            parts = {name: copy.copy(value) for name, value in vars(self).items() if name not in own}
+            return parts | {"_checkpoint": self.save()}
+
+    def _asks(self, name: str) -> bool:
+        return name in self._asked or ALL in self._asked and name != FINAL_ANSWER
+
+    def _check_loss(self) -> None:
+        if self._loss:
+            raise InterpreterError(self._loss)
+
     def _save(self, process: Process) -> Snapshot:
         keeper, kept = process.keeper, process.keeper.referents()
-        if not self._pending:
+        if not process.pending:
             keeper.start_from({})
         try:
             state = process.request("save", {})["state"]
@@ -230,7 +257,9 @@ class CapyExecutor(PythonExecutor):
             keeper.start_from(kept)
             raise
         keeper.note_latest()
-        return Snapshot(state, keeper.referents(), self._step if self._pending else ("", ""))
+        return Snapshot(
+            state, keeper.referents(), self._step if process.pending else ("", ""), self._steps, dict(self._sent.sent)
+        )
 
     def _restore(self, process: Process, snapshot: Snapshot) -> None:
         keeper, kept = process.keeper, process.keeper.referents()
@@ -238,33 +267,35 @@ class CapyExecutor(PythonExecutor):
         self._gate.offer(self.static_tools.values())
         process.host.keep_up()
         try:
-            restored = process.request("restore", {"state": snapshot._state})
+            process.request("restore", {"state": snapshot._state})
         except BaseException:
             keeper.start_from(kept)
             raise
         keeper.note_latest()
-        self._pending, self._step = pending_calls(restored["pending"]), snapshot._step
+        self._step = snapshot._step
+        self._steps, self._sent = max(self._steps, snapshot._steps), Variables(snapshot._sent)
 
     def _take_step(self, process: Process, method: str, params: Message) -> CodeOutput:
         self._update_limits(process)
         functions = {name: value for name, value in self._variables.items() if inspect.isroutine(value)}
-        if unknown := self._asked.difference(functions, self.static_tools):  # a typing mistake would leave a tool unguarded
+        if unknown := self._asked.difference(functions, self.static_tools, [ALL]):  # a mistyped name would guard nothing
             raise ValueError(f"ask names tools that have not been sent: {', '.join(sorted(unknown))}")
         calls = _Calls(process, functions | self.static_tools)
         self._gate.offer(self.static_tools.values())
         process.host.timeout = self.timeout_seconds
-        pending, self._pending = self._pending, []
-        try:
-            with routed() if self._gate.grants else contextlib.nullcontext():
-                result = process.request(method, params, calls.reply)
-        except RequestError:
-            self._pending = pending
-            raise
+        if method == "resume":
+            self._is_pause_spent = True
+        else:
+            self._lack = ""
+        with routed() if self._gate.grants else contextlib.nullcontext():
+            result = process.request(method, params, calls.reply)
         failure, process.host.failure = process.host.failure, None
         logs = self._logs = result["stdout"]
-        if result["status"] == "paused":
-            self._pending = pending_calls(result["pending"])
-            raise Paused(list(self._pending), logs)
+        paused = Paused(process.pending, logs, self) if result["status"] == "paused" else None
+        if paused and calls.inner_pause:
+            calls.inner_pause.callers.append(paused)
+        if stop := calls.inner_pause or paused:
+            raise stop
         if result["status"] == "ok" and not result.get("value_omitted"):
             is_final = result.get("final", False)
             return CodeOutput(
@@ -277,7 +308,7 @@ class CapyExecutor(PythonExecutor):
             unseen = ScriptObject("object", "<a value too large, too deep or too cyclic to show>")
             return CodeOutput(output=unseen, logs=logs, is_final_answer=False)
         if result["status"] == "internal":
-            raise InterpreterError(f"{self._lose(process)}\nThis is a bug in capy: {result['error']['message']}")
+            raise InterpreterError(f"{self._lose(process, True)}\nThis is a bug in capy: {result['error']['message']}")
         explain_handle(result["error"], process.host.classes.handle_names())
         raise step_error(*self._step, result, self.timeout_seconds, failure)
 
@@ -287,7 +318,8 @@ class CapyExecutor(PythonExecutor):
         if process:
             process.close()
         self._variables, self._sent = {}, Variables()
-        self._loss, self._checkpoint, self._pending = "", None, []
+        self._loss, self._checkpoint = "", None
+        self._lack = CLEANED_UP if self._steps else ""
 
     def __enter__(self) -> "CapyExecutor":  # noqa: PYI034 - Python 3.10 has no Self
         return self
@@ -296,7 +328,7 @@ class CapyExecutor(PythonExecutor):
         self.cleanup()
 
     @contextlib.contextmanager
-    def _session(self) -> Iterator[Process]:
+    def _session(self, tells_model: bool = False) -> Iterator[Process]:
         """Give one thread the use of a live process."""
         with self._lock:
             if self._is_running:
@@ -308,7 +340,7 @@ class CapyExecutor(PythonExecutor):
                     yield process
                 except ProcessLost:
                     raise InterpreterError(
-                        self._lose(process) or "The interpreter process ended unexpectedly. Try again."
+                        self._lose(process, tells_model) or "The interpreter process ended unexpectedly. Try again."
                     ) from None
                 except (Exception, Paused):
                     self._take_checkpoint(process)
@@ -320,7 +352,7 @@ class CapyExecutor(PythonExecutor):
                 self._is_running = False
 
     def _take_checkpoint(self, process: Process) -> None:
-        if not (self._recovers and process.has_changed and process is self._process):
+        if not (self._recovers and process.has_changed and process is self._process) or self._lack:
             return
         try:
             self._checkpoint = self._save(process)
@@ -329,22 +361,24 @@ class CapyExecutor(PythonExecutor):
         except RequestError as error:
             self._checkpoint = None
             warnings.warn(f"The state will not survive the death of the capy process: {error}", RuntimeWarning, stacklevel=1)
-        process.has_changed = False
+        process.has_changed = self._is_pause_spent = False
 
-    def _lose(self, process: Process) -> str:
-        """Give a process up, and return what the model must be told of that."""
+    def _lose(self, process: Process, tells_model: bool) -> str:
+        """Give a process up, and return what the model must be told of that. Unless it is told now, the next step does so."""
         process.close()
-        self._process, self._loss = None, ""
+        self._process = None
         if not self._checkpoint:
-            self._pending = []
-            return STATE_LOST
-        return STEP_LOST if process.has_changed else ""
+            loss = self._lack = STATE_LOST
+        else:
+            loss = STEP_LOST if process.has_changed else self._loss
+        self._loss = "" if tells_model else loss
+        return loss
 
     def _connect(self) -> Process:
         if self._process and self._process.is_alive:
             return self._process
         if self._process:
-            self._loss = self._lose(self._process)
+            self._lose(self._process, False)
         process = Process(self._command, self._gate)
         try:
             self._prepare(process)
@@ -380,16 +414,23 @@ class CapyExecutor(PythonExecutor):
                 write_file(process, path, content)
         for name, value in self._variables.items():
             if not self._checkpoint or inspect.isroutine(value):
-                self._sent.send(process, name, value, name in self._asked)
+                self._sent.send(process, name, value, self._asks(name))
         self._add_tools(process, self.static_tools)
         if self._checkpoint:
-            # One that does not restore is not tried for ever.
-            checkpoint, self._checkpoint, self._pending = self._checkpoint, None, []
-            self._restore(process, checkpoint)
-            self._checkpoint = checkpoint
+            self._recover(process, self._checkpoint)
+
+    def _recover(self, process: Process, checkpoint: Snapshot) -> None:
+        # One that does not restore is not tried for ever.
+        loss, self._checkpoint = self._loss, None
+        self._loss = self._lack = STATE_LOST
+        self._restore(process, checkpoint)
+        if self._is_pause_spent and process.pending:  # its calls may have been made, so they must not be offered again
+            process.request("abandon", {})
+            checkpoint = self._save(process)
+        self._checkpoint, self._is_pause_spent, self._loss, self._lack = checkpoint, False, loss, ""
 
     def _add_tools(self, process: Process, tools: Mapping[str, Function]) -> None:
-        process.request("add_tools", {"tools": [describe_tool(name, tool, name in self._asked) for name, tool in tools.items()]})
+        process.request("add_tools", {"tools": [describe_tool(name, tool, self._asks(name)) for name, tool in tools.items()]})
 
     def _wanted_limits(self) -> dict[str, float]:
         timeout, length = self.timeout_seconds, self.max_print_outputs_length
@@ -409,6 +450,8 @@ class _Calls:
     def __init__(self, process: Process, tools: Mapping[str, Function]) -> None:
         self._host, self._tools = process.host, tools
         self.answer: Any = None
+        # The pause of another executor, such as a managed agent's, that has come out of a tool.
+        self.inner_pause: Paused | None = None
 
     def reply(self, call: Message) -> Message:
         name, outer = call["name"], CALL_ID.set(call.get("call_id", ""))
@@ -419,7 +462,10 @@ class _Calls:
             if name == FINAL_ANSWER:  # the script never sees it, so it stays here as it is
                 self.answer, value = value, None
             return {"result": self._host.encode(value)}
-        except Pause:
+        except (Pause, Paused) as pause:
+            if isinstance(pause, Paused):
+                pause._within.append(name)
+                self.inner_pause = pause
             return {"error": {"code": FAILED, "message": "paused", "data": {"pause": True}}}
         except Exception as error:  # noqa: BLE001 - the script is the one to catch it
             return {"error": self._host.describe(error)}

@@ -16,12 +16,14 @@ from typing import IO, Any
 from ._classes import Message
 from ._gate import Gate
 from ._host import Abandoned, Host
+from ._pause import PendingCall, pending_calls
 from ._saved import Keeper
 
 PROTOCOL = 1
 UNDEFINED = -32001
-STEPS = ("run", "resume")
-CHANGES = (*STEPS, "set", "add_tools", "write_file", "restore", "abandon")
+# The requests that may release objects, and may pause a step or end a pause.
+STEPS = ("run", "resume", "restore", "abandon")
+CHANGES = (*STEPS, "set", "add_tools", "write_file")
 
 
 class ProcessLost(Exception):
@@ -93,8 +95,9 @@ class Process:
         self._serving: tuple[int, Callable[[Message], Message] | None] = (0, None)
         # The responses that requests are waiting for. One may come while a later request is waiting too.
         self._responses: dict[int, Message | None] = {}
-        # The steps whose results are yet to come. Even that of an interrupted one releases objects.
+        # The steps whose results are yet to come. Even that of an interrupted one counts.
         self._runs: set[int] = set()
+        self._pending: list[PendingCall] = []
         this = weakref.proxy(self)  # a cycle would keep the process running until Python's collector came
         self.host = Host(
             gate,
@@ -112,6 +115,14 @@ class Process:
     def is_alive(self) -> bool:
         """Whether the process can take a request."""
         return self._child.poll() is None
+
+    @property
+    def pending(self) -> list[PendingCall]:
+        """The calls at which a step is paused."""
+        if self._runs:  # one was interrupted, and its result comes before any other
+            self._exchange("names", {})
+            self._runs.clear()
+        return list(self._pending)
 
     def request(self, method: str, params: Message, on_call: Callable[[Message], Message] | None = None) -> Any:
         """Return the result of a request. on_call gives the members of the reply to each tool call."""
@@ -156,7 +167,10 @@ class Process:
             if "method" not in message:
                 if message["id"] in self._runs:
                     self._runs.remove(message["id"])
-                    host.shelf.release(message.get("result", {}).get("release", ()))
+                    result = message.get("result") or {}
+                    host.shelf.release(result.get("release", ()))
+                    if "error" not in message and not result.get("still_paused"):
+                        self._pending = pending_calls(result.get("pending", ()))
                 if (number := message["id"] or awaited) in self._responses:
                     self._responses[number] = message
                 return

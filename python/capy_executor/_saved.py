@@ -1,59 +1,15 @@
-"""Saved states, and the objects of this Python that they refer to."""
+"""Keeps the objects of this Python that a saved state refers to."""
 
-import base64
-import importlib
 import types
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
 
 from ._classes import Classes, Message
 from ._encode import tagged
 from ._gate import Gate, Refusal
 from ._host import FAILED
 from ._objects import Shelf
-
-
-@dataclass(frozen=True)
-class Referent:
-    """A class of the host's, or an instance of it, and how that crosses."""
-
-    cls: type
-    is_live: bool
-    is_record: bool
-    is_instance: bool
-    value: Any
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Name a module, and a class such as that of functions, which pickle cannot do by itself."""
-        cls = next((name for name, each in vars(types).items() if each is self.cls), self.cls)
-        module = self.value.__name__ if isinstance(self.value, types.ModuleType) else ""
-        return _referent, (cls, self.is_live, self.is_record, self.is_instance, None if module else self.value, module)
-
-
-def _referent(cls: type | str, is_live: bool, is_record: bool, is_instance: bool, value: object, module: str) -> Referent:
-    value = importlib.import_module(module) if module else value
-    return Referent(getattr(types, cls) if isinstance(cls, str) else cls, is_live, is_record, is_instance, value)
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """An executor's state. It can be pickled if the objects of this Python that it refers to can.
-
-    bytes(snapshot) needs no pickle, but raises ValueError if there are any such objects.
-    """
-
-    # In base64, as the protocol has it. Most snapshots only ever go back to capy.
-    _state: str = field(repr=False)
-    _referents: Mapping[str, Referent] = field(default_factory=dict, repr=False)
-    # The code and the file name of the step that is paused, for its error messages.
-    _step: tuple[str, str] = field(default=("", ""), repr=False)
-
-    def __bytes__(self) -> bytes:
-        if names := sorted({each.cls.__qualname__ for each in self._referents.values()}):
-            raise ValueError(f"the state refers to classes or objects of this Python ({', '.join(names)}), so pickle it instead")
-        return base64.b64decode(self._state)
+from ._snapshot import Referent
 
 
 class Keeper:
@@ -84,14 +40,19 @@ class Keeper:
         try:
             return {"result": self._encode(params["class"], params["ref"]) if method == "encode" else self._decode(params["key"])}
         except Refusal as refusal:
-            return {"error": {"code": FAILED, "message": f"it has the {refusal.what} {refusal.name}, which is not granted"}}
+            return {
+                "error": {
+                    "code": FAILED,
+                    "message": f"it has the {refusal.what} {refusal.name}, which is not granted in host_modules",
+                }
+            }
         except KeyError:
             return {"error": {"code": FAILED, "message": "it refers to an object of the host's that did not come with it"}}
 
     def _encode(self, number: int, ref: int | None) -> str:
         host = self._classes.by_number[number]
         value = None if ref is None else self._shelf.by_ref[ref].value
-        referent = Referent(host.cls, host.is_live, host.is_record, ref is not None, value)
+        referent = Referent(value, host.cls, host.is_live, host.is_record, ref is not None)
         key = self._keys.setdefault(_identity(referent), uuid.uuid4().hex)
         self._referents[key] = referent
         return key
@@ -99,7 +60,8 @@ class Keeper:
     def _decode(self, key: str) -> Message:
         referent = self._referents[key]
         if referent.is_live and not self._gate.grants:
-            raise Refusal("class", referent.cls.__qualname__)
+            modules = [each.value.__name__ for each in self._referents.values() if isinstance(each.value, types.ModuleType)]
+            raise Refusal("module", min(modules, key=len, default=referent.cls.__module__))
         if referent.is_live and referent.is_instance:
             self._gate.check(referent.value)
         if issubclass(referent.cls, BaseException):

@@ -2,7 +2,10 @@
 
 import contextlib
 import io
+import pickle
 import re
+import subprocess
+import sys
 import tempfile
 import unittest
 from importlib.util import find_spec
@@ -175,3 +178,25 @@ class Refusals(Case):
 
     def test_a_variable_in_a_query_is_unsupported(self) -> None:
         self.assertIn("@name in an expression for pandas is not supported", self.failure("n = 1\ndf.query('a > @n')"))
+
+
+@needs_libraries
+class Snapshots(Case):
+    def test_a_pickle_goes_on_in_another_python(self) -> None:
+        executor = self.make(host_modules=["numpy", "pandas"])
+        executor(
+            "import numpy as np, pandas as pd\nfrom numpy import mean\nprint(np.sum([1, 2]))\n"
+            "rng, rand, add = np.random.default_rng(1), np.random.rand, np.add\n"
+            "df = pd.DataFrame({'k': ['a', 'a', 'b'], 'n': [1, 2, 3]})\nrows = list(df.itertuples())\n"
+            "for _, row in df.iterrows(): pass\nfor key, group in df.groupby('k'): pass\nitems = [n for n in np.arange(3)]\n"
+            "total, when, options = df.n.sum, pd.Timestamp('2024-01-05'), pd.options\nprint(df.loc[0, 'n'], df.k.str.upper())"
+        )
+        code = "np.random.seed(1)\nprint(rand(), np.random.normal(), rng.random(), mean(items), add(1, 2), rows, total(), group, when)"
+        stored = pickle.dumps((executor.save(), code))
+        other = (
+            "import pickle, sys, capy_executor\nsnapshot, code = pickle.load(sys.stdin.buffer)\n"
+            "executor = capy_executor.CapyExecutor(host_modules=['numpy', 'pandas'])\n"
+            "executor.restore(snapshot)\nprint(executor(code).logs, end='')"
+        )
+        printed = subprocess.run([sys.executable, "-B", "-c", other], input=stored, stdout=subprocess.PIPE, check=True).stdout
+        self.assertEqual(printed.decode(), executor(code).logs)

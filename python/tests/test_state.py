@@ -2,7 +2,11 @@
 
 import copy
 import pickle
+import threading
+import unittest
+from importlib.util import find_spec
 from typing import Any
+from unittest import mock
 
 from capy_executor import CapyExecutor, InterpreterError, Pause, Paused, call_id
 from test_data import Order
@@ -53,11 +57,87 @@ class Saving(Case):
                 self.assertEqual(other("ticket").output is ticket, index == 0)
         self.assertEqual(self.executor.state["items"], [1, 2])
 
+    def test_tools_that_are_sent_again_stay_savable(self) -> None:
+        executor = self.make(["functools"], ask=["order_of"])
+        executor.send_tools({"order_of": order_of})
+        executor("import functools\nheld = {'f': order_of}, functools.partial(order_of, 3)\ndef g(f=order_of): return f\n0")
+        executor.send_tools({"order_of": order_of})
+        executor.restore(executor.save())
+        executor.send_tools({"order_of": lambda number: -number})
+        self.assertRaises(Paused, executor, "held[1](), g() is held[0]['f'] is order_of")
+        self.assertEqual(executor.resume(approve=executor.pending[0].id).output, (-3, True))
+
+    def test_a_lost_state_is_not_saved_as_an_empty_one(self) -> None:
+        for use in (CapyExecutor.save, CapyExecutor.fork, pickle.dumps, lambda each: each.pending, CapyExecutor.resume):
+            executor = self.make()
+            executor("x = 1")
+            good = executor.save()
+            kill(executor)
+            for again in (use, use, lambda each: each("1"), CapyExecutor.save):
+                self.assertRaisesRegex(InterpreterError, "state was lost", again, executor)
+            executor.restore(good)
+            self.assertEqual(executor.fork()("x").output, 1)
+        executor.cleanup()
+        self.assertRaisesRegex(InterpreterError, "cleanup", executor.save)
+        executor("y = 2")
+        self.assertEqual(executor.fork()("y").output, 2)
+
+    def restored(self, executor: CapyExecutor) -> list[CapyExecutor]:
+        """Return a copy made in each way."""
+        snapshot = executor.save()
+        stored: list[Any] = [snapshot, pickle.loads(pickle.dumps(snapshot))]
+        stored += [] if snapshot._referents else [bytes(snapshot)]
+        copies = [self.make() for _ in stored]
+        for other, each in zip(copies, stored):
+            other.restore(each)
+        return [*copies, executor.fork(), copy.deepcopy(executor), pickle.loads(pickle.dumps(executor))]
+
+    def test_arguments_keep_their_changes(self) -> None:
+        for cart in ([{"a", "b"}], [order_of(1)]):
+            executor = self.make()
+            executor.send_variables({"cart": cart, "changed": [1]})
+            executor("cart.append(2)\nchanged.append(2)")
+            for other in self.restored(executor):
+                other.send_variables({"cart": cart, "changed": [3]})
+                self.assertEqual(other("len(cart), changed").output, (2, [3]))
+                other.send_variables({"cart": list(cart)})
+                self.assertEqual(other("len(cart)").output, 1)
+
+    def test_another_handle_is_another_argument(self) -> None:
+        self.executor.send_variables({"tickets": [Ticket()]})
+        for other in self.restored(self.executor):
+            other.send_variables({"tickets": [ticket := Ticket()]})
+            self.assertIs(other("tickets[0]").output, ticket)
+
+    def test_steps_go_on_counting(self) -> None:
+        self.executor("def f(): 1 / 0")
+        for other in self.restored(self.executor):
+            self.assertRaisesRegex(
+                InterpreterError, r'(?s)"<step 2>", line 1, in <module>.*"<step 1>", line 1, in f', other, "f()"
+            )
+
+    @unittest.skipUnless(find_spec("numpy"), "needs numpy")
+    def test_classes_that_no_module_shows_pickle(self) -> None:
+        executor = self.make(host_modules=["numpy"])
+        executor("import numpy as np\nrng = np.random.default_rng(1)\nitems = iter(np.arange(3))\nnp.sum([1, 2])")
+        executor.restore(pickle.loads(pickle.dumps(executor.save())))
+        self.assertEqual(
+            executor("int(np.sum(list(items))), rng.random() == np.random.default_rng(1).random()").output, (3, True)
+        )
+
+    def test_what_does_not_pickle_is_named(self) -> None:
+        self.executor.send_tools({"lock": threading.Lock, "local": lambda: 1})
+        self.assertRaisesRegex(pickle.PicklingError, "tool local", pickle.dumps, self.executor)
+        self.executor("held = lock()")
+        self.assertRaisesRegex(pickle.PicklingError, "the lock <unlocked .*still has", pickle.dumps, self.executor.save())
+        self.executor("del held")
+        self.make().restore(pickle.loads(pickle.dumps(self.executor.save())))
+
     def test_host_modules_need_the_grant(self) -> None:
         executor = self.make(host_modules=["ipaddress"])
         executor("import ipaddress\nnet = ipaddress.ip_network('10.0.0.0/30')")
         snapshot = pickle.loads(pickle.dumps(executor.save()))
-        with self.assertRaisesRegex(InterpreterError, "not granted"):
+        with self.assertRaisesRegex(InterpreterError, "module ipaddress, which is not granted"):
             self.executor.restore(snapshot)
         executor.restore(snapshot)
         self.assertIs(executor("ipaddress.ip_address('10.0.0.1') in net").output, True)
@@ -114,8 +194,68 @@ class Pausing(Case):
         executor.abandon()
         self.assertEqual(executor("a").output, {1})
 
+    def test_forms_of_answers(self) -> None:
+        executor = self.make(ask=["*"], additional_functions={"order_of": order_of})
+        code = "try: r = order_of(1).number\nexcept Exception as e: r = repr(e)\nfinal_answer(r)"
+        (call,) = self.paused_at(executor, code).calls
+        for wrong in (
+            {"approve": True},
+            {"approve": {call.id: False}},
+            {"refuse": {call: 1}},
+            {"results": [call]},
+            {"errors": {call: 1}},
+            {"errors": {call: KeyboardInterrupt()}},
+        ):
+            self.assertRaisesRegex(TypeError, next(iter(wrong)), executor.resume, **wrong)
+        paused = executor.save()
+        for answers, output in (
+            ({"approve": executor.pending}, 1),
+            ({"approve": call}, 1),
+            ({"results": {call: order_of(2)}}, 2),
+            ({"errors": {call.id: "down"}}, "RuntimeError('down')"),
+            ({"errors": {call.id: KeyError}}, "KeyError()"),
+        ):
+            self.assertEqual(executor.resume(**answers).output, output)
+            executor.restore(paused)
+        self.assertRaisesRegex(InterpreterError, "no reason was given", executor.resume, refuse=[call.id])
+
+    def test_a_pause_inside_a_tool(self) -> None:
+        inner = self.make(ask=["order_of"], additional_functions={"order_of": order_of})
+        outer = self.make(pauses=True, additional_functions={"helper": lambda: inner("order_of(4).number")})
+        paused = self.paused_at(outer, "print('asking')\nhelper() + 1")
+        (caller,) = paused.callers
+        self.assertEqual((paused.executor, caller.executor, caller.logs), (inner, outer, "asking\n"))
+        self.assertEqual(str(paused), "the step has paused at order_of, inside helper")
+        self.assertEqual(outer.resume(results={caller.calls[0]: inner.resume(approve=paused.calls).output}).output, 5)
+        unable = self.make(additional_functions=outer.additional_functions)
+        paused = self.paused_at(unable, "x = 1\nhelper()\nx = 2")
+        self.assertEqual((paused.executor, paused.callers, unable("x").output), (inner, [], 1))
+
+    def test_an_interrupted_replay_leaves_the_step_paused(self) -> None:
+        executor = self.make(ask=["order_of"], additional_functions={"order_of": order_of})
+        executor.send_variables({"ticket": Ticket()})
+        calls = self.paused_at(executor, "order_of(1).number").calls
+        assert executor._process
+        with mock.patch.object(executor._process.keeper, "reply", side_effect=KeyboardInterrupt):
+            self.assertRaises(KeyboardInterrupt, executor.resume, approve=calls[0].id)
+        self.assertEqual(executor.pending, calls)
+        self.assertEqual(executor.resume(approve=calls[0].id).output, 1)
+
 
 class Recovering(Case):
+    def test_a_call_that_has_run_is_not_offered_again(self) -> None:
+        executor = self.executor = self.make(recovers=True, ask=["order_of"])
+        executor.send_tools({"die": lambda: kill(executor), "stop": fail_with(KeyboardInterrupt()), "order_of": order_of})
+        executor("x = 1")
+        self.assertRaises(Paused, executor, "x = 2\norder_of(1)\ndie()")
+        self.assertRaisesRegex(InterpreterError, "from before that step", executor.resume, approve=executor.pending[0].id)
+        self.assertEqual((executor.pending, executor.fork().pending, executor("x").output), ([], [], 1))
+        self.assertRaises(Paused, executor, "order_of(1)\nstop()")
+        self.assertRaises(KeyboardInterrupt, executor.resume, approve=executor.pending[0].id)
+        kill(executor)
+        self.assertIn("from before that step", self.failure("x"))
+        self.assertEqual(executor.pending, [])
+
     def test_state_survives_the_process(self) -> None:
         executor = self.executor = self.make(recovers=True, ask=["order_of"], files={})
         executor.send_tools({"die": lambda: kill(executor), "order_of": order_of})

@@ -25,6 +25,8 @@ const (
 	Image Section = iota + 1
 	// Journal is the inputs of a step that was paused after that.
 	Journal
+	// Notes is whatever a host keeps with a state. capy neither writes nor reads it.
+	Notes
 	sectionEnd
 )
 
