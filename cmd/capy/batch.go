@@ -128,6 +128,7 @@ func (f *batchFlags) check(path string) error {
 }
 
 func (a *app) batch(ctx context.Context, path string, f *batchFlags) error {
+	a.hasForeignTools = f.nats.url != ""
 	rt, err := a.newRuntime(cmp.Or(f.options.Workers, runtime.GOMAXPROCS(0)))
 	if err != nil {
 		return err

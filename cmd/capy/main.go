@@ -51,6 +51,8 @@ type app struct {
 	// tools are those of --tools.
 	tools    mcptools.Set
 	approval approval
+	// hasForeignTools is set if a client or a worker may bring tools, whose names the command cannot know.
+	hasForeignTools bool
 	// hasBegun is set once the command line has been understood.
 	hasBegun bool
 }
@@ -116,6 +118,10 @@ func (a *app) newRuntime(runs int) (*capy.Runtime, error) {
 	config, err := a.config()
 	if err != nil {
 		return nil, err
+	}
+	// The servers of --tools have been checked already. A policy file may also serve commands that have tools.
+	if name := a.flags.NamedTool(); name != "" && a.tools.Policy == nil && !a.hasForeignTools {
+		return nil, fmt.Errorf("there is no tool %q, which a flag names: without --tools there are no tools", name)
 	}
 	if a.tune != nil {
 		a.tune(min(config.Limits.MaxMemory, maxTunedMemory/int64(runs)) * int64(runs))

@@ -71,6 +71,11 @@ func TestCommands(t *testing.T) {
 		{args{"-v"}, "", exitOK, "capy " + version() + "\n", ""},
 
 		{args{"run"}, "", exitUsage, "", "Try 'capy run --help'"},
+		{args{"run", "--deny-tool", "serch", "-c", ""}, "", exitUsage, "", `no tool "serch"`},
+		{args{"mcp", "--only-tool", "serch"}, "", exitUsage, "", `no tool "serch"`},
+		{args{"batch", "--tool-quota", "shop.*=1"}, "", exitUsage, "", `no tool "shop.*"`},
+		{args{"run", "--deny-tool", "*,final_answer", "-c", "print(1)"}, "", exitOK, "1\n", ""},
+		{args{"serve", "--deny-tool", "search"}, "", exitOK, "", ""},
 		{args{"run", "absent.py"}, "", exitUsage, "", "absent.py"},
 		{args{"run", "--max-depth", "0", "-c", ""}, "", exitUsage, "", "at least 1"},
 		{args{"run", "--max-memory", "1XB", "-c", ""}, "", exitUsage, "", "want a size"},

@@ -18,6 +18,7 @@ It keeps state between steps and calls the client's tools. docs/protocol.md has 
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			a.approval = approval{[]string{capability.All}, serve.Approve}
+			a.hasForeignTools = true
 			runtime, err := a.newRuntime(1)
 			if err != nil {
 				return err

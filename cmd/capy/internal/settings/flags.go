@@ -67,6 +67,16 @@ func (f *Flags) PolicyFile() string {
 	return f.policy
 }
 
+// NamedTool returns a name or a pattern in the flags that needs a tool to match it, or "".
+func (f *Flags) NamedTool() string {
+	for _, entry := range ToolEntries(f.grants) {
+		if entry != capability.All && entry != capability.FinalAnswer {
+			return entry
+		}
+	}
+	return ""
+}
+
 // Config returns the policy and limits, once the flags are parsed. A flag wins over a policy file.
 func (f *Flags) Config() (capy.Config, error) {
 	rules, limits, err := load(f.policy)
