@@ -74,4 +74,6 @@ type Grading struct {
 	Hidden string
 	// Failed names the test methods of Then that failed, with spaces between them.
 	Failed string
+	// Unimported lists, up to 20, the modules that were refused or not found, even if the script caught the error.
+	Unimported []string
 }

@@ -102,10 +102,12 @@ func (s *session) step(ctx context.Context, options *Options, result *Result, wo
 		m.NoteGap("running other threads before a started one ends")
 	}
 	gaps, m.StartedThreads = m.TakeGaps(), 0
+	s.result.Grading.Unimported = m.Unimported
 	if err != nil {
 		err = s.explain(err)
 	}
 	m.TakeGaps() // explaining looks names up, which the script did not ask for
+	m.Unimported = nil
 	m.Release(object.Mark{})
 	return err
 }

@@ -2,6 +2,7 @@ package job
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -42,15 +43,14 @@ func (a *asked) shortfall(rt *capy.Runtime, result *capy.Result, err error) stri
 			return describeRefused(err.Name)
 		}
 	}
-	for _, gap := range result.Unsupported {
-		// A script can catch a refused import, which then shows only here.
-		if rest, isModule := strings.CutPrefix(gap, "module "); isModule {
-			if name, _, _ := strings.Cut(rest, ","); a.refusesModule(rt.Policy(), name) {
-				return describeRefused(name)
-			}
-		} else if gap == "files" && a.policy.HasFiles() {
-			return describeRefused(gap)
+	// A script can catch a refused import, which then shows only here.
+	for _, name := range result.Grading.Unimported {
+		if a.refusesModule(rt.Policy(), name) {
+			return describeRefused(name)
 		}
+	}
+	if a.policy.HasFiles() && slices.Contains(result.Unsupported, "files") {
+		return describeRefused("files")
 	}
 	if a.lacksMathNames {
 		return "the worker's policy refuses math, whose names the batch's predefines"

@@ -68,7 +68,7 @@ func (m *Machine) refuseImport(name string, mode opcodes.ImportMode) error {
 		act = capability.ImportFromModule
 	}
 	denial := m.Config.Policy.Refuse(act, name)
-	if m.HasModule(name) {
+	if m.NoteUnimported(denial.Name); m.HasModule(name) {
 		m.NoteGap("module " + denial.Name + ", which the policy refuses")
 	} else if gap := m.AbsentModule(name); gap != "" {
 		m.NoteGap(gap)

@@ -17,10 +17,15 @@ import (
 const maxGapText = 200
 
 // NoteGap lists a gap that the step has met, and returns its bounded text.
-func (t *Thread) NoteGap(what string) string {
+func (t *Thread) NoteGap(what string) string { return listOnce(&t.gaps, what) }
+
+// NoteUnimported lists a module that was refused or not found.
+func (t *Thread) NoteUnimported(name string) { listOnce(&t.Unimported, name) }
+
+func listOnce(list *[]string, what string) string {
 	what = clip.Excerpt(what, maxGapText)
-	if len(t.gaps) < capability.MaxUnsupported && !slices.Contains(t.gaps, what) {
-		t.gaps = append(t.gaps, what)
+	if len(*list) < capability.MaxUnsupported && !slices.Contains(*list, what) {
+		*list = append(*list, what)
 	}
 	return what
 }
@@ -114,5 +119,6 @@ func (t *Thread) ModuleNotFound(name string) error {
 	missing := t.firstMissing(name)
 	e := t.newError(ModuleNotFoundError, "No module named '"+missing+"'")
 	e.Name = t.NewStr(missing)
+	t.NoteUnimported(missing)
 	return t.Lacking(t.AbsentModule(name), e)
 }

@@ -115,6 +115,8 @@ type Thread struct {
 
 	// StartedThreads counts the threading.Thread objects that are running, one inside another's start.
 	StartedThreads int
+	// Unimported lists the modules that the step asked for and did not get.
+	Unimported []string
 
 	gaps      []string
 	modules   []*Module
