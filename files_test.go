@@ -77,8 +77,10 @@ func TestWhatFilesDoNotGrant(t *testing.T) {
 		}
 	}
 	t.Setenv("CAPY_TEST_VARIABLE", "1")
+	t.Setenv("USER", "host")
 	for range 2 {
-		runWithFiles(t, runtime, "assert os.environ == {} and os.listdir() == []\nos.environ['A'] = '1'\nos.mkdir('d')")
+		runWithFiles(t, runtime, "assert not {'A', 'CAPY_TEST_VARIABLE'} & {*os.environ} and os.listdir() == []\n"+
+			"assert os.environ['USER'] == 'user'\nos.environ['A'] = '1'\nos.mkdir('d')")
 	}
 }
 

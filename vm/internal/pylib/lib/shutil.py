@@ -216,8 +216,14 @@ def _move_by_copying(src: Any, dst: Any, target: Any, copy_function: _Copier) ->
 
 def which(cmd: Any, mode: int = os.F_OK | os.X_OK, path: Any = None) -> Any:
     searched = os.environ.get("PATH", os.defpath) if path is None else os.fsdecode(path)
-    for directory in [""] if "/" in os.fsdecode(cmd) else searched.split(os.pathsep):
+    directories = [""] if "/" in os.fsdecode(cmd) else searched.split(os.pathsep)
+    for directory in directories:
         found = os.path.join(directory, os.fsdecode(cmd))
         if os.path.exists(found) and os.access(found, mode) and not os.path.isdir(found):
             return os.fsencode(found) if isinstance(cmd, bytes) else found
+    if "/usr/bin" in directories:
+        try:  # this lists the gap, since a real system may have the program
+            _capy.unsupported(f"finding the program {os.fsdecode(cmd)}")
+        except NotImplementedError:
+            pass
     return None

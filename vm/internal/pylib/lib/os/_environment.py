@@ -1,4 +1,4 @@
-"""The environment, which starts empty and belongs to the run."""
+"""The environment, which is made up and belongs to the run. It has what a program may count on under Linux."""
 
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
@@ -14,7 +14,10 @@ class _Environ(MutableMapping[str, str]):
     __module__ = "os"
 
     def __init__(self) -> None:
-        self._variables: dict[str, str] = {}
+        self._variables: dict[str, str] = {
+            "HOME": "/work", "HOSTNAME": "localhost", "LANG": "C.UTF-8", "LOGNAME": "user", "PATH": "/usr/local/bin:/usr/bin:/bin",
+            "PWD": "/work", "SHELL": "/bin/sh", "TERM": "dumb", "USER": "user",
+        }  # fmt: skip
 
     def __getitem__(self, key: str) -> str:
         return self._variables[_checked(key)]
