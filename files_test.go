@@ -218,3 +218,37 @@ assert seen == [b"y", "closed"] and len(read("log")) == 200_000
 		t.Errorf("100,000 writes took %d operations", ops)
 	}
 }
+
+func TestWhatIsNotFlushedIsWrittenWhenAStepEnds(t *testing.T) {
+	config, limits := scratchConfig(), capy.DefaultLimits()
+	limits.MaxOps, config.Limits = 1e6, &limits
+	executor := newRuntime(t, config).NewExecutor()
+	for _, ending := range []string{"pass", "1 / 0", "import socket", "while True: pass"} {
+		result, _ := executor.RunSource(t.Context(), "f = open('a', 'w')\nf.write('late')\nprint(len(open('a').read()))\n"+ending, capy.Options{})
+		if data, err := executor.ReadFile(t.Context(), "a"); result.Stdout != "0\n" || string(data) != "late" {
+			t.Errorf("%s: %q, %q, %v", ending, result.Stdout, data, err)
+		}
+	}
+	if got := runWithFiles(t, newRuntime(t, config), "f = open('a', 'w')\nf.write('late')").Files["/work/a"]; string(got) != "late" {
+		t.Errorf("%q", got)
+	}
+}
+
+func TestLookingForDroppedFilesIsRationed(t *testing.T) {
+	const source = `
+heap = [[i] for i in range(200_000)]
+for i in range(200):
+    open("a", "w").write(str(i))
+    assert read("a") == str(i)
+`
+	if ops := runWithFiles(t, newRuntime(t, scratchConfig()), source).Ops; ops > 8e6 {
+		t.Errorf("it took %d operations", ops)
+	}
+}
+
+func TestAProgramThatIsNotFoundIsAGap(t *testing.T) {
+	result := runWithFiles(t, newRuntime(t, scratchConfig()), "assert shutil.which('a', path='.') is shutil.which('ls') is None")
+	if diff := cmp.Diff([]string{"finding the program ls"}, result.Unsupported); diff != "" {
+		t.Error(diff)
+	}
+}

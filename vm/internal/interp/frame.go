@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/capy/capy/opcodes"
 	"github.com/capy/capy/vm/internal/object"
@@ -207,7 +208,15 @@ func (f *frame) walk(w *object.Walker) {
 
 // walkSlots visits the slots that are in use at in, and clears the rest.
 func walkSlots(w *object.Walker, c *code, r slots, in *instr) {
-	w.Backward(r.view(0, c.localBytes/slotSize))
+	if locals := r.view(0, c.localBytes/slotSize); !w.IsStrict() {
+		w.Backward(locals)
+	} else {
+		for i, name := range c.public.Locals {
+			if !strings.HasPrefix(name, ".") { // a hidden local can outlive its comprehension or pattern
+				w.Values(locals[i : i+1])
+			}
+		}
+	}
 	stack := r.view(c.localBytes, (c.frameBytes-c.localBytes)/slotSize)
 	for i := range stack {
 		if !in.isLive(i) {

@@ -218,6 +218,15 @@ func (t *Thread) IsRevived(v Value) (isRevived bool, steps int) {
 	return v.p.mark == t.epoch || t.Aborted() != nil, steps
 }
 
+// IsSurelyAlive reports whether CPython would still have v, and the steps that it took to tell. It may miss a live object.
+func (t *Thread) IsSurelyAlive(v Value) (isAlive bool, steps int) {
+	w := t.newWalker()
+	w.isSearch, w.isStrict, v.p.mark = true, true, 0
+	t.walkRoots(w)
+	w.finish()
+	return t.isMarked(v), w.steps
+}
+
 // Spare tracks a doomed object again.
 func (t *Thread) Spare(v Value) { t.Lifetimes.tracked = append(t.Lifetimes.tracked, v) }
 

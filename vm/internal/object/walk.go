@@ -30,6 +30,8 @@ type Walker struct {
 	epoch    uint8
 	freezing bool
 	isSearch bool
+	// isStrict is set for a search that would rather miss a live object than reach a dead one.
+	isStrict bool
 	// isCensus is set for a walk that finds what can be recycled.
 	isCensus    bool
 	keepsCaches bool
@@ -68,6 +70,9 @@ func (w *Walker) IsSearch() bool { return w.isSearch }
 
 // KeepsCaches reports whether the engine is to report what its caches refer to, rather than empty them.
 func (w *Walker) KeepsCaches() bool { return w.keepsCaches }
+
+// IsStrict reports whether the walk must leave out references that CPython may have let go of.
+func (w *Walker) IsStrict() bool { return w.isStrict }
 
 // Bytes counts n bytes that the object being walked owns outside its own struct.
 func (w *Walker) Bytes(n int) { w.bytes += int64(n) }

@@ -34,7 +34,7 @@ func (tr *Tree) Disconnect() {
 	}
 }
 
-// disconnect ignores a failure to close, since no write is ever left waiting.
+// disconnect ignores a failure to close, since no write to the host is ever left waiting.
 func (tr *Tree) disconnect(h *handle) {
 	if h.reader != nil {
 		_ = h.reader.Close()

@@ -75,6 +75,7 @@ func (tr *Tree) ReadFile(name string) (data []byte, err error) {
 // InMemory returns the regular files that are in memory, by absolute path. Without withContent, each has nil.
 // Together they must be within the limit on a result.
 func (tr *Tree) InMemory(withContent bool) (map[string][]byte, error) {
+	tr.flushAll()
 	found, total := map[string][]byte{}, int64(0)
 	var visit func(name string, n *node) error
 	visit = func(name string, n *node) error {

@@ -83,6 +83,9 @@ func (tr *Tree) open(p place, flags int, perm fs.FileMode) (h *handle, err error
 	if err != nil {
 		return nil, err
 	}
+	if flags&flagTruncate != 0 {
+		tr.settle(n, nil)
+	}
 	h = &handle{node: n, reads: flags&flagAccess != flagWriteOnly, writes: flags&flagAccess != 0, appends: flags&flagAppend != 0}
 	tr.t.New(h)
 	if needed&mayWrite != 0 && n.writable() == nil {
@@ -129,10 +132,12 @@ func (tr *Tree) readWhole(h *handle, limit int64) ([]byte, error) {
 	return data[:count], err
 }
 
+// size comes before every read and write, so it first takes in what dropped streams have left.
 func (tr *Tree) size(h *handle) (int64, error) {
 	if h.node.source != "" {
 		return tr.hostSize(h)
 	}
+	tr.settle(h.node, nil)
 	return h.node.size(), nil
 }
 
@@ -182,19 +187,30 @@ func (tr *Tree) resize(h *handle, size int64) error {
 	case n.source != "":
 		return tr.resizeHost(h, size)
 	}
-	if room := int64(cap(n.data)); size > room || size < room/4 {
-		if room += room / 4; size > room || size < n.size() {
-			room = size
-		}
-		if err := tr.t.Reserve(int(room)); err != nil {
+	if room := int64(cap(n.data)); size > room || size < room/4 && !tr.isAwaited(n) {
+		if err := tr.makeRoom(n, size); err != nil {
 			return err
 		}
-		n.data = append(make([]byte, 0, room), n.data[:min(size, n.size())]...)
-		tr.t.Spend(int(room / 16))
 	}
 	kept := min(size, n.size())
 	n.data = n.data[:size]
 	clear(n.data[kept:])
 	tr.touch(n)
 	return tr.t.TickBytes(int(size - kept))
+}
+
+// makeRoom moves up to size bytes of a file to memory that holds so many, with some to spare if the file grows by little.
+func (tr *Tree) makeRoom(n *node, size int64) error {
+	room := int64(cap(n.data))
+	if size < room || size > room+room/4 {
+		room = size
+	} else {
+		room += room / 4
+	}
+	if err := tr.t.Reserve(int(room)); err != nil {
+		return err
+	}
+	n.data = append(make([]byte, 0, room), n.data[:min(size, n.size())]...)
+	tr.t.Spend(int(room / 16))
+	return nil
 }

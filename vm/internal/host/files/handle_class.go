@@ -35,6 +35,8 @@ func (handleClass) Define(b *object.TypeBuilder) {
 		if !h.writes {
 			return object.Nil, errInvalid
 		}
+		tr.flush(h)
+		tr.settle(h.node, nil)
 		return object.None, tr.resize(h, int64(numbers[0]))
 	})
 	method("status", "", func(tr *Tree, h *handle, _ []int) (value, error) {
@@ -42,8 +44,13 @@ func (handleClass) Define(b *object.TypeBuilder) {
 		return tr.status(h.node), err
 	})
 	method("close", "", func(tr *Tree, h *handle, _ []int) (value, error) {
+		tr.flush(h)
 		tr.disconnect(h)
 		h.node = nil
+		return object.None, nil
+	})
+	b.Method("flush", "", func(t *thread, self value, _ []value) (value, error) {
+		object.Self[*handle](self).Flush(t)
 		return object.None, nil
 	})
 	b.Method("write", "data, /", func(t *thread, self value, a []value) (value, error) {
@@ -51,25 +58,28 @@ func (handleClass) Define(b *object.TypeBuilder) {
 		if err != nil {
 			return object.Nil, err
 		}
-		return object.Int(len(data)), object.Self[*handle](self).WriteText(t, data)
+		return object.Int(len(data)), object.Self[*handle](self).Buffer(t, self, data, 0, 0)
 	})
 }
 
-// IsWritable and WriteText make a handle a DirectFile of package io.
+// IsWritable, Buffer and Flush make a handle a DirectFile of package io.
 func (h *handle) IsWritable() bool { return h.node != nil && h.writes }
 
-func (h *handle) WriteText(t *thread, data string) error {
+func (h *handle) Buffer(t *thread, writer value, data string, chunk, size int) error {
 	if !h.IsWritable() {
 		return raise(t, errBadHandle)
 	}
-	return raise(t, Of(t).write(h, data))
+	return raise(t, Of(t).buffer(h, writer, data, chunk, size))
 }
+
+func (h *handle) Flush(t *thread) { Of(t).flush(h) }
 
 // readSome reads all that is left if the size is negative.
 func readSome(tr *Tree, h *handle, numbers []int) (value, error) {
 	if !h.reads {
 		return object.Nil, errBadHandle
 	}
+	tr.flush(h)
 	size, err := tr.size(h)
 	if err != nil {
 		return object.Nil, err
@@ -90,7 +100,10 @@ func readSome(tr *Tree, h *handle, numbers []int) (value, error) {
 
 func seek(tr *Tree, h *handle, numbers []int) (_ value, err error) {
 	offset, base := int64(numbers[0]), int64(0)
-	switch numbers[1] {
+	if offset == 0 && numbers[1] == io.SeekCurrent { // this is tell, which does not flush
+		return object.Int64(h.position + int64(tr.waiting(h))), nil
+	}
+	switch tr.flush(h); numbers[1] {
 	case io.SeekStart:
 	case io.SeekCurrent:
 		base = h.position

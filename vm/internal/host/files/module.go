@@ -126,6 +126,7 @@ func define(b *object.ModuleBuilder) {
 		if err != nil {
 			return object.Nil, err
 		}
+		tr.settle(p.node, nil)
 		return tr.status(p.node), nil
 	})
 	defineQuery(b, "allows", "path, mode", 1, func(tr *Tree, r request) (value, error) {

@@ -40,6 +40,9 @@ type Tree struct {
 	// input is what inputSize read ahead, so that it counts as memory.
 	input object.Value
 	watch watch
+	// backlogs are oldest first, and searchSteps is the walking that they have cost this step.
+	backlogs    []*backlog
+	searchSteps int
 }
 
 // mount is a capability.Mount as one run has it.
@@ -144,6 +147,9 @@ func (tr *Tree) Walk(w *object.Walker) {
 	}
 	for _, h := range tr.connected {
 		object.Visit(w, h)
+	}
+	for _, b := range tr.backlogs {
+		b.walk(w)
 	}
 }
 

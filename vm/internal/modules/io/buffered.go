@@ -13,7 +13,7 @@ var (
 	bufferedRandomType = object.NewType("_io.BufferedRandom", bufferedClass{reads: true, writes: true}, bufferedBaseType)
 )
 
-// buffered reads ahead from a raw stream. Like a text wrapper, it writes straight through.
+// buffered reads ahead from a raw stream. It writes straight through, except to a [DirectFile].
 type buffered struct {
 	object.Header
 	object.Attrs
@@ -83,10 +83,13 @@ func (s *buffered) rewind(t *object.Thread) (err error) {
 	return err
 }
 
-func (s *buffered) write(t *object.Thread, v object.Value) (object.Value, error) {
+func (s *buffered) write(t *object.Thread, self, v object.Value) (object.Value, error) {
 	data, err := t.ToBuffer(v)
 	if err == nil {
 		err = s.rewind(t)
+	}
+	if file := directFile(self); file.DirectFile != nil && err == nil {
+		return object.Int(len(data)), file.Buffer(t, self, data, 0, file.size)
 	}
 	for rest := data; rest != "" && err == nil; {
 		var written object.Value
@@ -128,15 +131,15 @@ func (c bufferedClass) Define(b *object.TypeBuilder) {
 	}
 	if c.writes {
 		b.Method("write", "buffer, /", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
-			if data, isPlain := a[0].ExactBuffer(); isPlain {
-				if file := directFile(self); file != nil {
-					return object.Int(len(data)), file.WriteText(t, data)
+			if data, isPlain := a[0].ExactBuffer(); object.FastPaths && isPlain {
+				if file := directFile(self); file.DirectFile != nil {
+					return object.Int(len(data)), file.Buffer(t, self, data, 0, file.size)
 				}
 			}
 			if err := checkOpen(t, self); err != nil {
 				return object.Nil, err
 			}
-			return object.Self[*buffered](self).write(t, a[0])
+			return object.Self[*buffered](self).write(t, self, a[0])
 		})
 		forward(b, "writable")
 	}

@@ -51,8 +51,11 @@ func defineLayer(b *object.TypeBuilder, attribute string) {
 	})
 	b.Method("detach", "", func(t *object.Thread, self object.Value, _ []object.Value) (object.Value, error) {
 		s := object.Self[layer](self).beneath()
-		stream, err := s.stream, s.attached(t)
-		s.stream = object.Nil
+		_, err := s.call(t, nameFlush)
+		stream := s.stream.Or(object.None)
+		if err == nil {
+			s.stream = object.Nil
+		}
 		return stream, err
 	})
 	for _, name := range []string{"closed", "name"} {

@@ -15,8 +15,8 @@ var (
 	strictName = object.Intern("strict").Value()
 )
 
-// wrapper is a TextIOWrapper. It writes straight through, since nothing would
-// flush it when the run ends.
+// wrapper is a TextIOWrapper. It writes straight through, except to a [DirectFile], since
+// nothing else would be flushed when the run ends.
 type wrapper struct {
 	object.Header
 	object.Attrs
@@ -82,8 +82,8 @@ func (s *wrapper) encode(t *object.Thread, content string, marked bool) (string,
 	return strings.TrimPrefix(encoded[1], encoded[0]), nil
 }
 
-// write passes over the streams beneath if file is not nil.
-func (s *wrapper) write(t *object.Thread, file DirectFile, a []object.Value) (object.Value, error) {
+// write passes over the streams beneath if there is a direct file.
+func (s *wrapper) write(t *object.Thread, self object.Value, file direct, a []object.Value) (object.Value, error) {
 	content, err := t.StrArg(a[0], "write() argument")
 	if err != nil {
 		return object.Nil, err
@@ -94,10 +94,17 @@ func (s *wrapper) write(t *object.Thread, file DirectFile, a []object.Value) (ob
 	}
 	if err == nil {
 		s.ahead, s.written = readAhead{}, true
-		if file != nil {
-			return object.Int(content.Len()), file.WriteText(t, data)
+		switch {
+		case file.DirectFile == nil:
+			_, err = s.call(t, nameWrite, t.NewBytes(data))
+		case s.writeThrough:
+			err = file.Buffer(t, self, data, 0, file.size)
+		default:
+			err = file.Buffer(t, self, data, chunkSize, file.size)
 		}
-		_, err = s.call(t, nameWrite, t.NewBytes(data))
+	}
+	if err == nil && s.lineBuffering && strings.ContainsAny(content.String(), "\r\n") {
+		_, err = s.call(t, nameFlush)
 	}
 	return object.Int(content.Len()), reworded(t, err, "not writable")
 }
@@ -150,17 +157,18 @@ func (wrapperClass) Define(b *object.TypeBuilder) {
 		})
 	}
 	method("reconfigure", "*, "+options, func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error) {
+		flushDirect(t, s.stream)
 		return object.None, s.configure(t, "reconfigure", a)
 	})
 	b.Method("write", "text, /", func(t *object.Thread, self object.Value, a []object.Value) (object.Value, error) {
 		s := object.Self[*wrapper](self)
 		file := directFile(s.stream)
-		if file == nil || self.Kind() == object.KindInstance {
+		if file.DirectFile == nil || self.Kind() == object.KindInstance {
 			if err := checkOpen(t, self); err != nil {
 				return object.Nil, err
 			}
 		}
-		return s.write(t, file, a)
+		return s.write(t, self, file, a)
 	})
 	method("read", "size=, /", func(s *wrapper, t *object.Thread, a []object.Value) (object.Value, error) {
 		return s.read(t, a[0], false)

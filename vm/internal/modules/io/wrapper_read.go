@@ -10,7 +10,8 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
-// chunkSize is how many bytes a wrapper decodes at a time, so that a read after a seek is cheap.
+// chunkSize is how many bytes a wrapper decodes at a time, so that a read after a seek is cheap,
+// and how many it gathers for its buffer.
 const chunkSize = 8192
 
 // readAhead is what a wrapper has taken from its buffer and not yet handed on.
@@ -128,6 +129,7 @@ func (s *wrapper) take(t *object.Thread, limit int, oneLine bool) (piece string,
 
 // tell encodes what is still to be read to learn its size. From then on it subtracts what was read since.
 func (s *wrapper) tell(t *object.Thread, _ []object.Value) (object.Value, error) {
+	flushDirect(t, s.stream)
 	a := s.ahead
 	part, sign := a.rest, 1
 	if a.measured != "" {

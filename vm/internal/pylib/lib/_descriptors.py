@@ -37,6 +37,9 @@ class Stream:
     def status(self) -> _files.Status:
         return 0o010600, self._number, -1, 1, 0 if self._number else _files.input_size(), 0, 0, 0
 
+    def flush(self) -> None:
+        """Nothing waits, as nothing does for sys.stdout."""
+
     def close(self) -> None:
         """The host's stream stays open, for sys.stdout and its kin."""
 

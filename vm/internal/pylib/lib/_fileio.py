@@ -74,6 +74,11 @@ class FileIO(io.RawIOBase):
         self._open_handle(self._writes, "writing").truncate(size)
         return size
 
+    def flush(self) -> None:
+        """The handle keeps what the streams above have not flushed."""
+        super().flush()
+        self._handle.flush()
+
     def readable(self) -> bool:
         self._open_handle()
         return self._reads

@@ -56,7 +56,7 @@ def truncate(path: Any, length: int) -> None:
 
 
 def fsync(fd: Any) -> None:
-    """Nothing is ever left unwritten, so this only checks the descriptor."""
+    """What a stream has flushed is in the file, so this only checks the descriptor."""
     _descriptors.handle_of(fd if isinstance(fd, int) else fd.fileno())
 
 

@@ -71,8 +71,11 @@ class Thread:
     native_id = ident
 
     def run(self) -> None:
-        if self._target is not None:
-            self._target(*self._args, **self._kwargs)
+        try:
+            if self._target is not None:
+                self._target(*self._args, **self._kwargs)
+        finally:
+            self._target, self._args, self._kwargs = None, (), {}  # a file among them may be flushed by being dropped
 
     def start(self) -> None:
         if not hasattr(self, "_ident"):

@@ -2,6 +2,7 @@
 """Parse, search, build and write trees of XML elements."""
 
 import builtins
+import io
 from xml.etree._elements import Comment, Element, ProcessingInstruction, QName, SubElement, TreeBuilder
 from xml.etree._parser import ParseError, XMLParser, XMLPullParser
 from xml.etree._writer import HTML_EMPTY, document, indent, register_namespace, tostring
@@ -140,6 +141,8 @@ class ElementTree:
         options: Any = {"default_namespace": default_namespace, "short_empty_elements": short_empty_elements}
         if hasattr(file_or_filename, "write"):
             file_or_filename.write(tostring(self._root, encoding, method, xml_declaration=xml_declaration, **options))
+            if (encoding or "").lower() != "unicode" and isinstance(file_or_filename, io.BufferedIOBase):
+                file_or_filename.flush()
             return
         encoding = encoding or "us-ascii"
         text = document(self._root, encoding, method, xml_declaration, **options)
