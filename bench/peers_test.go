@@ -1,3 +1,5 @@
+//go:build !capy_compared
+
 package bench
 
 import (

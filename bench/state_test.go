@@ -1,4 +1,4 @@
-//go:build unix
+//go:build !capy_compared && unix
 
 package bench
 

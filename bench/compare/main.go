@@ -25,6 +25,9 @@ const (
 	alpha = "0.01"
 	// leastCount is the fewest rounds whose ranks can reach alpha.
 	leastCount = 5
+	// comparedOnly leaves out the benchmarks that need what a commit may lack. Both sides go without them,
+	// since the heap of the other interpreters that they link makes each collection dearer.
+	comparedOnly = "-tags=capy_compared"
 )
 
 type comparison struct {
@@ -55,7 +58,7 @@ func (c *comparison) run(root, scratch string) error {
 	}
 	sides := []string{filepath.Join(scratch, "base"), filepath.Join(scratch, "working")}
 	for i, tree := range []string{base, root} {
-		if _, err := suite.Output(tree, "go", "test", "-c", "-trimpath", suite.AlignedAlike, "-o", sides[i]+".exe", "./bench"); err != nil {
+		if _, err := suite.Output(tree, "go", "test", "-c", "-trimpath", comparedOnly, suite.AlignedAlike, "-o", sides[i]+".exe", "./bench"); err != nil {
 			return err
 		}
 	}
@@ -88,16 +91,7 @@ func checkOut(root, revision, directory string) error {
 		return err
 	}
 	bench := filepath.Join(directory, "bench")
-	return errors.Join(
-		os.CopyFS(directory, files),
-		os.RemoveAll(bench),
-		os.CopyFS(bench, os.DirFS(filepath.Join(root, "bench"))),
-		// These are not in the comparison, and need what the commit may lack.
-		os.Remove(filepath.Join(bench, "coverage_test.go")),
-		os.Remove(filepath.Join(bench, "peers_test.go")),
-		os.Remove(filepath.Join(bench, "state_test.go")),
-		os.Remove(filepath.Join(bench, "pause_test.go")),
-	)
+	return errors.Join(os.CopyFS(directory, files), os.RemoveAll(bench), os.CopyFS(bench, os.DirFS(filepath.Join(root, "bench"))))
 }
 
 // measure writes to each path in sides the output of the test binary beside it.
