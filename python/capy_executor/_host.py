@@ -1,5 +1,6 @@
 """The host's side of the objects that one process refers to."""
 
+import decimal
 import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -85,9 +86,14 @@ class Host:
         """Return the members of the reply to an `operate` request."""
         outer, self._arguments = self._arguments, None
         try:
-            return self._context.run(self._operate, params)
+            return self._context.run(self._operate_in_decimal if "decimal" in params else self._operate, params)
         finally:
             self._arguments = outer
+
+    def _operate_in_decimal(self, params: Message) -> Message:
+        traps = [getattr(decimal, name) for name in params["decimal"]["traps"]]
+        with decimal.localcontext(decimal.Context(**params["decimal"] | {"traps": traps, "flags": []})):
+            return self._operate(params)
 
     def _operate(self, params: Message) -> Message:
         self.keep_up()

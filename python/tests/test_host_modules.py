@@ -1,5 +1,6 @@
 """Live objects, with a small library of our own as the granted module."""
 
+import decimal
 import gc
 import sys
 import tracemalloc
@@ -40,6 +41,16 @@ class Use(DepotCase):
         with self.assertRaisesRegex(InterpreterError, "There is no depot.misspelt to refuse"):
             CapyExecutor(host_modules=["depot"], refuse=["depot.misspelt"])
         self.assertIn("depot.*", self.make(["depot"], host_modules=["depot"]).authorized_imports)
+
+    def test_the_decimal_context_reaches_the_host(self) -> None:
+        self.executor = self.make(["decimal"], host_modules=["statistics"])
+        self.executor("import decimal, statistics\nthirds = [decimal.Decimal(n) for n in (0, 0, 2)]")
+        mean = "str(statistics.mean(thirds))"
+        self.assertEqual(self.value(f"with decimal.localcontext(prec=3, rounding='ROUND_DOWN'): r = {mean}\nr"), "0.666")
+        self.assertEqual(self.value(mean), "0." + "6" * 27 + "7")
+        trapped = f"decimal.getcontext().traps[decimal.Inexact] = True\ntry: {mean}\nexcept decimal.Inexact: 'trapped'"
+        self.assertEqual(self.value(trapped), "trapped")
+        self.assertFalse(decimal.getcontext().traps[decimal.Inexact])
 
     def test_objects_from_tools_and_back(self) -> None:
         item = depot.Item()

@@ -11,6 +11,8 @@ type Operation struct {
 	Args []any
 	// Keywords names the last of Args.
 	Keywords []string
+	// Decimal is the script's decimal context, or nil while that has the default settings.
+	Decimal *DecimalContext
 
 	// Script does an operation on a Lent object, in the run, which may ask the host for more meanwhile.
 	// It works until Do returns. An error is an [*Error], unless the run is leaving this operation.
@@ -24,6 +26,13 @@ type Operation struct {
 	Changed []Change
 	// Returned lists the ID of each Lent object that the host no longer needs.
 	Returned []int64
+}
+
+// DecimalContext has the settings of a decimal.Context. Rounding is a name such as "ROUND_HALF_UP", and Traps has the names of signals.
+type DecimalContext struct {
+	Precision, Emin, Emax, Capitals, Clamp int64
+	Rounding                               string
+	Traps                                  []string
 }
 
 // The kinds of operation that are not just a special method's.

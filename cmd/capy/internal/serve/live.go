@@ -99,6 +99,11 @@ func (c client) Do(ctx context.Context, op *live.Operation) (any, error) {
 	if len(op.Keywords) > 0 {
 		params = append(params, object("keywords", listOf(op.Keywords))...)
 	}
+	if d := op.Decimal; d != nil {
+		params = append(params, object("decimal", object(
+			"prec", d.Precision, "rounding", d.Rounding, "Emin", d.Emin, "Emax", d.Emax, "capitals", d.Capitals, "clamp", d.Clamp, "traps", listOf(d.Traps),
+		))...)
+	}
 	reply, err := c.call(ctx, "operate", params, func(request capy.Dict) {
 		value, err := c.operateInScript(op, member[capy.Dict](request, "params"))
 		c.respond(member[any](request, "id"), appendValue(nil, value), err)

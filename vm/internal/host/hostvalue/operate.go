@@ -7,6 +7,7 @@ import (
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
+	"github.com/capy/capy/vm/internal/modules/decimal"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/live"
 )
@@ -22,7 +23,7 @@ func operate(t *object.Thread, host live.Host, kind, name string, args []object.
 		return object.Nil, t.TypeErrorf("the object has no host")
 	}
 	arguments := t.NewList(args...) // a callback may move the stack
-	op := &live.Operation{Kind: kind, Name: name}
+	op := &live.Operation{Kind: kind, Name: name, Decimal: decimal.ChangedContext(t)}
 	for _, keyword := range keywords {
 		op.Keywords = append(op.Keywords, strings.Clone(keyword.String()))
 	}

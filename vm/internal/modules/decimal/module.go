@@ -64,13 +64,19 @@ const defaultTraps = decmath.AnyInvalid | decmath.DivisionByZero | decmath.Overf
 
 func stateOf(t *thread) *runState {
 	return object.State(t, func() *runState {
-		return &runState{template: object.Self[*context](newTemplate(t, 28, decmath.RoundHalfEven, defaultTraps))}
+		return &runState{template: object.Self[*context](t.New(&context{isTemplate: true, settings: defaultSettings()}))}
 	})
 }
 
 func newTemplate(t *thread, precision int64, rounding decmath.Rounding, traps decmath.Flags) value {
-	arithmetic := decmath.Context{Precision: precision, Emin: -999999, Emax: 999999, Rounding: rounding}
-	return t.New(&context{isTemplate: true, settings: settings{Context: arithmetic, capitals: 1, traps: traps}})
+	chosen := defaultSettings()
+	chosen.Precision, chosen.Rounding, chosen.traps = precision, rounding, traps
+	return t.New(&context{isTemplate: true, settings: chosen})
+}
+
+func defaultSettings() settings {
+	arithmetic := decmath.Context{Precision: 28, Emin: -999999, Emax: 999999, Rounding: decmath.RoundHalfEven}
+	return settings{Context: arithmetic, capitals: 1, traps: defaultTraps}
 }
 
 func currentContext(t *thread) *context {
