@@ -2,8 +2,8 @@ package files
 
 import "github.com/capy/capy/vm/internal/object"
 
-// CPython removes a temporary file as soon as its object is dropped, which only the next use of a path can show.
-// Finding dropped objects takes a walk of the heap, so it is done for just a few uses after tempfile asks.
+// CPython removes a temporary file, or completes a compressed one, as soon as its object is dropped, which only the next use
+// of a path can show. Finding dropped objects takes a walk of the heap, so it is done for just a few uses after a module asks.
 const watchedUses = 8
 
 // finalizer is the engine.

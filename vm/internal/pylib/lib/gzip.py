@@ -5,6 +5,7 @@ import io
 import zlib
 from zlib._base import GZIP_MAGIC, gzip_header_size, gzip_trailer
 
+import _files
 from _buffers import as_bytes
 
 TYPE_CHECKING = False
@@ -136,6 +137,16 @@ class GzipFile(io.BufferedIOBase):
             self._stream = zlib.compressobj(compresslevel, wbits=-zlib.MAX_WBITS)
             fileobj.write(_header(compresslevel, mtime, self._stored_name()))
         self.fileobj = fileobj
+        self._expect_drop()
+
+    def _expect_drop(self) -> None:
+        """Have the next uses of a path look whether this was dropped, since its file is incomplete until it is closed."""
+        if self._owned is not None and self.writable():
+            _files.watch()
+
+    def __del__(self) -> None:
+        if self._owned is not None:
+            self.close()
 
     def _stored_name(self) -> bytes:
         try:
@@ -181,6 +192,7 @@ class GzipFile(io.BufferedIOBase):
             self.fileobj.write(output)
         self._checksum = zlib.crc32(chunk, self._checksum)
         self._position += len(chunk)
+        self._expect_drop()
         return len(chunk)
 
     def flush(self, zlib_mode: int = zlib.Z_SYNC_FLUSH) -> None:
