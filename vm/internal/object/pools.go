@@ -2,7 +2,6 @@ package object
 
 import (
 	"math/bits"
-	"slices"
 	"sync"
 	"unsafe"
 )
@@ -169,22 +168,27 @@ func (p *pool[T]) inUse() int {
 
 func (p *pool[T]) sweep(reuse *otherPools) (dropped int) {
 	var zero T
-	objects := p.objects
 	for i := p.used - 1; i >= 0; i-- {
-		if h := (*Header)(unsafe.Pointer(objects[i])); reuse != nil && h.isUnreached() {
+		o := p.objects[i]
+		if h := (*Header)(unsafe.Pointer(o)); reuse != nil && h.isUnreached() {
 			if h.kind-KindList <= KindSet-KindList && (h.kind != KindList || cap((*List)(unsafe.Pointer(h)).Items) > int(h.place)) {
 				reuse.takeArrays(h)
 			}
-			*objects[i] = zero
+			*o = zero
 			continue
 		}
-		last := len(objects) - 1
-		objects[i], objects[last] = objects[last], nil
-		objects = objects[:last]
+		p.drop(i)
 		dropped += int(unsafe.Sizeof(zero))
 	}
-	p.objects, p.used = objects, 0
+	p.used = 0
 	return dropped
+}
+
+// drop puts the last object in the place of another.
+func (p *pool[T]) drop(at int) {
+	last := len(p.objects) - 1
+	p.objects[at], p.objects[last] = p.objects[last], nil
+	p.objects = p.objects[:last]
 }
 
 // takeArrays takes over the arrays of a dead list, dict or set, other than any in its own allocation.
@@ -244,8 +248,13 @@ func (n *numberTuples) sweep(reuse *otherPools) (dropped int) {
 		p, count := &n[i], len(n[i].objects)
 		if reuse == nil {
 			p.empty()
-		} else if p.used > 0 {
-			p.objects, p.used = slices.DeleteFunc(p.objects, func(tuple *Tuple) bool { return !tuple.isUnreached() }), 0
+		} else {
+			for at := p.used - 1; at >= 0; at-- {
+				if !p.objects[at].isUnreached() {
+					p.drop(at)
+				}
+			}
+			p.used = 0
 		}
 		dropped += (count - len(p.objects)) * (tupleSize + (i+1)*ValueSize)
 	}
