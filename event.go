@@ -18,12 +18,15 @@ type Event struct {
 	// Arguments are those of a tool call, and must not be changed. Each that a
 	// parameter takes is in Keywords, under its name.
 	Arguments Arguments
+	// Object is set for ToolCalled if the call is of a method of that object.
+	Object *Object
 	// Denial is set for Denied. A refused import is reported even if the script catches it.
 	Denial *Denial
 	// Call numbers the tool calls of a run or an executor from 1. It pairs ToolCalled with ToolReturned.
 	Call int64
 	// Result, Err and Duration are set for ToolReturned: what the tool returned, which must not be changed,
-	// and how long it took. Err is context.Canceled or context.DeadlineExceeded if the script stopped waiting.
+	// and how long it took. Err is context.Canceled or context.DeadlineExceeded if the script stopped waiting,
+	// and a [*Denial] if the host refused a call that had paused.
 	Result   any
 	Err      error
 	Duration time.Duration

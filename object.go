@@ -36,9 +36,11 @@ type ObjectConfig struct {
 func NewObject(config ObjectConfig) (*Object, error) {
 	class := cmp.Or(config.Class, "handle")
 	described := bridge.HostObject{Class: class, Repr: cmp.Or(config.Repr, "<"+class+" object>"), Value: config.Value, Members: config.Fields}
-	inside, err := vm.NewObject(kit{}, described, toolsOf(config.Methods))
+	object := new(Object)
+	inside, err := vm.NewObject(kit{}, object, described, toolsOf(config.Methods))
 	if err != nil {
 		return nil, err
 	}
-	return &Object{inside}, nil
+	object.inside = inside
+	return object, nil
 }

@@ -46,6 +46,7 @@ func (p *Paused) Error() string {
 type PendingCall struct {
 	// ID is the one that [CallID] gives.
 	ID string
+	// Its keywords end with the defaults of the parameters that the script left out, other than None.
 	ToolCall
 	// NeedsApproval is set if [Config.Approve] paused, and so the tool has not run. Otherwise the tool itself did.
 	NeedsApproval bool
@@ -81,7 +82,7 @@ func Refused(reason error) Answer {
 
 // CallID returns the ID of a call, given the context of its tool or of its approval. It is "" unless the executor allows pauses.
 //
-// The ID follows from the step, the call's place in it, the tool and the arguments. A call that is
+// The ID follows from the step, the call's place in it, the tool, the arguments and the host's objects. A call that is
 // made again, because one saved pause is resumed twice, has the same one. So it serves as an idempotency key.
 func CallID(ctx context.Context) string {
 	id, _ := ctx.Value(bridge.CallIDKey{}).(string)
@@ -102,7 +103,9 @@ func (e *Executor) Pending() ([]PendingCall, error) {
 // [Executor.RunSource] does, perhaps with another [*Paused]. The result has only what is newly printed.
 //
 // The step first repeats itself from its record, without reaching the outside. If that fails, the error is a [*StateError], or the
-// [*LimitError] that stopped it. No tool has then been called, and the executor is still paused. The step keeps its Filename and Seed, and takes no more inputs or files.
+// [*LimitError] that stopped it. No tool has then been called, and the executor is still paused.
+//
+// The step keeps its Filename and Seed. Give it Now and the streams again. Inputs or files are an [*InputError].
 func (e *Executor) Resume(ctx context.Context, answers map[string]Answer, options Options) (Result, error) {
 	insides := make(map[string]bridge.Answer, len(answers))
 	for id, answer := range answers {
@@ -123,7 +126,7 @@ func stepResultOf(result vm.Result, err error) (Result, error) {
 
 func pendingOf(calls []bridge.PendingCall) (converted []PendingCall) {
 	for _, call := range calls {
-		converted = append(converted, PendingCall{call.ID, ToolCall{call.Name, argumentsOf(call.Arguments)}, call.NeedsApproval})
+		converted = append(converted, PendingCall{call.ID, callOf(call.Name, call.Arguments), call.NeedsApproval})
 	}
 	return converted
 }

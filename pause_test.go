@@ -207,7 +207,7 @@ func TestAnswers(t *testing.T) {
 	_, err := executor.RunSource(ctx, "x = 'during'\nawait asyncio.gather(apay(1), aask(2), apay(3), return_exceptions=True)", capy.Options{})
 	paused := pauseOf(t, err)
 	a, b, c := paused.Calls[0], paused.Calls[1], paused.Calls[2]
-	if got := fmt.Sprint(a.ToolCall, a.NeedsApproval, b.ToolCall, b.NeedsApproval); got != "{apay {[] [{x 1}]}} true {aask {[] [{x 2}]}} false" {
+	if got := fmt.Sprint(a.ToolCall, a.NeedsApproval, b.ToolCall, b.NeedsApproval); got != "{apay {[] [{x 1}]} <nil>} true {aask {[] [{x 2}]} <nil>} false" {
 		t.Error(got)
 	}
 	if _, err := executor.RunSource(ctx, "1", capy.Options{}); err != capy.ErrPaused {

@@ -49,15 +49,16 @@ func New(config Config) (*Runtime, error) {
 	terms.Mounts, terms.Sharing, terms.PatientApproval = config.Mounts, config.Sharing, config.PatientApproval
 	if audit := config.Audit; audit != nil {
 		terms.Audit = func(ctx context.Context, e bridge.Event) {
+			call := callOf(e.Name, e.Arguments)
 			audit(ctx, Event{
-				Kind: EventKind(e.Kind), Name: e.Name, Mode: e.Mode, Arguments: argumentsOf(e.Arguments), Denial: e.Denial,
+				Kind: EventKind(e.Kind), Name: e.Name, Mode: e.Mode, Arguments: call.Arguments, Object: call.Object, Denial: e.Denial,
 				Call: e.Call, Result: e.Result, Err: e.Err, Duration: e.Duration,
 			})
 		}
 	}
 	if approve := config.Approve; approve != nil {
 		terms.Approve = func(ctx context.Context, name string, arguments bridge.Arguments) error {
-			return approve(ctx, ToolCall{name, argumentsOf(arguments)})
+			return approve(ctx, callOf(name, arguments))
 		}
 	}
 	return runtimeOf(vm.NewEngine(terms))

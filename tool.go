@@ -1,6 +1,10 @@
 package capy
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/capy/capy/internal/bridge"
+)
 
 // Tool is a Go function that scripts can call. It runs on a goroutine of its
 // own, and many runs may call it at once.
@@ -46,6 +50,13 @@ type ToolCall struct {
 	Name string
 	// Arguments must not be changed. Each that a parameter takes is in Keywords, under its name.
 	Arguments Arguments
+	// Object is the one whose method is called, or nil for a tool.
+	Object *Object
+}
+
+func callOf(name string, arguments bridge.Arguments) ToolCall {
+	object, _ := arguments.Receiver.(*Object)
+	return ToolCall{name, argumentsOf(arguments), object}
 }
 
 // Arguments are those of one call of a tool. Each is a copy, of one of the types that [Result.Value] lists.

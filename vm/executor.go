@@ -226,6 +226,7 @@ func (e *Executor) Reset() error {
 		return bridge.ErrBusy
 	}
 	defer e.busy.Unlock()
+	e.dropPaused(context.Background())
 	if e.dropSession(); e.pausing != nil {
 		e.pausing = &pausing{codec: e.pausing.codec}
 	}

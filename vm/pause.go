@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/host/files"
 	"github.com/capy/capy/vm/internal/host/statefile"
+	"github.com/capy/capy/vm/internal/journal"
 )
 
 // pausing is what an executor has once it allows pauses.
@@ -66,7 +66,7 @@ func (e *Executor) Pending() ([]bridge.PendingCall, error) {
 	}
 	defer e.busy.Unlock()
 	if step := e.paused(); step != nil {
-		return step.pending(), nil
+		return step.left.Pending(), nil
 	}
 	return nil, nil
 }
@@ -92,7 +92,7 @@ func (e *Executor) runPausably(ctx context.Context, options *Options, load func(
 		} else if image == nil {
 			image, unfit = s.imageBeforeStep(ctx, began, e.pausing.codec)
 		}
-		step := &pausedStep{image: image, key: rand.Text(), filename: program.code.Filename, source: program.code.Source, codec: decodingOnce(e.pausing.codec)}
+		step := &pausedStep{image: image, key: rand.Text(), filename: program.code.Filename, source: program.code.Source, codec: journal.DecodingOnce(e.pausing.codec)}
 		if options.Seed != nil {
 			step.seed = new(*options.Seed)
 		}
@@ -129,7 +129,7 @@ func (e *Executor) conclude(r *recording, err error) error {
 	r.stop()
 	e.dropSession()
 	e.pausing.step = step
-	return &bridge.Paused{Calls: step.pending(), State: step.encode(), Unread: slices.Clone(step.unread)}
+	return &bridge.Paused{Calls: step.left.Pending(), State: step.encode(), Unread: slices.Clone(step.unread)}
 }
 
 // Resume repeats the paused step from its image and its journal, and goes on with it.
@@ -141,6 +141,8 @@ func (e *Executor) Resume(ctx context.Context, answers map[string]bridge.Answer,
 	step := e.paused()
 	if step == nil {
 		return Result{}, bridge.ErrNotPaused
+	} else if len(options.Inputs)+len(options.InputsJSON)+len(options.Files) > 0 {
+		return Result{}, e.runtime.kit.Error(&bridge.Fault{Kind: bridge.InputError, Message: "a paused step takes no more inputs or files"})
 	} else if err := step.checkAnswers(answers); err != nil {
 		return Result{}, err
 	} else if err := e.restorePausedImage(ctx); err != nil {
@@ -173,10 +175,7 @@ func (e *Executor) Resume(ctx context.Context, answers map[string]bridge.Answer,
 	if _, isLimit := err.(*capability.LimitError); isLimit {
 		return Result{Duration: result.Duration}, err
 	}
-	reason := "its step ended before it came to the pause"
-	if err != nil {
-		reason = fmt.Sprintf("its step did not come to the pause again: %v", err)
-	}
+	reason := step.whyNotResumed(err, e.runtime.tools)
 	return Result{Duration: result.Duration}, e.runtime.kit.Error(&bridge.Fault{Kind: bridge.StateError, Message: reason, Cause: err})
 }
 
@@ -198,8 +197,18 @@ func (e *Executor) Abandon(ctx context.Context) error {
 	} else if err := e.restorePausedImage(ctx); err != nil {
 		return err
 	}
-	e.pausing.step = nil
+	e.dropPaused(ctx)
 	return nil
+}
+
+// dropPaused forgets the paused step, if there is one.
+func (e *Executor) dropPaused(ctx context.Context) {
+	step, audit := e.paused(), e.runtime.audit
+	if step == nil {
+		return
+	} else if e.pausing.step = nil; audit != nil {
+		step.left.ReportDropped(func(event bridge.Event) { audit(ctx, event) })
+	}
 }
 
 // restorePaused is Restore for a state that has a journal.

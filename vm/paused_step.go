@@ -15,7 +15,6 @@ import (
 	"github.com/capy/capy/vm/internal/host/statefile"
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/journal"
-	"github.com/capy/capy/vm/live"
 )
 
 // pausedStep is all that it takes to bring a step back to where it paused.
@@ -27,9 +26,9 @@ type pausedStep struct {
 	// spent is how much of its time limit the step has used.
 	spent time.Duration
 	usage tool.Usage
-	// entries are the journal's, and calls is unfinished as bytes.
+	// entries are the journal's, and calls is left as bytes.
 	entries, calls []byte
-	unfinished     []tool.Unfinished
+	left           tool.Left
 	codec          bridge.Codec
 	// unread was taken from stdin, and the step has not read it. Neither is in a state.
 	stdin  io.Reader
@@ -91,14 +90,14 @@ func (p *pausedStep) encode() []byte {
 
 // readPausedStep keeps the two sections of a state that it is given.
 func (r *Engine) readPausedStep(ctx context.Context, image, section []byte, codec bridge.Codec) (*pausedStep, error) {
-	p := &pausedStep{image: image, codec: decodingOnce(codec)}
+	p := &pausedStep{image: image, codec: journal.DecodingOnce(codec)}
 	terms := r.termsOf(ctx, p.codec)
 	c := journal.NewReader(terms, section)
 	p.describe(c)
 	c.Require(len(c.Data()) == 0)
 	calls := journal.NewReader(terms, p.calls)
-	tool.DescribeUnfinished(calls, r.kit, p.key, &p.unfinished)
-	calls.Require(len(calls.Data()) == 0 && len(p.pending()) > 0)
+	p.left.Describe(calls, r.kit, p.key)
+	calls.Require(len(calls.Data()) == 0 && len(p.left.Pending()) > 0)
 	return p, cmp.Or(c.Err(), calls.Err())
 }
 
@@ -106,18 +105,9 @@ func (r *Engine) termsOf(ctx context.Context, codec bridge.Codec) *journal.Terms
 	return &journal.Terms{Kit: r.kit, Codec: codec, Context: ctx, MaxSize: min(cmp.Or(r.limits.MaxMemory, math.MaxInt32), math.MaxInt32)}
 }
 
-func (p *pausedStep) pending() (calls []bridge.PendingCall) {
-	for _, u := range p.unfinished {
-		if u.IsPending() {
-			calls = append(calls, u.PendingCall)
-		}
-	}
-	return calls
-}
-
 func (p *pausedStep) checkAnswers(answers map[string]bridge.Answer) error {
 	isPending := map[string]bool{}
-	for _, call := range p.pending() {
+	for _, call := range p.left.Pending() {
 		isPending[call.ID] = true
 	}
 	for id := range answers {
@@ -128,30 +118,20 @@ func (p *pausedStep) checkAnswers(answers map[string]bridge.Answer) error {
 	return nil
 }
 
-// onceCodec gives one object for the same bytes, so that what a tool returned is still what a variable has.
-type onceCodec struct {
-	bridge.Codec
-	decoded map[string]any
-}
-
-func decodingOnce(codec bridge.Codec) bridge.Codec {
-	once := &onceCodec{codec, map[string]any{}}
-	if forLive, ok := codec.(live.Codec); ok {
-		return struct {
-			*onceCodec
-			live.Codec
-		}{once, forLive}
-	} else if codec == nil {
-		return nil
-	}
-	return once
-}
-
-func (c *onceCodec) Decode(ctx context.Context, data []byte) (object any, err error) {
-	if object = c.decoded[string(data)]; object == nil {
-		if object, err = c.Codec.Decode(ctx, data); err == nil {
-			c.decoded[string(data)] = object
+// whyNotResumed explains a replay that ended with err, which may be nil, in an executor that has these tools.
+func (p *pausedStep) whyNotResumed(err error, tools *tool.Set) string {
+	needed := p.left.Tools
+	if needed == nil { // a state of the first version names only the tools that it waits for
+		for _, call := range p.left.Pending() {
+			if call.Arguments.Receiver == nil {
+				needed = append(needed, call.Name)
+			}
 		}
 	}
-	return object, err
+	if i := slices.IndexFunc(needed, func(name string) bool { return tools.Signature(name) == nil }); i >= 0 {
+		return fmt.Sprintf("its step needs the tool %.100s, which this executor lacks", needed[i])
+	} else if err == nil {
+		return "its step ended before it came to the pause"
+	}
+	return fmt.Sprintf("its step did not come to the pause again: %v", err)
 }

@@ -36,7 +36,8 @@ func (s *session) record(ctx context.Context, step *pausedStep) *recording {
 		return m.Abort(reason)
 	})
 	if len(s.runtime.mounts) > 0 {
-		r.unmount = files.Of(&m.Thread).Record(j)
+		tree := files.Of(&m.Thread)
+		r.unmount, r.Obstacle = tree.Record(j), tree.CheckReopenable
 	}
 	host, clock := m.Host, time.Now
 	if host.Now != nil {
@@ -65,7 +66,7 @@ func unreadInput(m *interp.Machine) *journal.Stdin {
 // replay has the step repeat itself, within a time limit of its own. It then gets the time that it had left.
 func (r *recording) replay(answers map[string]bridge.Answer, onResumed func()) {
 	r.Journal.Replay(r.step.entries)
-	r.Unfinished, r.Answers, r.StandStill = r.step.unfinished, answers, pytime.StandStill
+	r.Left, r.Answers, r.StandStill = r.step.left, answers, pytime.StandStill
 	r.OnResumed = func() {
 		if timeout := r.machine.Limits().Timeout; timeout > 0 {
 			r.machine.SetDeadline(time.Now().Add(timeout - r.step.spent))
@@ -78,7 +79,7 @@ func (r *recording) replay(answers map[string]bridge.Answer, onResumed func()) {
 func (r *recording) pausedStep(usage *tool.Usage) *pausedStep {
 	step := *r.step
 	step.entries, _ = r.Journal.Entries() // a journal that is spoiled does not pause
-	step.calls, step.unfinished, step.usage = r.Encoded, r.Unfinished, tool.Usage{}
+	step.calls, step.left, step.usage = r.Encoded, r.Left, tool.Usage{}
 	if timeout := r.machine.Limits().Timeout; timeout > 0 {
 		step.spent = max(timeout-time.Until(r.machine.Deadline()), 0)
 	}

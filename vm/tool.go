@@ -63,12 +63,12 @@ func (r *Engine) Stubs() string { return r.tools.Stubs() }
 // Signature returns that of the tool with a qualified name, or nil.
 func (r *Engine) Signature(name string) *signature.Function { return r.tools.Signature(name) }
 
-// NewObject returns the inside of a capy.Object, which is object with these methods.
-func NewObject(kit bridge.Kit, object bridge.HostObject, methods []bridge.Tool) (bridge.HostObject, error) {
+// NewObject returns the inside of a capy.Object, which is object with these methods. self is that capy.Object.
+func NewObject(kit bridge.Kit, self any, object bridge.HostObject, methods []bridge.Tool) (bridge.HostObject, error) {
 	members := make(map[string]any, len(object.Members)+len(methods))
 	maps.Copy(members, object.Members)
 	for _, method := range methods {
-		callable, err := tool.NewMethod(kit, method, asyncio.Offload)
+		callable, err := tool.NewMethod(kit, self, method, asyncio.Offload)
 		if err != nil {
 			return object, err
 		} else if _, isField := object.Members[method.Name]; isField {

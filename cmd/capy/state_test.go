@@ -126,7 +126,7 @@ func TestRunPausesAndResumes(t *testing.T) {
 		t.Fatal(listed, err)
 	}
 	expect(t, []string{"resume", "--state", path, "--approve", "*"}, exitUsage, "give --ask again")
-	expect(t, []string{"resume", "--state", path, "--approve", "*", "--ask="}, exitUsage, "did not come to the pause again: ")
+	expect(t, []string{"resume", "--state", path, "--approve", "*", "--ask="}, exitUsage, "needs the tool get_price")
 	expect(t, resume("--approve", "1"), exitUsage, "no pending call")
 	expect(t, resume("--approve", listed.Pending[0].ID), exitPaused, listed.Pending[1].ID)
 	if got := expect(t, resume("--approve", "*"), exitOK, "'item': 'a'", "'item': 'b"); strings.Contains(got, "start") {

@@ -73,6 +73,8 @@ type Codec interface {
 type Arguments struct {
 	Positional []any
 	Keywords   Pairs
+	// Receiver is the *capy.Object whose method is called, or nil.
+	Receiver any
 }
 
 // Event is a capy.Event.

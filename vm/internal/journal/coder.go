@@ -33,8 +33,10 @@ type Coder struct {
 	isReading bool
 	// isDigest is set if the data is only compared. Any value can then be written.
 	isDigest bool
-	depth    int
-	err      error
+	// objects has the host's that a digest has met.
+	objects []any
+	depth   int
+	err     error
 }
 
 // NewWriter returns a coder that appends to data.

@@ -31,12 +31,16 @@ const (
 	Arrival
 	Pause
 	Answer
+	// Expiry is a timeout that fired while a call was pending. Parting is a point where the script may give up awaited calls.
+	Expiry
+	Parting
 )
 
 func (k Kind) String() string {
 	names := [...]string{
 		"nothing", "a reading of the clock", "random numbers", "input", "the use of a mount", "a call of a tool",
 		"the outcome of a call", "a round of the event loop", "the end of an awaited call", "the pause", "a live object's answer",
+		"a timeout", "the giving up of a call",
 	}
 	if int(k) >= len(names) {
 		return "damage"

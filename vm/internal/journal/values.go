@@ -45,11 +45,12 @@ const (
 // errForeign is the error for a value that is not of the few types which a run hands its host.
 var errForeign = errors.New("a value has no general form")
 
-// Digest returns a hash of values, which is the same in any process.
-func Digest(kit bridge.Kit, values ...any) [sha256.Size]byte {
+// Digest returns a hash of values, which is the same in any process. Of the host's objects it
+// covers only how they look, so it also returns those, for [Terms.Identify].
+func Digest(kit bridge.Kit, values ...any) (digest [sha256.Size]byte, objects []any) {
 	c := Coder{terms: &Terms{Kit: kit, MaxSize: math.MaxInt64}, isDigest: true}
 	c.values(&values)
-	return sha256.Sum256(c.data)
+	return sha256.Sum256(c.data), c.objects
 }
 
 // Try is describe, unless that would write a value of another type than [Coder.Value] takes. It then writes nothing, and reports false.
@@ -62,10 +63,10 @@ func (c *Coder) Try(describe func()) bool {
 	return false
 }
 
-// Arguments describes those of a call.
+// Arguments describes those of a call, but for its receiver.
 func (c *Coder) Arguments(a *bridge.Arguments) {
 	c.values(&a.Positional)
-	c.pairs(&a.Keywords)
+	c.Pairs(&a.Keywords)
 }
 
 // Failure describes a tool's error, by the exception that it becomes.
@@ -225,7 +226,8 @@ func (c *Coder) optionalValues(p *[]any) {
 	}
 }
 
-func (c *Coder) pairs(p *bridge.Pairs) {
+// Pairs describes keys and their values.
+func (c *Coder) Pairs(p *bridge.Pairs) {
 	Each(c, (*[]bridge.Pair)(p), func(pair *bridge.Pair) {
 		c.Value(&pair.Key)
 		c.Value(&pair.Value)
@@ -259,7 +261,7 @@ func (c *Coder) kitValue(p *any) {
 	case bridge.Tuple, bridge.Set, bridge.FrozenSet:
 		c.values(&v.Items)
 	case bridge.Dict:
-		c.pairs(&v.Pairs)
+		c.Pairs(&v.Pairs)
 	case bridge.Decimal:
 		c.Texts(&v.Text)
 	case bridge.Date, bridge.NaiveTime, bridge.TimeOfDay:
@@ -272,7 +274,7 @@ func (c *Coder) kitValue(p *any) {
 			if c.isReading {
 				o.Fields = new(bridge.Pairs)
 			}
-			c.pairs(o.Fields)
+			c.Pairs(o.Fields)
 		}
 	case bridge.Object:
 		c.object(p, v.Object)
@@ -291,6 +293,7 @@ func (c *Coder) object(p *any, inside *bridge.HostObject) {
 	switch codec, ctx := c.terms.Codec, c.terms.Context; {
 	case c.isDigest: // a codec need not give the same bytes twice
 		c.Texts(&inside.Class, &inside.Repr)
+		c.objects = append(c.objects, *p)
 	case codec == nil:
 		c.Fail(errors.New("a call has an object of the host's, which needs a codec"))
 	case !c.isReading:
@@ -368,6 +371,9 @@ func (terms *Terms) intern(data []byte, class *live.Class) *live.Class {
 }
 
 func (c *Coder) instance(v *live.Instance) {
+	if c.isDigest && v.Ref != nil {
+		c.objects = append(c.objects, liveKey{v.Class, v.Ref})
+	}
 	if !c.Flag(v.Ref != nil && v.Class != nil && !c.isDigest) {
 		c.Class(&v.Class)
 	} else if decoded := c.live(live.Instance{Class: v.Class, Ref: v.Ref}); c.isReading {

@@ -1,19 +1,24 @@
 package files
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
+	"path"
+	"slices"
 	"time"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/vm/internal/journal"
+	"github.com/capy/capy/vm/internal/object"
 )
 
 // Record has each use of a mount written in j, or in a replay only read from it. It returns what undoes that.
 func (tr *Tree) Record(j *journal.Journal) (undo func()) {
 	for _, m := range tr.mounts {
-		recorded := &recordedFS{j, m.FS, m.writable}
+		recorded := &recordedFS{j, m.FS, m.writable, tr}
 		if m.FS = recorded; m.writable != nil {
 			m.writable = recorded
 		}
@@ -31,6 +36,7 @@ type recordedFS struct {
 	journal  *journal.Journal
 	tree     fs.FS
 	writable capability.WritableFS
+	owner    *Tree
 }
 
 // knownErrors are those that the rest of this package tells apart.
@@ -120,11 +126,57 @@ func (r *recordedFS) Mkdir(name string, perm fs.FileMode) error {
 }
 
 func (r *recordedFS) Remove(name string) error {
-	return r.do("remove", name, func() error { return r.writable.Remove(name) })
+	return r.move("remove", name, "", func() error { return r.writable.Remove(name) })
 }
 
 func (r *recordedFS) Rename(oldName, newName string) error {
-	return r.do("rename", oldName, func() error { return r.writable.Rename(oldName, newName) })
+	return r.move("rename", oldName, newName, func() error { return r.writable.Rename(oldName, newName) })
+}
+
+// move is do for work that gives a file another name, or none for "". It keeps track of where the open files are.
+func (r *recordedFS) move(use, from, to string, work func() error) error {
+	var open []*recordedFile
+	for _, h := range r.owner.connected {
+		open = append(open, slices.DeleteFunc(h.recordedFiles(), func(f *recordedFile) bool { return f.recordedFS != r || f.isNameless })...)
+	}
+	err := r.do(use, from, func() error {
+		for _, f := range open {
+			_ = f.open() // one that a replay opened may be about to lose its name. A failure shows at its next use
+		}
+		return work()
+	})
+	if err != nil {
+		return err
+	}
+	for _, f := range open {
+		if to != "" && isWithin(f.current, from) {
+			f.current = to + f.current[len(from):]
+		} else {
+			f.isNameless = f.current == cmp.Or(to, from)
+		}
+	}
+	return nil
+}
+
+func (h *handle) recordedFiles() (files []*recordedFile) {
+	for _, file := range []any{h.reader, h.writer} {
+		if f, ok := file.(*recordedFile); ok {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// CheckReopenable fails if the script can still use a file of a mount that could not be opened again after a pause.
+func (tr *Tree) CheckReopenable() error {
+	for _, h := range tr.connected {
+		if files := h.recordedFiles(); len(files) > 0 && files[0].isNameless {
+			if isInUse, _ := tr.t.IsRevived(object.Ref(h)); isInUse {
+				return fmt.Errorf("it has %s open, which has been removed or replaced, and so could not be opened again", path.Join(h.node.mount.Path, files[0].current))
+			}
+		}
+	}
+	return nil
 }
 
 func (r *recordedFS) Chmod(name string, mode fs.FileMode) error {
@@ -136,21 +188,22 @@ func (r *recordedFS) Chtimes(name string, accessed, modified time.Time) error {
 }
 
 func (r *recordedFS) Open(name string) (fs.File, error) {
-	f := &recordedFile{recordedFS: r, name: name}
+	f := &recordedFile{recordedFS: r, name: name, current: name}
 	return f, r.do("open", name, f.open)
 }
 
 func (r *recordedFS) OpenWriter(name string) (capability.WritableFile, error) {
-	f := &recordedFile{recordedFS: r, name: name, writes: true}
+	f := &recordedFile{recordedFS: r, name: name, current: name, writes: true}
 	return f, r.do("open to write", name, f.open)
 }
 
 // recordedFile is open for reading or for writing. If a replay opened it, it is really opened at its first use after that.
 type recordedFile struct {
 	*recordedFS
-	name   string
-	writes bool
-	file   interface {
+	// name is the one that it was opened by, and current the last that it has had.
+	name, current      string
+	writes, isNameless bool
+	file               interface {
 		io.Closer
 		Stat() (fs.FileInfo, error)
 	}
@@ -162,9 +215,9 @@ func (f *recordedFile) open() (err error) {
 	switch {
 	case f.file != nil:
 	case f.writes:
-		f.file, err = f.writable.OpenWriter(f.name)
+		f.file, err = f.writable.OpenWriter(f.current)
 	default:
-		f.file, err = f.tree.Open(f.name)
+		f.file, err = f.tree.Open(f.current)
 	}
 	if err != nil {
 		f.file = nil

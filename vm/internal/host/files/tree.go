@@ -146,7 +146,9 @@ func (tr *Tree) Walk(w *object.Walker) {
 		}
 	}
 	for _, h := range tr.connected {
-		object.Visit(w, h)
+		if !w.IsSearch() { // so that a pause can tell which of them the script has dropped
+			object.Visit(w, h)
+		}
 	}
 	for _, b := range tr.backlogs {
 		b.walk(w)

@@ -33,6 +33,7 @@ type call struct {
 	outcome *outcome
 	// isRefunded is set while it does not count towards its quota, because its step ended before it began.
 	isRefunded bool
+	isAwaited  bool
 	// recorded is nil unless the step may pause.
 	*recorded
 }
@@ -176,6 +177,16 @@ func (k *call) start(ctx context.Context) <-chan struct{} {
 	return k.outcome.done
 }
 
+// isOver reports whether a call that has begun has its outcome.
+func (k *call) isOver() bool {
+	select {
+	case <-k.outcome.done:
+		return true
+	default:
+		return false
+	}
+}
+
 // end gives the script what a call came to. stop, if set, is why the script no longer waits for it.
 func (c *Calls) end(t *object.Thread, k *call, stop error) (object.Value, error) {
 	if stop == nil && k.isPending() {
@@ -204,8 +215,10 @@ func (c *Calls) ReportOpen(t *object.Thread) {
 
 func (c *Calls) report(t *object.Thread, k *call) {
 	event := bridge.Event{Kind: bridge.ToolReturned, Name: k.tool.Name, Call: k.id}
-	select {
-	case <-k.outcome.done:
+	switch {
+	case k.recorded != nil && k.refusal != nil:
+		event.Err = k.refusal
+	case k.isOver() && !k.isPending():
 		event.Result, event.Err, event.Duration = k.outcome.value, k.outcome.err, k.outcome.duration
 	default:
 		event.Err, event.Duration = context.Canceled, time.Since(k.began)

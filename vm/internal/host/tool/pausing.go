@@ -3,7 +3,6 @@ package tool
 import (
 	"cmp"
 	"context"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"maps"
@@ -24,19 +23,23 @@ type Pausing struct {
 	Terms   *journal.Terms
 	// Key is the step's own, and makes the IDs of its calls differ from any others.
 	Key string
-	// Unfinished is what the latest pause left, and Answers what the host says to that.
-	Unfinished []Unfinished
-	Answers    map[string]bridge.Answer
+	// Left is what the latest pause left, and Answers what the host says to that.
+	Left    Left
+	Answers map[string]bridge.Answer
 	// OnResumed is called when a replay has reached that pause.
 	OnResumed func()
 	// StandStill takes the length of a pause off the monotonic clock.
 	StandStill func(*object.Thread, time.Duration)
-	// Encoded is Unfinished as bytes. It is set once the step has paused.
+	// Obstacle, if set, says why the step cannot pause at this moment, or gives nil.
+	Obstacle func() error
+	// Encoded is Left as bytes. It is set once the step has paused.
 	Encoded []byte
 
 	// begun has the calls that have not ended, by ordinal.
 	begun map[int64]*call
 	made  int64
+	// called has the names of the tools that the step has called.
+	called map[string]struct{}
 }
 
 // recorded is what a call has if its step may pause.
@@ -48,13 +51,10 @@ type recorded struct {
 	// isReplayed is set for a call that only the journal has admitted.
 	isReplayed, needsApproval bool
 	refusal                   *capability.Denial
+	// wasKept is set if its outcome is one that the latest pause waited for.
+	wasKept bool
 	// isTaken is set once the tool has been started, or must not be.
 	isTaken atomic.Bool
-}
-
-func callID(kit bridge.Kit, key string, ordinal int64, name string, arguments bridge.Arguments) string {
-	digest := journal.Digest(kit, key, ordinal, name, arguments.Positional, kit.Make(bridge.Value{Kind: bridge.Dict, Pairs: arguments.Keywords}))
-	return hex.EncodeToString(digest[:16])
 }
 
 // withID returns the context for a call's tool, and for its approval.
@@ -69,17 +69,24 @@ func (c *Calls) admitRecorded(t *object.Thread, k *call, arguments bridge.Argume
 	p := c.Pausing
 	p.made++
 	k.recorded = &recorded{ordinal: p.made, arguments: arguments, isReplayed: p.Journal.IsReplaying()}
-	if k.key = callID(t.Host.Kit, p.Key, k.ordinal, k.tool.Name, arguments); !k.isReplayed {
+	if p.called == nil {
+		p.called = map[string]struct{}{}
+	}
+	if k.tool.isListed {
+		p.called[k.tool.Name] = struct{}{}
+	}
+	hash, objects := hashCall(t.Host.Kit, p.Key, k.ordinal, k.tool.Name, arguments)
+	if !k.isReplayed {
+		k.key = hash + hashObjects(p.Terms, objects)
 		if err := c.permit(t, k, arguments); err != nil {
 			return err
 		}
 	}
-	key := k.key
 	p.Journal.Entry(journal.Call, func(c *journal.Coder) {
-		c.Texts(&key)
+		c.Texts(&k.key)
 		c.Ints(&k.id)
 	})
-	if key != k.key {
+	if t.Aborted() == nil && !isIDOf(k.key, hash) {
 		p.Journal.Diverge(fmt.Sprintf("its call %d, of %s, is not the one that it made before", k.ordinal, k.tool.Name))
 	}
 	return t.Aborted()
@@ -116,9 +123,9 @@ func (k *call) settle(value any, err error) {
 	close(k.outcome.done)
 }
 
-// isPending reports whether a call that is done waits for the host.
+// isPending reports whether a call that has begun waits for the host.
 func (k *call) isPending() bool {
-	return k.recorded != nil && errors.Is(k.outcome.err, bridge.ErrPause)
+	return k.recorded != nil && k.isOver() && errors.Is(k.outcome.err, bridge.ErrPause)
 }
 
 func (p *Pausing) inOrder() (calls []*call) {
@@ -134,11 +141,9 @@ var errPaused = errors.New("the step has paused")
 // maxStartedAtOnce bounds the calls that a pause starts itself, as the event loop bounds its own.
 const maxStartedAtOnce = 256
 
-// Pause ends the step once every call that has begun has returned or is pending. If the host has refused one, that ends it instead.
-func (c *Calls) Pause(t *object.Thread) error {
-	p := c.Pausing
-	started := p.inOrder()
-	for batch := range slices.Chunk(started, maxStartedAtOnce) {
+// runOut starts those of calls that have not been started, and waits until each has returned or is pending.
+func (c *Calls) runOut(t *object.Thread, calls []*call) error {
+	for batch := range slices.Chunk(calls, maxStartedAtOnce) {
 		for _, k := range batch {
 			k.start(c.Context(t))
 		}
@@ -148,20 +153,30 @@ func (c *Calls) Pause(t *object.Thread) error {
 			}
 		}
 	}
-	if err := t.CheckClock(); err != nil { // a tool that gave up with the run has not failed
+	return t.CheckClock() // a tool that gave up with the run has not failed
+}
+
+// Pause ends the step once every call that has begun has returned or is pending. If the host has refused one, that ends it instead.
+func (c *Calls) Pause(t *object.Thread) error {
+	p := c.Pausing
+	started := p.inOrder()
+	if err := c.runOut(t, started); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(started, func(k *call) bool { return k.refusal != nil }); i >= 0 {
 		return t.Abort(started[i].refusal)
 	}
-	p.Unfinished = nil
+	p.Left = Left{Tools: slices.Sorted(maps.Keys(p.called)), hasDetails: true}
 	for _, k := range started {
-		p.Unfinished = append(p.Unfinished, p.leave(t, k))
+		p.Left.Calls = append(p.Left.Calls, p.leave(t, k))
+	}
+	if p.Obstacle != nil {
+		p.Journal.Spoil(p.Obstacle())
 	}
 	p.Journal.MarkPause()
 	t.Now() // the journal keeps this reading, from which the pause is measured
 	encoded := journal.NewWriter(p.Terms, nil)
-	DescribeUnfinished(encoded, t.Host.Kit, p.Key, &p.Unfinished)
+	p.Left.Describe(encoded, t.Host.Kit, p.Key)
 	p.Journal.Spoil(encoded.Err())
 	if _, err := p.Journal.Entries(); err != nil {
 		return t.Abort(&bridge.Fault{Kind: bridge.PauseError, Message: err.Error(), Cause: err})
@@ -172,6 +187,31 @@ func (c *Calls) Pause(t *object.Thread) error {
 	c.open = slices.DeleteFunc(c.open, (*call).isPending) // the audit hears of these when they end
 	p.Encoded = encoded.Data()
 	return t.Abort(errPaused)
+}
+
+// OfferPending pauses the step if any call is pending. It is for when an event loop stops.
+func (c *Calls) OfferPending(t *object.Thread) error {
+	return c.offer(t, func() bool { return slices.ContainsFunc(c.Pausing.inOrder(), (*call).isPending) })
+}
+
+// offer pauses the step if the script is about to give up a call that the host has yet to answer.
+// The calls that the host then approves are made before the script goes on.
+func (c *Calls) offer(t *object.Thread, isUnanswered func() bool) error {
+	p := c.Pausing
+	if p == nil || len(p.begun) == 0 || t.Aborted() != nil || p.Journal.IsReplaying() && !p.Journal.IsNext(journal.Parting) {
+		return nil // a journal of the first version has no such entry
+	}
+	if p.Journal.Entry(journal.Parting, func(*journal.Coder) {}); p.Journal.IsReplaying() {
+		if err := c.PassPauses(t); err != nil || p.Journal.IsReplaying() {
+			return err
+		} else if err := c.runOut(t, p.inOrder()); err != nil {
+			return err
+		}
+	}
+	if isUnanswered() {
+		return c.Pause(t)
+	}
+	return nil
 }
 
 // PassPauses takes a replay past the pauses that the step made at this point. The last of all ends the replay.
@@ -194,13 +234,16 @@ func (c *Calls) PassPauses(t *object.Thread) error {
 func (c *Calls) resume(t *object.Thread) {
 	p := c.Pausing
 	begun := p.inOrder()
-	if !slices.EqualFunc(begun, p.Unfinished, func(k *call, u Unfinished) bool { return k.key == u.ID && k.ordinal == u.ordinal }) {
+	if !slices.EqualFunc(begun, p.Left.Calls, func(k *call, u Unfinished) bool { return k.key == u.ID && k.ordinal == u.ordinal }) {
 		p.Journal.Diverge("it is not waiting for the calls that it was waiting for")
 		return
 	}
-	for i, u := range p.Unfinished {
+	for i, u := range p.Left.Calls {
 		if k := begun[i]; !u.IsPending() {
+			k.wasKept = true
 			k.settle(p.decode(t, u.outcome))
+		} else if p.Answers[k.key].IsApproval && p.Left.hasDetails && !u.hasDefaults(t.Host.Kit, k.tool.defaultsFor(t.Host.Kit, k.arguments)) {
+			p.Journal.Diverge(fmt.Sprintf("the defaults of %s have changed since its call was shown. Resume without answering it, to see it as it is now", k.tool.Name))
 		}
 	}
 	if cmp.Or(t.Aborted(), t.CheckClock()) != nil { // the pause still stands
@@ -210,11 +253,15 @@ func (c *Calls) resume(t *object.Thread) {
 	if p.OnResumed(); t.CheckClock() != nil { // the limit may be lower now than the time that was used
 		return
 	}
-	for i, u := range p.Unfinished {
+	for i, u := range p.Left.Calls {
 		if k := begun[i]; u.IsPending() {
 			k.id, k.needsApproval = u.number, u.NeedsApproval
 			c.answer(t, k, p.Answers[k.key])
 		}
+	}
+	// The tools that the pause waited for have had a head start. The approved ones catch up before the script sees either.
+	if slices.ContainsFunc(p.Left.Calls, func(u Unfinished) bool { return !u.IsPending() }) {
+		_ = c.runOut(t, slices.DeleteFunc(begun, func(k *call) bool { return !k.isAwaited })) // it sticks
 	}
 }
 

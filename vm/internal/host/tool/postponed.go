@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -25,6 +26,8 @@ type postponedCall struct {
 	// admitted is nil after a restore. step is the journal of the step that admitted it, or nil.
 	admitted *call
 	step     *journal.Journal
+	// begun is set by Begin.
+	begun *call
 }
 
 func (*postponedCall) Type() *object.Type { return object.ObjectType }
@@ -56,12 +59,25 @@ func (p *postponedCall) Begin(t *object.Thread) (work func(context.Context) bool
 	if err := calls.takeUp(t, k); err != nil {
 		return nil, nil, err
 	}
+	p.begun, k.isAwaited = k, true
 	calls.begin(t, k)
 	work = func(ctx context.Context) bool {
 		<-k.start(ctx) // a goroutine of ours also survives runtime.Goexit
 		return k.isPending()
 	}
-	return work, func(stop error) (object.Value, error) { return calls.end(t, k, stop) }, nil
+	return work, func(stop error) (object.Value, error) {
+		if stop != nil && k.recorded != nil {
+			stop = cmp.Or(calls.offer(t, k.isPending), stop)
+		}
+		return calls.end(t, k, stop)
+	}, nil
+}
+
+func (p *postponedCall) Progress() (isOver, isPending, wasKept bool) {
+	if k := p.begun; k.recorded != nil {
+		return k.isOver(), k.isPending(), k.wasKept
+	}
+	return false, false, false
 }
 
 func (p *postponedCall) Describe(s *object.Snapshot) {

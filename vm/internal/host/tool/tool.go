@@ -38,6 +38,8 @@ type tool struct {
 	given *signature.Function
 	// bindsToGiven says that a call must fit that.
 	bindsToGiven bool
+	// receiver is the host's object, if it is a method.
+	receiver any
 	// isListed says that it came in a Set, and so may be taken away.
 	isListed bool
 	// convention is zero unless it is listed.
@@ -45,7 +47,7 @@ type tool struct {
 }
 
 // NewMethod returns the callable for a method of a host's object, or says what is wrong with it.
-func NewMethod(kit bridge.Kit, spec bridge.Tool, offload Offload) (object.Value, error) {
+func NewMethod(kit bridge.Kit, receiver any, spec bridge.Tool, offload Offload) (object.Value, error) {
 	if spec.Module != "" || spec.Awaitable {
 		return object.Nil, fmt.Errorf("method %s: only a tool can be in a module or awaitable", spec.Name)
 	}
@@ -53,6 +55,7 @@ func NewMethod(kit bridge.Kit, spec bridge.Tool, offload Offload) (object.Value,
 	if err != nil {
 		return object.Nil, err
 	}
+	tl.receiver = receiver
 	return tl.callable, nil
 }
 
@@ -237,6 +240,7 @@ const callCost = 200
 
 func (tl *tool) call(t *object.Thread, arguments bridge.Arguments, isAwaited bool) (object.Value, error) {
 	calls := callsOf(t)
+	arguments.Receiver = tl.receiver
 	k, err := calls.admit(t, tl, arguments, 0)
 	if err != nil {
 		return object.Nil, err

@@ -1,8 +1,11 @@
 package tool
 
 import (
+	"context"
+	"crypto/sha256"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/host/hostvalue"
@@ -10,11 +13,21 @@ import (
 	"github.com/capy/capy/vm/internal/object"
 )
 
+// Left is what a step has left at a pause.
+type Left struct {
+	Calls []Unfinished
+	// Tools names those that the step has called.
+	Tools []string
+	// hasDetails is not set for a state of the first version, which has no Tools, receivers or defaults.
+	hasDetails bool
+}
+
 // Unfinished is a call whose outcome the script had not yet taken when its step paused.
 type Unfinished struct {
 	// PendingCall has only the ID unless the call is pending.
 	bridge.PendingCall
 	ordinal, number int64
+	defaults        bridge.Pairs
 	// outcome is empty if the call is pending.
 	outcome []byte
 }
@@ -22,20 +35,49 @@ type Unfinished struct {
 // IsPending reports whether the call waits for the host's answer.
 func (u *Unfinished) IsPending() bool { return len(u.outcome) == 0 }
 
+func (u *Unfinished) hasDefaults(kit bridge.Kit, defaults bridge.Pairs) bool {
+	digest := func(pairs bridge.Pairs) [sha256.Size]byte {
+		sum, _ := journal.Digest(kit, kit.Make(bridge.Value{Kind: bridge.Dict, Pairs: pairs}))
+		return sum
+	}
+	return digest(u.defaults) == digest(defaults)
+}
+
+// Pending returns the calls that wait for the host, each with the defaults that it would get.
+func (l *Left) Pending() (calls []bridge.PendingCall) {
+	for _, u := range l.Calls {
+		if u.IsPending() {
+			u.Arguments.Keywords = slices.Concat(u.Arguments.Keywords, u.defaults)
+			calls = append(calls, u.PendingCall)
+		}
+	}
+	return calls
+}
+
+// ReportDropped tells an audit that the pending calls of which it has heard will not end.
+func (l *Left) ReportDropped(audit func(bridge.Event)) {
+	for _, u := range l.Calls {
+		if u.IsPending() && u.number != 0 {
+			audit(bridge.Event{Kind: bridge.ToolReturned, Name: u.Name, Call: u.number, Err: context.Canceled})
+		}
+	}
+}
+
 func (p *Pausing) leave(t *object.Thread, k *call) Unfinished {
 	u := Unfinished{PendingCall: bridge.PendingCall{ID: k.key}, ordinal: k.ordinal, number: k.id}
 	if k.isPending() {
 		u.Name, u.Arguments, u.NeedsApproval = k.tool.Name, k.arguments, k.needsApproval
+		u.defaults = k.tool.defaultsFor(t.Host.Kit, k.arguments)
 	} else {
 		u.outcome, _, _ = p.encode(t, k.outcome)
 	}
 	return u
 }
 
-// DescribeUnfinished describes the calls that a step with this key has left. A pending
+// Describe describes what a step with this key has left. A pending
 // call's ID vouches for its name and arguments, so the host is never shown other ones than will be used.
-func DescribeUnfinished(c *journal.Coder, kit bridge.Kit, key string, calls *[]Unfinished) {
-	journal.Each(c, calls, func(u *Unfinished) {
+func (l *Left) Describe(c *journal.Coder, kit bridge.Kit, key string) {
+	journal.Each(c, &l.Calls, func(u *Unfinished) {
 		c.Texts(&u.ID)
 		u.ordinal, u.number = c.Count(u.ordinal, math.MaxInt64), c.Count(u.number, math.MaxInt64)
 		if c.Bytes(&u.outcome); !u.IsPending() {
@@ -43,10 +85,26 @@ func DescribeUnfinished(c *journal.Coder, kit bridge.Kit, key string, calls *[]U
 		}
 		c.Texts(&u.Name)
 		c.Flags(&u.NeedsApproval)
-		if c.Arguments(&u.Arguments); c.Err() == nil && callID(kit, key, u.ordinal, u.Name, u.Arguments) != u.ID {
+		if c.Arguments(&u.Arguments); c.Err() != nil {
+			return
+		} else if hash, _ := hashCall(kit, key, u.ordinal, u.Name, u.Arguments); !isIDOf(u.ID, hash) {
 			c.Fail(fmt.Errorf("the arguments of a pending call of %.100s have been changed", u.Name))
 		}
 	})
+	if l.hasDetails = len(c.Data()) > 0; !l.hasDetails {
+		return
+	}
+	journal.Each(c, &l.Tools, func(name *string) { c.Texts(name) })
+	for i := range l.Calls {
+		if u := &l.Calls[i]; u.IsPending() {
+			c.Value(&u.Arguments.Receiver)
+			c.Pairs(&u.defaults)
+			c.Require(!slices.ContainsFunc(u.defaults, func(pair bridge.Pair) bool {
+				_, isName := pair.Key.(string)
+				return !isName
+			}))
+		}
+	}
 }
 
 // encode returns an outcome as bytes, or spoils the journal. It also returns what the script is to get.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/capy/capy/vm/internal/interp"
+	"github.com/capy/capy/vm/internal/journal"
 	pytime "github.com/capy/capy/vm/internal/modules/time"
 )
 
@@ -55,14 +56,17 @@ func (c *clock) time(t *thread) float64 {
 }
 
 // advance accounts for the round that has just run.
-func (c *clock) advance(t *thread) {
-	ops, slept := t.Ops(), interp.Slept(t)
-	c.now += secondsPerRound + float64(float64(ops-c.ops)*secondsPerOp) + (slept - c.slept).Seconds()
-	c.ops, c.slept = ops, slept
+func (c *clock) advance(t *thread, isStopped bool) {
+	ops, slept, least := t.Ops(), interp.Slept(t), math.Inf(-1)
 	if len(c.timers) > 0 {
-		c.now = max(c.now, hostTime(t)-c.hostLead-maxLag)
+		least = hostTime(t) - maxLag
 	}
+	if !isStopped {
+		c.now = max(c.now+(secondsPerRound+float64(float64(ops-c.ops)*secondsPerOp)+(slept-c.slept).Seconds()), least-c.hostLead)
+	}
+	c.ops, c.slept = ops, slept
 	c.record(t)
+	c.hostLead = max(c.hostLead, least-c.now) // time for which the clock has stood still is never made up
 }
 
 // after starts a timer that fires in delay seconds.
@@ -105,7 +109,7 @@ func (c *clock) dueOf(h *handle) time.Time {
 // collectDue adds finished offloads and due timers to the ready queue, and waits for one if that is empty.
 func (l *loop) collectDue(t *thread, o *offloads) error {
 	c := &l.clock
-	c.advance(t)
+	c.advance(t, o.stopsClock(t))
 	if err := o.collect(t); err != nil {
 		return err
 	}
@@ -138,6 +142,9 @@ func (l *loop) collectDue(t *thread, o *offloads) error {
 
 // idle waits for the first timer or offload.
 func (l *loop) idle(t *thread, o *offloads) error {
+	if o.isHolding(t) {
+		return l.idleHolding(t, o)
+	}
 	c, began := &l.clock, time.Now()
 	turn, patience := math.Inf(1), time.Duration(-1)
 	if len(c.timers) > 0 && c.timers[0].turn < c.now+forever {
@@ -156,7 +163,9 @@ func (l *loop) idle(t *thread, o *offloads) error {
 		c.now = max(c.now, turn)
 	}
 	c.record(t)
-	c.resume(t)
+	if c.resume(t); t.Host.Journal.IsNext(journal.Expiry) {
+		c.expire(t, 0)
+	}
 	return o.collect(t)
 }
 

@@ -109,6 +109,9 @@ func (l *loop) runForever(t *thread) error {
 	l.clock.resume(t)
 	for {
 		err := l.runOnce(t, s)
+		if err == nil && l.stopping && t.Host.Journal != nil { // the loop may never run again
+			err = t.Host.ToolCalls.(Pauser).OfferPending(t)
+		}
 		if err != nil && object.Catch(err, object.BaseException) == nil {
 			l.kill(t)
 		}

@@ -17,6 +17,8 @@ type offloadable interface {
 	// after work or else with the exception that stopped the wait, and gives the coroutine's result.
 	// work reports whether it waits for the host, in which case the step pauses once nothing else can go on.
 	Begin(t *thread) (work func(ctx context.Context) (isPending bool), end func(stop error) (value, error), err error)
+	// Progress reports, after Begin, whether work would return at once, and what. wasKept says that it ended during a pause.
+	Progress() (isOver, isPending, wasKept bool)
 }
 
 // StepContexts is what a host's ToolCalls offers so that offloaded work ends with the step.
@@ -60,11 +62,12 @@ func awaitOffload(t *thread, frame *coro.Frame) coro.Step {
 	if err != nil {
 		return coro.Fail(err)
 	}
-	work, end, err := frame.Args[0].Object().(offloadable).Begin(t)
+	call := frame.Args[0].Object().(offloadable)
+	work, end, err := call.Begin(t)
 	if err != nil {
 		return coro.Fail(err)
 	}
-	o, job := &stateOf(t).offloads, &offload{work: work, arrival: l.newFuture(t)}
+	o, job := &stateOf(t).offloads, &offload{work: work, progress: call.Progress, task: l.current, arrival: l.newFuture(t)}
 	t.Charge(offloadSize)
 	o.add(t, job)
 	return coro.Await(job.arrival.self, func(_ value, err error) coro.Step {
@@ -75,18 +78,22 @@ func awaitOffload(t *thread, frame *coro.Frame) coro.Step {
 
 // offload is one piece of work.
 type offload struct {
-	work      func(context.Context) bool
-	arrival   *future
-	cancel    context.CancelFunc
-	abandoned bool
-	isPending bool
+	work     func(context.Context) bool
+	progress func() (isOver, isPending, wasKept bool)
+	// task, which may be nil, awaits arrival.
+	task, arrival *future
+	cancel        context.CancelFunc
+	abandoned     bool
+	isPending     bool
+	// isResumed is set if it had begun before the latest pause.
+	isResumed bool
 	// journal is that of its step, or nil, and serial its number there.
 	journal *journal.Journal
 	serial  int64
 }
 
 func (job *offload) abandon() {
-	if job.abandoned = true; job.cancel != nil {
+	if job.abandoned, job.task = true, nil; job.cancel != nil {
 		job.cancel()
 	}
 }
@@ -106,6 +113,7 @@ func (o *offloads) walk(w *object.Walker) {
 		w.Bytes(offloadSize * len(jobs))
 		for _, job := range jobs {
 			object.Visit(w, job.arrival)
+			object.Visit(w, job.task)
 		}
 	}
 }
@@ -129,14 +137,19 @@ func (o *offloads) start(t *thread, job *offload) {
 	ctx, job.cancel = context.WithCancel(ctx)
 	o.running = append(o.running, job)
 	reports, wake := o.reports, o.wake
-	go func() {
+	run := func() {
 		job.isPending = job.work(ctx)
 		reports <- job
 		select {
 		case wake <- struct{}{}:
 		default:
 		}
-	}()
+	}
+	if isOver, _, _ := job.progress(); isOver { // the outcomes that a resume brings arrive together, and in order
+		run()
+	} else {
+		go run()
+	}
 }
 
 // collect wakes the tasks whose work has ended.

@@ -16,10 +16,9 @@ type Pauser interface {
 	// Pause ends the step. PassPauses takes a replay past the pauses that were made at this point.
 	Pause(t *thread) error
 	PassPauses(t *thread) error
+	// OfferPending pauses the step if any work waits for the host, and otherwise returns.
+	OfferPending(t *thread) error
 }
-
-// maxRoundsHeld is how many rounds may go by with no work running, before a loop that is never idle pauses.
-const maxRoundsHeld = 1000
 
 // holding is the work of one step that no goroutine has.
 type holding struct {
@@ -27,7 +26,12 @@ type holding struct {
 	// replayed has what a replay has begun, by serial number. pending has what waits for the host.
 	replayed map[int64]*offload
 	pending  []*offload
-	rounds   int
+	// kept has what ended while the latest pause waited for it.
+	kept []*offload
+	// rounds counts those for which pending has waited, and keptRounds those for which kept has.
+	rounds, keptRounds int
+	// hasResumed is set from the end of a replay until the next round.
+	hasResumed bool
 }
 
 // holdingFor forgets what an earlier step held.
@@ -47,17 +51,30 @@ func (o *offloads) add(t *thread, job *offload) {
 		}
 		o.startReplayed(t)
 	}
-	o.queued = append(o.queued, job)
+	o.enqueue(job)
 	o.startQueued(t)
+}
+
+// enqueue holds a job at once if it is known to wait for the host, so that no timer or other work gets ahead of it.
+func (o *offloads) enqueue(job *offload) {
+	if _, isPending, wasKept := job.progress(); isPending {
+		o.held.pending = append(o.held.pending, job)
+	} else if wasKept {
+		o.held.kept = append(o.held.kept, job)
+	} else {
+		o.queued = append(o.queued, job)
+	}
 }
 
 // startReplayed starts the work that was unfinished at the end of a replay.
 func (o *offloads) startReplayed(t *thread) {
 	if replayed := o.holdingFor(t.Host.Journal).replayed; len(replayed) > 0 {
 		for _, serial := range slices.Sorted(maps.Keys(replayed)) {
-			o.queued = append(o.queued, replayed[serial])
+			replayed[serial].isResumed = true
+			o.enqueue(replayed[serial])
 		}
 		clear(replayed)
+		o.held.hasResumed = true
 		o.startQueued(t)
 	}
 }
@@ -94,30 +111,10 @@ func (o *offloads) replayArrivals(t *thread) error {
 	return t.Tick(0)
 }
 
-// pauseIfStuck pauses the step if work waits for the host, and no other work or task can go on.
-// Timers do not count, since the loop's clock stands still during a pause.
-func (l *loop) pauseIfStuck(t *thread, o *offloads) error {
-	j, pauser := t.Host.Journal, t.Host.ToolCalls.(Pauser)
-	if j.IsReplaying() {
-		if err := pauser.PassPauses(t); err != nil || j.IsReplaying() {
-			return err
-		}
-		o.startReplayed(t)
-		return nil
-	}
-	h := o.holdingFor(j)
-	if !slices.ContainsFunc(h.pending, isWanted) || o.isAwaited() {
-		h.rounds = 0
-	} else if h.rounds++; len(l.ready) == 0 && !l.stopping || h.rounds > maxRoundsHeld {
-		return pauser.Pause(t)
-	}
-	return nil
-}
-
 func isWanted(job *offload) bool { return !job.abandoned }
 
 func (h *holding) jobs() []*offload {
-	return slices.AppendSeq(slices.Clone(h.pending), maps.Values(h.replayed))
+	return slices.AppendSeq(slices.Concat(h.pending, h.kept), maps.Values(h.replayed))
 }
 
 // record writes the logical time in the step's journal, or takes it from there.

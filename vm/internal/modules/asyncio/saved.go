@@ -46,7 +46,9 @@ func (l *loop) Describe(s *object.Snapshot) {
 		l.tasks = s.T.AllocDict(0)
 	}
 	c := &l.clock
-	requireIdle(s, l.closed || len(l.ready) == 0 && l.tasks.Len() == 0 && !slices.ContainsFunc(c.timers, func(h *handle) bool { return !h.cancelled }))
+	if !l.closed && (len(l.ready) > 0 || l.tasks.Len() > 0 || slices.ContainsFunc(c.timers, func(h *handle) bool { return !h.cancelled })) {
+		s.Refuse("a task or a callback is still waiting on it: run the loop until they have ended, or close it")
+	}
 	s.Floats(&c.now, &c.skew, &c.hostLead)
 	s.Counts(&c.serial)
 	object.Numbers(s, &c.ops)

@@ -11,7 +11,7 @@ import (
 )
 
 // RunTopLevel runs the coroutine of a program that awaits at its top level. An executor's steps share
-// one loop, so that a lock, a queue or an asynchronous generator serves them all. Tasks end with their step.
+// one loop, so that a lock, a queue or an asynchronous generator serves them all. Tasks and callbacks end with their step.
 func RunTopLevel(t *thread, main value) (value, error) {
 	s := stateOf(t)
 	if s.topLoop == nil || s.topLoop.closed {
@@ -42,9 +42,11 @@ func RunTopLevel(t *thread, main value) (value, error) {
 // endStep cancels the tasks that are left, and lets those finish that close asynchronous
 // generators. Unless another step may follow, it then closes the generators that are left.
 func (l *loop) endStep(t *thread, warns bool) error {
-	// A task may start another as it is cancelled.
-	for ; l.tasks.Len() > 0 || slices.ContainsFunc(l.ready, job.isBookkeeping); warns = false {
+	// A task may start another as it is cancelled. Callbacks that are due get one round.
+	hasSucceeded, isDrained := warns, false
+	for ; l.tasks.Len() > 0 || slices.ContainsFunc(l.ready, job.isBookkeeping) || len(l.ready) > 0 && !isDrained; warns = false {
 		if l.stopping = l.tasks.Len() == 0; l.stopping {
+			isDrained = true
 			if err := l.runForever(t); err != nil { // for one round
 				return err
 			}
@@ -67,10 +69,24 @@ func (l *loop) endStep(t *thread, warns bool) error {
 			return err
 		}
 	}
-	if !interp.IsUsedOnce(t) || len(l.generators) == 0 {
+	if !interp.IsUsedOnce(t) {
+		return l.cancelCallbacks(t, hasSucceeded)
+	} else if len(l.generators) == 0 {
 		return nil
 	}
 	return l.runMethod(t, "shutdown_asyncgens")
+}
+
+// cancelCallbacks leaves the loop idle. A callback would otherwise run in whichever step next awaits, and keep the executor from being saved until then.
+func (l *loop) cancelCallbacks(t *thread, warns bool) error {
+	count := len(l.ready) + len(l.clock.timers)
+	for len(l.clock.timers) > 0 {
+		l.clock.timers[0].cancel()
+	}
+	if l.ready = nil; count == 0 || !warns {
+		return nil
+	}
+	return sys.Stderr.Write(t, fmt.Sprintf("capy: the code ended before %d of its callbacks, which are cancelled. Await what a callback does to let it run.\n", count))
 }
 
 // isBookkeeping reports whether the job only tells one of asyncio's own objects that a future is done.

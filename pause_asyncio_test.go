@@ -1,0 +1,110 @@
+package capy_test
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/capy/capy"
+)
+
+// timedDesk adds tools that heed their context: work and workpay take x milliseconds, and workpay needs approval.
+func timedDesk(d *desk) capy.Config {
+	work := func(ctx context.Context, x int) (int, error) {
+		select {
+		case <-time.After(time.Duration(x) * time.Millisecond):
+			d.note(&d.ran, "work %v", x)
+			return x, nil
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		}
+	}
+	config := d.config()
+	config.Tools = append(config.Tools, capy.Tool{Name: "work", Func: work, Async: true}, capy.Tool{Name: "workpay", Func: work, Async: true})
+	return config
+}
+
+func TestAPendingCallIsOfferedBeforeTheScriptGivesItUp(t *testing.T) {
+	const start = `from asyncio import *
+import time
+async def bad(wait):
+    await wait
+    raise ValueError
+async def block(): time.sleep(1)
+async def both(a, b): return await a, await b
+`
+	for _, test := range []struct {
+		source, want, ran string
+		widths            []int
+	}{
+		{"await gather(wait_for(workpay(1), 0.5), work(1000))", "[1, 1000]", "work 1,work 1000", []int{1}},
+		{"await gather(wait_for(gather(workpay(1), workpay(1)), 0.5), work(1000))", "[[1, 1], 1000]", "work 1,work 1,work 1000", []int{2, 1}},
+		{"await gather(wait_for(workpay(1), 0.5), block())", "[1, None]", "work 1", []int{1}},
+		{"await gather(wait_for(workpay(900), 0.5), work(1000), return_exceptions=True)", "[TimeoutError(), 1000]", "work 1000", []int{1}},
+		{"await gather(workpay(1), wait_for(work(10**8), 0.5), return_exceptions=True)", "[1, TimeoutError()]", "work 1", []int{1}},
+		{"await gather(both(wait_for(work(9), 1), workpay(2)), workpay(1))", "[(9, 2), 1]", "work 1,work 2,work 9", []int{2, 1}},
+		{"t = create_task(workpay(1))\nawait work(30)\nt.result()", "1", "work 1,work 30", []int{1}},
+		{"t = create_task(wait_for(gather(workpay(1)), 0.5))\nawait work(1000)\nawait t", "[1]", "work 1,work 1000", []int{1}},
+		{"t = create_task(workpay(1))\ndone, _ = await wait([t, create_task(work(50))], return_when=FIRST_COMPLETED)\ndone == {t}", "True", "work 1,work 50", []int{1}},
+		{"try: await gather(workpay(1), bad(work(20)))\nexcept ValueError: pass\n0", "0", "work 1,work 20", []int{1}},
+		{"t = create_task(workpay(1))\nawait sleep(0)\nt.cancel()\nawait sleep(0)\npay(t.cancelled())", "True", "pay true,work 1", []int{1, 1}},
+		{"t = create_task(workpay(1))\nu = create_task(work(5))\nawait sleep(0)\nu.cancel(); t.cancel()\nawait sleep(0)\npay(2)", "2", "pay 2,work 1", []int{1, 1}},
+		{"l = new_event_loop()\nt = l.create_task(workpay(1))\nl.run_until_complete(sleep(0))\npay(2)", "2", "pay 2,work 1", []int{1, 1}},
+	} {
+		run := func(t *testing.T) {
+			d := &desk{}
+			runtime := openRuntime(t, timedDesk(d))
+			got, widths := runThrough(t, runtime, pausable(t, runtime), start+test.source, capy.Options{Repr: true, Value: capy.NoValue})
+			synctest.Wait()
+			if slices.Sort(d.ran); !strings.HasSuffix(got, test.want) || strings.Join(d.ran, ",") != test.ran || !slices.Equal(widths, test.widths) {
+				t.Errorf("%s\ngot %s, after %q and pauses at %v calls", test.source, got, d.ran, widths)
+			}
+		}
+		t.Run("", func(t *testing.T) { synctest.Test(t, run) })
+	}
+}
+
+func TestAnUnansweredCallOutlastsAFailedGather(t *testing.T) {
+	executor := pausable(t, openRuntime(t, new(desk).config()))
+	_, err := executor.RunSource(t.Context(), "import asyncio\nawait asyncio.gather(apay(1), apay(2))", capy.Options{})
+	calls := pauseOf(t, err).Calls
+	_, err = executor.Resume(t.Context(), map[string]capy.Answer{calls[0].ID: capy.Returned(nil, capy.Raise("OSError", "declined"))}, capy.Options{})
+	if left := pauseOf(t, err).Calls; len(left) != 1 || left[0].ID != calls[1].ID {
+		t.Fatal(left)
+	}
+	if got := shown(executor.Resume(t.Context(), approveAll(calls[1:]), capy.Options{})); !strings.Contains(got, "declined") {
+		t.Error(got)
+	}
+}
+
+func TestCallbacksEndWithTheirStep(t *testing.T) {
+	executor := pausable(t, openRuntime(t, new(desk).config()))
+	result, err := executor.RunSource(t.Context(), `import asyncio
+loop = asyncio.get_running_loop()
+def again(): loop.call_soon(again)
+await asyncio.sleep(0)
+again()
+timer = loop.call_later(5, print)`, capy.Options{})
+	if err != nil || !strings.Contains(result.Stderr, "2 of its callbacks") {
+		t.Errorf("%q, %v", result.Stderr, err)
+	}
+	if fork, err := executor.Fork(t.Context()); err != nil {
+		t.Error(err)
+	} else if got := printed(t, fork, "print(timer.cancelled())"); got != "True\n" {
+		t.Error(got)
+	}
+}
+
+// The sample has had a pause before this one, a timeout and a cancelled call. It waits at a method and at workpay.
+func TestPausedSampleWithTimersResumes(t *testing.T) {
+	runtime := openRuntime(t, timedDesk(&desk{}))
+	executor := must(runtime.Restore(t.Context(), must(os.ReadFile("testdata/states/paused-timers-1.state")), tills{}))
+	got := shown(executor.Resume(t.Context(), approveAll(must(executor.Pending())), capy.Options{Repr: true}))
+	if got != "([1, TimeoutError(), 5], [2, 'a'])" {
+		t.Error(got)
+	}
+}

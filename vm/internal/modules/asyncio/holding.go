@@ -1,0 +1,135 @@
+package asyncio
+
+import (
+	"container/heap"
+	"slices"
+	"time"
+
+	"github.com/capy/capy/vm/internal/journal"
+	"github.com/capy/capy/vm/internal/object"
+)
+
+// From when a call waits for the host until the step pauses, the loop is holding. Its clock stands still, so
+// that no timer gives the call up. It waits only for work that may lead to more calls for the same pause.
+// A replay never holds: it takes the clock and the place of each pause from the journal.
+
+// maxRoundsHeld is how many rounds may go by with no work to wait for, before a loop that is never idle pauses.
+const maxRoundsHeld = 1000
+
+// isHolding reports whether a task waits for work that waits for the host.
+func (o *offloads) isHolding(t *thread) bool {
+	j := t.Host.Journal
+	return j != nil && slices.ContainsFunc(o.holdingFor(j).pending, isWanted)
+}
+
+// stopsClock reports whether the last round is to take no time. One that had a pause in it has also waited for other tools.
+func (o *offloads) stopsClock(t *thread) bool {
+	j := t.Host.Journal
+	if j == nil || j.IsReplaying() {
+		return false
+	}
+	h := o.holdingFor(j)
+	hasResumed := h.hasResumed || len(h.replayed) > 0
+	h.hasResumed = false
+	return hasResumed || o.isHolding(t)
+}
+
+// pauseIfStuck pauses the step if the loop is holding, and has no task to run and no work to wait for.
+func (l *loop) pauseIfStuck(t *thread, o *offloads) error {
+	j, pauser := t.Host.Journal, t.Host.ToolCalls.(Pauser)
+	if j.IsReplaying() {
+		if err := pauser.PassPauses(t); err != nil || j.IsReplaying() {
+			return err
+		}
+		o.startReplayed(t)
+	}
+	h := o.holdingFor(j)
+	if o.releaseKept(t, len(l.ready) == 0 && len(o.reports) == 0); !o.isHolding(t) || slices.ContainsFunc(o.running, isWorthWaitingFor) || slices.ContainsFunc(o.queued, isWorthWaitingFor) || l.firstGuard(o) != nil {
+		h.rounds = 0
+	} else if h.rounds++; len(l.ready) == 0 && !l.stopping || h.rounds > maxRoundsHeld {
+		return pauser.Pause(t)
+	}
+	return nil
+}
+
+// releaseKept lets the outcomes that a pause has kept arrive, once the answers have had their effect. The pause had come before them.
+func (o *offloads) releaseKept(t *thread, isIdle bool) {
+	if h := &o.held; len(h.kept) == 0 {
+		h.keptRounds = 0
+	} else if h.keptRounds++; isIdle || h.keptRounds >= maxRoundsHeld {
+		o.queued, h.kept = append(o.queued, h.kept...), nil
+		o.startQueued(t)
+	}
+}
+
+// isWorthWaitingFor reports whether the host has answered for a job, or its task is in a gather or a group.
+// The task of any other might race a pending call, or end the step.
+func isWorthWaitingFor(job *offload) bool {
+	return isWanted(job) && (job.isResumed || job.task != nil && slices.ContainsFunc(job.task.callbacks, func(c callback) bool {
+		_, isGroup := object.As[*group](c.owner)
+		return isGroup || asFuture(c.owner) != nil && asFuture(c.owner).gathering != nil
+	}))
+}
+
+// firstGuard returns the next timer of a timeout that only running work can hold up, or nil.
+// Such a timer goes on while the loop is holding, or a tool that hangs would keep the step from pausing.
+func (l *loop) firstGuard(o *offloads) (first *handle) {
+	onlyWorks := map[*future]bool{}
+	for _, job := range o.running {
+		onlyWorks[job.arrival] = true
+	}
+	for _, h := range l.clock.timers {
+		limit, ok := object.As[*timeout](h.owner)
+		if ok && (first == nil || h.turn < first.turn) && !limit.owner.done() && awaitsOnlyWork(limit.owner, onlyWorks, 0) {
+			first = h
+		}
+	}
+	return first
+}
+
+// awaitsOnlyWork follows tasks and gathers. known has the answers so far.
+func awaitsOnlyWork(f *future, known map[*future]bool, depth int) bool {
+	const maxDepth = 100
+	if answer, isKnown := known[f]; isKnown || f == nil || depth == maxDepth {
+		return answer
+	}
+	known[f] = false // for a cycle
+	if f.task != nil {
+		known[f] = awaitsOnlyWork(f.task.awaited, known, depth+1)
+	} else if f.gathering != nil {
+		known[f] = !f.done() && !slices.ContainsFunc(f.gathering.children.Items, func(child value) bool {
+			return !asFuture(child).done() && !awaitsOnlyWork(asFuture(child), known, depth+1)
+		})
+	}
+	return known[f]
+}
+
+// idleHolding is idle for a loop that is holding. It waits for work to end, or for the first guard.
+func (l *loop) idleHolding(t *thread, o *offloads) error {
+	c, guard, patience := &l.clock, l.firstGuard(o), time.Duration(-1)
+	if guard != nil {
+		guard.due = c.dueOf(guard)
+		patience = max(time.Until(guard.due), 0)
+	}
+	if err := t.Wait(patience, o.wake); err != nil {
+		return err
+	}
+	c.record(t)
+	if c.resume(t); guard != nil && time.Until(guard.due) <= 0 {
+		c.expire(t, int64(guard.serial))
+	}
+	return o.collect(t)
+}
+
+// expire makes a timer due although the clock stands still. A replay takes its serial number from the journal.
+func (c *clock) expire(t *thread, serial int64) {
+	t.Host.Journal.Entry(journal.Expiry, func(coder *journal.Coder) { coder.Ints(&serial) })
+	t.Spend(len(c.timers))
+	i := slices.IndexFunc(c.timers, func(h *handle) bool { return int64(h.serial) == serial })
+	if i < 0 {
+		t.Host.Journal.Diverge("a timeout expired that it has not started")
+		return
+	}
+	c.timers[i].turn = c.now
+	heap.Fix(&c.timers, i)
+}
