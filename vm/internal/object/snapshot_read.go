@@ -147,13 +147,18 @@ func (s *Snapshot) readObject(link Link) (v Value) {
 		v = s.readFirst(entry, s.readUnsigned())
 	}
 	if link&Inner == 0 && needsVetting(v) && !r.vetted[v] {
-		r.vetted[v] = true
-		s.Then(checking, func() { s.vet(v) })
+		s.vetLater(v)
 	}
 	if kind := v.p.kind; link&Fixed != 0 && r.current >= 0 && kind != KindList && kind != KindDict && kind != KindStr {
 		r.fixed = append(r.fixed, [2]int32{int32(r.current), int32(r.last)})
 	}
 	return v
+}
+
+// vetLater is a function of its own because its closure would move the value of every mention to the heap.
+func (s *Snapshot) vetLater(v Value) {
+	s.r.vetted[v] = true
+	s.Then(checking, func() { s.vet(v) })
 }
 
 func (s *Snapshot) readKind() *kindEntry {

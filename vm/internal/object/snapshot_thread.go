@@ -154,7 +154,7 @@ func (t *Thread) Restore(data []byte, catalog *Catalog, setting Setting, importe
 	count -= countMark
 	s.Require(int64(count) <= int64(len(s.data)))
 	s.admit(checked.Size(int(count), ValueSize))
-	r.objects = make([]Value, 0, count)
+	r.objects, r.queue = make([]Value, 0, count), make([]pending, 0, count)
 	s.describeAll(s.readParts)
 	s.readIdentities()
 	s.complete()
