@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/capy/capy"
+	"github.com/capy/capy/vm/live"
 )
 
 // tills is a codec for objects that all print alike. It never gives the same bytes twice if it has a counter.
@@ -156,5 +157,51 @@ func TestOpenFilesOfAMountCrossAPause(t *testing.T) {
 		if got, _ := runThrough(t, runtime, pausable(t, runtime), start+source+end, capy.Options{Repr: true}); !strings.HasPrefix(got, want) {
 			t.Errorf("%s\ngot %s", source, got)
 		}
+	}
+}
+
+// shelves is the host and the codec of live objects whose Ref is a string. It answers with a plain Go int.
+type shelves struct {
+	tills
+	class *live.Class
+}
+
+func (shelves) Do(_ context.Context, op *live.Operation) (any, error) {
+	return len(op.Args[0].(live.Instance).Ref.(string)), nil
+}
+
+func (shelves) Release(any, int) {}
+
+func (shelves) EncodeLive(_ context.Context, instance live.Instance) ([]byte, error) {
+	name, _ := instance.Ref.(string)
+	return []byte(name), nil
+}
+
+func (s shelves) DecodeLive(_ context.Context, data []byte) (live.Instance, error) {
+	if len(data) == 0 {
+		return live.Instance{Class: s.class}, nil
+	}
+	return live.Instance{Class: s.class, Ref: string(data)}, nil
+}
+
+func TestLiveObjectsInPendingCalls(t *testing.T) {
+	ctx, class := t.Context(), &live.Class{Name: "Shelf", Special: []string{"__len__"}, Host: shelves{}}
+	executor := openRuntime(t, new(desk).config()).NewExecutor()
+	if err := executor.AllowPauses(shelves{class: class}); err != nil {
+		t.Fatal(err)
+	}
+	_, err := executor.RunSource(ctx, "s = ask(1)\nn = len(s)\npay(s)\nn", capy.Options{})
+	first, ids := pauseOf(t, err).Calls[0].ID, map[string]bool{}
+	for _, name := range []string{"a", "bc", "a"} {
+		fork := must(executor.Fork(ctx))
+		_, err := fork.Resume(ctx, map[string]capy.Answer{first: capy.Returned(live.Instance{Class: class, Ref: name}, nil)}, capy.Options{})
+		calls := pauseOf(t, err).Calls
+		ids[calls[0].ID] = true
+		if got := shown(fork.Resume(ctx, approveAll(calls), capy.Options{Repr: true})); got != fmt.Sprint(len(name)) {
+			t.Error(got)
+		}
+	}
+	if len(ids) != 2 {
+		t.Errorf("two objects have the IDs %v", ids)
 	}
 }
