@@ -3,12 +3,12 @@ package capy_test
 import (
 	"errors"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
-	"os"
-	"path/filepath"
 
 	"github.com/capy/capy"
 )

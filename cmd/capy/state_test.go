@@ -222,17 +222,6 @@ func TestAskNamesToolsAsThePolicyDoes(t *testing.T) {
 	}
 }
 
-func TestMCPNumbersStepsOnAfterARestart(t *testing.T) {
-	t.Parallel()
-	path := filepath.Join(t.TempDir(), "state")
-	first := connect(t, "--state", path)
-	runPython(t.Context(), first, "def f(): 1 / 0", false)
-	if err := first.Close(); err != nil {
-		t.Fatal(err)
-	}
-	wantParts(t, runPython(t.Context(), connect(t, "--state", path), "f()", false), `"<step 2>", line 1, in <module>`, `"<step 1>", line 1, in f`)
-}
-
 func TestCallThatHasRunIsNotOfferedAgain(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "state")

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,9 +65,6 @@ func Run(ctx context.Context, executor *capy.Executor, store Store, tools *mcpto
 	}
 	stdio := newConnection(in, out, rpcline.Limit(runtime.Limits()))
 	s := &server{executor: executor, store: store, runtime: runtime, tools: tools, stopping: ctx, turns: &stdio.turns}
-	if store != nil {
-		s.steps = lastStep(ctx, executor)
-	}
 	s.host = mcp.NewServer(&mcp.Implementation{Name: "capy", Version: version}, nil)
 	s.publish()
 	watching, stop := context.WithCancel(ctx)
@@ -174,16 +170,6 @@ func (s *server) refuse(
 		return result, "The variables are those from before this step.", cmp.Or(s.executor.Abandon(ctx), asked.firstDenial())
 	}
 	return result, "", err
-}
-
-// lastStep returns the highest number among the steps whose code an executor still has. A state has their names as plain text.
-func lastStep(ctx context.Context, executor *capy.Executor) (last int) {
-	state, _ := executor.Save(ctx, nil) // without one, a name is at worst used again
-	for _, found := range regexp.MustCompile(`<step (\d{1,9})>`).FindAllSubmatch(state, -1) {
-		number, _ := strconv.Atoi(string(found[1]))
-		last = max(last, number)
-	}
-	return last
 }
 
 // observation is what the model is told of a step.
