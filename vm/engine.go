@@ -39,6 +39,8 @@ type Engine struct {
 	mounts   []capability.Mount
 	shared   *hostvalue.Shared // nil if the host shares nothing
 	machines *interp.Runtime
+	// sessions holds those that have ended, each with one of the machines.
+	sessions *sync.Pool
 	// spares holds the bytecode of RunSource calls that have ended.
 	spares               *sync.Pool
 	refusesTopLevelAwait bool
@@ -113,6 +115,7 @@ func (r *Engine) withTools(added []bridge.Tool, removed []string) (*Engine, erro
 	if err := next.useTools(added, removed); err != nil {
 		return nil, err
 	}
+	next.sessions = new(sync.Pool)
 	next.machines = interp.NewRuntime(interp.Options{
 		Policy: next.policy, Limits: next.limits, Tools: next.withDeclared(next.tools.Globals),
 		AwaitedTools: next.tools.Awaited, RunTopLevel: asyncio.RunTopLevel, Ready: asyncio.Ready,

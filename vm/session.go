@@ -11,7 +11,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/capy/capy/capability"
@@ -45,28 +44,28 @@ type session struct {
 	checkClock func() error
 }
 
-var sessions = sync.Pool{New: func() any {
-	s := new(session)
-	s.stdout.session, s.stderr.session = s, s
-	s.checkClock = func() error { return s.machine.CheckClock() }
-	return s
-}}
-
 // openSession counts the calls of tools in usage, or from zero if that is nil.
 func (r *Engine) openSession(usage *tool.Usage) *session {
-	s := sessions.Get().(*session)
-	s.runtime, s.machine, s.calls.Usage = r, r.machines.NewMachine(), cmp.Or(usage, &s.usage)
+	s, ok := r.sessions.Get().(*session)
+	if !ok {
+		s = &session{machine: r.machines.NewMachine()}
+		s.stdout.session, s.stderr.session = s, s
+		s.checkClock = func() error { return s.machine.CheckClock() }
+	}
+	s.runtime, s.calls.Usage = r, cmp.Or(usage, &s.usage)
 	return s
 }
 
+// close keeps the session and its machine for another run.
 func (s *session) close() {
 	if s.machine == nil {
 		return
 	}
 	hostvalue.ReleaseAll(&s.machine.Thread)
-	s.machine.Close()
-	s.runtime, s.machine, s.stdin, s.calls, s.usage = nil, nil, nil, tool.Calls{}, tool.Usage{}
-	sessions.Put(s)
+	s.machine.Reset()
+	s.stdin, s.usage = nil, tool.Usage{}
+	s.calls = tool.Calls{}
+	s.runtime.sessions.Put(s)
 }
 
 // step does work within a fresh budget of time and operations, and fills a zero result.
@@ -114,13 +113,16 @@ func (s *session) step(ctx context.Context, options *Options, result *Result, wo
 
 // finish fills the step's result, and lets go of all that the host supplied.
 func (s *session) finish(result *Result, succeeded bool) {
-	if result.Grading = s.result.Grading; succeeded {
+	if succeeded {
 		*result = s.result
+	} else {
+		result.Grading = s.result.Grading
 	}
 	s.calls.End()
 	result.Stdout = s.stdout.take(&result.Truncated)
 	result.Stderr = s.stderr.take(&result.Truncated)
-	s.options, s.result = Options{}, Result{}
+	s.options = Options{}
+	s.result = Result{} // Go would copy both if they were in one statement
 }
 
 // connect gives the machine the step's streams, clock, seed and audit. It fills the host in place, since a short run would feel a copy.

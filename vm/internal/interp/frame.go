@@ -184,8 +184,9 @@ func (m *Machine) dropUnusedFrames() {
 	clear(m.chunks[used:])
 	m.chunks = m.chunks[:used]
 	for f := running.child; f != nil && f.function != nil; f = f.child {
-		*f = frame{parent: f.parent, child: f.child, depth: f.depth}
-		if f.depth >= running.depth+framesKept {
+		parent, child, depth := f.parent, f.child, f.depth
+		*f = frame{} // in place: see [object.Thread.Init]
+		if f.parent, f.child, f.depth = parent, child, depth; f.depth >= running.depth+framesKept {
 			f.child = nil
 		}
 	}

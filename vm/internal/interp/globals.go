@@ -64,7 +64,9 @@ func (ns *namespace) reset() {
 	for _, g := range ns.slots {
 		*g = global{}
 	}
-	*ns = namespace{slots: ns.slots[:0], index: ns.index[:0], stars: ns.stars[:0]}
+	slots, index, stars := ns.slots[:0], ns.index[:0], ns.stars[:0]
+	*ns = namespace{} // in place: see [object.Thread.Init]
+	ns.slots, ns.index, ns.stars = slots, index, stars
 }
 
 func (ns *namespace) find(name *object.Str) *global {

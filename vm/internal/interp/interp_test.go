@@ -190,8 +190,7 @@ for x in nest(40): pass
 		if err := m.SetRecursionLimit(limit); err != nil {
 			t.Fatal(err)
 		}
-		m.Close()
-		m = m.runtime.NewMachine()
+		m.Reset()
 		m.Start(t.Context(), time.Now())
 		if run(t, m, source); m.Ops() != fresh {
 			t.Errorf("a used machine counts %d operations, a fresh one %d", m.Ops(), fresh)

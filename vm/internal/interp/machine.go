@@ -40,8 +40,9 @@ type Runtime struct {
 	config      object.Config
 	mathNames   bool
 	staticTools []*object.Str
-	machines    sync.Pool
-	handlers    *handlerTable
+	// twins holds the machines into which saving has repeated imports.
+	twins    sync.Pool
+	handlers *handlerTable
 	// visibleBuiltins serves the suggestions of a NameError.
 	visibleBuiltins func() []value
 	allowedBuiltins func() []*object.Str
@@ -141,16 +142,13 @@ type Machine struct {
 
 // NewMachine returns a machine with fresh state.
 func (rt *Runtime) NewMachine() *Machine {
-	m, ok := rt.machines.Get().(*Machine)
-	if !ok {
-		m = &Machine{runtime: rt, handlers: rt.handlers, chunks: [][]value{make([]value, firstChunkSlots)}}
-		m.root.top, m.root.room = slotsOf(m.chunks[0]), chunkRoom(m.chunks[0])
-		m.reset()
-	}
+	m := &Machine{runtime: rt, handlers: rt.handlers, chunks: [][]value{make([]value, firstChunkSlots)}}
+	m.root.top, m.root.room = slotsOf(m.chunks[0]), chunkRoom(m.chunks[0])
+	m.init()
 	return m
 }
 
-func (m *Machine) reset() {
+func (m *Machine) init() {
 	m.Init(&m.runtime.config, m)
 	m.frame, m.handling, m.recursion = &m.root, &m.root, recursion{recursionLimit: object.FirstRecursionLimit}
 	m.answer, m.stopTrace, m.asyncHooks = nil, nil, nil
@@ -160,8 +158,8 @@ func (m *Machine) reset() {
 	m.linkFrames()
 }
 
-// Close forgets the machine's state and keeps its buffers for another run.
-func (m *Machine) Close() {
+// Reset forgets the machine's state and keeps its buffers for another run.
+func (m *Machine) Reset() {
 	m.InvalidateCaches()
 	m.frame = &m.root
 	m.dropUnusedFrames()
@@ -173,8 +171,7 @@ func (m *Machine) Close() {
 		m.lender.release()
 		m.lender = nil
 	}
-	m.reset()
-	m.runtime.machines.Put(m)
+	m.init()
 }
 
 func machineOf(t *object.Thread) *Machine { return t.Engine.(*Machine) }

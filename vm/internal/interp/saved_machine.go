@@ -60,14 +60,18 @@ func settingOf(s *object.Snapshot) *setting { return s.Setting.(*setting) }
 
 // Save appends the state that the steps so far have left. The caller has started a step.
 func (m *Machine) Save(out []byte, catalog *object.Catalog, describeHost func(*object.Snapshot)) ([]byte, error) {
-	twin := m.runtime.NewMachine()
+	twin, ok := m.runtime.twins.Get().(*Machine)
+	if !ok {
+		twin = m.runtime.NewMachine()
+	}
 	twin.SetHost(quietHost(m.Host))
 	twin.SetLimits(m.Limits())
 	twin.Start(m.Context(), time.Now())
 	twin.SetDeadline(m.Deadline())
 	m.globals.bindStarred(&m.Thread)
 	out, err := m.Thread.Save(out, catalog, newSetting(m, twin, describeHost), &twin.Thread, newSetting(twin, twin, nil))
-	twin.Close()
+	twin.Reset()
+	m.runtime.twins.Put(twin)
 	return out, err
 }
 

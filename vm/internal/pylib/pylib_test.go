@@ -106,7 +106,6 @@ func load(t *testing.T, source string) *interp.Program {
 // outcome runs a program, and its test if "---" follows it. It describes the last value or the error.
 func outcome(t *testing.T, rt *interp.Runtime, source string) (text string, ops int64) {
 	m := rt.NewMachine()
-	defer m.Close()
 	m.Start(t.Context(), time.Now())
 	program, test, isGraded := strings.Cut(source, "\n---\n")
 	result, _, err := m.Run(load(t, program))

@@ -170,7 +170,8 @@ func (tl *tool) callBound(t *object.Thread, a []object.Value, isAwaited bool) (o
 func export(t *object.Thread, positional, named []object.Value, nameOf func(int) string) (arguments bridge.Arguments, err error) {
 	e := hostvalue.Exporter{Thread: t, Collects: true}
 	// A __repr__ may run meanwhile, and move the stack that the arguments are on.
-	all := append(t.NewList(positional...).Items, t.NewList(named...).Items...)
+	all := t.HoldSlots(len(positional) + len(named))
+	copy(all[copy(all, positional):], named)
 	for i, v := range all {
 		if v.IsNil() {
 			continue
@@ -208,7 +209,7 @@ func (tl *tool) inputs(t *object.Thread, arguments bridge.Arguments) (inputs []r
 			inputs = append(inputs, dst)
 		}
 		if given, ok := arguments.Keywords.Get(p.Name); ok {
-			err = tl.assign(t, dst, "argument '"+p.Name+"'", given)
+			err = tl.assign(t, dst, p.Name, given)
 		} else if err = p.setDefault(dst); err != nil {
 			err = t.ValueErrorf("%v", err)
 		}
@@ -220,10 +221,11 @@ func (tl *tool) inputs(t *object.Thread, arguments bridge.Arguments) (inputs []r
 		return inputs, nil
 	}
 	rest := reflect.New(tl.rest).Elem()
-	return append(inputs, rest), tl.assign(t, rest, "argument *args", arguments.Positional)
+	return append(inputs, rest), tl.assign(t, rest, "", arguments.Positional)
 }
 
-func (tl *tool) assign(t *object.Thread, dst reflect.Value, what string, given any) error {
+// assign fills the parameter of a name, or *args if that is empty.
+func (tl *tool) assign(t *object.Thread, dst reflect.Value, name string, given any) error {
 	mismatch := bridge.Assign(t.Host.Kit, &t.Meter, dst, given)
 	if mismatch == nil || t.Aborted() != nil {
 		return t.Aborted()
@@ -232,7 +234,11 @@ func (tl *tool) assign(t *object.Thread, dst reflect.Value, what string, given a
 	if mismatch.OutOfRange {
 		class = object.ValueError
 	}
-	return newException(t, class, fmt.Sprintf("%s() %s%s %s", tl.Name, what, mismatch.Path, mismatch.Problem))
+	what := "*args"
+	if name != "" {
+		what = "'" + name + "'"
+	}
+	return newException(t, class, fmt.Sprintf("%s() argument %s%s %s", tl.Name, what, mismatch.Path, mismatch.Problem))
 }
 
 // callCost is the operations charged for handing a call to a goroutine.
