@@ -99,6 +99,27 @@ timer = loop.call_later(5, print)`, capy.Options{})
 	}
 }
 
+// The samples have had a pause and a timeout, are giving up a pending call, and have input left.
+func TestPausedSamplesWithInputResume(t *testing.T) {
+	runtime := openRuntime(t, timedDesk(&desk{}))
+	executor := pausable(t, runtime)
+	_, err := executor.RunSource(t.Context(), `from asyncio import *
+first = input(), await gather(workpay(1), wait_for(work(10**8), 0.01), return_exceptions=True)
+task = create_task(workpay(2))
+await sleep(0)
+task.cancel()
+await sleep(0)
+first, input()`, capy.Options{Stdin: strings.NewReader("a\nb\n")})
+	_, err = executor.Resume(t.Context(), approveAll(pauseOf(t, err).Calls), capy.Options{})
+	for _, state := range withSamples(t, "paused/with input", pauseOf(t, err).State) {
+		executor := restoredFrom(t, runtime, state)
+		got := shown(executor.Resume(t.Context(), approveAll(must(executor.Pending())), capy.Options{Repr: true, Value: capy.NoValue}))
+		if got != "(('a', [1, TimeoutError()]), 'b')" {
+			t.Error(got)
+		}
+	}
+}
+
 // The sample has had a pause before this one, a timeout and a cancelled call. It waits at a method and at workpay.
 func TestPausedSampleWithTimersResumes(t *testing.T) {
 	runtime := openRuntime(t, timedDesk(&desk{}))

@@ -3,8 +3,6 @@ package capy_test
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -43,26 +41,6 @@ def adder(n, times=10): return lambda x: x * times + n
 	if !errors.As(err, new(*capy.StateError)) || !strings.Contains(err.Error(), "lib.Item") {
 		t.Errorf("without the class: %v", err)
 	}
-}
-
-// withSamples returns state, and those that releases have saved under a name, since their checksums are stored data.
-func withSamples(t *testing.T, name string, state []byte) [][]byte {
-	name = sampleStem(name) + ".state"
-	if *samplesDir != "" {
-		path := filepath.Join(*samplesDir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, state, 0o644)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	samples, err := filepath.Glob("testdata/states/*/" + name)
-	if err != nil || len(samples) == 0 {
-		t.Fatalf("no sample is named %s: %v", name, err)
-	}
-	states := [][]byte{state}
-	for _, sample := range samples {
-		states = append(states, readFile(t, sample))
-	}
-	return states
 }
 
 // In each source, the newer version has what is after the bar in «old|new».
