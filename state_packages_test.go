@@ -78,6 +78,8 @@ seen = {lib.Box(2): lib.State.OPEN, lib.State.OPEN: lib.Pair(1, 2), lib.Box: isi
 			"State.OPEN Pair(a=1, b=2) True 1 lib"},
 		{"new key", "C = {'a': 1«|, 'new': 2»}", "lib.C['a'] = 5; lib.C['b'] = 0", "lib.C", "{'a': 5, 'b': 0, 'new': 2}"},
 		{"new flag", "import enum\nclass F(enum.Flag): R = 1; W = 2«|; X = 4»", "both = lib.F.R | lib.F.W", "both, lib.F(4) is lib.F.X", "F.R|W True"},
+		{"key that both add", "C = {'a': []«|, 'b': 2»}", "lib.C['a'] = [5]; lib.C['b'] = 0", "lib.C", "{'a': [5], 'b': 0}"},
+		{"import that draws", "import random\nN = random.random()«| + 0»", "import random; random.seed(1)", "random.randrange(100)", "17"},
 		{"item added at the end", "L = [[1], [2]«|, [3]»]", "x = lib.L[1]", "x is lib.L[1]", "True"},
 		{"lambda that has moved", "«|# a comment»\ndef mk(up): return (lambda x: x + 1) if up else (lambda x: x - 1)", "f = lib.mk(0)", "f(5)", "4"},
 		{"same source, other import", "import secrets\nL = [secrets.token_hex()]\nD = {secrets.token_hex(): 1}", "lib.L.append(1); lib.D.clear()", "len(lib.L), lib.D", "2 {}"},
@@ -92,7 +94,15 @@ seen = {lib.Box(2): lib.State.OPEN, lib.State.OPEN: lib.Pair(1, 2), lib.Box: isi
 		{"new field", "import collections as c\nT = c.namedtuple('T', '«|id »a b')", "t = lib.T(1, 2)", "", "fields of lib.T,"},
 		{"earlier lambda", "def mk(op):\n« pass| if op == '*': return lambda x: x * 100»\n if op == '+': return lambda x: x + 1", "f = lib.mk('+')", "", "function of lib.mk.<locals>.<lambda>,"},
 		{"new parameter", "def mk():\n def f(x, k=1«|, j=2»): return x\n return f", "f = lib.mk()", "", "function of lib.mk.<locals>.f,"},
-		{"hash that has moved", "class A: pass\nclass B: pass\nknown = {«|B, »A}", "d = {(lib.A, 1): 1}", "", "hash of lib.A,"},
+		{"hash that has moved", "class A: pass\nclass B: pass\nknown = {«|B, »A}", "d = {(lib.A, 1): 1}", "", "hash of (<class 'lib.A'>, 1),"},
+		{"field that is hashed", "import dataclasses as d\n@d.dataclass(frozen=True)\nclass K: a: int«|; b: int = 0»", "d = {lib.K(1): 1}", "", "hash of K(a=1, b=0),"},
+		{"value that is hashed", "import enum\nclass E(enum.IntEnum): A = «1|2»", "s = {lib.E.A}", "", "hash of <E.A: 2>,"},
+		{"helper of a hash", "class K:\n def key(s): return «1|2»\n def __hash__(s): return s.key()", "s = {frozenset([lib.K()])}", "", "hash of <lib.K object"},
+		{"logger that both make", "import logging\n«|log = logging.getLogger('db')»", "import logging; logging.getLogger('db').setLevel(10)", "", "loggerDict,"},
+		{"logger below the step's", "import logging\n«|log = logging.getLogger('db.pool')»", "import logging; logging.getLogger('db')", "", "loggerDict,"},
+		{"flag that gets a name", "import enum\nclass F(enum.Flag): R = 1; W = 2«|; RW = 3»", "both = lib.F.R | lib.F.W", "", "changed lib.F."},
+		{"other container", "C = «{}|[]»", "lib.C['a'] = 1", "", "changed lib.C,"},
+		{"cache that has gone", "import functools\n«@functools.cache|»\ndef f(n): return n", "lib.f(1)", "", "lib.f"},
 		{"hash that the import now takes", "class A: pass\n«|known = {A}»", "d = {object(): 0, lib.A: 1}", "", "hash of lib.A,"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -111,6 +121,23 @@ seen = {lib.Box(2): lib.State.OPEN, lib.State.OPEN: lib.Pair(1, 2), lib.Box: isi
 				}
 			}
 		})
+	}
+}
+
+func TestHashingAfterAnUpgradeReachesNoTool(t *testing.T) {
+	calls := 0
+	executorWith := func(source string) *capy.Executor {
+		executor := withPackage(t, source).NewExecutor()
+		if err := executor.AddTools(capy.Tool{Name: "count", Func: func() int { calls++; return 1 }}); err != nil {
+			t.Fatal(err)
+		}
+		return executor
+	}
+	executor := executorWith("V = 1")
+	printed(t, executor, "import lib\nclass K:\n def __hash__(self): return count()\nd = {K(): 1}")
+	err := executorWith("V = 2").Restore(t.Context(), must(executor.Save(t.Context(), nil)), nil)
+	if !errors.As(err, new(*capy.StateError)) || !strings.Contains(err.Error(), "hash of <K object>") || calls != 1 {
+		t.Errorf("%d calls: %v", calls, err)
 	}
 }
 

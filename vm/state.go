@@ -113,7 +113,10 @@ func (r *Engine) restoreImage(ctx context.Context, image []byte, codec bridge.Co
 	s := r.openSession(usage)
 	return s, s.step(ctx, &Options{}, &Result{}, func(s *session) error {
 		defer s.forImage(codec, opsToRestore(r.limits.MaxOps, len(image)))()
-		err := s.machine.Restore(image, catalog(), usage.Describe)
+		keys, err := s.machine.Restore(image, catalog(), usage.Describe)
+		if err == nil && len(keys) > 0 {
+			err = s.checkKeys(ctx, keys)
+		}
 		if err != nil {
 			hostvalue.ReleaseAll(&s.machine.Thread)
 		}
@@ -122,6 +125,14 @@ func (r *Engine) restoreImage(ctx context.Context, image []byte, codec bridge.Co
 		}
 		return err
 	})
+}
+
+// checkKeys hashes as in the replay of an empty journal, from which nothing can reach the host.
+func (s *session) checkKeys(ctx context.Context, keys []object.StoredKey) error {
+	r := s.record(ctx, &pausedStep{})
+	defer r.stop()
+	r.Journal.Replay(nil)
+	return s.machine.CheckKeys(keys)
 }
 
 // opsToRestore bounds the work that a forged state can cause. A real one is the work of many

@@ -76,10 +76,10 @@ func (m *Machine) Save(out []byte, catalog *object.Catalog, describeHost func(*o
 }
 
 // Restore gives a new machine a saved state. The caller has started a step, and must drop the machine after an error.
-func (m *Machine) Restore(data []byte, catalog *object.Catalog, describeHost func(*object.Snapshot)) error {
+func (m *Machine) Restore(data []byte, catalog *object.Catalog, describeHost func(*object.Snapshot)) ([]object.StoredKey, error) {
 	host, st := m.Host, newSetting(m, m, describeHost)
 	m.SetHost(quietHost(host))
-	err := m.Thread.Restore(data, catalog, st, func() {
+	keys, err := m.Thread.Restore(data, catalog, st, func() {
 		m.SetHost(host)
 		st.Shown()
 	})
@@ -90,7 +90,7 @@ func (m *Machine) Restore(data []byte, catalog *object.Catalog, describeHost fun
 			}
 		}
 	}
-	return err
+	return keys, err
 }
 
 // isReplacedByTool reports whether a saved variable gives way, as a live one does to a tool that is newly offered.

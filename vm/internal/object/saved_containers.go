@@ -71,9 +71,8 @@ func (s *Snapshot) readPacked(size int) Value {
 func (s *Snapshot) describeHash(key Value, hash *int64) {
 	switch kind := key.Kind(); {
 	case kind != KindStr && kind != KindInt:
-		if Numbers(s, hash); s.hasPackages && s.w != nil {
-			s.noteKey(key, maxKeyDepth)
-		}
+		Numbers(s, hash)
+		s.noteKey(key, *hash)
 	case s.r == nil:
 	case kind == KindStr:
 		*hash = key.ExactStr().Hash()

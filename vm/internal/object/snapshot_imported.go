@@ -128,8 +128,8 @@ type twin struct {
 	parent               *twin
 	way                  way
 	// place is the twin's number among those that the state has named, or zero.
-	place            int
-	isChanged, isKey bool
+	place     int
+	isChanged bool
 }
 
 type pairing struct {
@@ -137,9 +137,8 @@ type pairing struct {
 	twins  map[Value]*twin
 	order  []*twin
 	places int
-	// fresh is the snapshot of the run that has only imported, and keys is what noteKey has found.
+	// fresh is the snapshot of the run that has only imported.
 	fresh *Snapshot
-	keys  []Value
 }
 
 func canPair(own, fresh Value) bool {

@@ -34,6 +34,8 @@ type reader struct {
 	places []Value
 	parts  map[Value]*listing
 	ways   map[Value]*way
+	// keys are those that a newer package may hash in another way.
+	keys []StoredKey
 	// copied, unless it is nil, has the links that are left of an object that is being copied.
 	copied []part
 }

@@ -125,8 +125,8 @@ func (t *Thread) Save(out []byte, catalog *Catalog, setting Setting, fresh *Thre
 const countMark = 1 << 31
 
 // Restore gives a run that has done nothing a saved state. After an error the run must not be used.
-// imported is called once the modules are imported, before any object is read.
-func (t *Thread) Restore(data []byte, catalog *Catalog, setting Setting, imported func()) (err error) {
+// imported is called once the modules are imported, before any object is read. The keys are for [Thread.CheckKeys].
+func (t *Thread) Restore(data []byte, catalog *Catalog, setting Setting, imported func()) (keys []StoredKey, err error) {
 	defer catchHalt(&err)
 	limit := t.MemoryLimit()
 	r := &reader{current: -1, unpromised: len(data), budget: limit, vetted: map[Value]bool{}, places: []Value{Nil}}
@@ -169,11 +169,11 @@ func (t *Thread) Restore(data []byte, catalog *Catalog, setting Setting, importe
 	err = t.Poll()
 	if e, ok := err.(*capability.LimitError); ok && e.Kind == capability.Memory {
 		if t.Pardon(); t.LiveBytes() <= limit+limit/2 {
-			return t.Aborted()
+			return r.keys, t.Aborted()
 		}
-		return t.Abort(err)
+		return nil, t.Abort(err)
 	}
-	return err
+	return r.keys, err
 }
 
 // describeAll describes the roots, and has parts describe all that has been mentioned since it last did.
@@ -205,8 +205,6 @@ func (s *Snapshot) describeAll(parts func(from int) int) {
 
 	s.Setting.DescribeCode(s)
 	s.Setting.DescribeRun(s)
-	done = parts(done)
-	s.describeKeys()
 	parts(done)
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tinylib/msgp/msgp"
+
+	"github.com/capy/capy/capability"
 )
 
 // A host's package may change between saving and restoring. What a state finds by name then simply
@@ -180,11 +182,14 @@ func (s *Snapshot) writeLayout(out io.Writer, class *Type) {
 // assumeChange is for an object that the import made and the steps have changed, as the import has it.
 // own is the changed one, or Nil when restoring.
 func (s *Snapshot) assumeChange(own, imported Value, at *way) {
+	if !s.Assume(func(out io.Writer) { _, _ = io.WriteString(out, imported.Type().name) }) {
+		s.RefuseUpgrade("it has changed %s", at)
+	}
 	switch imported.Kind() {
 	case KindInstance, KindList, KindSet, KindFunction:
 	case KindDict:
-		if s.hasPackages && s.Flag(s.w != nil && len(s.lacking(own.ExactDict(), imported.ExactDict().entries)) == 0) {
-			s.keepNewEntries(imported.ExactDict(), at)
+		if d := imported.ExactDict(); s.hasPackages && s.Flag(s.w != nil && startsWithKeys(own.ExactDict(), d)) {
+			s.mergeNewEntries(d, s.Length(d.Len()), at)
 			return
 		}
 	default: // a namespace is saved name by name, and the state of a module that is written in Go is not the package's
@@ -221,71 +226,74 @@ func plainKey(key Value) any {
 	return nil
 }
 
-// lacking returns those of entries whose keys are not in d, without comparing any but plain ones.
-func (s *Snapshot) lacking(d *Dict, entries []dictEntry) []dictEntry {
-	s.step(d.Len() + len(entries))
-	has := map[any]bool{}
-	for key := range d.All() {
-		has[plainKey(key)] = true
+// startsWithKeys reports whether the steps have only added keys to the plain ones that the import gave a dict.
+func startsWithKeys(own, imported *Dict) bool {
+	at := own.NextAt(0)
+	for key := range imported.All() {
+		if at < 0 || plainKey(key) == nil || plainKey(key) != plainKey(own.entries[at].key) {
+			return false
+		}
+		at = own.NextAt(at + 1)
 	}
-	delete(has, nil)
-	return slices.DeleteFunc(slices.Clone(entries), func(e dictEntry) bool { return e.key.IsNil() || has[plainKey(e.key)] })
+	return true
 }
 
-// keepNewEntries gives a restored dict the keys that a newer package has added to it.
-func (s *Snapshot) keepNewEntries(d *Dict, at *way) {
+// mergeNewEntries gives a restored dict the keys that a newer package has added to the first so many.
+// Where a step has added the same key, the package may hold on to an object that the step's would displace, as it does to a logger.
+func (s *Snapshot) mergeNewEntries(d *Dict, earlier int, at *way) {
 	if !s.isUpgraded {
 		return
 	}
 	s.Reserve(len(d.entries) * dictEntrySize)
-	imported := slices.Clone(d.entries)
+	imported := slices.DeleteFunc(slices.Clone(d.entries), func(e dictEntry) bool { return e.key.IsNil() })
 	s.Then(Remaking, func() {
-		for _, e := range s.lacking(d, imported) {
-			if plainKey(e.key) == nil {
+		s.step(len(d.entries) + len(imported))
+		places := map[any]int{}
+		for i, e := range d.entries {
+			places[plainKey(e.key)] = i
+		}
+		for _, e := range imported {
+			place, isSaved := places[plainKey(e.key)]
+			switch {
+			case plainKey(e.key) == nil, isSaved && place >= earlier && canPair(e.value, e.value) && e.value != d.entries[place].value:
 				s.RefuseUpgrade("it has changed %s", at)
+			case !isSaved:
+				s.Must(d.store(s.T, -1, e.key, e.hash, e.value))
 			}
-			s.Must(d.store(s.T, -1, e.key, e.hash, e.value))
 		}
 	})
 }
 
-// maxKeyDepth is how far noteKey looks.
-const maxKeyDepth = 4
+// StoredKey is a key of a restored dict or set, and the hash under which it is kept there.
+type StoredKey struct {
+	key  Value
+	hash int64
+}
 
-// noteKey finds the objects in a key whose hashes may follow from the ids that an import gave them.
-func (s *Snapshot) noteKey(key Value, depth int) {
-	w := s.w
-	if tw := w.twins[key]; tw != nil && ownSerial(tw.fresh) != 0 {
-		if !tw.isKey {
-			tw.isKey, w.keys = true, append(w.keys, key)
-		}
-	} else if depth > 0 && (key.Kind() == KindTuple || key.Kind() == KindSet || key.Kind() == KindInstance) {
-		parts, _ := s.list(key) // a fault is met again when the key is written
-		for _, p := range parts.parts {
-			if p.name != "__class__" && p.value.refers() {
-				s.noteKey(p.value, depth-1)
-			}
-		}
+func (s *Snapshot) noteKey(key Value, hash int64) {
+	if s.isUpgraded && key.refers() {
+		s.Reserve(ValueSize + wordSize)
+		s.r.keys = append(s.r.keys, StoredKey{key, hash})
 	}
 }
 
-// describeKeys gives those ids, on which the stored hashes rely.
-func (s *Snapshot) describeKeys() {
-	if !s.hasPackages {
-		return
+// CheckKeys refuses a state that has a key which can no longer be found. It runs any __hash__,
+// even a forged one, so the caller must first cut the run off from the host.
+func (t *Thread) CheckKeys(keys []StoredKey) error {
+	defer t.Release(t.Mark())
+	for _, stored := range keys {
+		t.Hold(stored.key) // a __hash__ may empty a container
 	}
-	var keys []Value
-	if s.w != nil {
-		keys = s.w.keys
+	for _, stored := range keys {
+		hash, err := t.Hash(stored.key)
+		if err == nil && hash == stored.hash {
+			err = t.Tick(1)
+		} else if _, isLimit := err.(*capability.LimitError); !isLimit {
+			return &Unrestorable{Reason: fmt.Sprintf("it relies on the hash of %.100s, which may be different in this version of the package", t.Describe(stored.key))}
+		}
+		if err != nil {
+			return err
+		}
 	}
-	Each(s, &keys, func(key *Value) {
-		s.Link("", key, Inner)
-		imported := *key
-		if s.w != nil {
-			imported = s.w.twins[*key].fresh
-		}
-		if s.Require(imported.refers()); !s.Assume(func(out io.Writer) { _, _ = fmt.Fprint(out, ownSerial(imported)) }) {
-			s.RefuseUpgrade("it relies on the hash of %s", s.r.ways[imported])
-		}
-	})
+	return nil
 }

@@ -1,6 +1,10 @@
 package random
 
-import "github.com/capy/capy/vm/internal/object"
+import (
+	"io"
+
+	"github.com/capy/capy/vm/internal/object"
+)
 
 // Catalog adds the objects of this package.
 func Catalog(c *object.Catalog) {
@@ -18,6 +22,11 @@ func BeforeSave(t *object.Thread) {
 	if t.Imported("random") != nil {
 		sharedGenerator(t)
 	}
+}
+
+// WriteIdentity leaves out the state, which differs from one import to the next.
+func (*generator) WriteIdentity(out io.Writer, _ object.Setting) {
+	_, _ = io.WriteString(out, "Random")
 }
 
 // Describe gives only the key of a generator that has not been used, and nothing of one that draws on the system's entropy.
