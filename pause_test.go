@@ -446,3 +446,26 @@ func TestALimitInAReplayLeavesThePause(t *testing.T) {
 		}
 	}
 }
+
+// The samples have written to files in several ways, each of which reads the clock.
+func TestPausedSamplesWithFilesResume(t *testing.T) {
+	runtime := openRuntime(t, timedDesk(&desk{}))
+	_, err := pausable(t, runtime).RunSource(t.Context(), `import time
+with open("a", "w") as f:
+    print(1, 2, file=f)
+    f.flush()
+    f.write("x" * 200_000)
+open("b", "wb").write(b"dropped")
+print(time.time())
+log = open("c", "a")
+log.write("open")
+paid = await workpay(1)
+log.close()
+paid, [len(open(name).read()) for name in "abc"]`, capy.Options{})
+	for _, state := range withSamples(t, "paused/with files", pauseOf(t, err).State) {
+		executor := restoredFrom(t, runtime, state)
+		if got := shown(executor.Resume(t.Context(), approveAll(must(executor.Pending())), capy.Options{Repr: true})); got != "(1, [200004, 7, 4])" {
+			t.Error(got)
+		}
+	}
+}

@@ -34,13 +34,15 @@ const (
 	// Expiry is a timeout that fired while a call was pending. Parting is a point where the script may give up awaited calls.
 	Expiry
 	Parting
+	// Flush comes before the reading of the clock that stamps a flushed file.
+	Flush
 )
 
 func (k Kind) String() string {
 	names := [...]string{
 		"nothing", "a reading of the clock", "random numbers", "input", "the use of a mount", "a call of a tool",
 		"the outcome of a call", "a round of the event loop", "the end of an awaited call", "the pause", "a live object's answer",
-		"a timeout", "the giving up of a call",
+		"a timeout", "the giving up of a call", "the flushing of a file",
 	}
 	if int(k) >= len(names) {
 		return "damage"
@@ -136,6 +138,15 @@ func (j *Journal) Entry(kind Kind, describe func(*Coder)) {
 			j.Diverge(j.unread.err.Error())
 		}
 	}
+}
+
+// Marks records an entry without fields. It is false in the replay of a journal of the first version, which lacks it.
+func (j *Journal) Marks(kind Kind) bool {
+	if j.IsReplaying() && j.next() != kind {
+		return false
+	}
+	j.Entry(kind, func(*Coder) {})
+	return true
 }
 
 // Serial numbers things in the order in which the step makes them.

@@ -3,6 +3,7 @@ package files
 import (
 	"slices"
 
+	"github.com/capy/capy/vm/internal/journal"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -141,8 +142,9 @@ func (tr *Tree) spill(b *backlog, count int) {
 func (tr *Tree) flush(h *handle) {
 	if b := tr.backlogOf(h); b != nil {
 		tr.settle(h.node, h)
-		tr.spill(b, len(b.data))
-		tr.touch(h.node)
+		if tr.spill(b, len(b.data)); tr.t.Host.Journal.Marks(journal.Flush) {
+			tr.touch(h.node)
+		}
 	}
 }
 
