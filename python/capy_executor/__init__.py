@@ -1,6 +1,8 @@
 """Run a smolagents CodeAgent's code in capy: ``CodeAgent(..., executor=CapyExecutor())``. Grade samples with ``Grader``."""
 
+from ._agents import restore_agent, resume_agent, save_agent
 from ._compat import CodeOutput, ExecutionTimeoutError, InterpreterError
+from ._errors import UsageError
 from ._executor import CapyExecutor
 from ._grader import Grader, GraderError
 from ._objects import ScriptObject
@@ -20,6 +22,10 @@ __all__ = [
     "PendingCall",
     "ScriptObject",
     "Snapshot",
+    "UsageError",
     "call_id",
     "find_binary",
+    "restore_agent",
+    "resume_agent",
+    "save_agent",
 ]

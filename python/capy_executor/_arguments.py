@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._encode import MUTABLE, SCALARS
-from ._objects import Lent
+from ._lent import Borrowed, Lent
 
 Path = tuple[object, ...]
 
@@ -122,6 +122,10 @@ class Buffers:
                 if is_written:
                     _fill(mirror.original, content)
                 mirror.original.seek(position)
+
+    def keep_only(self, borrowed: Borrowed) -> None:
+        """Forget the buffers that the script no longer has, after a restore."""
+        self._mirrors = {number: mirror for number, mirror in self._mirrors.items() if borrowed.has(mirror.original)}
 
     def __bool__(self) -> bool:
         return bool(self._mirrors)

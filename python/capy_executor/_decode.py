@@ -17,8 +17,9 @@ from zoneinfo import ZoneInfo
 from ._classes import Classes, HostClass, Message
 from ._drafts import Drafts
 from ._encode import SCRIPT_EXCEPTION
+from ._lent import Borrowed, LentDict
 from ._names import NAMED, loaded
-from ._objects import Borrowed, LentDict, ScriptObject, Shelf
+from ._objects import ScriptObject, Shelf
 
 # Reducing a fraction takes quadratic time, which no limit of the script's covers.
 MAX_FRACTION_BITS = 200_000

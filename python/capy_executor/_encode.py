@@ -18,8 +18,9 @@ from uuid import UUID
 
 from ._classes import Classes, HostClass, Message, fields_of, is_named_tuple, is_numpy_number
 from ._gate import Gate, Refusal
+from ._lent import FOREIGN, Borrowed, Lent, LentDict
 from ._names import CLASS_NAMES
-from ._objects import Lent, LentDict, Shelf
+from ._objects import Shelf
 
 MAX_DEPTH = 200
 # The fields of a record that lies deeper are fetched when they are read.
@@ -110,7 +111,10 @@ class Encoder:
     else in the host refers to is copied, so that no change that the script makes to it is lost.
     """
 
-    def __init__(self, gate: Gate, classes: Classes, shelf: Shelf, is_live: bool, timeout: float | None = None) -> None:
+    def __init__(
+        self, gate: Gate, classes: Classes, shelf: Shelf, borrowed: Borrowed, is_live: bool, timeout: float | None = None
+    ) -> None:
+        self._borrowed = borrowed
         self._gate, self._classes, self._shelf, self._is_live, self._timeout = gate, classes, shelf, is_live, timeout
         # These find, by id, what stands for an object of the script's: a buffer, or a copy among a call's arguments.
         self.lent: Mapping[int, Lent] = {}
@@ -199,9 +203,9 @@ class Encoder:
     def _known_to_both(self, value: Any, depth: int) -> object:
         """Return the wire form of what capy has a way of its own to write, or None."""
         if isinstance(lent := self.lent.get(id(value), value), Lent):
-            return tagged("lent", [lent._lent_id])
+            return self._lent(lent)
         if type(value) is LentDict:
-            return tagged("lent", [value.original._lent_id])
+            return self._lent(value.original)
         if isinstance(value, BaseException) and (self._is_live or not self._records_open):
             return self.exception(value, depth)
         if value is NotImplemented:
@@ -211,6 +215,11 @@ class Encoder:
         if type(value) is slice:
             return _typed(slice, *self._items((value.start, value.stop, value.step), depth, True))
         return encode_scalar(value) if type(value) is memoryview else None
+
+    def _lent(self, lent: Lent) -> Message:
+        if not self._borrowed.has(lent):
+            raise ValueError(FOREIGN)
+        return tagged("lent", [lent._lent_id])
 
     def _class(self, cls: type, is_live: bool, is_granted: bool) -> int | str:
         if issubclass(cls, BaseException):
@@ -299,8 +308,8 @@ class Encoder:
     def exception(self, error: BaseException, depth: int = 0) -> Message:
         """Return the wire form of an exception. Only one from a granted module has attributes that are not plain."""
         cls = self._classes.exception(type(error))
-        if lent := vars(error).get(SCRIPT_EXCEPTION):
-            return tagged("exception", [cls, "", None, None, tagged("lent", [lent[0]._lent_id])])
+        if (lent := vars(error).get(SCRIPT_EXCEPTION)) and self._borrowed.has(lent[0]):
+            return tagged("exception", [cls, "", None, None, self._lent(lent[0])])
         builtin = next(base for base in type(error).__mro__ if base.__module__ == "builtins")
         found = {name: getattr(error, name, None) for name in EXCEPTION_ATTRIBUTES if hasattr(builtin, name)}
         found = {name: value for name, value in found.items() if value is not None} | vars(error)

@@ -10,6 +10,14 @@ from ._compat import ExecutionTimeoutError, InterpreterError
 MAX_PARSED = 50_000
 # The places where Python's messages name the class of a wrong operand.
 NAMED_CLASS = r"(?:'|\b(?:not|type|got|from|to|iterable) )(?:\w+\.(?!__))*(\w+)"
+UNSAVED = "cannot pause the step: cannot save "
+
+
+class UsageError(BaseException):
+    """The host has made a mistake that no other code from the model could mend.
+
+    It is not an Exception, so that it ends an agent's run and is not shown to the model as a step that failed.
+    """
 
 
 def explain_handle(failure: Message, has_fields: dict[str, bool]) -> None:
@@ -37,6 +45,8 @@ def step_error(code: str, filename: str, result: Message, timeout: float | None,
             f"Code parsing failed on line {number} due to: {kind}: {message} (<unknown>, line {number})\n"
             f"{''.join(lines[number - 1 : number])}\n{' ' * failure.get('column', 0)}^"
         )
+    if result["status"] == "unsupported" and kind == "PauseError":
+        return InterpreterError(f"Code execution failed due to: {kind}: {_explain_pause(message)}")
     # The code sees what capy lacks as an exception, and so does the agent.
     is_exception = result["status"] in ("error", "unsupported")
     details = _details(failure, has_hint=result["status"] != "error")
@@ -50,6 +60,21 @@ def step_error(code: str, filename: str, result: Message, timeout: float | None,
     if is_from_tool:
         error.__cause__ = cause
     return error
+
+
+def _explain_pause(message: str) -> str:
+    if message.startswith(UNSAVED):
+        message = message.replace("cannot save", "in the state from before this step, cannot save", 1)
+        remedy = "Delete that value or finish its work in one step, and make the call in the next."
+    else:
+        remedy = (
+            "Make the call again in a new step that does nothing else before it. "
+            "If its arguments need work with a library such as pandas, put them in variables in an earlier step."
+        )
+    return (
+        f"{message}\nHint: The step ended at a tool call that has to wait for an answer, and that call was dropped. "
+        f"What ran before it stays done, and the variables are kept. {remedy}"
+    )
 
 
 def _details(failure: Message, has_hint: bool) -> str:

@@ -12,7 +12,7 @@ from typing import Any, SupportsIndex
 
 from ._classes import Message
 from ._compat import CodeOutput, InterpreterError, PythonExecutor
-from ._errors import explain_handle, step_error
+from ._errors import UsageError, explain_handle, step_error
 from ._files import FILE_MODULES, FilePath, Files, write_file
 from ._gate import Gate
 from ._host import FAILED
@@ -72,19 +72,19 @@ class CapyExecutor(PythonExecutor):
         timeout_seconds: float | None = 30,
         *,
         binary: str | os.PathLike[str] | None = None,
-        flags: Sequence[str] = (),
+        flags: Sequence[str] | None = None,
         files: Mapping[str, str | bytes] | Mapping[FilePath, str | bytes] | None = None,
-        mounts: Sequence[str] = (),
-        host_modules: Sequence[str] = (),
-        refuse: Sequence[str] = (),
-        ask: Sequence[str] = (),
+        mounts: Sequence[str] | None = None,
+        host_modules: Sequence[str] | None = None,
+        refuse: Sequence[str] | None = None,
+        ask: Sequence[str] | None = None,
         pauses: bool = False,
         recovers: bool = False,
     ) -> None:
         if any(isinstance(names, str) for names in (additional_authorized_imports, flags, mounts, host_modules, refuse, ask)):
             raise TypeError("additional_authorized_imports, flags, mounts, host_modules, refuse and ask are lists of strings")
-        self._grants = (list(host_modules), list(refuse))
-        self._asked, self._pauses, self._recovers = frozenset(ask), pauses or bool(ask), recovers
+        self._grants = (list(host_modules or ()), list(refuse or ()))
+        self._asked, self._pauses, self._recovers = frozenset(ask or ()), pauses or bool(ask), recovers
         self.additional_authorized_imports = list(additional_authorized_imports or ())
         self.authorized_imports: list[str] = []
         self.max_print_outputs_length = 50_000 if max_print_outputs_length is None else max_print_outputs_length
@@ -99,9 +99,9 @@ class CapyExecutor(PythonExecutor):
             f"--timeout={self._first_limits['timeout']:f}s",
             f"--max-output={self._first_limits['max_output']}",
             *(f"--allow-import={name}" for name in self.additional_authorized_imports),
-            *(f"--mount={mount}" for mount in mounts),
+            *(f"--mount={mount}" for mount in mounts or ()),
             *([] if files is None else ["--scratch-files"]),
-            *flags,
+            *(flags or ()),
         ]
         self._first_files = list(files.items()) if files else []
         self._variables: dict[str, Any] = {}
@@ -149,14 +149,17 @@ class CapyExecutor(PythonExecutor):
                 self._variables[name] = value
 
     def __call__(self, code_action: str) -> CodeOutput:
-        """Run one step. Raises InterpreterError or ExecutionTimeoutError, after which the executor is still usable, or Paused."""
+        """Run one step. Raises InterpreterError or ExecutionTimeoutError, after which the executor is still usable.
+
+        Paused and UsageError are for the host, and so are not Exceptions.
+        """
         with self._session(tells_model=True) as process:
             self._logs = ""
             if self._loss:
                 loss, self._loss = self._loss, ""
                 raise InterpreterError(loss)
             if process.pending:
-                raise RuntimeError("A step is paused. Call resume or abandon first.")
+                raise UsageError("A step is paused. Call resume or abandon first.")
             self._steps += 1
             self._step = (code_action, f"<step {self._steps}>")
             process.keeper.start_from()
@@ -164,7 +167,7 @@ class CapyExecutor(PythonExecutor):
 
     @property
     def pending(self) -> list[PendingCall]:
-        """The calls at which a step is paused."""
+        """The calls at which a step is paused. Each read gives new copies of their arguments."""
         with self._session() as process:
             self._check_loss()
             return process.pending
@@ -226,8 +229,8 @@ class CapyExecutor(PythonExecutor):
         parts = self._parts()
         for attribute, what in (("static_tools", "tool"), ("additional_functions", "tool"), ("_variables", "variable")):
             values = parts[attribute] = {name: portable_tool(value) for name, value in parts[attribute].items()}
-            blame = f"the executor's {what} {{}}, so pickle what save() returns".format
-            check_pickles(((partial(blame, name), value) for name, value in values.items()), int(protocol))
+            blamed = ((partial("the executor's {} {}".format, what, name), value) for name, value in values.items())
+            check_pickles(blamed, int(protocol), "Pickle what save() returns instead.")
         return object.__new__, (type(self),), parts
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -239,6 +242,13 @@ class CapyExecutor(PythonExecutor):
             own = ("_gate", "_lock", "_process", "_checkpoint", "_sent")
             parts = {name: copy.copy(value) for name, value in vars(self).items() if name not in own}
             return parts | {"_checkpoint": self.save()}
+
+    def _restore_run(self, snapshot: Snapshot, variables: Mapping[str, Any], logs: str) -> None:
+        """Restore the middle of an agent's run. Its variables count as sent, and stay as the code has left them."""
+        self.send_variables({name: value for name, value in variables.items() if inspect.isroutine(value)})
+        self.restore(snapshot)
+        self._variables.update(variables)
+        self._logs = logs
 
     def _asks(self, name: str) -> bool:
         return name in self._asked or ALL in self._asked and name != FINAL_ANSWER
@@ -257,9 +267,8 @@ class CapyExecutor(PythonExecutor):
             keeper.start_from(kept)
             raise
         keeper.note_latest()
-        return Snapshot(
-            state, keeper.referents(), self._step if process.pending else ("", ""), self._steps, dict(self._sent.sent)
-        )
+        step = self._step if process.pending else ("", "")
+        return Snapshot(state, keeper.referents(), step, self._steps, dict(self._sent.sent), process.host.borrowed.loans())
 
     def _restore(self, process: Process, snapshot: Snapshot) -> None:
         keeper, kept = process.keeper, process.keeper.referents()
@@ -272,6 +281,7 @@ class CapyExecutor(PythonExecutor):
             keeper.start_from(kept)
             raise
         keeper.note_latest()
+        process.host.take_over(snapshot._loans)
         self._step = snapshot._step
         self._steps, self._sent = max(self._steps, snapshot._steps), Variables(snapshot._sent)
 
@@ -279,7 +289,7 @@ class CapyExecutor(PythonExecutor):
         self._update_limits(process)
         functions = {name: value for name, value in self._variables.items() if inspect.isroutine(value)}
         if unknown := self._asked.difference(functions, self.static_tools, [ALL]):  # a mistyped name would guard nothing
-            raise ValueError(f"ask names tools that have not been sent: {', '.join(sorted(unknown))}")
+            raise UsageError(f"ask names tools that have not been sent: {', '.join(sorted(unknown))}")
         calls = _Calls(process, functions | self.static_tools)
         self._gate.offer(self.static_tools.values())
         process.host.timeout = self.timeout_seconds
@@ -296,6 +306,8 @@ class CapyExecutor(PythonExecutor):
             calls.inner_pause.callers.append(paused)
         if stop := calls.inner_pause or paused:
             raise stop
+        if calls.paused_by and not self._pauses and result["status"] == "denied":
+            raise UsageError(f"The tool {calls.paused_by} raised Pause, which needs CapyExecutor(pauses=True).")
         if result["status"] == "ok" and not result.get("value_omitted"):
             is_final = result.get("final", False)
             return CodeOutput(
@@ -332,7 +344,7 @@ class CapyExecutor(PythonExecutor):
         """Give one thread the use of a live process."""
         with self._lock:
             if self._is_running:
-                raise RuntimeError("A tool cannot use the CapyExecutor that called it. Give each agent an executor of its own.")
+                raise UsageError("A tool cannot use the CapyExecutor that called it. Give each agent an executor of its own.")
             self._is_running = True
             try:
                 process = self._connect()
@@ -342,7 +354,7 @@ class CapyExecutor(PythonExecutor):
                     raise InterpreterError(
                         self._lose(process, tells_model) or "The interpreter process ended unexpectedly. Try again."
                     ) from None
-                except (Exception, Paused):
+                except (Exception, Paused, UsageError):
                     self._take_checkpoint(process)
                     raise
                 self._take_checkpoint(process)
@@ -452,6 +464,8 @@ class _Calls:
         self.answer: Any = None
         # The pause of another executor, such as a managed agent's, that has come out of a tool.
         self.inner_pause: Paused | None = None
+        # The last tool that has raised Pause, or "".
+        self.paused_by = ""
 
     def reply(self, call: Message) -> Message:
         name, outer = call["name"], CALL_ID.set(call.get("call_id", ""))
@@ -466,6 +480,8 @@ class _Calls:
             if isinstance(pause, Paused):
                 pause._within.append(name)
                 self.inner_pause = pause
+            else:
+                self.paused_by = name
             return {"error": {"code": FAILED, "message": "paused", "data": {"pause": True}}}
         except Exception as error:  # noqa: BLE001 - the script is the one to catch it
             return {"error": self._host.describe(error)}

@@ -1,8 +1,8 @@
 """The host's side of the objects that one process refers to."""
 
 import decimal
+import json
 import sys
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -14,8 +14,9 @@ from ._drafts import Drafts
 from ._encode import AS_THEY_ARE, Encoder, tagged
 from ._expressions import RUNNING, install_guards
 from ._gate import Gate, Refusal, Unsupported
-from ._objects import Borrowed, Lent, Shelf, StepOver
-from ._options import OwnContext, scope_options
+from ._lent import Borrowed, Lent, Loans
+from ._objects import Shelf
+from ._options import OwnContext, lent_in, scope_options
 from ._output import PRINTED
 
 FAILED = -32000
@@ -32,22 +33,25 @@ def _check_stack(room: int = STACK_ROOM) -> None:
         _check_stack(room - 1)
 
 
+def _may_return(answered: Message | None) -> bool:
+    """A step that gets lent objects back cannot pause. So they wait for a call, a callback or an operation that lends more."""
+    return answered is None or answered["op"] == "__call__" or any(isinstance(each, Lent) for each in answered["args"])
+
+
 class Host:
     """Converts values, keeps the objects that cross by reference, and answers `operate` requests."""
 
     def __init__(self, gate: Gate, define: Callable[[Message], None], request: Callable[[Message], Message]) -> None:
         self._gate, self._request = gate, request
         self.classes, self.shelf = Classes(define), Shelf()
-        self._borrowed, self._buffers = Borrowed(self._ask), Buffers()
+        self.borrowed, self._buffers = Borrowed(self._ask), Buffers()
         self.drafts = Drafts()
         # The arguments of the call that is running.
         self._arguments: Arguments | None = None
         self._context = OwnContext()
         gate.options.clear()
-        self.decode_object = Decoder(self.classes, self.shelf, self._borrowed, self.drafts).decode_object
+        self.decode_object = Decoder(self.classes, self.shelf, self.borrowed, self.drafts).decode_object
         self.timeout: float | None = None
-        # The id of the operation that is running, and its thread.
-        self.during: tuple[int, int] | None = None
         self.failure: BaseException | None = None
         self._printed: list[str] = []
         self._modules_seen = 0
@@ -57,11 +61,23 @@ class Host:
         self.keep_up()
         if self.drafts.open:
             self.drafts.carry_back()
-        return Encoder(self._gate, self.classes, self.shelf, is_live, self.timeout)
+        return Encoder(self._gate, self.classes, self.shelf, self.borrowed, is_live, self.timeout)
 
     def encode(self, value: object) -> object:
         """Return the wire form of what a tool or the host gives the script."""
         return self.encoder().encode([value])[0]
+
+    def rereader(self, line: str) -> Callable[[], Any]:
+        """Return what decodes a message anew each time, also after its objects have been released."""
+        shelf = self.shelf.copy()
+        return lambda: json.loads(line, object_hook=Decoder(self.classes, shelf, self.borrowed, Drafts()).decode_object)
+
+    def take_over(self, loans: Loans) -> None:
+        """Note that the script is now that of a restored state."""
+        self.borrowed.take_over(loans)
+        self._buffers.keep_only(self.borrowed)
+        options = self._gate.options
+        self._gate.options = {key: value for key, value in options.items() if all(map(self.borrowed.has, lent_in(value)))}
 
     def keep_up(self) -> None:
         """Have the gate look at the modules that have been imported since it last did."""
@@ -101,7 +117,7 @@ class Host:
         printed, running = PRINTED.set(self._printed), RUNNING.set(self._gate)
         try:
             extra["value"] = self._outcome(params["op"], params["name"], params["args"], params.get("keywords", ()), extra)
-            return {"result": self._with_news(extra)}
+            return {"result": self._with_news(extra, params)}
         except Refusal as refusal:
             error: Message = {"code": FAILED, "message": "refused", "data": {"refused": [refusal.what, refusal.name]}}
         except Unsupported as lack:
@@ -113,12 +129,12 @@ class Host:
         finally:
             PRINTED.reset(printed)
             RUNNING.reset(running)
-        error["data"] |= self._with_news(extra)
+        error["data"] |= self._with_news(extra, params)
         return {"error": error}
 
     def call_tool(self, call: Callable[[Message], Message], params: Message) -> Message:
         """Call a tool as the host's own code, also if a callback has called it in the middle of an operation."""
-        self.during = None
+        self.borrowed.during = None
         printed, running = PRINTED.set(None), RUNNING.set(None)
         try:
             return call(params)
@@ -126,12 +142,12 @@ class Host:
             PRINTED.reset(printed)
             RUNNING.reset(running)
 
-    def _with_news(self, members: Message) -> Message:
-        """Add what goes with any message about an operation."""
+    def _with_news(self, members: Message, answered: Message | None = None) -> Message:
+        """Add what goes with a callback, or with the answer to an operation."""
         if self._printed:
             members["printed"] = "".join(self._printed)
             self._printed.clear()
-        if self._borrowed.dropped and (returned := self._borrowed.take_returned()):
+        if self.borrowed.dropped and _may_return(answered) and (returned := self.borrowed.take_returned()):
             members["returned"] = returned
         return members
 
@@ -207,10 +223,8 @@ class Host:
 
     def _ask(self, kind: str, name: str, args: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
         """Have the script do an operation on an object that it has lent."""
-        if self.during is None or self.during[1] != threading.get_ident():
-            raise StepOver(
-                "an object of the script's can only be used while the script waits for an operation, and on that thread"
-            )
+        during = self.borrowed.during
+        assert during
         _check_stack()
         # The callback gets the script's own containers, but for one that the library has changed.
         encoder = self._live_encoder(self._arguments)
@@ -218,9 +232,7 @@ class Host:
         if self._arguments and any(map(self._arguments.has_changed, encoder.path_uses)):
             encoder.take_back()
             encoded = self._live_encoder().encode([*args, *keywords.values()])
-        params = self._with_news(
-            {"during": self.during[0], "op": kind, "name": name, "args": encoded, "keywords": list(keywords)}
-        )
+        params = self._with_news({"during": during[0], "op": kind, "name": name, "args": encoded, "keywords": list(keywords)})
         response = self._request(params)
         if "error" in response:
             raise response["error"]["data"]["exception"] if "data" in response["error"] else Abandoned()

@@ -18,8 +18,9 @@ from typing import Any
 from ._classes import COMPARISONS, OPERATORS, TEXTS, HostClass, only_stores
 from ._encode import is_builtin_iterator, is_plain
 from ._gate import Gate, Refusal, Unsupported
+from ._lent import Lent
 from ._names import loaded, member_of
-from ._objects import Kept, Lent
+from ._objects import Kept
 
 Function = Callable[..., Any]
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from ._classes import Message
 from ._expressions import RUNNING
+from ._lent import Lent
 from ._names import loaded
-from ._objects import Lent
 
 
 def _differences(context: Context, base: Context) -> dict[ContextVar[Any], Any]:
@@ -37,8 +37,9 @@ class OwnContext:
             self._is_entered = False
 
 
-def _holds_lent(value: object) -> bool:
-    return isinstance(value, Lent) or isinstance(value, dict) and any(isinstance(each, Lent) for each in value.values())
+def lent_in(value: object) -> list[Lent]:
+    """Return the script's objects in the value of an option."""
+    return [each for each in (value.values() if isinstance(value, dict) else [value]) if isinstance(each, Lent)]
 
 
 class _Section(dict[str, Any]):
@@ -50,7 +51,7 @@ class _Section(dict[str, Any]):
 
     def __setitem__(self, name: str, value: Any) -> None:
         gate = RUNNING.get()
-        if gate and _holds_lent(value):
+        if gate and lent_in(value):
             gate.options[id(self), name] = value
             return
         if gate:

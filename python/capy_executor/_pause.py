@@ -25,7 +25,10 @@ class Pause(BaseException):
 
 @dataclass(frozen=True)
 class PendingCall:
-    """A call that waits for an answer. needs_approval says that the tool has not run."""
+    """A call that waits for an answer. needs_approval says that the tool has not run.
+
+    args and kwargs are copies, so editing them does not change what the tool gets.
+    """
 
     id: str
     name: str

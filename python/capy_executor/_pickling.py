@@ -87,11 +87,11 @@ class _Nowhere:
         pass
 
 
-def check_pickles(parts: Iterable[tuple[Callable[[], str], object]], protocol: int) -> None:
+def check_pickles(parts: Iterable[tuple[Callable[[], str], object]], protocol: int, advice: str) -> None:
     """Try parts out, and say which one fails. pickle's own error names only what it met deep inside."""
     pickler = pickle.Pickler(_Nowhere(), protocol)
     for name, part in parts:
         try:
             pickler.dump(part)
         except Exception as error:
-            raise pickle.PicklingError(f"cannot pickle {name()}: {error}") from error
+            raise pickle.PicklingError(f"cannot pickle {name()}: {error}. {advice}") from error

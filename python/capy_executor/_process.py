@@ -97,7 +97,8 @@ class Process:
         self._responses: dict[int, Message | None] = {}
         # The steps whose results are yet to come. Even that of an interrupted one counts.
         self._runs: set[int] = set()
-        self._pending: list[PendingCall] = []
+        # Gives the response that lists the pending calls, if there are any.
+        self._read_pause: Callable[[], Message] | None = None
         this = weakref.proxy(self)  # a cycle would keep the process running until Python's collector came
         self.host = Host(
             gate,
@@ -118,11 +119,11 @@ class Process:
 
     @property
     def pending(self) -> list[PendingCall]:
-        """The calls at which a step is paused."""
+        """The calls at which a step is paused, with new copies of their arguments."""
         if self._runs:  # one was interrupted, and its result comes before any other
             self._exchange("names", {})
             self._runs.clear()
-        return list(self._pending)
+        return pending_calls(self._read_pause()["result"]["pending"]) if self._read_pause else []
 
     def request(self, method: str, params: Message, on_call: Callable[[Message], Message] | None = None) -> Any:
         """Return the result of a request. on_call gives the members of the reply to each tool call."""
@@ -161,16 +162,16 @@ class Process:
             line = self._replies.readline().decode()
         except (OSError, ValueError) as error:
             raise self._lose() from error
-        host, outer = self.host, self.host.during
+        host, outer = self.host, self.host.borrowed.during
         try:
             message = self._read(line)
             if "method" not in message:
                 if message["id"] in self._runs:
                     self._runs.remove(message["id"])
                     result = message.get("result") or {}
-                    host.shelf.release(result.get("release", ()))
                     if "error" not in message and not result.get("still_paused"):
-                        self._pending = pending_calls(result.get("pending", ()))
+                        self._read_pause = host.rereader(line) if result.get("pending") else None
+                    host.shelf.release(result.get("release", ()))
                 if (number := message["id"] or awaited) in self._responses:
                     self._responses[number] = message
                 return
@@ -182,7 +183,7 @@ class Process:
             if "undecodable" in params:
                 reply = {"error": host.describe(params["undecodable"])}
             elif message["method"] == "operate":
-                host.during = (message["id"], threading.get_ident())
+                host.borrowed.during = (message["id"], threading.get_ident())
                 reply = host.operate(params)
             elif message["method"] in ("encode", "decode"):
                 reply = self.keeper.reply(message["method"], params)
@@ -192,7 +193,7 @@ class Process:
                 return
             self._send({"id": message["id"], **reply})
         finally:
-            host.during = outer
+            host.borrowed.during = outer
             if outer is None:
                 host.drafts.open.clear()
 
@@ -200,7 +201,7 @@ class Process:
         try:
             # A lent object that is a key is asked for its hash while the line is being read.
             if '"lent"' in line and (plain := json.loads(line)).get("method") == "operate":
-                self.host.during = (plain["id"], threading.get_ident())
+                self.host.borrowed.during = (plain["id"], threading.get_ident())
             message: Message = self._parse(line)[0]
         except json.JSONDecodeError:
             raise self._lose() from None

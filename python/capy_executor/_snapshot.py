@@ -12,11 +12,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, SupportsIndex
 
+from ._lent import Loans
 from ._pickling import Made, check_pickles, describe, members_of, portable_class
 
 # docs/state.md has the format. The section of notes comes last.
 START_SIZE, NOTES = 8, 3
 SECTION, CHECKSUM = struct.Struct(">BQ"), struct.Struct(">I")
+BETWEEN_STEPS = "Have the code delete what refers to it, and save again."
+WHILE_PAUSED = (
+    "A step is paused, and cannot go on without it. Keep the executor or the snapshot in this Python until the step has been "
+    "resumed, or call abandon() to drop the step."
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,7 @@ class Snapshot:
     _step: tuple[str, str] = ("", "")
     _steps: int = 0
     _sent: Mapping[str, Sent] = field(default_factory=dict)
+    _loans: Loans = field(default_factory=Loans, compare=False)
 
     def __repr__(self) -> str:
         return "Snapshot()"
@@ -73,14 +80,15 @@ class Snapshot:
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         referents = self._portable_referents()
-        check_pickles(((partial(self._blame, key), each) for key, each in referents.items()), int(protocol))
-        return _snapshot, (self._state, referents, self._notes())
+        advice = WHILE_PAUSED if any(self._step) else BETWEEN_STEPS
+        check_pickles(((partial(self._blame, key), each) for key, each in referents.items()), int(protocol), advice)
+        return _snapshot, (self._state, referents, self._notes(), self._loans)
 
     def __copy__(self) -> "Snapshot":
         return self
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Snapshot":
-        return _snapshot(self._state, copy.deepcopy(self._portable_referents(), memo), self._notes())
+        return _snapshot(self._state, copy.deepcopy(self._portable_referents(), memo), self._notes(), self._loans)
 
     def _notes(self) -> str:
         sent = {name: [each.digest, each.copy_id] for name, each in self._sent.items() if each.is_data}
@@ -107,10 +115,10 @@ class Snapshot:
         return f"{referent.cls!r}, which the code has been given"
 
 
-def _snapshot(state: str, referents: Mapping[str, Referent], notes: str | bytes) -> Snapshot:
+def _snapshot(state: str, referents: Mapping[str, Referent], notes: str | bytes, loans: Loans | None = None) -> Snapshot:
     noted = json.loads(notes)
     sent = {name: Sent(*each) for name, each in noted["sent"].items()}
-    return Snapshot(state, referents, tuple(noted["step"]), noted["steps"], sent)
+    return Snapshot(state, referents, tuple(noted["step"]), noted["steps"], sent, loans or Loans())
 
 
 def read_snapshot(state: bytes) -> Snapshot:

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 from unittest import mock
 
-from capy_executor import CapyExecutor, InterpreterError, Pause, Paused, call_id
+from capy_executor import CapyExecutor, InterpreterError, Pause, Paused, UsageError, call_id
 from test_data import Order
 from test_executor import Case, child_of, fail_with
 
@@ -143,6 +143,54 @@ class Saving(Case):
         self.assertIs(executor("ipaddress.ip_address('10.0.0.1') in net").output, True)
 
 
+class Lending(Case):
+    """An object of the host's that holds a function of the script's."""
+
+    def setUp(self) -> None:
+        self.executor = self.make(host_modules=["types", "functools"], recovers=True)
+        self.executor("import functools, types\nk = 2\ndef times(x): return k * x")
+
+    def test_each_copy_calls_its_own_function(self) -> None:
+        executor = self.executor
+        executor("box = types.SimpleNamespace(f=times, keyed={times: 1})\nrun = functools.partial(times, 3)\n0")
+        stored = pickle.dumps(executor.save())
+        (restored := self.make(host_modules=["types", "functools"])).restore(pickle.loads(stored))
+        copies = [restored, executor.fork(), copy.deepcopy(executor), pickle.loads(pickle.dumps(executor))]
+        kill(executor)
+        for k, each in enumerate([*copies, executor]):
+            each(f"k = {k}\nfunctools.reduce(lambda a, b: a, [1, 2])")
+        for k, each in enumerate([*copies, executor]):
+            self.assertEqual(each("run(), box.f is times, box.keyed[times]").output, (3 * k, True, 1))
+        executor.cleanup()
+        self.assertEqual(copies[1]("run()").output, 3)
+
+    def test_a_function_of_other_code_is_not_mistaken(self) -> None:
+        executor = self.executor
+        executor("box = types.SimpleNamespace()")
+        fork, before = executor.fork(), executor.save()
+        executor("box.f = f = lambda: 'first'\nbox.run = functools.partial(f)")
+        executor.restore(before)
+        for each in (fork, executor):
+            each("mine = functools.partial(lambda: 'second')")
+            for code in ("box.run()", "box.f()"):
+                self.assertRaisesRegex(InterpreterError, "another executor, such as a fork, or .* replaced", each, code)
+
+    @unittest.skipUnless(find_spec("pandas"), "needs pandas")
+    def test_a_restore_drops_a_setting_that_it_has_no_function_for(self) -> None:
+        executor = self.make(host_modules=["pandas"])
+        executor("import pandas as pd\ns = pd.Series([1.5])")
+        before = executor.save()
+        executor("pd.set_option('display.float_format', lambda x: 'hidden')")
+        for snapshot, shown in ((executor.save(), "hidden"), (before, "1.5")):
+            executor.restore(snapshot)
+            self.assertIn(shown, executor("str(s)").output)
+
+    def test_a_copy_gets_back_what_the_host_has_dropped(self) -> None:
+        self.executor("class A:\n    def __del__(self): print('freed')\nbox = types.SimpleNamespace(a=A())")
+        fork = self.executor.fork()
+        self.assertEqual(fork("del box.a\ntypes.SimpleNamespace()\n0").logs, "freed\n")
+
+
 class Pausing(Case):
     def paused_at(self, step: Any, *args: Any, **kwargs: Any) -> Paused:
         with self.assertRaises(Paused) as caught:
@@ -165,7 +213,7 @@ class Pausing(Case):
         paused = self.paused_at(first, code)
         (call,) = paused.calls
         self.assertEqual((paused.logs, call.name, call.args, call.needs_approval), ("<ticket>\n", "refund", [order_of(2)], True))
-        self.assertRaisesRegex(RuntimeError, "paused", first, "1")
+        self.assertRaisesRegex(UsageError, "paused", first, "1")
         second.restore(pickle.loads(pickle.dumps(first.save())))
         self.assertEqual(second.pending, [call])
         self.assertRaisesRegex(InterpreterError, "no pending call", second.resume, approve=["other"])
@@ -184,8 +232,9 @@ class Pausing(Case):
 
     def test_a_tool_pauses(self) -> None:
         self.executor.send_tools({"ask": fail_with(Pause())})
-        self.assertIn("refused", self.failure("ask()"))
-        self.assertRaisesRegex(ValueError, "not been sent: refnud", self.make(ask=["refnud"]), "1")
+        self.assertRaisesRegex(UsageError, r"ask raised Pause.*CapyExecutor\(pauses=True\)", self.executor, "ask()")
+        self.assertEqual(self.make(ask=None, flags=None, mounts=None, host_modules=None, refuse=None)("1").output, 1)
+        self.assertRaisesRegex(UsageError, "not been sent: refnud", self.make(ask=["refnud"]), "1")
         executor = self.make(pauses=True, additional_functions={"ask": fail_with(Pause())})
         (call,) = self.paused_at(executor, "a = ask()\ntry: ask()\nexcept KeyError: final_answer(a)").calls
         (call,) = self.paused_at(executor.resume, results={call.id: {1}}).calls
@@ -193,6 +242,39 @@ class Pausing(Case):
         self.paused_at(executor, "a = 0\nask()")
         executor.abandon()
         self.assertEqual(executor("a").output, {1})
+
+    def test_each_read_shows_what_the_tool_gets(self) -> None:
+        executor = self.make(ask=["echo"], additional_functions={"echo": lambda *a, **k: repr((a, k)), "order_of": order_of})
+        executor.send_variables({"ticket": (ticket := Ticket())})
+        paused = self.paused_at(executor, "o = order_of(1)\no.number = 2\necho([1], o, ticket, to={'a': {1}})")
+        for each in (executor, executor.fork()):
+            for call in (*paused.calls, *each.pending):
+                call.args[0].append(2)
+                call.args[1].number = 3
+                call.kwargs["to"]["a"].clear()
+                call.kwargs["more"] = 1
+            (call,) = each.pending
+            self.assertIs(call.args[2], ticket)
+            self.assertEqual(each.resume(approve=call).output, repr((tuple(call.args), call.kwargs)))
+
+    def test_the_hint_of_a_step_that_cannot_pause_works(self) -> None:
+        self.executor = self.make(["asyncio"], ask=["order_of"], host_modules=["heapq"])
+        self.executor.send_tools({"order_of": order_of})
+        message = self.failure("import heapq\nn, = heapq.nlargest(1, [1, 2], key=lambda x: x)\norder_of(n)")
+        self.assertRegex(message, "(?s)^Code execution failed due to: PauseError.*Hint: .*in a new step")
+        self.paused_at(self.executor, "print(heapq)\norder_of(n)")
+        self.executor.abandon()
+        self.executor("import asyncio\nl = asyncio.new_event_loop().call_later(1, print)\n0")
+        self.assertRegex(self.failure("order_of(n)"), "(?s)from before this step, cannot save l.*Hint: .*Delete")
+        self.executor("del l")
+        self.paused_at(self.executor, "order_of(n)")
+
+    def test_a_paused_step_that_does_not_pickle(self) -> None:
+        executor = self.make(ask=["order_of"], additional_functions={"order_of": order_of, "lock": threading.Lock})
+        self.paused_at(executor, "held = lock()\norder_of(1)")
+        self.assertRaisesRegex(pickle.PicklingError, r"the lock .*is paused.*abandon\(\)", pickle.dumps, executor.save())
+        executor.abandon()
+        pickle.dumps(executor.save())
 
     def test_forms_of_answers(self) -> None:
         executor = self.make(ask=["*"], additional_functions={"order_of": order_of})
