@@ -344,7 +344,7 @@ class CapyExecutor(PythonExecutor):
         """Give one thread the use of a live process."""
         with self._lock:
             if self._is_running:
-                raise UsageError("A tool cannot use the CapyExecutor that called it. Give each agent an executor of its own.")
+                raise RuntimeError("A tool cannot use the CapyExecutor that called it. Give each agent an executor of its own.")
             self._is_running = True
             try:
                 process = self._connect()

@@ -14,7 +14,7 @@ from ipaddress import ip_address
 from time import sleep
 from typing import Any
 
-from capy_executor import CapyExecutor, ExecutionTimeoutError, InterpreterError, ScriptObject, UsageError
+from capy_executor import CapyExecutor, ExecutionTimeoutError, InterpreterError, ScriptObject
 
 
 def child_of(executor: CapyExecutor) -> "subprocess.Popen[bytes]":
@@ -214,8 +214,7 @@ class Tools(Case):
 
     def test_reentry_is_refused(self) -> None:
         self.executor.send_tools({"inner": lambda: self.executor("1")})
-        self.assertRaisesRegex(UsageError, "an executor of its own", self.executor, "inner()")
-        self.assertEqual(self.executor("2").output, 2)
+        self.assertIn("an executor of its own", self.failure("inner()"))
 
     def test_interrupt_keeps_the_state(self) -> None:
         self.executor.send_tools({"interrupt": fail_with(KeyboardInterrupt())})

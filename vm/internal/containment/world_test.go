@@ -76,6 +76,8 @@ func compileLibrary(_ *object.Thread, source *interp.Source) (*opcodes.Program, 
 // limit starts a fresh budget.
 func (w *world) limit(ctx context.Context, memory int) {
 	w.Meter.Init(&capability.Limits{MaxMemory: int64(memory)}, &w.Thread)
+	// A step that has something to finalise gets a fixed ration of free searches, which each call here would draw anew.
+	w.Lifetimes = object.Lifetimes{}
 	w.Start(ctx, time.Time{})
 }
 

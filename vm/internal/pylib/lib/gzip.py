@@ -102,10 +102,24 @@ def decompress(data: object) -> bytes:
     return b"".join(iter(members.more, b""))
 
 
+class _Closer:
+    """Completes a file that is dropped. A run that has a __del__ pays for searches, so other files go without.
+
+    The file calls _files.watch, which has the next uses of a path look whether it was dropped.
+    """
+
+    def __init__(self, file: io.IOBase) -> None:
+        self._file = file
+
+    def __del__(self) -> None:
+        self._file.close()
+
+
 class GzipFile(io.BufferedIOBase):
     """A binary file that compresses what is written to it, or decompresses what is read."""
 
     _owned: Any = None
+    _closer: _Closer | None = None
     fileobj: Any = None
 
     def __init__(
@@ -137,16 +151,9 @@ class GzipFile(io.BufferedIOBase):
             self._stream = zlib.compressobj(compresslevel, wbits=-zlib.MAX_WBITS)
             fileobj.write(_header(compresslevel, mtime, self._stored_name()))
         self.fileobj = fileobj
-        self._expect_drop()
-
-    def _expect_drop(self) -> None:
-        """Have the next uses of a path look whether this was dropped, since its file is incomplete until it is closed."""
-        if self._owned is not None and self.writable():
+        if self._owned is not None and self.mode == WRITE:
+            self._closer = _Closer(self)
             _files.watch()
-
-    def __del__(self) -> None:
-        if self._owned is not None:
-            self.close()
 
     def _stored_name(self) -> bytes:
         try:
@@ -192,7 +199,8 @@ class GzipFile(io.BufferedIOBase):
             self.fileobj.write(output)
         self._checksum = zlib.crc32(chunk, self._checksum)
         self._position += len(chunk)
-        self._expect_drop()
+        if self._closer is not None:
+            _files.watch()
         return len(chunk)
 
     def flush(self, zlib_mode: int = zlib.Z_SYNC_FLUSH) -> None:
