@@ -331,7 +331,7 @@ func TestWhatCannotPause(t *testing.T) {
 		inputs       map[string]any
 		source, want string
 	}{
-		{map[string]any{"account": account}, "", "cannot save account, of type host.Account"},
+		{map[string]any{"account": account}, "", "from before this step, cannot save account, of type host.Account"},
 		{nil, "for i in range(9): look('x' * 2**20)", "is more than 8388608 bytes"},
 	} {
 		executor := pausable(t, runtime)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -114,7 +115,7 @@ func (s *session) imageBeforeStep(ctx context.Context, stepBegan time.Time, code
 	}
 	image, err := s.saveImage(nil, codec)
 	if m.Start(ctx, stepBegan.Add(time.Since(began))); err != nil {
-		return nil, s.explain(err)
+		return nil, fmt.Errorf("in the state from before this step, %w", s.explain(err))
 	}
 	return image, nil
 }

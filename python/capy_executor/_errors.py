@@ -10,7 +10,7 @@ from ._compat import ExecutionTimeoutError, InterpreterError
 MAX_PARSED = 50_000
 # The places where Python's messages name the class of a wrong operand.
 NAMED_CLASS = r"(?:'|\b(?:not|type|got|from|to|iterable) )(?:\w+\.(?!__))*(\w+)"
-UNSAVED = "cannot pause the step: cannot save "
+UNSAVED = "cannot pause the step: in the state from before this step, cannot save "
 
 
 class UsageError(BaseException):
@@ -64,7 +64,6 @@ def step_error(code: str, filename: str, result: Message, timeout: float | None,
 
 def _explain_pause(message: str) -> str:
     if message.startswith(UNSAVED):
-        message = message.replace("cannot save", "in the state from before this step, cannot save", 1)
         remedy = "Delete that value or finish its work in one step, and make the call in the next."
     else:
         remedy = (
