@@ -20,7 +20,7 @@ type stateFile struct {
 	lock *os.File
 	// known is the file as it was last read or written, or nil if there was none.
 	known fs.FileInfo
-	// claimed is the paused state that the file had before claimPause, or nil.
+	// claimed is what the file had before claimPause, or nil.
 	claimed []byte
 }
 
@@ -74,18 +74,10 @@ func (f *stateFile) load(ctx context.Context) error {
 	return nil
 }
 
-func adviceFor(restoring error) string {
-	const afresh = ", or move the file away to start afresh."
-	if _, ok := restoring.(*capy.LimitError); ok {
-		return "Raise --max-memory or --timeout" + afresh
-	}
-	return "Give the flags and the tools that it was saved with" + afresh
-}
-
 // claimPause puts the variables from before the paused step in the file, and leaves the executor
 // paused. So however the process ends after that, no call that has run is offered again.
 func (f *stateFile) claimPause(ctx context.Context) error {
-	paused, err := f.executor.Save(ctx, nil)
+	paused, err := os.ReadFile(f.path) // replace fails if this is not what was loaded
 	if err != nil {
 		return err
 	} else if err := f.executor.Abandon(ctx); err != nil {
@@ -131,8 +123,9 @@ func (f *stateFile) keepCounts(ctx context.Context) error {
 
 // save tries the new state out first, so that one that restores is never replaced with one that does not.
 func (f *stateFile) save(ctx context.Context, stepErr error) error {
-	if _, ok := stepErr.(*capy.StateError); ok && f.claimed != nil { // the step did not get back to its pause, so it has called nothing
-		return f.replace(f.claimed)
+	pending, _ := f.executor.Pending() // no step is running
+	if _, isNewPause := stepErr.(*capy.Paused); f.claimed != nil && len(pending) > 0 && !isNewPause {
+		return f.replace(f.claimed) // the step did not get back to its pause, so it has called nothing
 	}
 	state, err := f.executor.Save(ctx, nil)
 	if err != nil {
