@@ -36,6 +36,9 @@ async def bad(wait):
     raise ValueError
 async def block(): time.sleep(1)
 async def both(a, b): return await a, await b
+async def grouped(*calls):
+    async with TaskGroup() as group:
+        for call in calls: group.create_task(call)
 `
 	for _, test := range []struct {
 		source, want, ran string
@@ -46,6 +49,10 @@ async def both(a, b): return await a, await b
 		{"await gather(wait_for(workpay(1), 0.5), block())", "[1, None]", "work 1", []int{1}},
 		{"await gather(wait_for(workpay(900), 0.5), work(1000), return_exceptions=True)", "[TimeoutError(), 1000]", "work 1000", []int{1}},
 		{"await gather(workpay(1), wait_for(work(10**8), 0.5), return_exceptions=True)", "[1, TimeoutError()]", "work 1", []int{1}},
+		{"await gather(wait_for(gather(workpay(1), work(10**8)), 0.5), return_exceptions=True)", "[TimeoutError()]", "work 1", []int{1}},
+		{"await wait_for(gather(workpay(400), work(400)), 0.5)", "[400, 400]", "work 400,work 400", []int{1}},
+		{"await gather(wait_for(grouped(workpay(1), slow(10**8)), 0.5), return_exceptions=True)", "[TimeoutError()]", "work 1", []int{1}},
+		{"t = create_task(workpay(1))\nu = create_task(work(10**8))\nawait sleep(0)\nt.cancel(); u.cancel()\nawait sleep(0)\n2", "2", "work 1", []int{1}},
 		{"await gather(both(wait_for(work(9), 1), workpay(2)), workpay(1))", "[(9, 2), 1]", "work 1,work 2,work 9", []int{2, 1}},
 		{"t = create_task(workpay(1))\nawait work(30)\nt.result()", "1", "work 1,work 30", []int{1}},
 		{"t = create_task(wait_for(gather(workpay(1)), 0.5))\nawait work(1000)\nawait t", "[1]", "work 1,work 1000", []int{1}},
@@ -60,11 +67,73 @@ async def both(a, b): return await a, await b
 			runtime := openRuntime(t, timedDesk(d))
 			got, widths := runThrough(t, runtime, pausable(t, runtime), start+test.source, capy.Options{Repr: true, Value: capy.NoValue})
 			synctest.Wait()
+			defer time.Sleep(1e8 * time.Millisecond) // slow does not heed its context
 			if slices.Sort(d.ran); !strings.HasSuffix(got, test.want) || strings.Join(d.ran, ",") != test.ran || !slices.Equal(widths, test.widths) {
 				t.Errorf("%s\ngot %s, after %q and pauses at %v calls", test.source, got, d.ran, widths)
 			}
 		}
 		t.Run("", func(t *testing.T) { synctest.Test(t, run) })
+	}
+}
+
+func TestAToolThatOutlastsTheLimitExplainsTheLostPause(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		runtime := openRuntime(t, timedDesk(&desk{}))
+		for _, source := range []string{"t = create_task(work(10**9))\nawait workpay(1)", "await gather(work(10**9), workpay(1))", "t = create_task(work(10**9))\nawait sleep(0)\npay(1)"} {
+			_, err := pausable(t, runtime).RunSource(t.Context(), "from asyncio import *\n"+source, capy.Options{})
+			limit, ok := err.(*capy.LimitError)
+			if !ok || !strings.Contains(limit.Traceback, "before the step could pause") || !strings.Contains(limit.Message, "pay was dropped") {
+				t.Errorf("%s\ngot %v", source, err)
+			}
+		}
+	})
+}
+
+func TestClocksStandStillForAPatientApproval(t *testing.T) {
+	const source = `import asyncio, time
+began = time.monotonic()
+nap = asyncio.create_task(asyncio.sleep(5))
+async with asyncio.timeout(0.5):
+    late = work(20)
+    await asyncio.wait_for(work(10), 0.1)
+    pay(1)
+    await late
+print(round(time.monotonic() - began, 2), nap.done())
+nap.cancel()
+await asyncio.sleep(0)
+pay(2)`
+	for _, pauses := range []bool{false, true} {
+		synctest.Test(t, func(t *testing.T) {
+			config := timedDesk(&desk{approvesAtOnce: !pauses})
+			decide := config.Approve
+			config.PatientApproval, config.Approve = true, func(ctx context.Context, call capy.ToolCall) error {
+				time.Sleep(time.Hour)
+				return decide(ctx, call)
+			}
+			runtime := openRuntime(t, config)
+			executor := runtime.NewExecutor()
+			if pauses {
+				executor = pausable(t, runtime)
+			}
+			if got, _ := runThrough(t, runtime, executor, source, capy.Options{Repr: true}); got != "0.03 False\n2" {
+				t.Errorf("with pauses %v: %s", pauses, got)
+			}
+		})
+	}
+}
+
+func TestATimeoutDoesNotCountWhatCameBeforeIt(t *testing.T) {
+	for _, stall := range []string{"time.sleep(1)", "time.sleep(1); await sleep(0)", "nap(1000)", "t = create_task(sleep(9)); await sleep(0); nap(1000)"} {
+		synctest.Test(t, func(t *testing.T) {
+			config := timedDesk(&desk{})
+			config.Tools = append(config.Tools, capy.Tool{Name: "nap", Func: func(x int) { time.Sleep(time.Duration(x) * time.Millisecond) }})
+			runtime := openRuntime(t, config)
+			source := "from asyncio import *\nimport time\nawait sleep(0)\n" + stall + "\nprint(await wait_for(gather(sleep(0.1), work(200)), 0.3))\n" +
+				stall + "\ntry: await wait_for(workpay(400), 0.3)\nexcept TimeoutError: print('late')"
+			if got, _ := runThrough(t, runtime, pausable(t, runtime), source, capy.Options{}); !strings.HasPrefix(got, "[None, 200]\nlate\n") {
+				t.Errorf("after %s: %s", stall, got)
+			}
+		})
 	}
 }
 

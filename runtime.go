@@ -33,7 +33,8 @@ type Config struct {
 	// Approve, if set, is asked before each call of a tool or of an object's method. An error refuses the call, and ends
 	// the run with a [*Denial] that wraps it. It is called as Audit is, with a context that ends when the run's time is up.
 	Approve func(ctx context.Context, call ToolCall) error
-	// PatientApproval keeps the time that Approve takes out of the time limit, so that it can wait for a person.
+	// PatientApproval keeps the time that Approve takes out of the time limit, time.monotonic() and
+	// asyncio's timers, so that it can wait for a person.
 	PatientApproval bool
 }
 

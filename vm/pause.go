@@ -123,6 +123,7 @@ func (s *session) imageBeforeStep(ctx context.Context, stepBegan time.Time, code
 // conclude ends the recording of a step. If that has paused, the executor keeps the record in place of its session.
 func (e *Executor) conclude(r *recording, err error) error {
 	if r.Encoded == nil {
+		r.explainTimeout(err)
 		r.stop()
 		return err
 	}

@@ -5,14 +5,15 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/host/files"
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
 	"github.com/capy/capy/vm/internal/journal"
-	pytime "github.com/capy/capy/vm/internal/modules/time"
 )
 
 // recording puts a journal between a running step and the outside.
@@ -66,7 +67,7 @@ func unreadInput(m *interp.Machine) *journal.Stdin {
 // replay has the step repeat itself, within a time limit of its own. It then gets the time that it had left.
 func (r *recording) replay(answers map[string]bridge.Answer, onResumed func()) {
 	r.Journal.Replay(r.step.entries)
-	r.Left, r.Answers, r.StandStill = r.step.left, answers, pytime.StandStill
+	r.Left, r.Answers = r.step.left, answers
 	r.OnResumed = func() {
 		if timeout := r.machine.Limits().Timeout; timeout > 0 {
 			r.machine.SetDeadline(time.Now().Add(timeout - r.step.spent))
@@ -93,6 +94,19 @@ func (r *recording) pausedStep(usage *tool.Usage) *pausedStep {
 		step.input = nil
 	}
 	return &step
+}
+
+// explainTimeout adds to the error of a step that ran out of time while a call was pending.
+func (r *recording) explainTimeout(err error) {
+	limit, ok := err.(*capability.LimitError)
+	if !ok || limit.Kind != capability.Timeout {
+		return
+	}
+	if name := r.Unoffered(); name != "" {
+		message := limit.Message + " before the step could pause, so its pending call of " + name + " was dropped"
+		limit.Message, limit.Traceback = message, strings.Replace(limit.Traceback, limit.Message, message, 1)
+		limit.Hint = "A pause waits for the tools that are running. Put asyncio.wait_for around a slow call, or do not overlap it with this one."
+	}
 }
 
 // stop must come before the session is closed.

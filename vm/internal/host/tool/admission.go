@@ -89,8 +89,8 @@ func (c *Calls) checkQuota(t *object.Thread, k *call) *capability.Denial {
 }
 
 func (c *Calls) ask(t *object.Thread, k *call, arguments bridge.Arguments) error {
-	if deadline := t.Deadline(); c.IsApprovalPatient && !deadline.IsZero() {
-		defer func(began time.Time) { t.SetDeadline(deadline.Add(time.Since(began))) }(time.Now())
+	if c.IsApprovalPatient {
+		defer c.stopClocks(t, k)()
 	}
 	return c.Approve(k.withID(c.Context(t)), k.tool.Name, arguments)
 }

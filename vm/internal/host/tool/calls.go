@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/algo/wtf8"
@@ -16,7 +17,7 @@ type Calls struct {
 	// Approve and Audit may be nil.
 	Approve bridge.Approve
 	Audit   func(bridge.Event)
-	// IsApprovalPatient keeps the time that Approve takes out of the limit.
+	// IsApprovalPatient keeps the time that Approve takes out of the limit, and off the monotonic clock and the timers.
 	IsApprovalPatient bool
 	// Pausing is nil unless the step may pause.
 	Pausing *Pausing
@@ -31,6 +32,8 @@ type Calls struct {
 	raised   error
 	failure  error
 	overtime overtime
+	// stopped is how long the clocks have stood still for Approve, in all steps.
+	stopped time.Duration
 }
 
 // HasUnfinished reports whether ReportOpen or Refund may have anything to do.

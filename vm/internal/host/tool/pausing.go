@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
@@ -28,8 +27,6 @@ type Pausing struct {
 	Answers map[string]bridge.Answer
 	// OnResumed is called when a replay has reached that pause.
 	OnResumed func()
-	// StandStill takes the length of a pause off the monotonic clock.
-	StandStill func(*object.Thread, time.Duration)
 	// Obstacle, if set, says why the step cannot pause at this moment, or gives nil.
 	Obstacle func() error
 	// Encoded is Left as bytes. It is set once the step has paused.
@@ -40,6 +37,8 @@ type Pausing struct {
 	made  int64
 	// called has the names of the tools that the step has called.
 	called map[string]struct{}
+	// stops has the places at which the clocks have stood still for Approve.
+	stops []int64
 }
 
 // recorded is what a call has if its step may pause.
@@ -55,6 +54,8 @@ type recorded struct {
 	wasKept bool
 	// isTaken is set once the tool has been started, or must not be.
 	isTaken atomic.Bool
+	// isCancelled, if set, reports whether the script has cancelled its wait, though the task may not have heard yet.
+	isCancelled func() bool
 }
 
 // withID returns the context for a call's tool, and for its approval.
@@ -76,7 +77,9 @@ func (c *Calls) admitRecorded(t *object.Thread, k *call, arguments bridge.Argume
 		p.called[k.tool.Name] = struct{}{}
 	}
 	hash, objects := hashCall(t.Host.Kit, p.Key, k.ordinal, k.tool.Name, arguments)
-	if !k.isReplayed {
+	if k.isReplayed {
+		p.repeatStop(t, stopOf(k, false))
+	} else {
 		k.key = hash + hashObjects(p.Terms, objects)
 		if err := c.permit(t, k, arguments); err != nil {
 			return err
@@ -102,6 +105,7 @@ func (c *Calls) beginRecorded(t *object.Thread, k *call) {
 		p.begun = map[int64]*call{}
 	}
 	if p.begun[k.ordinal] = k; p.Journal.IsReplaying() {
+		p.repeatStop(t, stopOf(k, true))
 		return
 	}
 	if k.isReplayed {
@@ -135,6 +139,16 @@ func (p *Pausing) inOrder() (calls []*call) {
 	return calls
 }
 
+// Unoffered returns the name of a tool that has a pending call, or "".
+func (p *Pausing) Unoffered() string {
+	for _, k := range p.inOrder() {
+		if k.isPending() && k.refusal == nil {
+			return k.tool.Name
+		}
+	}
+	return ""
+}
+
 // errPaused ends a step that has paused, as a denial would: no handler of the script's runs.
 var errPaused = errors.New("the step has paused")
 
@@ -156,17 +170,18 @@ func (c *Calls) runOut(t *object.Thread, calls []*call) error {
 	return t.CheckClock() // a tool that gave up with the run has not failed
 }
 
-// Pause ends the step once every call that has begun has returned or is pending. If the host has refused one, that ends it instead.
+// Pause ends the step once every call that has begun has returned, is pending or is cancelled. If the host has refused one, that ends it instead.
 func (c *Calls) Pause(t *object.Thread) error {
 	p := c.Pausing
 	started := p.inOrder()
-	if err := c.runOut(t, started); err != nil {
+	wanted := slices.DeleteFunc(slices.Clone(started), func(k *call) bool { return k.isCancelled != nil && k.isCancelled() })
+	if err := c.runOut(t, wanted); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(started, func(k *call) bool { return k.refusal != nil }); i >= 0 {
 		return t.Abort(started[i].refusal)
 	}
-	p.Left = Left{Tools: slices.Sorted(maps.Keys(p.called)), hasDetails: true}
+	p.Left = Left{Tools: slices.Sorted(maps.Keys(p.called)), stops: p.stops, hasDetails: true}
 	for _, k := range started {
 		p.Left.Calls = append(p.Left.Calls, p.leave(t, k))
 	}
@@ -225,7 +240,7 @@ func (c *Calls) PassPauses(t *object.Thread) error {
 		if t.Aborted() == nil && j.IsAtEnd() {
 			c.resume(t)
 		}
-		c.Pausing.StandStill(t, t.Now().Sub(paused))
+		standStillSince(t, paused)
 	}
 	return t.Aborted()
 }

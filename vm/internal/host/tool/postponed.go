@@ -80,6 +80,8 @@ func (p *postponedCall) Progress() (isOver, isPending, wasKept bool) {
 	return false, false, false
 }
 
+func (p *postponedCall) WatchWaiter(isCancelled func() bool) { p.begun.isCancelled = isCancelled }
+
 func (p *postponedCall) Describe(s *object.Snapshot) {
 	if p.admitted != nil && !p.admitted.tool.isListed {
 		s.Refuse("it is a call of the method %s that has not been awaited", p.name)

@@ -18,6 +18,8 @@ type Left struct {
 	Calls []Unfinished
 	// Tools names those that the step has called.
 	Tools []string
+	// stops is that of Pausing.
+	stops []int64
 	// hasDetails is not set for a state of the first version, which has no Tools, receivers or defaults.
 	hasDetails bool
 }
@@ -65,7 +67,9 @@ func (l *Left) ReportDropped(audit func(bridge.Event)) {
 
 func (p *Pausing) leave(t *object.Thread, k *call) Unfinished {
 	u := Unfinished{PendingCall: bridge.PendingCall{ID: k.key}, ordinal: k.ordinal, number: k.id}
-	if k.isPending() {
+	if !k.isOver() { // the script has cancelled it, and will never look at this
+		u.outcome, _, _ = p.encode(t, &outcome{tool: k.tool, err: context.Canceled})
+	} else if k.isPending() {
 		u.Name, u.Arguments, u.NeedsApproval = k.tool.Name, k.arguments, k.needsApproval
 		u.defaults = k.tool.defaultsFor(t.Host.Kit, k.arguments)
 	} else {
@@ -104,6 +108,9 @@ func (l *Left) Describe(c *journal.Coder, kit bridge.Kit, key string) {
 				return !isName
 			}))
 		}
+	}
+	if len(l.stops) > 0 || c.IsReading() && len(c.Data()) > 0 {
+		journal.Each(c, &l.stops, func(stop *int64) { c.Ints(stop) })
 	}
 }
 

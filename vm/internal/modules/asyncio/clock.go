@@ -51,7 +51,8 @@ func (c *clock) resume(t *thread) {
 
 // time returns loop.time().
 func (c *clock) time(t *thread) float64 {
-	c.skew = max(hostTime(t)-c.now, 0)
+	host := c.catchUp(t)
+	c.skew = max(host-c.now, 0)
 	return c.now + c.skew
 }
 
@@ -66,12 +67,34 @@ func (c *clock) advance(t *thread, isStopped bool) {
 	}
 	c.ops, c.slept = ops, slept
 	c.record(t)
-	c.hostLead = max(c.hostLead, least-c.now) // time for which the clock has stood still is never made up
+	// Time for which the clock has stood still is never made up. A replay knows it only by how far the clock is behind.
+	if isStopped || least-c.now > c.hostLead+resolution {
+		c.hostLead = max(c.hostLead, least+maxLag-c.now)
+	}
+}
+
+// catchUp accounts for a sleep or a stall in this round, which a timer that starts after it must not count. It returns the host's time.
+func (c *clock) catchUp(t *thread) float64 {
+	s, j := stateOf(t), t.Host.Journal
+	if s.running == nil || c != &s.running.clock || j.IsReplaying() && !j.IsNext(journal.LoopTime) {
+		return hostTime(t)
+	}
+	c.record(t) // this tells a replay that the step caught up here, which those in older states did not
+	host := hostTime(t)
+	if slept := interp.Slept(t); !s.offloads.isClockStopped(t) {
+		c.now, c.slept = c.now+(slept-c.slept).Seconds(), slept
+		if host-c.hostLead > c.now+maxLag {
+			c.now, c.ops = host-c.hostLead, t.Ops()
+		}
+	}
+	c.record(t)
+	return host
 }
 
 // after starts a timer that fires in delay seconds.
 func (c *clock) after(t *thread, h *handle, delay float64) {
-	h.when = max(hostTime(t), c.now) + delay
+	host := c.catchUp(t)
+	h.when = max(host, c.now) + delay
 	c.push(t, h, c.now+delay, delay)
 }
 
@@ -88,20 +111,31 @@ func (c *clock) push(t *thread, h *handle, turn, delay float64) {
 	c.serial++
 	h.turn, h.serial, h.isTimer = turn, c.serial, true
 	if h.due = (time.Time{}); !t.Host.Journal.IsReplaying() {
-		h.due = dueAfter(delay)
+		h.due = dueAfter(t, delay)
 	}
 	t.Spend(32)
 	heap.Push(&c.timers, h)
 }
 
-func dueAfter(delay float64) time.Time {
-	return time.Now().Add(time.Duration(math.Ceil(min(max(delay, 0), forever) * 1e9)))
+// stopper is what a host's ToolCalls offers if the clocks may stand still while a person decides on a call.
+type stopper interface{ Stopped() time.Duration }
+
+// realTime is the time by which timers fall due.
+func realTime(t *thread) time.Time {
+	if calls, ok := t.Host.ToolCalls.(stopper); ok {
+		return time.Now().Add(-calls.Stopped())
+	}
+	return time.Now()
+}
+
+func dueAfter(t *thread, delay float64) time.Time {
+	return realTime(t).Add(time.Duration(math.Ceil(min(max(delay, 0), forever) * 1e9)))
 }
 
 // dueOf returns when a timer may really fire. One that a replay started waits for what is left of its logical time.
-func (c *clock) dueOf(h *handle) time.Time {
+func (c *clock) dueOf(t *thread, h *handle) time.Time {
 	if h.due.IsZero() {
-		return dueAfter(h.turn - c.now)
+		return dueAfter(t, h.turn-c.now)
 	}
 	return h.due
 }
@@ -109,7 +143,8 @@ func (c *clock) dueOf(h *handle) time.Time {
 // collectDue adds finished offloads and due timers to the ready queue, and waits for one if that is empty.
 func (l *loop) collectDue(t *thread, o *offloads) error {
 	c := &l.clock
-	c.advance(t, o.stopsClock(t))
+	c.advance(t, o.isClockStopped(t))
+	o.held.hasResumed = false
 	if err := o.collect(t); err != nil {
 		return err
 	}
@@ -131,7 +166,7 @@ func (l *loop) collectDue(t *thread, o *offloads) error {
 		if err := t.Tick(32); err != nil {
 			return err
 		}
-		if left := time.Until(h.due); left > 0 {
+		if left := h.due.Sub(realTime(t)); left > 0 {
 			if err := t.Wait(left, nil); err != nil {
 				return err
 			}
@@ -145,10 +180,10 @@ func (l *loop) idle(t *thread, o *offloads) error {
 	if o.isHolding(t) {
 		return l.idleHolding(t, o)
 	}
-	c, began := &l.clock, time.Now()
+	c, began := &l.clock, realTime(t)
 	turn, patience := math.Inf(1), time.Duration(-1)
 	if len(c.timers) > 0 && c.timers[0].turn < c.now+forever {
-		turn, patience = c.timers[0].turn, max(c.dueOf(c.timers[0]).Sub(began), 0)
+		turn, patience = c.timers[0].turn, max(c.dueOf(t, c.timers[0]).Sub(began), 0)
 	} else if !o.isAwaited() {
 		return runtimeError(t, "deadlock: every task is waiting for something that nothing is left to do")
 	}
@@ -157,7 +192,7 @@ func (l *loop) idle(t *thread, o *offloads) error {
 			return err
 		}
 	}
-	if waited := time.Since(began); patience < 0 || waited < patience {
+	if waited := realTime(t).Sub(began); patience < 0 || waited < patience {
 		c.now = max(c.now, min(c.now+waited.Seconds(), turn))
 	} else {
 		c.now = max(c.now, turn)

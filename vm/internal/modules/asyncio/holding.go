@@ -22,16 +22,14 @@ func (o *offloads) isHolding(t *thread) bool {
 	return j != nil && slices.ContainsFunc(o.holdingFor(j).pending, isWanted)
 }
 
-// stopsClock reports whether the last round is to take no time. One that had a pause in it has also waited for other tools.
-func (o *offloads) stopsClock(t *thread) bool {
+// isClockStopped reports whether this round is to take no time. One that had a pause in it has also waited for other tools.
+func (o *offloads) isClockStopped(t *thread) bool {
 	j := t.Host.Journal
 	if j == nil || j.IsReplaying() {
 		return false
 	}
 	h := o.holdingFor(j)
-	hasResumed := h.hasResumed || len(h.replayed) > 0
-	h.hasResumed = false
-	return hasResumed || o.isHolding(t)
+	return h.hasResumed || len(h.replayed) > 0 || o.isHolding(t)
 }
 
 // pauseIfStuck pauses the step if the loop is holding, and has no task to run and no work to wait for.
@@ -71,51 +69,54 @@ func isWorthWaitingFor(job *offload) bool {
 	}))
 }
 
-// firstGuard returns the next timer of a timeout that only running work can hold up, or nil.
+// firstGuard returns the next timer of a timeout that running work holds up, whatever the host answers, or nil.
 // Such a timer goes on while the loop is holding, or a tool that hangs would keep the step from pausing.
 func (l *loop) firstGuard(o *offloads) (first *handle) {
-	onlyWorks := map[*future]bool{}
-	for _, job := range o.running {
-		onlyWorks[job.arrival] = true
-	}
+	isHeldUp := heldUpBy(o.running)
 	for _, h := range l.clock.timers {
-		limit, ok := object.As[*timeout](h.owner)
-		if ok && (first == nil || h.turn < first.turn) && !limit.owner.done() && awaitsOnlyWork(limit.owner, onlyWorks, 0) {
+		if limit, ok := object.As[*timeout](h.owner); ok && isHeldUp[limit.owner] && (first == nil || h.turn < first.turn) {
 			first = h
 		}
 	}
 	return first
 }
 
-// awaitsOnlyWork follows tasks and gathers. known has the answers so far.
-func awaitsOnlyWork(f *future, known map[*future]bool, depth int) bool {
-	const maxDepth = 100
-	if answer, isKnown := known[f]; isKnown || f == nil || depth == maxDepth {
-		return answer
+// heldUpBy returns the futures that wait for any of the jobs, through tasks, gathers and groups.
+func heldUpBy(jobs []*offload) map[*future]bool {
+	var unvisited []*future
+	for _, job := range jobs {
+		unvisited = append(unvisited, job.arrival)
 	}
-	known[f] = false // for a cycle
-	if f.task != nil {
-		known[f] = awaitsOnlyWork(f.task.awaited, known, depth+1)
-	} else if f.gathering != nil {
-		known[f] = !f.done() && !slices.ContainsFunc(f.gathering.children.Items, func(child value) bool {
-			return !asFuture(child).done() && !awaitsOnlyWork(asFuture(child), known, depth+1)
-		})
+	found := map[*future]bool{}
+	for len(unvisited) > 0 {
+		f := unvisited[0]
+		if unvisited = unvisited[1:]; f.done() || found[f] {
+			continue
+		}
+		found[f] = true
+		for _, c := range f.callbacks {
+			if g, ok := object.As[*group](c.owner); ok && g.exiting {
+				unvisited = append(unvisited, g.parent)
+			} else if waiter := asFuture(c.owner); waiter != nil && (waiter.gathering != nil || waiter.task != nil && waiter.task.awaited == f) {
+				unvisited = append(unvisited, waiter)
+			}
+		}
 	}
-	return known[f]
+	return found
 }
 
 // idleHolding is idle for a loop that is holding. It waits for work to end, or for the first guard.
 func (l *loop) idleHolding(t *thread, o *offloads) error {
 	c, guard, patience := &l.clock, l.firstGuard(o), time.Duration(-1)
 	if guard != nil {
-		guard.due = c.dueOf(guard)
-		patience = max(time.Until(guard.due), 0)
+		guard.due = c.dueOf(t, guard)
+		patience = max(guard.due.Sub(realTime(t)), 0)
 	}
 	if err := t.Wait(patience, o.wake); err != nil {
 		return err
 	}
 	c.record(t)
-	if c.resume(t); guard != nil && time.Until(guard.due) <= 0 {
+	if c.resume(t); guard != nil && !guard.due.After(realTime(t)) {
 		c.expire(t, int64(guard.serial))
 	}
 	return o.collect(t)

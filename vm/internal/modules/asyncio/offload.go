@@ -19,6 +19,8 @@ type offloadable interface {
 	Begin(t *thread) (work func(ctx context.Context) (isPending bool), end func(stop error) (value, error), err error)
 	// Progress reports, after Begin, whether work would return at once, and what. wasKept says that it ended during a pause.
 	Progress() (isOver, isPending, wasKept bool)
+	// WatchWaiter is called after Begin in a step that may pause. A pause does not wait for work whose wait is cancelled.
+	WatchWaiter(isCancelled func() bool)
 }
 
 // StepContexts is what a host's ToolCalls offers so that offloaded work ends with the step.
@@ -68,7 +70,9 @@ func awaitOffload(t *thread, frame *coro.Frame) coro.Step {
 		return coro.Fail(err)
 	}
 	o, job := &stateOf(t).offloads, &offload{work: work, progress: call.Progress, task: l.current, arrival: l.newFuture(t)}
-	t.Charge(offloadSize)
+	if t.Charge(offloadSize); t.Host.Journal != nil {
+		call.WatchWaiter(func() bool { return job.arrival.state == cancelled })
+	}
 	o.add(t, job)
 	return coro.Await(job.arrival.self, func(_ value, err error) coro.Step {
 		job.abandon()
