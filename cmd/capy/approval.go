@@ -36,7 +36,7 @@ func (p approval) addTo(config *capy.Config, offered *mcptools.Set) error {
 	}
 	config.PatientApproval = true
 	config.Approve = func(ctx context.Context, call capy.ToolCall) error {
-		if slices.ContainsFunc(p.tools, func(entry string) bool { return offered.Covers(entry, call.Name) }) {
+		if slices.ContainsFunc(p.tools, func(entry string) bool { return offered.Covers(entry, call.Name) }) && mcptools.CanSend(call) {
 			return p.decide(ctx, call)
 		}
 		return nil

@@ -177,8 +177,16 @@ func TestMCPAsksTheClient(t *testing.T) {
 				wantParts(t, runPython(ctx, session, "x", false), "Value: 5")
 			}
 			wantParts(t, runPython(ctx, session, "calls = [get_price('a', 1)]\n1 / 0\nawait asyncio.gather(*calls)", false), "accepted, but not made")
+			const timed = "async with asyncio.timeout(2): x = await get_price('slow', 1)\nx['item']"
+			wantParts(t, runPython(ctx, session, timed, false), "Value: 'slow'")
+			runPython(ctx, session, "del it", false)
+			const late = "async def f():\n    c = get_price('a', 1)\n    await photo()\n    await c\nt = asyncio.create_task(f())\nawait get_price('no\\n)', 2)"
+			if got := runPython(ctx, session, late, false); strings.Count(got, `item="a"`) != 1 || !strings.Contains(got, "accepted and made") {
+				t.Error(got)
+			}
 			unable := open(t, version, nil)
 			wantParts(t, runPython(ctx, unable, "print(photo() != 0)\nget_price('a', 1)", false), "True", "cannot ask")
+			wantParts(t, runPython(ctx, unable, "get_price({1}, 1)", false), "TypeError: get_price() argument 'item' is not JSON")
 		})
 	}
 	t.Run("an answer that never comes", func(t *testing.T) {
@@ -212,6 +220,89 @@ func TestMCPAsksTheClient(t *testing.T) {
 			wantParts(t, result.Content[0].(*mcp.TextContent).Text, "Value: 'a'")
 		}
 	})
+}
+
+func TestCallThatIsReportedAsNotMadeNeverArrives(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	command := exec.Command(self(t), "mcp", "--tools", toolsFile(t, dir, "shop"), "--ask", "wait")
+	command.Env = append(os.Environ(), asCommand+"=1")
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			return &mcp.ElicitResult{Action: "accept"}, nil
+		},
+	}).Connect(t.Context(), &mcp.CommandTransport{Command: command}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = session.Close() }()
+	for range 40 {
+		got := runPython(t.Context(), session, "import asyncio\nt = asyncio.create_task(wait())\nawait asyncio.sleep(0)\n1 / 0", false)
+		if !strings.Contains(got, "accepted, but not made") {
+			return // this one may arrive at any time, and be taken for a later one
+		}
+		runPython(t.Context(), session, "photo()", false)
+		if _, err := os.Stat(filepath.Join(dir, "waiting")); err == nil {
+			t.Fatal("the call was made:\n" + got)
+		}
+	}
+}
+
+func TestCallThatCannotBeSentDoesNotPause(t *testing.T) {
+	t.Parallel()
+	flags := []string{"--tools", toolsFile(t, t.TempDir(), "shop"), "--ask", "*"}
+	for _, value := range []string{"{1}", "b'a'", "[object()]", "float('nan')", "{1: 2}"} {
+		expect(t, withState(filepath.Join(t.TempDir(), "state"), "get_price("+value+", 1)", flags...), exitException, "is not JSON")
+	}
+}
+
+func TestResumeThatCallsNothingLeavesTheFile(t *testing.T) {
+	t.Parallel()
+	path, flags := filepath.Join(t.TempDir(), "state"), []string{"--tools", toolsFile(t, t.TempDir(), "shop"), "--ask", "get_price"}
+	expect(t, withState(path, "for i in range(10**5): pass\nget_price('a', 1)", flags...), exitPaused)
+	for _, c := range []struct {
+		state  string
+		flags  []string
+		status exitStatus
+		want   string
+	}{
+		{path, append(flags, "--max-ops", "10000"), exitLimit, "Stopped"},
+		{"../../testdata/states/paused-1.state", flags, exitUsage, "its step needs the tool"},
+	} {
+		before, _ := os.ReadFile(c.state)
+		copied := writeFile(t, "state", string(before))
+		expect(t, append([]string{"resume", "--state", copied, "--approve", "*"}, c.flags...), c.status, c.want)
+		if after, _ := os.ReadFile(copied); !bytes.Equal(before, after) {
+			t.Errorf("%v changed the file", c)
+		}
+	}
+}
+
+func TestAdviceFitsWhyAStateDoesNotRestore(t *testing.T) {
+	t.Parallel()
+	const sameFlags, sameVersion = "Give the flags", "Put back the version"
+	shop := func(source string) []string {
+		return []string{"--python-path", filepath.Dir(writeFile(t, "shop.py", source))}
+	}
+	const old = "class Cart:\n    __slots__ = 'a', 'b'\ndef rows():\n    yield 1\n    yield 2"
+	for _, c := range []struct {
+		code, want    string
+		before, after []string
+	}{
+		{"import shop\nc = shop.Cart()", sameVersion, shop(old), shop("")},
+		{"import shop\nc = shop.Cart()", sameVersion, shop(old), shop(strings.Replace(old, "'a', 'b'", "'b', 'a'", 1))},
+		{"import shop\ng = shop.rows()\nnext(g)", sameVersion, shop(old), shop(old + "\n    yield 3")},
+		{"import shop", sameVersion, shop(old), shop("1 / 0")},
+		{"import shop", sameFlags, shop(old), nil},
+		{"f = get_price", sameFlags, []string{"--tools", toolsFile(t, t.TempDir(), "shop")}, nil},
+		{"open('a', 'w').close()", sameFlags, []string{"--scratch-files"}, nil},
+		{"open('/m/a', 'w').close()", sameFlags, []string{"--mount", t.TempDir() + ":/m:overlay"}, []string{"--scratch-files"}},
+	} {
+		path := filepath.Join(t.TempDir(), "state")
+		expect(t, withState(path, c.code, c.before...), exitOK)
+		expect(t, withState(path, "1", c.after...), exitUsage, c.want)
+	}
+	expect(t, withState(writeFile(t, "bad", "{}"), "1"), exitUsage, "\nMove the file away")
 }
 
 func TestAskNamesToolsAsThePolicyDoes(t *testing.T) {

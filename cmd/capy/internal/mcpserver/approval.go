@@ -45,9 +45,12 @@ type stepKey struct{}
 // Approve asks the client's user about a call. It is for the Config of the executor that [Run] is given, which must allow pauses.
 // A call that is refused stays pending, so that those beside it which were accepted are made before the step ends.
 func Approve(ctx context.Context, call capy.ToolCall) error {
-	text, current := report.CallText(call), ctx.Value(stepKey{}).(*step)
-	refusal := current.ask(ctx, text)
-	if current.asked.add(capy.CallID(ctx), call.Name, text, refusal); refusal != nil {
+	id, current := capy.CallID(ctx), ctx.Value(stepKey{}).(*step)
+	if current.asked.withID(id).id == "" { // a call that is first awaited after a replay comes here again
+		text := report.CallText(call)
+		current.asked.add(id, call.Name, text, current.ask(ctx, text))
+	}
+	if current.asked.withID(id).refusal != nil {
 		return capy.ErrPause
 	}
 	return nil

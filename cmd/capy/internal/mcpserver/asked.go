@@ -69,7 +69,7 @@ func (a *askedCalls) firstDenial() error {
 	return capability.RefuseCall(call.name, call.refusal)
 }
 
-// watch is an mcptools.Watcher.
+// watch is an mcptools.Watcher. A step's context ends before its account is given, so a call that comes here later is never sent.
 func (a *askedCalls) watch(ctx context.Context) (ended func(error)) {
 	call := a.withID(capy.CallID(ctx))
 	note := func(now fate) {
@@ -77,7 +77,9 @@ func (a *askedCalls) watch(ctx context.Context) (ended func(error)) {
 		defer a.mu.Unlock()
 		call.fate = now
 	}
-	note(cutShort)
+	if ctx.Err() == nil {
+		note(cutShort)
+	}
 	return func(err error) {
 		if err == nil {
 			note(made)

@@ -59,6 +59,7 @@ func (f *function) tool() capy.Tool {
 }
 
 // Watcher is told that a call is about to be sent, on the call's goroutine. It returns what is told how that ended.
+// The call is not sent if ctx has ended by the time that the watcher returns.
 type Watcher func(ctx context.Context) (ended func(error))
 
 type watcherKey struct{}
@@ -76,6 +77,9 @@ func (f *function) call(ctx context.Context, given capy.Arguments) (_ any, failu
 	if watch, ok := ctx.Value(watcherKey{}).(Watcher); ok {
 		ended := watch(ctx)
 		defer func() { ended(failure) }()
+	}
+	if err := ctx.Err(); err != nil { // the SDK might send it all the same, after the watcher has said that it was not
+		return nil, err
 	}
 	var r reply
 	err = f.server.request(ctx, &r, func(ctx context.Context, session *mcp.ClientSession) error {
@@ -132,6 +136,9 @@ func meansAbsent(p *signature.Parameter) bool {
 	return p.IsOptional && p.Default.Kind == signature.None &&
 		!slices.ContainsFunc(p.Type.Choices(), func(t *signature.Type) bool { return t.Name == signature.None })
 }
+
+// CanSend reports whether a call's arguments are JSON. If they are not, the tool raises TypeError and its server hears nothing.
+func CanSend(call capy.ToolCall) bool { return isJSON(call.Arguments.Keywords) }
 
 func isJSON(value any) bool {
 	switch v := value.(type) {
