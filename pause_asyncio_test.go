@@ -198,3 +198,20 @@ func TestPausedSampleWithTimersResumes(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+// The samples have waited for a patient Approve, and have started a timer after a sleep in the same round.
+func TestPausedSamplesWithStoppedClocksResume(t *testing.T) {
+	config := timedDesk(&desk{})
+	config.PatientApproval = true
+	runtime := openRuntime(t, config)
+	_, err := pausable(t, runtime).RunSource(t.Context(), `import asyncio, time
+await work(1)
+time.sleep(0.01)
+await asyncio.wait_for(workpay(2), 60)`, capy.Options{})
+	for _, state := range withSamples(t, "paused/with stopped clocks", pauseOf(t, err).State) {
+		executor := restoredFrom(t, runtime, state)
+		if got := shown(executor.Resume(t.Context(), approveAll(must(executor.Pending())), capy.Options{Repr: true})); got != "2" {
+			t.Error(got)
+		}
+	}
+}
