@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -250,5 +251,36 @@ func TestAProgramThatIsNotFoundIsAGap(t *testing.T) {
 	result := runWithFiles(t, newRuntime(t, scratchConfig()), "assert shutil.which('a', path='.') is shutil.which('ls') is None")
 	if diff := cmp.Diff([]string{"finding the program ls"}, result.Unsupported); diff != "" {
 		t.Error(diff)
+	}
+}
+
+// The host's files are closed between steps, and their old names may have gone to others.
+func TestOpenFileOfAMountIsNeverTakenForAnother(t *testing.T) {
+	const start = "import os\nos.chdir('/data')\nos.mkdir('d')\nf = open('d/a', 'w+')\nf.write('old')\ndef put(name): open(name, 'w').write('NEW')"
+	const end = `
+try: f.write('+'); f.seek(0); print(f.read())
+except OSError as e: print(e.strerror)
+print(open('d/a').read())`
+	for change, want := range map[string]string{
+		"os.rename('d/a', 'b'); put('d/a')":                        "old+\nNEW\n",
+		"f.tell(); os.rename('d', 'e'); os.mkdir('d'); put('d/a')": "old+\nNEW\n",
+		"os.rename('d/a', 'b'); os.rename('b', 'd/a')":             "old+\nold+\n",
+		"put('b'); os.replace('b', 'd/a')":                         "Stale file handle\nNEW\n",
+		"os.remove('d/a'); put('d/a')":                             "Stale file handle\nNEW\n",
+	} {
+		for _, forks := range []bool{false, true} {
+			root := must(os.OpenRoot(t.TempDir()))
+			defer func() { _ = root.Close() }()
+			mounts := []capy.Mount{{Path: "/data", FS: capy.RootFS(root), Mode: capy.WriteThrough}}
+			executor, got := openRuntime(t, capy.Config{Mounts: mounts}).NewExecutor(), ""
+			for _, step := range []string{start, change, end} {
+				if got = printed(t, executor, step); forks {
+					executor = must(executor.Fork(t.Context()))
+				}
+			}
+			if got != want {
+				t.Errorf("%s, with forks %v: %q", change, forks, got)
+			}
+		}
 	}
 }

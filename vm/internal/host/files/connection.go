@@ -23,8 +23,6 @@ type connection struct {
 	writer capability.WritableFile
 	// offset is the position of a reader that has no ReadAt.
 	offset int64
-	// account is nil unless the mount's writes go through.
-	account *account
 }
 
 // Disconnect closes the host's files, so that none is open between steps.
@@ -42,24 +40,59 @@ func (tr *Tree) disconnect(h *handle) {
 	if h.writer != nil {
 		_ = h.writer.Close()
 	}
-	if h.account != nil {
-		h.node.mount.closeAccount(h.account)
-	}
 	h.connection = connection{}
-	tr.connected = slices.DeleteFunc(tr.connected, func(other *handle) bool { return other == h })
+	if at := slices.Index(tr.connected, h); at >= 0 {
+		if tr.connected = slices.Delete(tr.connected, at, at+1); h.account != nil {
+			h.node.mount.closeAccount(h.account)
+		}
+	}
+}
+
+// close ends all use of a handle.
+func (tr *Tree) close(h *handle) {
+	if tr.disconnect(h); h.account != nil {
+		h.account.handles--
+		h.node.mount.dropIfUnused(h.account)
+	}
+	h.node, h.account = nil, nil
+}
+
+// follow has a handle keep track of its file, if the run can rename or remove that on the host.
+func (tr *Tree) follow(h *handle) {
+	switch n := h.node; {
+	case n == nil || n.writable() == nil:
+	case n.links == 0:
+		h.account = &account{handles: 1}
+	default:
+		h.account = tr.accountOf(n.mount, n.source)
+		h.account.handles++
+	}
+}
+
+// updateName gives a handle's node the name that its file has now, or no links if it has none.
+func (h *handle) updateName() {
+	if h.account != nil && h.account.name == "" {
+		h.node.links = 0
+	} else if h.account != nil {
+		h.node.source = h.account.name
+	}
 }
 
 func (tr *Tree) connect(h *handle) error {
 	if h.reader != nil || h.writer != nil {
 		return nil
 	}
+	if h.updateName(); h.account != nil && h.node.links == 0 { // its old name may be another file's by now
+		tr.t.NoteGap("keeping a removed or replaced file of " + h.node.mount.Path + " open from one step to the next, or beside many others")
+		return errStale
+	}
 	if len(tr.connected) == maxConnected {
 		tr.disconnect(tr.connected[0])
 	}
 	tr.connected = append(tr.connected, h)
 	tr.t.Spend(3 * hostOps)
-	if h.node.writable() != nil {
-		h.account = tr.openAccount(h.node.mount, h.node.source)
+	if h.account != nil {
+		h.account.users++
 	}
 	err := h.dial()
 	if err != nil {

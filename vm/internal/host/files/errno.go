@@ -25,6 +25,7 @@ const (
 	errNameTooLong  errno = 36
 	errNotEmpty     errno = 39
 	errLoop         errno = 40
+	errStale        errno = 116
 	errQuota        errno = 122
 )
 
@@ -36,7 +37,7 @@ func (e errno) Error() string {
 		errExists: "File exists", errCrossDevice: "Invalid cross-device link", errNotDir: "Not a directory",
 		errIsDir: "Is a directory", errInvalid: "Invalid argument", errTooLarge: "File too large",
 		errReadOnly: "Read-only file system", errNameTooLong: "File name too long", errNotEmpty: "Directory not empty",
-		errLoop: "Too many levels of symbolic links", errQuota: "Disk quota exceeded",
+		errLoop: "Too many levels of symbolic links", errStale: "Stale file handle", errQuota: "Disk quota exceeded",
 	}[e]
 }
 

@@ -43,7 +43,7 @@ func (tr *Tree) writeFile(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	defer tr.disconnect(h)
+	defer tr.close(h)
 	if err := tr.resize(h, int64(len(data))); err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (tr *Tree) ReadFile(name string) (data []byte, err error) {
 		err = errIsDir
 	default:
 		h := &handle{node: p.node, reads: true}
-		defer tr.disconnect(h)
+		defer tr.close(h)
 		if data, err = tr.readWhole(h, tr.t.Limits().MaxResult); err == error(errTooLarge) {
 			err = tr.t.Exceed(capability.ResultSize)
 		}

@@ -28,6 +28,8 @@ type handle struct {
 	node                   *node // nil once closed
 	position               int64
 	reads, writes, appends bool
+	// account is nil unless the mount's writes go through.
+	account *account
 	connection
 }
 
@@ -93,6 +95,7 @@ func (tr *Tree) open(p place, flags int, perm fs.FileMode) (h *handle, err error
 		err = tr.copyUp(h, flags&flagTruncate != 0)
 	}
 	if err == nil && h.node.source != "" {
+		tr.follow(h)
 		err = tr.connect(h)
 	}
 	if err == nil && flags&flagTruncate != 0 && h.writes && n.device == notDevice {

@@ -45,8 +45,7 @@ func (handleClass) Define(b *object.TypeBuilder) {
 	})
 	method("close", "", func(tr *Tree, h *handle, _ []int) (value, error) {
 		tr.flush(h)
-		tr.disconnect(h)
-		h.node = nil
+		tr.close(h)
 		return object.None, nil
 	})
 	b.Method("flush", "", func(t *thread, self value, _ []value) (value, error) {

@@ -16,15 +16,22 @@ type account struct {
 	spent int64
 	// users counts the connections to the file. A removed file takes room on the disk until the last has closed.
 	users int
+	// handles counts the open handles, which find the file by this name when they connect again.
+	handles int
+}
+
+func (tr *Tree) accountOf(m *mount, name string) *account {
+	if m.accounts[name] == nil {
+		tr.nameAccount(m, &account{}, name)
+	}
+	return m.accounts[name]
 }
 
 // openAccount returns the account of a name. The caller ends its use with closeAccount.
 func (tr *Tree) openAccount(m *mount, name string) *account {
-	if m.accounts[name] == nil {
-		tr.nameAccount(m, &account{}, name)
-	}
-	m.accounts[name].users++
-	return m.accounts[name]
+	a := tr.accountOf(m, name)
+	a.users++
+	return a
 }
 
 func (tr *Tree) nameAccount(m *mount, a *account, name string) {
@@ -34,11 +41,14 @@ func (tr *Tree) nameAccount(m *mount, a *account, name string) {
 }
 
 func (m *mount) closeAccount(a *account) {
-	if a.users--; a.users > 0 {
-		return
-	} else if a.name == "" {
-		m.used = max(m.used-a.spent, 0)
-	} else if a.spent == 0 {
+	if a.users--; a.users == 0 && a.name == "" {
+		m.used, a.spent = max(m.used-a.spent, 0), 0
+	}
+	m.dropIfUnused(a)
+}
+
+func (m *mount) dropIfUnused(a *account) {
+	if a.users == 0 && a.handles == 0 && a.spent == 0 {
 		delete(m.accounts, a.name)
 	}
 }

@@ -131,7 +131,9 @@ func (n *node) describeSource(s *object.Snapshot) {
 
 func (h *handle) Describe(s *object.Snapshot) {
 	requireFiles(s)
+	h.updateName()
 	object.Pointer(s, "", &h.node, object.Optional)
+	s.Then(object.Remaking, func() { Of(s.T).follow(h) })
 	object.Within(s, &h.position, 0, maxFileSize)
 	s.Flags(&h.reads, &h.writes, &h.appends)
 	s.Check(func() bool {
