@@ -121,6 +121,8 @@ class CapyExecutor(PythonExecutor):
         self._steps = 0
         self._sent = Variables()
         self._step = ("", "")
+        # What final_answer has returned in the step that is running or paused. A `finally` may pause after it.
+        self._answer: Any = None
         self._process: Process | None = None
         self._connect()
 
@@ -161,7 +163,7 @@ class CapyExecutor(PythonExecutor):
             if process.pending:
                 raise UsageError("A step is paused. Call resume or abandon first.")
             self._steps += 1
-            self._step = (code_action, f"<step {self._steps}>")
+            self._step, self._answer = (code_action, f"<step {self._steps}>"), None
             process.keeper.start_from()
             return self._take_step(process, "run", {"code": code_action, "filename": self._step[1]})
 
@@ -239,7 +241,7 @@ class CapyExecutor(PythonExecutor):
 
     def _parts(self) -> dict[str, Any]:
         with self._lock:
-            own = ("_gate", "_lock", "_process", "_checkpoint", "_sent")
+            own = ("_gate", "_lock", "_process", "_checkpoint", "_sent", "_answer")
             parts = {name: copy.copy(value) for name, value in vars(self).items() if name not in own}
             return parts | {"_checkpoint": self.save()}
 
@@ -267,8 +269,9 @@ class CapyExecutor(PythonExecutor):
             keeper.start_from(kept)
             raise
         keeper.note_latest()
-        step = self._step if process.pending else ("", "")
-        return Snapshot(state, keeper.referents(), step, self._steps, dict(self._sent.sent), process.host.borrowed.loans())
+        step, answer = (self._step, self._answer) if process.pending else (("", ""), None)
+        loans = process.host.borrowed.loans()
+        return Snapshot(state, keeper.referents(), step, self._steps, dict(self._sent.sent), loans, answer)
 
     def _restore(self, process: Process, snapshot: Snapshot) -> None:
         keeper, kept = process.keeper, process.keeper.referents()
@@ -282,7 +285,7 @@ class CapyExecutor(PythonExecutor):
             raise
         keeper.note_latest()
         process.host.take_over(snapshot._loans)
-        self._step = snapshot._step
+        self._step, self._answer = snapshot._step, snapshot._answer
         self._steps, self._sent = max(self._steps, snapshot._steps), Variables(snapshot._sent)
 
     def _take_step(self, process: Process, method: str, params: Message) -> CodeOutput:
@@ -290,15 +293,18 @@ class CapyExecutor(PythonExecutor):
         functions = {name: value for name, value in self._variables.items() if inspect.isroutine(value)}
         if unknown := self._asked.difference(functions, self.static_tools, [ALL]):  # a mistyped name would guard nothing
             raise UsageError(f"ask names tools that have not been sent: {', '.join(sorted(unknown))}")
-        calls = _Calls(process, functions | self.static_tools)
+        calls = _Calls(process, functions | self.static_tools, self._answer)
         self._gate.offer(self.static_tools.values())
         process.host.timeout = self.timeout_seconds
         if method == "resume":
             self._is_pause_spent = True
         else:
             self._lack = ""
-        with routed() if self._gate.grants else contextlib.nullcontext():
-            result = process.request(method, params, calls.reply)
+        try:
+            with routed() if self._gate.grants else contextlib.nullcontext():
+                result = process.request(method, params, calls.reply)
+        finally:
+            self._answer = calls.answer
         failure, process.host.failure = process.host.failure, None
         logs = self._logs = result["stdout"]
         paused = Paused(process.pending, logs, self) if result["status"] == "paused" else None
@@ -309,7 +315,7 @@ class CapyExecutor(PythonExecutor):
         if calls.paused_by and not self._pauses and result["status"] == "denied":
             raise UsageError(f"The tool {calls.paused_by} raised Pause, which needs CapyExecutor(pauses=True).")
         if result["status"] == "ok" and not result.get("value_omitted"):
-            is_final = result.get("final", False)
+            is_final, self._answer = result.get("final", False), None
             return CodeOutput(
                 output=calls.answer if is_final and result["value"] is None else result["value"],
                 logs=logs,
@@ -420,6 +426,8 @@ class CapyExecutor(PythonExecutor):
                 'A pure-Python package can instead run inside capy, with flags=["--python-path", DIR].'
             )
         self._limits = self._first_limits
+        # The limit that holds, which may be a flag's.
+        self._max_output: int = facts.get("max_output", self._limits["max_output"])
         if not self._checkpoint:
             self._sent = Variables()
             for path, content in self._first_files:
@@ -453,15 +461,14 @@ class CapyExecutor(PythonExecutor):
         wanted = self._wanted_limits()
         if changed := {name: value for name, value in wanted.items() if value != self._limits[name]}:
             process.request("set_limits", changed)
-            self._limits = wanted
+            self._limits, self._max_output = wanted, int(changed.get("max_output", self._max_output))
 
 
 class _Calls:
     """The tool calls of one step."""
 
-    def __init__(self, process: Process, tools: Mapping[str, Function]) -> None:
-        self._host, self._tools = process.host, tools
-        self.answer: Any = None
+    def __init__(self, process: Process, tools: Mapping[str, Function], answer: Any) -> None:
+        self._host, self._tools, self.answer = process.host, tools, answer
         # The pause of another executor, such as a managed agent's, that has come out of a tool.
         self.inner_pause: Paused | None = None
         # The last tool that has raised Pause, or "".

@@ -1,5 +1,6 @@
 """A saved state, with all that the executor must remember beside it."""
 
+import ast
 import base64
 import copy
 import importlib
@@ -8,6 +9,7 @@ import struct
 import types
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, SupportsIndex
@@ -67,6 +69,8 @@ class Snapshot:
     _steps: int = 0
     _sent: Mapping[str, Sent] = field(default_factory=dict)
     _loans: Loans = field(default_factory=Loans, compare=False)
+    # The final answer, if the step has paused after giving it. capy never has it.
+    _answer: Any = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         return "Snapshot()"
@@ -74,25 +78,27 @@ class Snapshot:
     def __bytes__(self) -> bytes:
         if names := sorted({each.cls.__qualname__ for each in self._referents.values()}):
             raise ValueError(f"the state refers to classes or objects of this Python ({', '.join(names)}), so pickle it instead")
-        notes = self._notes().encode()
+        notes = self._notes(answer=_literal(self._answer)).encode()
         state = base64.b64decode(self._state)[: -CHECKSUM.size] + SECTION.pack(NOTES, len(notes)) + notes
         return state + CHECKSUM.pack(zlib.crc32(state))
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         referents = self._portable_referents()
         advice = WHILE_PAUSED if any(self._step) else BETWEEN_STEPS
-        check_pickles(((partial(self._blame, key), each) for key, each in referents.items()), int(protocol), advice)
-        return _snapshot, (self._state, referents, self._notes(), self._loans)
+        parts = [(partial(self._blame, key), each) for key, each in referents.items()]
+        check_pickles([*parts, (lambda: f"{describe(self._answer)}, the final answer", self._answer)], int(protocol), advice)
+        return _snapshot, (self._state, referents, self._notes(), self._loans, self._answer)
 
     def __copy__(self) -> "Snapshot":
         return self
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Snapshot":
-        return _snapshot(self._state, copy.deepcopy(self._portable_referents(), memo), self._notes(), self._loans)
+        referents, answer = copy.deepcopy((self._portable_referents(), self._answer), memo)
+        return _snapshot(self._state, referents, self._notes(), self._loans, answer)
 
-    def _notes(self) -> str:
+    def _notes(self, **more: str) -> str:
         sent = {name: [each.digest, each.copy_id] for name, each in self._sent.items() if each.is_data}
-        return json.dumps({"step": self._step, "steps": self._steps, "sent": sent})
+        return json.dumps({"step": self._step, "steps": self._steps, "sent": sent, **more})
 
     def _portable_referents(self) -> dict[str, Any]:
         """Return what pickles as the referents. Instances come first, since they import the modules that have the classes."""
@@ -115,10 +121,22 @@ class Snapshot:
         return f"{referent.cls!r}, which the code has been given"
 
 
-def _snapshot(state: str, referents: Mapping[str, Referent], notes: str | bytes, loans: Loans | None = None) -> Snapshot:
+def _literal(answer: object) -> str:
+    with suppress(Exception):  # repr and == may be the host's own code
+        back = ast.literal_eval(text := repr(answer))
+        if type(back) is type(answer) and back == answer:
+            return text
+    raise ValueError(f"the paused step's final answer, {describe(answer)}, is not a literal, so pickle it instead")
+
+
+def _snapshot(
+    state: str, referents: Mapping[str, Referent], notes: str | bytes, loans: Loans | None = None, answer: object = None
+) -> Snapshot:
     noted = json.loads(notes)
+    if "answer" in noted:
+        answer = ast.literal_eval(noted["answer"])
     sent = {name: Sent(*each) for name, each in noted["sent"].items()}
-    return Snapshot(state, referents, tuple(noted["step"]), noted["steps"], sent, loans or Loans())
+    return Snapshot(state, referents, tuple(noted["step"]), noted["steps"], sent, loans or Loans(), answer)
 
 
 def read_snapshot(state: bytes) -> Snapshot:
@@ -130,6 +148,6 @@ def read_snapshot(state: bytes) -> Snapshot:
         if number == NOTES:
             try:
                 return _snapshot(text, {}, state[at - size : at])
-            except (ValueError, LookupError, TypeError, AttributeError):
+            except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError, MemoryError):
                 break
     return Snapshot(text)

@@ -15,7 +15,7 @@ from test_executor import Case
 if not find_spec("smolagents"):
     raise unittest.SkipTest("needs smolagents")
 
-from smolagents import ChatMessage, CodeAgent, Model, tool
+from smolagents import ChatMessage, CodeAgent, Model, TokenUsage, tool
 
 PAID: list[int] = []
 
@@ -42,12 +42,12 @@ class Scripted(Model):
 
     def generate(self, messages: Any, **_: Any) -> ChatMessage:
         self.seen = "\n".join(part["text"] for message in messages[1:] for part in message.content)
-        return ChatMessage(role="assistant", content=f"<code>\n{self.steps.pop(0)}\n</code>")
+        return ChatMessage(role="assistant", content=f"<code>\n{self.steps.pop(0)}\n</code>", token_usage=TokenUsage(10, 5))
 
 
 class Agents(Case):
-    def agent(self, *steps: str, ask: tuple[str, ...] = ("pay",), **options: Any) -> CodeAgent:
-        executor = self.make(ask=ask, additional_functions={"lock": threading.Lock})
+    def agent(self, *steps: str, ask: tuple[str, ...] = ("pay",), flags: tuple[str, ...] = (), **options: Any) -> CodeAgent:
+        executor = self.make(ask=ask, flags=flags, additional_functions={"lock": threading.Lock})
         return CodeAgent(tools=[pay], model=Scripted(steps), executor=executor, verbosity_level=-1, **options)
 
     def compare(self, *steps: str, **options: Any) -> Any:
@@ -69,8 +69,9 @@ class Agents(Case):
                     go_on = partial(resume_agent, agent, approve=agent.python_executor.pending)
             memory = [re.sub("0x[0-9a-f]+", "", str(message.content)) for message in agent.write_memory_to_messages()]
             numbers = [getattr(step, "step_number", None) for step in agent.memory.steps]
+            totals = agent.monitor.get_total_token_counts(), len(agent.monitor.step_durations)
             agent.model.steps, agent.planning_interval, agent.final_answer_checks = ["final_answer((cart, n))"], None, []
-            return answer, type(answer), memory, numbers, PAID[:], agent.task, agent.run("Again.", reset=False)
+            return answer, type(answer), memory, numbers, totals, PAID[:], agent.task, agent.run("Again.", reset=False)
 
         unbroken = run((), False)
         self.assertEqual(run(("pay",), True), unbroken)
@@ -97,6 +98,35 @@ class Agents(Case):
     def test_failures_plans_and_the_count_of_steps(self) -> None:
         self.compare("pay(1)\n1 / 0", "print('a')\npay(2)\n1 / 0", "out of steps", max_steps=2)
         self.compare("a plan", "pay(1)", "pay(2)", "a new plan", "final_answer(pay(3))", planning_interval=2)
+
+    def test_the_whole_step_has_one_limit_of_output(self) -> None:
+        code = "for n in {}:\n    print(('é' + str(n)) * n, end='')\n    pay(n)\nprint(end='!')"
+        self.compare(code.format([20_000] * 3), "final_answer(1)")
+        for limit in (0, 1, 9):
+            steps = [code.format(sizes) for sizes in ([2, 2], [3, 3], [9, 1, 0], [1, 9, 9])]
+            self.compare(*steps, code.format([9, 9]) + "\n1 / 0", "final_answer(1)", flags=(f"--max-output={limit}",))
+
+    def test_a_managed_agent_reports_as_it_does_unbroken(self) -> None:
+        def team(ask: tuple[str, ...], has_summary: bool) -> tuple[CodeAgent, CodeAgent]:
+            options: dict[str, Any] = {"name": "helper", "description": "Helps.", "provide_run_summary": has_summary}
+            helper = self.agent("pay(1)\nfinal_answer(4)", ask=ask, **options)
+            return self.agent("final_answer([helper(task='Pay.')])", managed_agents=[helper]), helper
+
+        for has_summary in (False, True):
+            first, second = team(("pay",), has_summary), team(("pay",), has_summary)
+            self.assertRaises(Paused, first[0].run, "Buy.")
+            for old, new in zip(first, second):
+                restore_agent(new, save_agent(old))
+            for manager, helper in (first, second):
+                answer = resume_agent(helper, approve=helper.python_executor.pending)
+                report = resume_agent(manager, results={manager.python_executor.pending[0]: answer})
+                self.assertEqual(report, team((), has_summary)[0].run("Buy."))
+
+    def test_a_result_in_place_of_a_managed_agent_is_given_as_it_is(self) -> None:
+        helper = self.agent(name="helper", description="Helps.")
+        manager = self.agent("final_answer(helper('Pay.'))", ask=("helper",), managed_agents=[helper])
+        self.assertRaises(Paused, manager.run, "Buy.")
+        self.assertEqual(resume_agent(manager, results={manager.python_executor.pending[0]: 4}), 4)
 
     def test_the_example(self) -> None:
         page = (Path(__file__).parents[2] / "docs" / "state.md").read_text()

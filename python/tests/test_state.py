@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 from unittest import mock
 
-from capy_executor import CapyExecutor, InterpreterError, Pause, Paused, UsageError, call_id
+from capy_executor import CapyExecutor, CodeOutput, InterpreterError, Pause, Paused, UsageError, call_id
 from test_data import Order
 from test_executor import Case, child_of, fail_with
 
@@ -242,6 +242,38 @@ class Pausing(Case):
         self.paused_at(executor, "a = 0\nask()")
         executor.abandon()
         self.assertEqual(executor("a").output, {1})
+
+    def test_a_final_answer_outlasts_a_pause(self) -> None:
+        options: dict[str, Any] = {"ask": ["order_of"], "additional_functions": {"order_of": order_of}, "recovers": True}
+        executor, other = self.make(**options), self.make(**options)
+        code = "try: final_answer(answer)\nfinally: order_of(1), order_of(2)"
+        for answer in ("done", {1: (2.5, b"x")}, order_of(3), None):
+            executor.send_variables({"answer": answer})
+            self.paused_at(executor, code)
+            self.paused_at(executor.resume, approve=executor.pending)
+            snapshot = executor.save()
+            for store in (copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each)), *[bytes] * (not snapshot._referents)):
+                other.restore(store(snapshot))
+                self.assertEqual(other.resume(approve=other.pending).output, answer)
+            fork = executor.fork()
+            kill(executor)
+            for each in (fork, executor):
+                self.assertEqual(each.resume(approve=each.pending), CodeOutput(answer, "", True))
+            executor.cleanup()
+
+    def test_a_final_answer_that_needs_pickle(self) -> None:
+        answers = [[Ticket()], threading.Lock()]
+        executor = self.make(ask=["order_of"], additional_functions={"order_of": order_of, "final_answer": answers.pop})
+        code = "try: final_answer()\nfinally: order_of(1)"
+        self.paused_at(executor, code)
+        self.assertRaisesRegex(pickle.PicklingError, "the final answer", pickle.dumps, executor.save())
+        executor.abandon()
+        bytes(executor.save())
+        answer = answers[0]
+        self.paused_at(executor, code)
+        self.assertRaisesRegex(ValueError, "final answer.*pickle it", bytes, executor.save())
+        self.assertIs(executor.resume(approve=executor.pending).output, answer)
+        bytes(executor.save())
 
     def test_each_read_shows_what_the_tool_gets(self) -> None:
         executor = self.make(ask=["echo"], additional_functions={"echo": lambda *a, **k: repr((a, k)), "order_of": order_of})

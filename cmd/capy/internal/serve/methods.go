@@ -102,7 +102,10 @@ func (s *server) initialize(r *request) (any, error) {
 	}
 	missing = slices.DeleteFunc(missing, capability.NewPolicy(capability.Rules{Imports: hosted}).AllowsImport)
 	imports = slices.Compact(slices.Sorted(slices.Values(slices.Concat(imports, hosted))))
-	return object("protocol", int64(Protocol), "version", s.version, "imports", listOf(imports), "missing_imports", listOf(missing)), nil
+	return object(
+		"protocol", int64(Protocol), "version", s.version, "imports", listOf(imports), "missing_imports", listOf(missing),
+		"max_output", int64(s.limits.MaxOutput),
+	), nil
 }
 
 func (s *server) run(r *request) ([]byte, error) {
