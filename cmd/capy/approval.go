@@ -15,12 +15,14 @@ import (
 type approval struct {
 	tools  []string
 	decide func(context.Context, capy.ToolCall) error
+	// takesAnyValue is set if the tools are not MCP's, and so run even with arguments that are not JSON.
+	takesAnyValue bool
 }
 
 // withApproval makes command take --ask, and has decide approve each call of those tools.
 func (a *app) withApproval(command *cobra.Command, usage string, decide func(context.Context, capy.ToolCall) error) *cobra.Command {
 	tools := command.Flags().StringSlice("ask", nil, usage+"; * is all")
-	command.PreRun = func(*cobra.Command, []string) { a.approval = approval{*tools, decide} }
+	command.PreRun = func(*cobra.Command, []string) { a.approval = approval{tools: *tools, decide: decide} }
 	return command
 }
 
@@ -36,7 +38,8 @@ func (p approval) addTo(config *capy.Config, offered *mcptools.Set) error {
 	}
 	config.PatientApproval = true
 	config.Approve = func(ctx context.Context, call capy.ToolCall) error {
-		if slices.ContainsFunc(p.tools, func(entry string) bool { return offered.Covers(entry, call.Name) }) && mcptools.CanSend(call) {
+		isListed := slices.ContainsFunc(p.tools, func(entry string) bool { return offered.Covers(entry, call.Name) })
+		if isListed && (p.takesAnyValue || mcptools.CanSend(call)) {
 			return p.decide(ctx, call)
 		}
 		return nil

@@ -17,7 +17,7 @@ It keeps state between steps and calls the client's tools. docs/protocol.md has 
   capy serve --policy smolagents --allow-import json`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			a.approval = approval{[]string{capability.All}, serve.Approve}
+			a.approval = approval{tools: []string{capability.All}, decide: serve.Approve, takesAnyValue: true}
 			a.hasForeignTools = true
 			runtime, err := a.newRuntime(1)
 			if err != nil {

@@ -275,6 +275,12 @@ class Pausing(Case):
         self.assertIs(executor.resume(approve=executor.pending).output, answer)
         bytes(executor.save())
 
+    def test_no_argument_avoids_approval(self) -> None:
+        executor = self.make(ask=["echo"], additional_functions={"echo": dict, "ticket": Ticket})
+        for value in ("{1}", "b'x'", "float('nan')", "{1: 2}", "ticket()", "len"):
+            self.paused_at(executor, f"echo(to={value})")
+            executor.abandon()
+
     def test_each_read_shows_what_the_tool_gets(self) -> None:
         executor = self.make(ask=["echo"], additional_functions={"echo": lambda *a, **k: repr((a, k)), "order_of": order_of})
         executor.send_variables({"ticket": (ticket := Ticket())})
