@@ -141,6 +141,8 @@ func TestMCPCallsAnotherServer(t *testing.T) {
 		{"get_price('fig', 1, colour='x')", "'colour': 'x'}"},
 		{"get_price('fig', 1, units='lb')", "unexpected keyword argument 'units'. Did you mean 'unit'?"},
 		{"get_price('fig', [len])", "argument 'from_' is not JSON"},
+		{`get_price('a\ud800', 1)`, "argument 'item' is not JSON"},
+		{`get_price('fig', [{'\udc00': 1}])`, "lone surrogate"},
 		{"fail(1)", "takes at most 0 positional"},
 		{"fail = 1", "Cannot assign to name 'fail'"},
 		{"crash()", `RuntimeError: crash() failed on the MCP server "shop"`},

@@ -10,6 +10,7 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -118,8 +119,8 @@ func (f *function) unwrap(content json.RawMessage) json.RawMessage {
 func (f *function) argumentsOf(given capy.Dict) (capy.Dict, error) {
 	arguments := capy.Dict{}
 	for _, item := range given {
-		if !isJSON(item.Value) {
-			return nil, capy.Raise("TypeError", "%s() argument '%s' is not JSON: use None, bool, int, finite float, str, list, and dict with str keys", f.Name, item.Key)
+		if !isJSON(item.Key) || !isJSON(item.Value) {
+			return nil, capy.Raise("TypeError", "%s() argument '%s' is not JSON: use None, bool, int, finite float, str with no lone surrogate, list, and dict with str keys", f.Name, item.Key)
 		}
 		if i := slices.IndexFunc(f.Parameters, func(p signature.Parameter) bool { return p.Name == item.Key }); i >= 0 {
 			if item.Key = f.Parameters[i].Key; item.Value == nil && meansAbsent(&f.Parameters[i]) {
@@ -142,8 +143,10 @@ func CanSend(call capy.ToolCall) bool { return isJSON(call.Arguments.Keywords) }
 
 func isJSON(value any) bool {
 	switch v := value.(type) {
-	case nil, bool, int64, *big.Int, string:
+	case nil, bool, int64, *big.Int:
 		return true
+	case string: // many servers would replace an escaped lone surrogate, or drop the whole message
+		return utf8.ValidString(v)
 	case float64:
 		return !math.IsNaN(v) && !math.IsInf(v, 0)
 	case capy.Tuple:
@@ -153,7 +156,7 @@ func isJSON(value any) bool {
 	case capy.Dict:
 		return !slices.ContainsFunc(v, func(item capy.Item) bool {
 			_, isText := item.Key.(string)
-			return !isText || !isJSON(item.Value)
+			return !isText || !isJSON(item.Key) || !isJSON(item.Value)
 		})
 	}
 	return false
