@@ -21,11 +21,14 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/capy/capy"
 )
+
+const maxRefund = 10_000
 
 type service struct {
 	runtime *capy.Runtime
@@ -37,6 +40,9 @@ type service struct {
 
 // refund pays once for each call, even if the service dies after paying and the call is approved again.
 func (s *service) refund(ctx context.Context, order int, amount float64) (string, error) {
+	if !(amount > 0 && amount <= maxRefund) { // NaN fails both
+		return "", capy.Raise("ValueError", "cannot refund %v", amount)
+	}
 	receipt := fmt.Sprintf("refunded %.2f for order %d", amount, order)
 	payment, err := s.dir.OpenFile(capy.CallID(ctx)+".paid", os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if errors.Is(err, fs.ErrExist) {
@@ -70,11 +76,14 @@ func newService(dir *os.Root) (s *service, err error) {
 
 // reply is what a request gets.
 type reply struct {
-	Output  string             `json:"output,omitempty"`
-	Value   string             `json:"value,omitempty"`
-	Error   string             `json:"error,omitempty"`
-	Pending []capy.PendingCall `json:"pending,omitempty"`
+	Output  string    `json:"output,omitempty"`
+	Value   string    `json:"value,omitempty"`
+	Error   string    `json:"error,omitempty"`
+	Pending []pending `json:"pending,omitempty"`
 }
+
+// pending has a call's arguments as text, since a script can pass what JSON lacks, such as NaN.
+type pending struct{ ID, Name, Arguments string }
 
 type action func(*http.Request, *capy.Executor) (capy.Result, error)
 
@@ -92,10 +101,16 @@ func answering(answer capy.Answer) action {
 	}
 }
 
+// abandon drops a paused step, if there is one.
+func abandon(r *http.Request, executor *capy.Executor) (capy.Result, error) {
+	if err := executor.Abandon(r.Context()); !errors.Is(err, capy.ErrNotPaused) {
+		return capy.Result{}, err
+	}
+	return capy.Result{}, nil
+}
+
 // change restores a chat, acts on it and saves it, paused or not.
 func (s *service) change(r *http.Request, act action) (*reply, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	executor, name := s.runtime.NewExecutor(), r.PathValue("chat")+".state"
 	if err := executor.AllowPauses(nil); err != nil {
 		return nil, err
@@ -114,9 +129,20 @@ func (s *service) change(r *http.Request, act action) (*reply, error) {
 	} else if _, isPaused := errors.AsType[*capy.Paused](err); err != nil && !isPaused {
 		answer.Error = err.Error()
 	}
-	if answer.Pending, err = executor.Pending(); err != nil {
+	calls, err := executor.Pending()
+	if err != nil {
 		return nil, err
-	} else if state, err = executor.Save(r.Context(), nil); err != nil {
+	}
+	for _, call := range calls {
+		answer.Pending = append(answer.Pending, pending{call.ID, call.Name, fmt.Sprint(call.Arguments.Keywords)})
+	}
+	state, err = executor.Save(r.Context(), nil)
+	if _, isUnsavable := errors.AsType[*capy.UnsavableError](err); isUnsavable {
+		// The step is over, so the stored chat must not go on offering its calls.
+		answer.Error = strings.TrimSpace(answer.Error + "\nThe step's variables were dropped, but its refunds stand: " + err.Error())
+		_, err = s.change(r, abandon)
+		return answer, err
+	} else if err != nil {
 		return nil, err
 	}
 	return answer, s.replace(name, state)
@@ -139,10 +165,13 @@ func (s *service) handler() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, act := range map[string]action{
 		"POST /chats/{chat}/steps":                runStep,
+		"POST /chats/{chat}/abandon":              abandon,
 		"POST /chats/{chat}/calls/{call}/approve": answering(capy.Approved()),
 		"POST /chats/{chat}/calls/{call}/refuse":  answering(capy.Refused(errors.New("a person said no"))),
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
 			// A step that has paid must be saved, even if the client has gone.
 			if answer, err := s.change(r.WithContext(context.WithoutCancel(r.Context())), act); err != nil {
 				http.Error(w, err.Error(), http.StatusInternalServerError)

@@ -53,8 +53,8 @@ func postAndKill(t *testing.T, dir, path, body string) (got received, logged str
 		t.Fatal(err)
 	}
 	defer func() { _ = response.Body.Close() }()
-	if err := json.NewDecoder(response.Body).Decode(&got); err != nil || got.Error != "" {
-		t.Fatal(response.Status, err, got.Error)
+	if err := json.NewDecoder(response.Body).Decode(&got); err != nil {
+		t.Fatal(response.Status, err)
 	}
 	return got, ""
 }
@@ -70,7 +70,7 @@ func TestApprovalsSurviveBeingKilled(t *testing.T) {
 	chat := filepath.Join(dir, "ada.state")
 	halfState, _ := os.ReadFile(chat)
 	done, second := postAndKill(t, dir, "/calls/"+paused.Pending[0].ID+"/approve", "")
-	if len(half.Pending) != 1 || half.Output != "" || done.Pending != nil || done.Output != "paid\n" {
+	if len(half.Pending) != 1 || half.Output != "" || done.Pending != nil || done.Output != "paid\n" || half.Error+done.Error != "" {
 		t.Errorf("%+v, and then %+v", half, done)
 	}
 	if calls = first + second; strings.Count(calls, "{order 1}") != 1 || strings.Count(calls, "{order 2}") != 1 {
@@ -87,5 +87,28 @@ func TestApprovalsSurviveBeingKilled(t *testing.T) {
 	postAndKill(t, dir, "/calls/"+paused.Pending[0].ID+"/approve", "")
 	if paid, _ := filepath.Glob(filepath.Join(dir, "*.paid")); len(paid) != 2 {
 		t.Errorf("the payments are %q", paid)
+	}
+}
+
+func TestAChatOutlivesAStepThatCannotBeSaved(t *testing.T) {
+	for answer, payments := range map[string]int{"/approve": 1, "/refuse": 0} {
+		dir := t.TempDir()
+		postAndKill(t, dir, "/steps", "kept = 7")
+		paused, _ := postAndKill(t, dir, "/steps", "import difflib; d = difflib.unified_diff(['a'], ['b']); next(d); print(refund(5, 5))")
+		done, _ := postAndKill(t, dir, "/calls/"+paused.Pending[0].ID+answer, "")
+		if done.Pending != nil || !strings.Contains(done.Error, "cannot save d") || strings.Count(done.Output, "refunded") != payments {
+			t.Errorf("%s gave %+v", answer, done)
+		}
+		if got, _ := postAndKill(t, dir, "/steps", "kept"); got.Value != "7" {
+			t.Errorf("after %s: %+v", answer, got)
+		}
+	}
+}
+
+func TestACallThatIsNotJSONIsShownAndNotPaid(t *testing.T) {
+	dir := t.TempDir()
+	paused, _ := postAndKill(t, dir, "/steps", "refund(4, float('nan'))")
+	if got, _ := postAndKill(t, dir, "/calls/"+paused.Pending[0].ID+"/approve", ""); !strings.Contains(got.Error, "ValueError") {
+		t.Errorf("%+v", got)
 	}
 }
