@@ -76,6 +76,58 @@ async def grouped(*calls):
 	}
 }
 
+func TestTimeoutsBoundTheWaitOfAPlainPause(t *testing.T) {
+	const start = `from asyncio import *
+async def limited(wait, limit=0.2):
+    global scope
+    try:
+        async with timeout(limit) as scope: return await wait
+    except TimeoutError: return 'late'
+async def later(*actions):
+    await sleep(0.02)
+    return [action() for action in actions]
+def paying(): return later(lambda: pay(1))
+async def show(wait): print(await wait)
+async def grouped(call):
+    async with TaskGroup() as group: group.create_task(call)
+`
+	for _, test := range []struct{ source, want, ran string }{
+		{"await gather(limited(work(10**8)), paying())", "['late', [1]]", "pay 1"},
+		{"await gather(limited(work(100)), paying())", "[100, [1]]", "pay 1,work 100"},
+		{"await gather(limited(work(600)), work(900), paying())", "['late', 900, [1]]", "pay 1,work 900"},
+		{"await gather(limited(work(600)), limited(work(700), 1), paying())", "['late', 700, [1]]", "pay 1,work 700"},
+		{"await gather(limited(grouped(work(10**8))), paying())", "['late', [1]]", "pay 1"},
+		{"await limited(gather(show(work(50)), work(10**8), show(paying())))", "[1]\n50\n'late'", "pay 1,work 50"},
+		{"await gather(limited(work(10**8)), later(lambda: pay(1), lambda: pay(2)))", "['late', [1, 2]]", "pay 1,pay 2"},
+		{"t = create_task(limited(work(10**8)))\nawait sleep(0)\npay(1), await workpay(2), await t, pay(3)", "(1, 2, 'late', 3)", "pay 1,pay 3,work 2"},
+		{"(await gather(*[limited(work(10**8)) for _ in range(300)], paying())).count('late')", "300", "pay 1"},
+		{"await gather(limited(work(10**8)), later(lambda: pay(1), lambda: scope.reschedule(None)), return_exceptions=True)", "an expired timeout'), [1, None]]", "pay 1"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			d, began := &desk{}, time.Now()
+			runtime := openRuntime(t, timedDesk(d))
+			got, _ := runThrough(t, runtime, pausable(t, runtime), start+test.source, capy.Options{Repr: true, Value: capy.NoValue})
+			if slices.Sort(d.ran); !strings.HasSuffix(got, test.want) || strings.Join(d.ran, ",") != test.ran || time.Since(began) > time.Second {
+				t.Errorf("%s\ngot %s, after %q and %v", test.source, got, d.ran, time.Since(began))
+			}
+		})
+	}
+}
+
+// The samples have a tool that outlasted its timeout while the pause waited for it.
+func TestPausedSamplesWithAnOverdueCallResume(t *testing.T) {
+	runtime := openRuntime(t, timedDesk(&desk{}))
+	_, err := pausable(t, runtime).RunSource(t.Context(), `from asyncio import *
+async def paying(): return pay(1)
+await gather(wait_for(work(10**8), 0.2), paying(), return_exceptions=True)`, capy.Options{})
+	for _, state := range withSamples(t, "paused/with an overdue call", pauseOf(t, err).State) {
+		executor := restoredFrom(t, runtime, state)
+		if got := shown(executor.Resume(t.Context(), approveAll(must(executor.Pending())), capy.Options{Repr: true, Value: capy.NoValue})); got != "[TimeoutError(), 1]" {
+			t.Error(got)
+		}
+	}
+}
+
 func TestAToolThatOutlastsTheLimitExplainsTheLostPause(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		runtime := openRuntime(t, timedDesk(&desk{}))

@@ -52,10 +52,14 @@ type recorded struct {
 	refusal                   *capability.Denial
 	// wasKept is set if its outcome is one that the latest pause waited for.
 	wasKept bool
+	// isOverdue is set if a pause has cancelled its tool, which had outlasted a timeout of the script's.
+	isOverdue bool
 	// isTaken is set once the tool has been started, or must not be.
 	isTaken atomic.Bool
 	// isCancelled, if set, reports whether the script has cancelled its wait, though the task may not have heard yet.
 	isCancelled func() bool
+	// awaitGuarded, if set, has the event loop wait until each call with a timeout has ended or is overdue.
+	awaitGuarded func(*object.Thread) error
 }
 
 // withID returns the context for a call's tool, and for its approval.
@@ -170,11 +174,16 @@ func (c *Calls) runOut(t *object.Thread, calls []*call) error {
 	return t.CheckClock() // a tool that gave up with the run has not failed
 }
 
-// Pause ends the step once every call that has begun has returned, is pending or is cancelled. If the host has refused one, that ends it instead.
+// Pause ends the step once every call that has begun has returned, is pending, is cancelled or is overdue. If the host has refused one, that ends it instead.
 func (c *Calls) Pause(t *object.Thread) error {
 	p := c.Pausing
 	started := p.inOrder()
-	wanted := slices.DeleteFunc(slices.Clone(started), func(k *call) bool { return k.isCancelled != nil && k.isCancelled() })
+	if i := slices.IndexFunc(started, func(k *call) bool { return k.awaitGuarded != nil }); i >= 0 {
+		if err := started[i].awaitGuarded(t); err != nil {
+			return err
+		}
+	}
+	wanted := slices.DeleteFunc(slices.Clone(started), func(k *call) bool { return k.isOverdue || k.isCancelled != nil && k.isCancelled() })
 	if err := c.runOut(t, wanted); err != nil {
 		return err
 	}
@@ -255,7 +264,7 @@ func (c *Calls) resume(t *object.Thread) {
 	}
 	for i, u := range p.Left.Calls {
 		if k := begun[i]; !u.IsPending() {
-			k.wasKept = true
+			k.wasKept, k.isOverdue = true, u.isOverdue
 			k.settle(p.decode(t, u.outcome))
 		} else if p.Answers[k.key].IsApproval && p.Left.hasDetails && !u.hasDefaults(t.Host.Kit, k.tool.defaultsFor(t.Host.Kit, k.arguments)) {
 			p.Journal.Diverge(fmt.Sprintf("the defaults of %s have changed since its call was shown. Resume without answering it, to see it as it is now", k.tool.Name))
@@ -275,7 +284,7 @@ func (c *Calls) resume(t *object.Thread) {
 		}
 	}
 	// The tools that the pause waited for have had a head start. The approved ones catch up before the script sees either.
-	if slices.ContainsFunc(p.Left.Calls, func(u Unfinished) bool { return !u.IsPending() }) {
+	if slices.ContainsFunc(p.Left.Calls, func(u Unfinished) bool { return !u.IsPending() && !u.isOverdue }) {
 		_ = c.runOut(t, slices.DeleteFunc(begun, func(k *call) bool { return !k.isAwaited })) // it sticks
 	}
 }

@@ -80,7 +80,17 @@ func (p *postponedCall) Progress() (isOver, isPending, wasKept bool) {
 	return false, false, false
 }
 
-func (p *postponedCall) WatchWaiter(isCancelled func() bool) { p.begun.isCancelled = isCancelled }
+func (p *postponedCall) WatchWaiter(isCancelled func() bool, awaitGuarded func(*object.Thread) error) {
+	p.begun.isCancelled, p.begun.awaitGuarded = isCancelled, awaitGuarded
+}
+
+func (p *postponedCall) MarkOverdue() {
+	if k := p.begun; k.recorded != nil {
+		k.isOverdue = true
+	}
+}
+
+func (p *postponedCall) IsOverdue() bool { return p.begun.recorded != nil && p.begun.isOverdue }
 
 func (p *postponedCall) Describe(s *object.Snapshot) {
 	if p.admitted != nil && !p.admitted.tool.isListed {

@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -31,7 +32,8 @@ type Unfinished struct {
 	ordinal, number int64
 	defaults        bridge.Pairs
 	// outcome is empty if the call is pending.
-	outcome []byte
+	outcome   []byte
+	isOverdue bool
 }
 
 // IsPending reports whether the call waits for the host's answer.
@@ -65,9 +67,14 @@ func (l *Left) ReportDropped(audit func(bridge.Event)) {
 	}
 }
 
+// errOverdue reaches a script only if it lifts the timeout after the pause.
+var errOverdue = errors.New("the call was cancelled during a pause by an expired timeout")
+
 func (p *Pausing) leave(t *object.Thread, k *call) Unfinished {
-	u := Unfinished{PendingCall: bridge.PendingCall{ID: k.key}, ordinal: k.ordinal, number: k.id}
-	if !k.isOver() { // the script has cancelled it, and will never look at this
+	u := Unfinished{PendingCall: bridge.PendingCall{ID: k.key}, ordinal: k.ordinal, number: k.id, isOverdue: k.isOverdue}
+	if k.isOverdue {
+		u.outcome, _, _ = p.encode(t, &outcome{tool: k.tool, err: errOverdue})
+	} else if !k.isOver() { // the script has cancelled it, and will never look at this
 		u.outcome, _, _ = p.encode(t, &outcome{tool: k.tool, err: context.Canceled})
 	} else if k.isPending() {
 		u.Name, u.Arguments, u.NeedsApproval = k.tool.Name, k.arguments, k.needsApproval
@@ -109,8 +116,15 @@ func (l *Left) Describe(c *journal.Coder, kit bridge.Kit, key string) {
 			}))
 		}
 	}
-	if len(l.stops) > 0 || c.IsReading() && len(c.Data()) > 0 {
+	hasMore := func() bool { return c.IsReading() && len(c.Data()) > 0 }
+	hasOverdue := slices.ContainsFunc(l.Calls, func(u Unfinished) bool { return u.isOverdue })
+	if len(l.stops) > 0 || hasOverdue || hasMore() {
 		journal.Each(c, &l.stops, func(stop *int64) { c.Ints(stop) })
+	}
+	if hasOverdue || hasMore() {
+		for i := range l.Calls {
+			c.Flags(&l.Calls[i].isOverdue)
+		}
 	}
 }
 

@@ -184,6 +184,9 @@ func (l *loop) idle(t *thread, o *offloads) error {
 	turn, patience := math.Inf(1), time.Duration(-1)
 	if len(c.timers) > 0 && c.timers[0].turn < c.now+forever {
 		turn, patience = c.timers[0].turn, max(c.dueOf(t, c.timers[0]).Sub(began), 0)
+		if len(o.held.overdue) > 0 && !o.isAwaited() && l.firstGuard(o.held.overdue) == c.timers[0] {
+			patience = 0 // the pause has waited for this timeout already
+		}
 	} else if !o.isAwaited() {
 		return runtimeError(t, "deadlock: every task is waiting for something that nothing is left to do")
 	}

@@ -42,7 +42,8 @@ func (l *loop) pauseIfStuck(t *thread, o *offloads) error {
 		o.startReplayed(t)
 	}
 	h := o.holdingFor(j)
-	if o.releaseKept(t, len(l.ready) == 0 && len(o.reports) == 0); !o.isHolding(t) || slices.ContainsFunc(o.running, isWorthWaitingFor) || slices.ContainsFunc(o.queued, isWorthWaitingFor) || l.firstGuard(o) != nil {
+	l.releaseUnguarded(t, o)
+	if o.releaseKept(t, len(l.ready) == 0 && len(o.reports) == 0); !o.isHolding(t) || slices.ContainsFunc(o.running, isWorthWaitingFor) || slices.ContainsFunc(o.queued, isWorthWaitingFor) || l.firstGuard(o.running) != nil {
 		h.rounds = 0
 	} else if h.rounds++; len(l.ready) == 0 && !l.stopping || h.rounds > maxRoundsHeld {
 		return pauser.Pause(t)
@@ -69,10 +70,10 @@ func isWorthWaitingFor(job *offload) bool {
 	}))
 }
 
-// firstGuard returns the next timer of a timeout that running work holds up, whatever the host answers, or nil.
+// firstGuard returns the next timer of a timeout that any of the jobs holds up, whatever the host answers, or nil.
 // Such a timer goes on while the loop is holding, or a tool that hangs would keep the step from pausing.
-func (l *loop) firstGuard(o *offloads) (first *handle) {
-	isHeldUp := heldUpBy(o.running)
+func (l *loop) firstGuard(jobs []*offload) (first *handle) {
+	isHeldUp := heldUpBy(jobs)
 	for _, h := range l.clock.timers {
 		if limit, ok := object.As[*timeout](h.owner); ok && isHeldUp[limit.owner] && (first == nil || h.turn < first.turn) {
 			first = h
@@ -107,7 +108,7 @@ func heldUpBy(jobs []*offload) map[*future]bool {
 
 // idleHolding is idle for a loop that is holding. It waits for work to end, or for the first guard.
 func (l *loop) idleHolding(t *thread, o *offloads) error {
-	c, guard, patience := &l.clock, l.firstGuard(o), time.Duration(-1)
+	c, guard, patience := &l.clock, l.firstGuard(o.running), time.Duration(-1)
 	if guard != nil {
 		guard.due = c.dueOf(t, guard)
 		patience = max(guard.due.Sub(realTime(t)), 0)

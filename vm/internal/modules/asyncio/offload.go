@@ -20,7 +20,11 @@ type offloadable interface {
 	// Progress reports, after Begin, whether work would return at once, and what. wasKept says that it ended during a pause.
 	Progress() (isOver, isPending, wasKept bool)
 	// WatchWaiter is called after Begin in a step that may pause. A pause does not wait for work whose wait is cancelled.
-	WatchWaiter(isCancelled func() bool)
+	// It calls awaitGuarded before it waits for any.
+	WatchWaiter(isCancelled func() bool, awaitGuarded func(*thread) error)
+	// MarkOverdue tells a pause that the work has outlasted its timeout. IsOverdue reports that, also after the pause.
+	MarkOverdue()
+	IsOverdue() bool
 }
 
 // StepContexts is what a host's ToolCalls offers so that offloaded work ends with the step.
@@ -69,9 +73,9 @@ func awaitOffload(t *thread, frame *coro.Frame) coro.Step {
 	if err != nil {
 		return coro.Fail(err)
 	}
-	o, job := &stateOf(t).offloads, &offload{work: work, progress: call.Progress, task: l.current, arrival: l.newFuture(t)}
+	o, job := &stateOf(t).offloads, &offload{work: work, call: call, task: l.current, arrival: l.newFuture(t)}
 	if t.Charge(offloadSize); t.Host.Journal != nil {
-		call.WatchWaiter(func() bool { return job.arrival.state == cancelled })
+		call.WatchWaiter(func() bool { return job.arrival.state == cancelled }, awaitGuarded)
 	}
 	o.add(t, job)
 	return coro.Await(job.arrival.self, func(_ value, err error) coro.Step {
@@ -82,8 +86,8 @@ func awaitOffload(t *thread, frame *coro.Frame) coro.Step {
 
 // offload is one piece of work.
 type offload struct {
-	work     func(context.Context) bool
-	progress func() (isOver, isPending, wasKept bool)
+	work func(context.Context) bool
+	call offloadable
 	// task, which may be nil, awaits arrival.
 	task, arrival *future
 	cancel        context.CancelFunc
@@ -149,7 +153,7 @@ func (o *offloads) start(t *thread, job *offload) {
 		default:
 		}
 	}
-	if isOver, _, _ := job.progress(); isOver { // the outcomes that a resume brings arrive together, and in order
+	if isOver, _, _ := job.call.Progress(); isOver { // the outcomes that a resume brings arrive together, and in order
 		run()
 	} else {
 		go run()
@@ -164,15 +168,19 @@ func (o *offloads) collect(t *thread) error {
 		o.startReplayed(t)
 	}
 	for len(o.reports) > 0 {
-		job := <-o.reports
-		o.running = slices.DeleteFunc(o.running, func(other *offload) bool { return other == job })
-		o.arrive(t, job)
+		o.arrive(t, o.takeReport())
 		o.startQueued(t)
 		if err := t.Tick(maxOffloads); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (o *offloads) takeReport() *offload {
+	job := <-o.reports
+	o.running = slices.DeleteFunc(o.running, func(other *offload) bool { return other == job })
+	return job
 }
 
 // isAwaited reports whether a task may yet be woken by work that ends.

@@ -28,6 +28,8 @@ type holding struct {
 	pending  []*offload
 	// kept has what ended while the latest pause waited for it.
 	kept []*offload
+	// overdue has what a pause has cancelled because it outlasted its timeout.
+	overdue []*offload
 	// rounds counts those for which pending has waited, and keptRounds those for which kept has.
 	rounds, keptRounds int
 	// hasResumed is set from the end of a replay until the next round.
@@ -57,8 +59,10 @@ func (o *offloads) add(t *thread, job *offload) {
 
 // enqueue holds a job at once if it is known to wait for the host, so that no timer or other work gets ahead of it.
 func (o *offloads) enqueue(job *offload) {
-	if _, isPending, wasKept := job.progress(); isPending {
+	if _, isPending, wasKept := job.call.Progress(); isPending {
 		o.held.pending = append(o.held.pending, job)
+	} else if job.call.IsOverdue() {
+		o.held.overdue = append(o.held.overdue, job)
 	} else if wasKept {
 		o.held.kept = append(o.held.kept, job)
 	} else {
@@ -114,7 +118,7 @@ func (o *offloads) replayArrivals(t *thread) error {
 func isWanted(job *offload) bool { return !job.abandoned }
 
 func (h *holding) jobs() []*offload {
-	return slices.AppendSeq(slices.Concat(h.pending, h.kept), maps.Values(h.replayed))
+	return slices.AppendSeq(slices.Concat(h.pending, h.kept, h.overdue), maps.Values(h.replayed))
 }
 
 // record writes the logical time in the step's journal, or takes it from there.
