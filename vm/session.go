@@ -23,6 +23,7 @@ import (
 	"github.com/capy/capy/vm/internal/host/hostvalue"
 	"github.com/capy/capy/vm/internal/host/tool"
 	"github.com/capy/capy/vm/internal/interp"
+	pytime "github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
 	"github.com/capy/capy/vm/internal/traceback"
 )
@@ -139,6 +140,7 @@ func (s *session) connect() {
 		host.Shared = r.shared
 	}
 	s.calls.Tools, s.calls.Approve, s.calls.IsApprovalPatient = r.tools, r.approve, r.isApprovalPatient
+	s.calls.StandStill = pytime.StandStill
 	if r.audit != nil {
 		s.calls.Audit, host.OnOperation = s.audit, s.audit
 		host.OnImport = func(module string) { s.audit(bridge.Event{Kind: bridge.Imported, Name: module}) }

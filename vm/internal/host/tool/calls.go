@@ -19,6 +19,8 @@ type Calls struct {
 	Audit   func(bridge.Event)
 	// IsApprovalPatient keeps the time that Approve takes out of the limit, and off the monotonic clock and the timers.
 	IsApprovalPatient bool
+	// StandStill keeps a length of time off the script's monotonic clock.
+	StandStill func(*object.Thread, time.Duration)
 	// Pausing is nil unless the step may pause.
 	Pausing *Pausing
 

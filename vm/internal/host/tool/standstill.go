@@ -3,7 +3,6 @@ package tool
 import (
 	"time"
 
-	pytime "github.com/capy/capy/vm/internal/modules/time"
 	"github.com/capy/capy/vm/internal/object"
 )
 
@@ -27,7 +26,9 @@ func (c *Calls) stopClocks(t *object.Thread, k *call) (start func()) {
 // Stopped returns the real time that no timer is to count.
 func (c *Calls) Stopped() time.Duration { return c.stopped }
 
-func standStillSince(t *object.Thread, reading time.Time) { pytime.StandStill(t, t.Now().Sub(reading)) }
+func standStillSince(t *object.Thread, reading time.Time) {
+	callsOf(t).StandStill(t, t.Now().Sub(reading))
+}
 
 // stopOf numbers a place at which Approve may be asked: where a call is written, or where it is first awaited after a pause.
 func stopOf(k *call, isAtAwait bool) int64 {
