@@ -117,11 +117,11 @@ func (f *function) unwrap(content json.RawMessage) json.RawMessage {
 
 // argumentsOf returns what to send for a call that is bound to the signature.
 func (f *function) argumentsOf(given capy.Dict) (capy.Dict, error) {
+	if i := slices.IndexFunc(given, isNoMember); i >= 0 {
+		return nil, capy.Raise("TypeError", "%s() argument '%s' is not JSON: use None, bool, int, finite float, str with no lone surrogate, list, and dict with str keys", f.Name, given[i].Key)
+	}
 	arguments := capy.Dict{}
 	for _, item := range given {
-		if !isJSON(item.Key) || !isJSON(item.Value) {
-			return nil, capy.Raise("TypeError", "%s() argument '%s' is not JSON: use None, bool, int, finite float, str with no lone surrogate, list, and dict with str keys", f.Name, item.Key)
-		}
 		if i := slices.IndexFunc(f.Parameters, func(p signature.Parameter) bool { return p.Name == item.Key }); i >= 0 {
 			if item.Key = f.Parameters[i].Key; item.Value == nil && meansAbsent(&f.Parameters[i]) {
 				continue
@@ -139,7 +139,16 @@ func meansAbsent(p *signature.Parameter) bool {
 }
 
 // CanSend reports whether a call's arguments are JSON. If they are not, the tool raises TypeError and its server hears nothing.
-func CanSend(call capy.ToolCall) bool { return isJSON(call.Arguments.Keywords) }
+// Such a call is not asked about, so this must be the very test that argumentsOf makes.
+func CanSend(call capy.ToolCall) bool {
+	return !slices.ContainsFunc(call.Arguments.Keywords, isNoMember)
+}
+
+// isNoMember reports whether an item cannot be in a JSON object.
+func isNoMember(item capy.Item) bool {
+	_, isText := item.Key.(string)
+	return !isText || !isJSON(item.Key) || !isJSON(item.Value)
+}
 
 func isJSON(value any) bool {
 	switch v := value.(type) {
@@ -154,10 +163,7 @@ func isJSON(value any) bool {
 	case []any:
 		return !slices.ContainsFunc(v, func(item any) bool { return !isJSON(item) })
 	case capy.Dict:
-		return !slices.ContainsFunc(v, func(item capy.Item) bool {
-			_, isText := item.Key.(string)
-			return !isText || !isJSON(item.Key) || !isJSON(item.Value)
-		})
+		return !slices.ContainsFunc(v, isNoMember)
 	}
 	return false
 }
