@@ -112,3 +112,16 @@ func TestACallThatIsNotJSONIsShownAndNotPaid(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestAnAbandonedStepPaysNothing(t *testing.T) {
+	dir := t.TempDir()
+	postAndKill(t, dir, "/steps", "kept = 7")
+	paused, _ := postAndKill(t, dir, "/steps", "kept = 8; refund(5, 5)")
+	if got, _ := postAndKill(t, dir, "/abandon", ""); len(paused.Pending) != 1 || got.Pending != nil || got.Error != "" {
+		t.Errorf("%+v, and then %+v", paused, got)
+	}
+	got, _ := postAndKill(t, dir, "/steps", "kept")
+	if paid, _ := filepath.Glob(filepath.Join(dir, "*.paid")); got.Value != "7" || paid != nil {
+		t.Errorf("%+v, with the payments %q", got, paid)
+	}
+}
