@@ -30,12 +30,12 @@ def save_agent(agent: Any) -> bytes:
 
 def restore_agent(agent: Any, stored: bytes) -> None:
     """Give what save_agent returned to an agent that has the same tools. It is unpickled, so it must be trusted."""
-    snapshot, logs, task, steps, variables, *totals = pickle.loads(stored)  # an older pickle has no totals
+    snapshot, logs, task, steps, variables, totals = pickle.loads(stored)
     executor: CapyExecutor = agent.python_executor
     executor.send_tools({**agent.tools, **agent.managed_agents})
     executor._restore_run(snapshot, variables, logs)
     agent.task, agent.memory.steps, agent.state = task, steps, variables
-    vars(agent.monitor).update(*totals)
+    vars(agent.monitor).update(totals)
 
 
 def resume_agent(
