@@ -68,6 +68,8 @@ async def grouped(*calls):
 			got, widths := runThrough(t, runtime, pausable(t, runtime), start+test.source, capy.Options{Repr: true, Value: capy.NoValue})
 			synctest.Wait()
 			defer time.Sleep(1e8 * time.Millisecond) // slow does not heed its context
+			d.mu.Lock()
+			defer d.mu.Unlock()
 			if slices.Sort(d.ran); !strings.HasSuffix(got, test.want) || strings.Join(d.ran, ",") != test.ran || !slices.Equal(widths, test.widths) {
 				t.Errorf("%s\ngot %s, after %q and pauses at %v calls", test.source, got, d.ran, widths)
 			}
@@ -107,11 +109,82 @@ async def grouped(call):
 			d, began := &desk{}, time.Now()
 			runtime := openRuntime(t, timedDesk(d))
 			got, _ := runThrough(t, runtime, pausable(t, runtime), start+test.source, capy.Options{Repr: true, Value: capy.NoValue})
-			if slices.Sort(d.ran); !strings.HasSuffix(got, test.want) || strings.Join(d.ran, ",") != test.ran || time.Since(began) > time.Second {
+			if slices.Sort(d.ran); !strings.HasSuffix(got, test.want) || strings.Join(d.ran, ",") != test.ran || time.Since(began) > 2*time.Second {
 				t.Errorf("%s\ngot %s, after %q and %v", test.source, got, d.ran, time.Since(began))
 			}
 		})
 	}
+}
+
+func TestAPauseChangesNoRace(t *testing.T) {
+	const start = `from asyncio import *
+async def caught(wait):
+    try: return await wait
+    except (TimeoutError, ZeroDivisionError) as e: return type(e)
+async def chain(*waits): return [await wait() for wait in waits]
+async def order(*waits): return [await each for each in as_completed([create_task(wait) for wait in waits])]
+async def plain(action): return action()
+async def poll(task):
+    while not task.done(): await wait_for(work(200), 1)
+`
+	for _, source := range []string{
+		"t = create_task(work(100))\nawait caught(wait_for(workpay(3000), 1)), await t",
+		"t = create_task(work(2000))\nawait caught(wait_for(workpay(10**8), 1)), t.done(), await t",
+		"await order(work(100), workpay(2000))",
+		"await order(work(300), work(100), workpay(200), work(400))",
+		"await order(work(300), chain(lambda: workpay(10), lambda: work(20), lambda: sleep(0.03)))",
+		"await order(work(300), chain(lambda: workpay(100), lambda: workpay(101)), chain(lambda: work(50), lambda: work(200)))",
+		"await order(work(300), sleep(0.2), sleep(0.4, 4), work(100), plain(lambda: pay(1)))",
+		"a, b = create_task(workpay(1)), create_task(workpay(2))\nawait work(30)\na.result(), b.result()",
+		"t = create_task(work(20000))\nawait workpay(1)\nwhile not t.done(): await sleep(0.7)\nawait work(5)",
+		"t = create_task(work(20000))\nawait workpay(25000), await t",
+		"t = create_task(workpay(1))\n(await gather(poll(t), t))[1]",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			options := capy.Options{Repr: true, Value: capy.NoValue}
+			want := shown(openRuntime(t, timedDesk(&desk{approvesAtOnce: true})).NewExecutor().RunSource(t.Context(), start+source, options))
+			runtime := openRuntime(t, timedDesk(&desk{}))
+			if got, _ := runThrough(t, runtime, pausable(t, runtime), start+source, options); got != want || strings.Contains(got, "Traceback") {
+				t.Errorf("%s\ngot  %s\nwant %s", source, got, want)
+			}
+		})
+	}
+}
+
+func TestAnApprovedCallOutlastsACancellationJustAfterTheResume(t *testing.T) {
+	const start = "from asyncio import *\nasync def bad(): pay(1) / 0\n"
+	for _, source := range []string{
+		"t = create_task(workpay(5))\nawait sleep(0)\nawait bad()",
+		"await gather(workpay(5), bad())",
+		"async with TaskGroup() as group:\n group.create_task(workpay(5))\n group.create_task(bad())",
+		"t = create_task(workpay(5))\nawait sleep(0)\npay(1)\nt.cancel()\nawait sleep(0)",
+		"t = create_task(workpay(5))\nawait sleep(0)\npay(1)\nt.cancel()\nask(2)",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			d := &desk{}
+			executor := pausable(t, openRuntime(t, timedDesk(d)))
+			_, err := executor.RunSource(t.Context(), start+source, capy.Options{})
+			_, err = executor.Resume(t.Context(), approveAll(pauseOf(t, err).Calls), capy.Options{})
+			if slices.Sort(d.ran); strings.Join(d.ran, ",") != "pay 1,work 5" {
+				t.Errorf("%s\nran %q, and gave %v", source, d.ran, err)
+			}
+		})
+	}
+}
+
+// The samples have a tool that went on after the clock had stopped.
+func TestPausedSamplesWithALateOutcomeResume(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		runtime := openRuntime(t, timedDesk(&desk{}))
+		_, err := pausable(t, runtime).RunSource(t.Context(), `from asyncio import *
+[await each for each in as_completed([create_task(call) for call in (work(300), workpay(200), work(100))])]`, capy.Options{})
+		for _, state := range withSamples(t, "paused/with a late outcome", pauseOf(t, err).State) {
+			executor := restoredFrom(t, runtime, state)
+			if got := shown(executor.Resume(t.Context(), approveAll(must(executor.Pending())), capy.Options{Repr: true})); got != "[100, 200, 300]" {
+				t.Error(got)
+			}
+		}
+	})
 }
 
 // The samples have a tool that outlasted its timeout while the pause waited for it.

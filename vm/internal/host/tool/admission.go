@@ -33,7 +33,6 @@ type call struct {
 	outcome *outcome
 	// isRefunded is set while it does not count towards its quota, because its step ended before it began.
 	isRefunded bool
-	isAwaited  bool
 	// recorded is nil unless the step may pause.
 	*recorded
 }

@@ -47,7 +47,7 @@ func callsOf(t *object.Thread) *Calls { return t.Host.ToolCalls.(*Calls) }
 func (c *Calls) Context(t *object.Thread) context.Context {
 	switch {
 	case c.ctx != nil:
-	case t.Deadline().IsZero() || c.IsApprovalPatient: // the deadline may yet move
+	case t.Deadline().IsZero() || c.IsApprovalPatient || c.Pausing != nil && c.Pausing.Left.hasLag(): // the deadline may yet move
 		c.ctx, c.cancel = context.WithCancel(t.Context())
 	default:
 		c.ctx, c.cancel = context.WithDeadline(t.Context(), t.Deadline())

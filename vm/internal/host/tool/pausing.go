@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
@@ -52,6 +53,8 @@ type recorded struct {
 	refusal                   *capability.Denial
 	// wasKept is set if its outcome is one that the latest pause waited for.
 	wasKept bool
+	// since is when it began, or when the step was resumed. Its outcome's duration counts from then.
+	since time.Time
 	// isOverdue is set if a pause has cancelled its tool, which had outlasted a timeout of the script's.
 	isOverdue bool
 	// isTaken is set once the tool has been started, or must not be.
@@ -60,7 +63,12 @@ type recorded struct {
 	isCancelled func() bool
 	// awaitGuarded, if set, has the event loop wait until each call with a timeout has ended or is overdue.
 	awaitGuarded func(*object.Thread) error
+	// startResumed, if set, has the event loop start the calls that the host has approved.
+	startResumed func(*object.Thread)
 }
+
+// endedAt is for a call that is over. That of one which a pause has kept may lie ahead.
+func (k *call) endedAt() time.Time { return k.since.Add(k.outcome.duration) }
 
 // withID returns the context for a call's tool, and for its approval.
 func (k *call) withID(ctx context.Context) context.Context {
@@ -118,7 +126,7 @@ func (c *Calls) beginRecorded(t *object.Thread, k *call) {
 			return
 		}
 	}
-	if k.needsApproval {
+	if k.since, k.outcome.isTimed = time.Now(), true; k.needsApproval {
 		k.settle(nil, bridge.ErrPause)
 	}
 	c.watch(k)
@@ -191,8 +199,9 @@ func (c *Calls) Pause(t *object.Thread) error {
 		return t.Abort(started[i].refusal)
 	}
 	p.Left = Left{Tools: slices.Sorted(maps.Keys(p.called)), stops: p.stops, hasDetails: true}
+	stopped := firstPending(started)
 	for _, k := range started {
-		p.Left.Calls = append(p.Left.Calls, p.leave(t, k))
+		p.Left.Calls = append(p.Left.Calls, p.leave(t, k, stopped))
 	}
 	if p.Obstacle != nil {
 		p.Journal.Spoil(p.Obstacle())
@@ -263,8 +272,10 @@ func (c *Calls) resume(t *object.Thread) {
 		return
 	}
 	for i, u := range p.Left.Calls {
-		if k := begun[i]; !u.IsPending() {
+		k := begun[i]
+		if k.since, k.outcome.isTimed = time.Now(), true; !u.IsPending() {
 			k.wasKept, k.isOverdue = true, u.isOverdue
+			k.outcome.duration = min(u.lag, cmp.Or(t.Limits().Timeout, u.lag)) // a state may be forged
 			k.settle(p.decode(t, u.outcome))
 		} else if p.Answers[k.key].IsApproval && p.Left.hasDetails && !u.hasDefaults(t.Host.Kit, k.tool.defaultsFor(t.Host.Kit, k.arguments)) {
 			p.Journal.Diverge(fmt.Sprintf("the defaults of %s have changed since its call was shown. Resume without answering it, to see it as it is now", k.tool.Name))
@@ -283,9 +294,9 @@ func (c *Calls) resume(t *object.Thread) {
 			c.answer(t, k, p.Answers[k.key])
 		}
 	}
-	// The tools that the pause waited for have had a head start. The approved ones catch up before the script sees either.
-	if slices.ContainsFunc(p.Left.Calls, func(u Unfinished) bool { return !u.IsPending() && !u.isOverdue }) {
-		_ = c.runOut(t, slices.DeleteFunc(begun, func(k *call) bool { return !k.isAwaited })) // it sticks
+	// After a plain call the loop has no turn until that has returned, and the awaited calls must not wait for it.
+	if i := slices.IndexFunc(begun, func(k *call) bool { return k.startResumed != nil }); i >= 0 {
+		begun[i].startResumed(t)
 	}
 }
 

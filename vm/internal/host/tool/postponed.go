@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"time"
 
 	"github.com/capy/capy/capability"
 	"github.com/capy/capy/internal/bridge"
@@ -59,7 +60,7 @@ func (p *postponedCall) Begin(t *object.Thread) (work func(context.Context) bool
 	if err := calls.takeUp(t, k); err != nil {
 		return nil, nil, err
 	}
-	p.begun, k.isAwaited = k, true
+	p.begun = k
 	calls.begin(t, k)
 	work = func(ctx context.Context) bool {
 		<-k.start(ctx) // a goroutine of ours also survives runtime.Goexit
@@ -80,9 +81,13 @@ func (p *postponedCall) Progress() (isOver, isPending, wasKept bool) {
 	return false, false, false
 }
 
-func (p *postponedCall) WatchWaiter(isCancelled func() bool, awaitGuarded func(*object.Thread) error) {
-	p.begun.isCancelled, p.begun.awaitGuarded = isCancelled, awaitGuarded
+func (p *postponedCall) WatchWaiter(isCancelled func() bool, awaitGuarded func(*object.Thread) error, startResumed func(*object.Thread)) {
+	p.begun.isCancelled, p.begun.awaitGuarded, p.begun.startResumed = isCancelled, awaitGuarded, startResumed
 }
+
+func (p *postponedCall) Lag() time.Duration { return time.Until(p.begun.endedAt()) }
+
+func (p *postponedCall) RunOut(t *object.Thread) error { return callsOf(t).runOut(t, []*call{p.begun}) }
 
 func (p *postponedCall) MarkOverdue() {
 	if k := p.begun; k.recorded != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/capy/capy/internal/bridge"
 	"github.com/capy/capy/vm/internal/host/hostvalue"
@@ -34,6 +35,8 @@ type Unfinished struct {
 	// outcome is empty if the call is pending.
 	outcome   []byte
 	isOverdue bool
+	// lag is how long its tool went on after the step's clock had stopped.
+	lag time.Duration
 }
 
 // IsPending reports whether the call waits for the host's answer.
@@ -70,7 +73,18 @@ func (l *Left) ReportDropped(audit func(bridge.Event)) {
 // errOverdue reaches a script only if it lifts the timeout after the pause.
 var errOverdue = errors.New("the call was cancelled during a pause by an expired timeout")
 
-func (p *Pausing) leave(t *object.Thread, k *call) Unfinished {
+// firstPending returns when the first of the calls that wait for the host came to do so.
+func firstPending(calls []*call) (first time.Time) {
+	for _, k := range calls {
+		if k.isPending() && (first.IsZero() || k.endedAt().Before(first)) {
+			first = k.endedAt()
+		}
+	}
+	return first
+}
+
+// leave is for a step whose clock has stood still since stopped.
+func (p *Pausing) leave(t *object.Thread, k *call, stopped time.Time) Unfinished {
 	u := Unfinished{PendingCall: bridge.PendingCall{ID: k.key}, ordinal: k.ordinal, number: k.id, isOverdue: k.isOverdue}
 	if k.isOverdue {
 		u.outcome, _, _ = p.encode(t, &outcome{tool: k.tool, err: errOverdue})
@@ -81,6 +95,7 @@ func (p *Pausing) leave(t *object.Thread, k *call) Unfinished {
 		u.defaults = k.tool.defaultsFor(t.Host.Kit, k.arguments)
 	} else {
 		u.outcome, _, _ = p.encode(t, k.outcome)
+		u.lag = min(max(k.endedAt().Sub(stopped), 0), k.outcome.duration)
 	}
 	return u
 }
@@ -116,14 +131,29 @@ func (l *Left) Describe(c *journal.Coder, kit bridge.Kit, key string) {
 			}))
 		}
 	}
+	l.describeTiming(c)
+}
+
+func (l *Left) hasLag() bool {
+	return slices.ContainsFunc(l.Calls, func(u Unfinished) bool { return u.lag > 0 })
+}
+
+// describeTiming leaves out each part that is empty, unless another follows it.
+func (l *Left) describeTiming(c *journal.Coder) {
 	hasMore := func() bool { return c.IsReading() && len(c.Data()) > 0 }
+	hasLag := l.hasLag()
 	hasOverdue := slices.ContainsFunc(l.Calls, func(u Unfinished) bool { return u.isOverdue })
-	if len(l.stops) > 0 || hasOverdue || hasMore() {
+	if len(l.stops) > 0 || hasOverdue || hasLag || hasMore() {
 		journal.Each(c, &l.stops, func(stop *int64) { c.Ints(stop) })
 	}
-	if hasOverdue || hasMore() {
+	if hasOverdue || hasLag || hasMore() {
 		for i := range l.Calls {
 			c.Flags(&l.Calls[i].isOverdue)
+		}
+	}
+	if hasLag || hasMore() {
+		for i := range l.Calls {
+			l.Calls[i].lag = time.Duration(c.Count(int64(l.Calls[i].lag), math.MaxInt64))
 		}
 	}
 }

@@ -144,7 +144,7 @@ func (c *clock) dueOf(t *thread, h *handle) time.Time {
 func (l *loop) collectDue(t *thread, o *offloads) error {
 	c := &l.clock
 	c.advance(t, o.isClockStopped(t))
-	o.held.hasResumed = false
+	o.held.hasResumed, o.held.earlyRounds = false, max(o.held.earlyRounds-1, 0)
 	if err := o.collect(t); err != nil {
 		return err
 	}
@@ -163,6 +163,7 @@ func (l *loop) collectDue(t *thread, o *offloads) error {
 	for len(c.timers) > 0 && c.timers[0].turn <= horizon {
 		h := heap.Pop(&c.timers).(*handle)
 		l.schedule(t, h.callback(), nil)
+		o.held.earlyRounds = 0
 		if err := t.Tick(32); err != nil {
 			return err
 		}
@@ -191,7 +192,7 @@ func (l *loop) idle(t *thread, o *offloads) error {
 		return runtimeError(t, "deadlock: every task is waiting for something that nothing is left to do")
 	}
 	if !t.Host.Journal.IsReplaying() {
-		if err := t.Wait(patience, o.wake); err != nil {
+		if err := l.waitOrRelease(t, o, patience); err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,9 @@ import (
 // maxRoundsHeld is how many rounds may go by with no work to wait for, before a loop that is never idle pauses.
 const maxRoundsHeld = 1000
 
+// maxGenerationsHeld is how many calls in a row may end with no new pending call, before a loop that has a task which polls pauses.
+const maxGenerationsHeld = 3
+
 // isHolding reports whether a task waits for work that waits for the host.
 func (o *offloads) isHolding(t *thread) bool {
 	j := t.Host.Journal
@@ -43,7 +46,8 @@ func (l *loop) pauseIfStuck(t *thread, o *offloads) error {
 	}
 	h := o.holdingFor(j)
 	l.releaseUnguarded(t, o)
-	if o.releaseKept(t, len(l.ready) == 0 && len(o.reports) == 0); !o.isHolding(t) || slices.ContainsFunc(o.running, isWorthWaitingFor) || slices.ContainsFunc(o.queued, isWorthWaitingFor) || l.firstGuard(o.running) != nil {
+	o.releaseKept(t)
+	if !o.isHolding(t) || h.generation-h.fruitful < maxGenerationsHeld && l.hasWorkToWaitFor(o) {
 		h.rounds = 0
 	} else if h.rounds++; len(l.ready) == 0 && !l.stopping || h.rounds > maxRoundsHeld {
 		return pauser.Pause(t)
@@ -51,23 +55,19 @@ func (l *loop) pauseIfStuck(t *thread, o *offloads) error {
 	return nil
 }
 
-// releaseKept lets the outcomes that a pause has kept arrive, once the answers have had their effect. The pause had come before them.
-func (o *offloads) releaseKept(t *thread, isIdle bool) {
-	if h := &o.held; len(h.kept) == 0 {
-		h.keptRounds = 0
-	} else if h.keptRounds++; isIdle || h.keptRounds >= maxRoundsHeld {
-		o.queued, h.kept = append(o.queued, h.kept...), nil
-		o.startQueued(t)
-	}
+func (l *loop) hasWorkToWaitFor(o *offloads) bool {
+	return slices.ContainsFunc(o.running, isWorthWaitingFor) || slices.ContainsFunc(o.queued, isWorthWaitingFor) || l.firstGuard(o.running) != nil
 }
 
 // isWorthWaitingFor reports whether the host has answered for a job, or its task is in a gather or a group.
 // The task of any other might race a pending call, or end the step.
-func isWorthWaitingFor(job *offload) bool {
-	return isWanted(job) && (job.isResumed || job.task != nil && slices.ContainsFunc(job.task.callbacks, func(c callback) bool {
+func isWorthWaitingFor(job *offload) bool { return isWanted(job) && (job.isResumed || isGrouped(job)) }
+
+func isGrouped(job *offload) bool {
+	return job.task != nil && slices.ContainsFunc(job.task.callbacks, func(c callback) bool {
 		_, isGroup := object.As[*group](c.owner)
 		return isGroup || asFuture(c.owner) != nil && asFuture(c.owner).gathering != nil
-	}))
+	})
 }
 
 // firstGuard returns the next timer of a timeout that any of the jobs holds up, whatever the host answers, or nil.
@@ -112,6 +112,9 @@ func (l *loop) idleHolding(t *thread, o *offloads) error {
 	if guard != nil {
 		guard.due = c.dueOf(t, guard)
 		patience = max(guard.due.Sub(realTime(t)), 0)
+	}
+	if len(o.reports) == 0 {
+		o.held.earlyRounds = 0
 	}
 	if err := t.Wait(patience, o.wake); err != nil {
 		return err

@@ -1,8 +1,10 @@
 package asyncio
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/capy/capy/vm/internal/journal"
 	"github.com/capy/capy/vm/internal/modules/internal/coro"
@@ -20,8 +22,12 @@ type offloadable interface {
 	// Progress reports, after Begin, whether work would return at once, and what. wasKept says that it ended during a pause.
 	Progress() (isOver, isPending, wasKept bool)
 	// WatchWaiter is called after Begin in a step that may pause. A pause does not wait for work whose wait is cancelled.
-	// It calls awaitGuarded before it waits for any.
-	WatchWaiter(isCancelled func() bool, awaitGuarded func(*thread) error)
+	// It calls awaitGuarded before it waits for any, and startResumed once it has the host's answers.
+	WatchWaiter(isCancelled func() bool, awaitGuarded func(*thread) error, startResumed func(*thread))
+	// Lag returns how long from now work that was kept would have ended, had there been no pause.
+	Lag() time.Duration
+	// RunOut waits for the work on the thread.
+	RunOut(t *thread) error
 	// MarkOverdue tells a pause that the work has outlasted its timeout. IsOverdue reports that, also after the pause.
 	MarkOverdue()
 	IsOverdue() bool
@@ -75,10 +81,13 @@ func awaitOffload(t *thread, frame *coro.Frame) coro.Step {
 	}
 	o, job := &stateOf(t).offloads, &offload{work: work, call: call, task: l.current, arrival: l.newFuture(t)}
 	if t.Charge(offloadSize); t.Host.Journal != nil {
-		call.WatchWaiter(func() bool { return job.arrival.state == cancelled }, awaitGuarded)
+		call.WatchWaiter(func() bool { return job.arrival.state == cancelled && !o.isJustResumed(job) }, awaitGuarded, o.startReplayed)
 	}
 	o.add(t, job)
 	return coro.Await(job.arrival.self, func(_ value, err error) coro.Step {
+		if err != nil && t.Aborted() == nil && o.isJustResumed(job) {
+			err = cmp.Or(call.RunOut(t), err)
+		}
 		job.abandon()
 		return coro.Return(end(err))
 	})
@@ -95,6 +104,10 @@ type offload struct {
 	isPending     bool
 	// isResumed is set if it had begun before the latest pause.
 	isResumed bool
+	// due is when it arrives, if a pause has kept its outcome.
+	due time.Time
+	// generation is one more than the highest of the jobs that had arrived when it began.
+	generation int
 	// journal is that of its step, or nil, and serial its number there.
 	journal *journal.Journal
 	serial  int64
@@ -190,7 +203,7 @@ func (o *offloads) isAwaited() bool {
 			return true
 		}
 	}
-	return len(o.queued) > 0 || slices.ContainsFunc(o.running, isWanted)
+	return len(o.queued) > 0 || slices.ContainsFunc(o.running, isWanted) || slices.ContainsFunc(o.held.kept, isWanted)
 }
 
 // abandon gives up the work of a loop that is closing.

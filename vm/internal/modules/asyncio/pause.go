@@ -26,12 +26,14 @@ type holding struct {
 	// replayed has what a replay has begun, by serial number. pending has what waits for the host.
 	replayed map[int64]*offload
 	pending  []*offload
-	// kept has what ended while the latest pause waited for it.
+	// kept has what ended while the latest pause waited for it, in the order in which it is due.
 	kept []*offload
 	// overdue has what a pause has cancelled because it outlasted its timeout.
 	overdue []*offload
-	// rounds counts those for which pending has waited, and keptRounds those for which kept has.
-	rounds, keptRounds int
+	// rounds counts those for which pending has waited. earlyRounds is how many more count as just after the resume.
+	rounds, earlyRounds int
+	// generation is the highest of the jobs that have arrived, and fruitful what that was when a call last became pending.
+	generation, fruitful int
 	// hasResumed is set from the end of a replay until the next round.
 	hasResumed bool
 }
@@ -52,19 +54,20 @@ func (o *offloads) add(t *thread, job *offload) {
 			return
 		}
 		o.startReplayed(t)
+		job.generation = o.held.generation + 1
 	}
-	o.enqueue(job)
+	o.enqueue(t, job)
 	o.startQueued(t)
 }
 
 // enqueue holds a job at once if it is known to wait for the host, so that no timer or other work gets ahead of it.
-func (o *offloads) enqueue(job *offload) {
+func (o *offloads) enqueue(t *thread, job *offload) {
 	if _, isPending, wasKept := job.call.Progress(); isPending {
-		o.held.pending = append(o.held.pending, job)
+		o.held.hold(job)
 	} else if job.call.IsOverdue() {
 		o.held.overdue = append(o.held.overdue, job)
 	} else if wasKept {
-		o.held.kept = append(o.held.kept, job)
+		job.due, o.held.kept = realTime(t).Add(job.call.Lag()), append(o.held.kept, job)
 	} else {
 		o.queued = append(o.queued, job)
 	}
@@ -75,13 +78,22 @@ func (o *offloads) startReplayed(t *thread) {
 	if replayed := o.holdingFor(t.Host.Journal).replayed; len(replayed) > 0 {
 		for _, serial := range slices.Sorted(maps.Keys(replayed)) {
 			replayed[serial].isResumed = true
-			o.enqueue(replayed[serial])
+			o.enqueue(t, replayed[serial])
 		}
 		clear(replayed)
-		o.held.hasResumed = true
+		slices.SortStableFunc(o.held.kept, func(a, b *offload) int { return a.due.Compare(b.due) })
+		o.held.hasResumed, o.held.earlyRounds = true, maxRoundsHeld
 		o.startQueued(t)
 	}
 }
+
+// isJustResumed reports whether a job is from before the pause, and the loop has neither waited nor fired a timer since.
+// To cancel it now might drop a call that the host has approved before its tool could act.
+func (o *offloads) isJustResumed(job *offload) bool {
+	return job.isResumed && job.journal == o.held.journal && o.held.earlyRounds > 0
+}
+
+func (h *holding) hold(job *offload) { h.pending, h.fruitful = append(h.pending, job), h.generation }
 
 // arrive wakes the task of a job that has ended, or holds the job until the step pauses.
 func (o *offloads) arrive(t *thread, job *offload) {
@@ -89,9 +101,10 @@ func (o *offloads) arrive(t *thread, job *offload) {
 		if job.abandoned {
 			return
 		} else if h := o.holdingFor(j); job.isPending {
-			h.pending = append(h.pending, job)
+			h.hold(job)
 			return
 		}
+		o.held.generation = max(o.held.generation, job.generation)
 		j.Entry(journal.Arrival, func(c *journal.Coder) { c.Ints(&job.serial) })
 	}
 	job.arrival.resolve(t, object.None)
