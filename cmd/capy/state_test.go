@@ -180,9 +180,21 @@ func TestMCPAsksTheClient(t *testing.T) {
 			const timed = "async with asyncio.timeout(2): x = await get_price('slow', 1)\nx['item']"
 			wantParts(t, runPython(ctx, session, timed, false), "Value: 'slow'")
 			runPython(ctx, session, "del it", false)
-			const late = "async def f():\n    c = get_price('a', 1)\n    await photo()\n    await c\nt = asyncio.create_task(f())\nawait get_price('no\\n)', 2)"
-			if got := runPython(ctx, session, late, false); strings.Count(got, `item="a"`) != 1 || !strings.Contains(got, "accepted and made") {
-				t.Error(got)
+			const late = "async def f():\n    c = get_price('a', 1)\n    await photo()\n    await c\n"
+			for start, fate := range map[string]string{
+				"await asyncio.gather(f(), get_price('no\\n)', 2))":          "accepted and made",
+				"t = asyncio.create_task(f())\nawait get_price('no\\n)', 2)": "accepted, but not made",
+			} {
+				if got := runPython(ctx, session, late+start, false); strings.Count(got, `item="a"`) != 1 || !strings.Contains(got, fate) {
+					t.Error(got)
+				}
+			}
+			for _, refused := range []string{
+				"await get_price('no\\n)', 2)", "await asyncio.gather(get_price('a', 1), get_price('no\\n)', 2))",
+				"calls = [get_price('no\\n)', 2)]\nawait wait()\nawait asyncio.gather(*calls)",
+			} {
+				source := "async def idle(): await wait()\nt = asyncio.create_task(idle())\nawait asyncio.sleep(0.01)\n" + refused
+				wantParts(t, runPython(ctx, session, source, false), "refused this call of get_price: the user did not approve it")
 			}
 			unable := open(t, version, nil)
 			wantParts(t, runPython(ctx, unable, "print(photo() != 0)\nget_price('a', 1)", false), "True", "cannot ask")

@@ -76,6 +76,7 @@ func (s *server) start(args arguments) *step {
 	begun := &step{questions: make(chan *mcp.ElicitParams), verdicts: make(chan error, 1), done: make(chan struct{})}
 	ctx, cancel := context.WithCancel(context.WithValue(s.stopping, stepKey{}, begun))
 	begun.cancel = cancel
+	begun.asked.untilSettled, begun.asked.settle = context.WithCancel(context.Background())
 	go func() {
 		defer close(begun.done)
 		defer cancel()

@@ -32,6 +32,9 @@ type askedCall struct {
 type askedCalls struct {
 	mu    sync.Mutex
 	calls []*askedCall
+	// untilSettled ends once isSettled has held.
+	untilSettled context.Context
+	settle       context.CancelFunc
 }
 
 func (a *askedCalls) add(id, name, text string, refusal error) {
@@ -44,9 +47,23 @@ func (a *askedCalls) add(id, name, text string, refusal error) {
 	if refusal != nil {
 		call.fate = refused
 	}
+	a.change(func() { a.calls = append(a.calls, call) })
+}
+
+func (a *askedCalls) change(edit func()) {
 	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.calls = append(a.calls, call)
+	edit()
+	if a.mu.Unlock(); a.isSettled() {
+		a.settle()
+	}
+}
+
+// isSettled reports whether a call has been refused, and no accepted one is waiting for the script to begin it.
+func (a *askedCalls) isSettled() bool {
+	has := func(wanted fate) bool {
+		return a.find(func(call *askedCall) bool { return call.fate == wanted }).fate == wanted
+	}
+	return has(refused) && !has(accepted)
 }
 
 // find returns a blank call for one that needed no approval.
@@ -70,23 +87,39 @@ func (a *askedCalls) firstDenial() error {
 }
 
 // watch is an mcptools.Watcher. A step's context ends before its account is given, so a call that comes here later is never sent.
-func (a *askedCalls) watch(ctx context.Context) (ended func(error)) {
+func (a *askedCalls) watch(ctx context.Context, send func(context.Context) (any, error)) (any, error) {
 	call := a.withID(capy.CallID(ctx))
-	note := func(now fate) {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		call.fate = now
+	if call.id == "" {
+		return a.sendUntilSettled(ctx, send)
 	}
+	note := func(now fate) { a.change(func() { call.fate = now }) }
 	if ctx.Err() == nil {
 		note(cutShort)
 	}
-	return func(err error) {
-		if err == nil {
-			note(made)
-		} else if ctx.Err() == nil {
-			note(failed)
-		}
+	result, err := send(ctx)
+	if err == nil {
+		note(made)
+	} else if ctx.Err() == nil {
+		note(failed)
 	}
+	return result, err
+}
+
+// sendUntilSettled is for a call that needed no approval. It pauses if only a refusal is left, so the step ends without waiting for it.
+func (a *askedCalls) sendUntilSettled(ctx context.Context, send func(context.Context) (any, error)) (any, error) {
+	if a.isSettled() {
+		return nil, capy.ErrPause
+	} else if a.untilSettled.Err() != nil { // a call has been accepted since, and may need this one's result
+		return send(ctx)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(a.untilSettled, cancel)()
+	result, err := send(ctx)
+	if err != nil && a.untilSettled.Err() != nil {
+		return nil, capy.ErrPause
+	}
+	return result, err
 }
 
 // account says what became of each call. It is empty if the step's own outcome shows that.

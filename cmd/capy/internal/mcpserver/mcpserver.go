@@ -161,13 +161,21 @@ func (s *server) refuse(
 ) (result capy.Result, note string, err error) {
 	answers := map[string]capy.Answer{}
 	for _, call := range calls {
-		answers[call.ID] = capy.Refused(asked.withID(call.ID).refusal)
+		if refusal := asked.withID(call.ID).refusal; refusal != nil {
+			answers[call.ID] = capy.Refused(refusal)
+		}
+	}
+	isStoppedElsewhere := len(answers) == 0 // the refused call has not been awaited, so another must end the step
+	if isStoppedElsewhere {
+		answers[calls[0].ID] = capy.Refused(asked.firstDenial())
 	}
 	ctx = context.WithoutCancel(ctx) // or else what the step has assigned would be lost
 	result, err = s.executor.Resume(ctx, answers, options)
 	result.Stdout, result.Stderr = printed.Stdout+result.Stdout, printed.Stderr+result.Stderr
 	if pending, _ := s.executor.Pending(); pending != nil { // it is not busy, since mu is held
 		return result, "The variables are those from before this step.", cmp.Or(s.executor.Abandon(ctx), asked.firstDenial())
+	} else if isStoppedElsewhere {
+		err = asked.firstDenial()
 	}
 	return result, "", err
 }

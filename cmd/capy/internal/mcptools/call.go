@@ -59,9 +59,8 @@ func (f *function) tool() capy.Tool {
 	return capy.Tool{Name: f.Name, Description: f.Doc, Awaitable: true, Func: bridge.Signed{Func: f.call, Signature: f.Function}}
 }
 
-// Watcher is told that a call is about to be sent, on the call's goroutine. It returns what is told how that ended.
-// The call is not sent if ctx has ended by the time that the watcher returns.
-type Watcher func(ctx context.Context) (ended func(error))
+// Watcher makes a call with send, on the call's goroutine. send does nothing if its context has ended.
+type Watcher func(ctx context.Context, send func(context.Context) (any, error)) (any, error)
 
 type watcherKey struct{}
 
@@ -70,20 +69,23 @@ func WithWatcher(ctx context.Context, watch Watcher) context.Context {
 	return context.WithValue(ctx, watcherKey{}, watch)
 }
 
-func (f *function) call(ctx context.Context, given capy.Arguments) (_ any, failure error) {
+func (f *function) call(ctx context.Context, given capy.Arguments) (any, error) {
 	arguments, err := f.argumentsOf(given.Keywords)
 	if err != nil {
 		return nil, err
 	}
 	if watch, ok := ctx.Value(watcherKey{}).(Watcher); ok {
-		ended := watch(ctx)
-		defer func() { ended(failure) }()
+		return watch(ctx, func(ctx context.Context) (any, error) { return f.send(ctx, arguments) })
 	}
+	return f.send(ctx, arguments)
+}
+
+func (f *function) send(ctx context.Context, arguments capy.Dict) (any, error) {
 	if err := ctx.Err(); err != nil { // the SDK might send it all the same, after the watcher has said that it was not
 		return nil, err
 	}
 	var r reply
-	err = f.server.request(ctx, &r, func(ctx context.Context, session *mcp.ClientSession) error {
+	err := f.server.request(ctx, &r, func(ctx context.Context, session *mcp.ClientSession) error {
 		_, err := session.CallTool(ctx, &mcp.CallToolParams{Name: f.remote, Arguments: arguments})
 		return err
 	})
