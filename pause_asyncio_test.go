@@ -12,7 +12,7 @@ import (
 	"github.com/capy/capy"
 )
 
-// timedDesk adds tools that heed their context: work and workpay take x milliseconds, and workpay needs approval.
+// timedDesk adds tools that heed their context and take x milliseconds. work and workpay are awaited, and those that end in pay need approval.
 func timedDesk(d *desk) capy.Config {
 	work := func(ctx context.Context, x int) (int, error) {
 		select {
@@ -24,7 +24,8 @@ func timedDesk(d *desk) capy.Config {
 		}
 	}
 	config := d.config()
-	config.Tools = append(config.Tools, capy.Tool{Name: "work", Func: work, Async: true}, capy.Tool{Name: "workpay", Func: work, Async: true})
+	config.Tools = append(config.Tools, capy.Tool{Name: "work", Func: work, Async: true}, capy.Tool{Name: "workpay", Func: work, Async: true},
+		capy.Tool{Name: "nap", Func: work}, capy.Tool{Name: "nappay", Func: work})
 	return config
 }
 
@@ -139,6 +140,10 @@ async def poll(task):
 		"t = create_task(work(20000))\nawait workpay(1)\nwhile not t.done(): await sleep(0.7)\nawait work(5)",
 		"t = create_task(work(20000))\nawait workpay(25000), await t",
 		"t = create_task(workpay(1))\n(await gather(poll(t), t))[1]",
+		"await order(work(2000), caught(wait_for(chain(lambda: plain(lambda: nappay(1000)), lambda: sleep(0.05)), 0.5)))",
+		"await order(work(2000), caught(wait_for(chain(lambda: plain(lambda: nappay(300)), lambda: sleep(0.05)), 0.5)))",
+		"await caught(wait_for(chain(lambda: workpay(300), lambda: plain(lambda: nap(150)), lambda: sleep(0.01)), 0.5))",
+		"await caught(wait_for(chain(lambda: workpay(300), lambda: plain(lambda: nap(250)), lambda: sleep(0.01)), 0.5))",
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			options := capy.Options{Repr: true, Value: capy.NoValue}
@@ -217,14 +222,14 @@ func TestAToolThatOutlastsTheLimitExplainsTheLostPause(t *testing.T) {
 func TestClocksStandStillForAPatientApproval(t *testing.T) {
 	const source = `import asyncio, time
 began = time.monotonic()
-nap = asyncio.create_task(asyncio.sleep(5))
+sleeper = asyncio.create_task(asyncio.sleep(5))
 async with asyncio.timeout(0.5):
     late = work(20)
     await asyncio.wait_for(work(10), 0.1)
     pay(1)
     await late
-print(round(time.monotonic() - began, 2), nap.done())
-nap.cancel()
+print(round(time.monotonic() - began, 2), sleeper.done())
+sleeper.cancel()
 await asyncio.sleep(0)
 pay(2)`
 	for _, pauses := range []bool{false, true} {
@@ -250,9 +255,7 @@ pay(2)`
 func TestATimeoutDoesNotCountWhatCameBeforeIt(t *testing.T) {
 	for _, stall := range []string{"time.sleep(1)", "time.sleep(1); await sleep(0)", "nap(1000)", "t = create_task(sleep(9)); await sleep(0); nap(1000)"} {
 		synctest.Test(t, func(t *testing.T) {
-			config := timedDesk(&desk{})
-			config.Tools = append(config.Tools, capy.Tool{Name: "nap", Func: func(x int) { time.Sleep(time.Duration(x) * time.Millisecond) }})
-			runtime := openRuntime(t, config)
+			runtime := openRuntime(t, timedDesk(&desk{}))
 			source := "from asyncio import *\nimport time\nawait sleep(0)\n" + stall + "\nprint(await wait_for(gather(sleep(0.1), work(200)), 0.3))\n" +
 				stall + "\ntry: await wait_for(workpay(400), 0.3)\nexcept TimeoutError: print('late')"
 			if got, _ := runThrough(t, runtime, pausable(t, runtime), source, capy.Options{}); !strings.HasPrefix(got, "[None, 200]\nlate\n") {

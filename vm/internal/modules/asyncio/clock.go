@@ -81,6 +81,7 @@ func (c *clock) catchUp(t *thread) float64 {
 	}
 	c.record(t) // this tells a replay that the step caught up here, which those in older states did not
 	host := hostTime(t)
+	c.now += s.offloads.takeStall(t)
 	if slept := interp.Slept(t); !s.offloads.isClockStopped(t) {
 		c.now, c.slept = c.now+(slept-c.slept).Seconds(), slept
 		if host-c.hostLead > c.now+maxLag {
@@ -143,6 +144,7 @@ func (c *clock) dueOf(t *thread, h *handle) time.Time {
 // collectDue adds finished offloads and due timers to the ready queue, and waits for one if that is empty.
 func (l *loop) collectDue(t *thread, o *offloads) error {
 	c := &l.clock
+	c.now += o.takeStall(t)
 	c.advance(t, o.isClockStopped(t))
 	o.held.hasResumed, o.held.earlyRounds = false, max(o.held.earlyRounds-1, 0)
 	if err := o.collect(t); err != nil {
@@ -172,6 +174,9 @@ func (l *loop) collectDue(t *thread, o *offloads) error {
 				return err
 			}
 		}
+	}
+	if o.held.hasResumed {
+		o.held.counted = realTime(t)
 	}
 	return nil
 }

@@ -35,6 +35,21 @@ func (o *offloads) isClockStopped(t *thread) bool {
 	return h.hasResumed || len(h.replayed) > 0 || o.isHolding(t)
 }
 
+// takeStall returns the seconds for which a round that had a pause in it has stalled since, as in a slow plain call.
+func (o *offloads) takeStall(t *thread) float64 {
+	h := &o.held
+	if !h.hasResumed || h.journal != t.Host.Journal || o.isHolding(t) {
+		return 0
+	}
+	now := realTime(t)
+	stall := now.Sub(h.counted).Seconds()
+	if stall <= maxLag {
+		return 0
+	}
+	h.counted = now
+	return stall
+}
+
 // pauseIfStuck pauses the step if the loop is holding, and has no task to run and no work to wait for.
 func (l *loop) pauseIfStuck(t *thread, o *offloads) error {
 	j, pauser := t.Host.Journal, t.Host.ToolCalls.(Pauser)

@@ -3,6 +3,7 @@ package asyncio
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/capy/capy/vm/internal/journal"
 	"github.com/capy/capy/vm/internal/object"
@@ -36,6 +37,8 @@ type holding struct {
 	generation, fruitful int
 	// hasResumed is set from the end of a replay until the next round.
 	hasResumed bool
+	// counted is how far the clock has accounted for the real time of that round.
+	counted time.Time
 }
 
 // holdingFor forgets what an earlier step held.
@@ -82,7 +85,7 @@ func (o *offloads) startReplayed(t *thread) {
 		}
 		clear(replayed)
 		slices.SortStableFunc(o.held.kept, func(a, b *offload) int { return a.due.Compare(b.due) })
-		o.held.hasResumed, o.held.earlyRounds = true, maxRoundsHeld
+		o.held.hasResumed, o.held.counted, o.held.earlyRounds = true, realTime(t), maxRoundsHeld
 		o.startQueued(t)
 	}
 }
