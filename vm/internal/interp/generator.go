@@ -256,7 +256,7 @@ func (g *Generator) throwToDelegate(m *Machine, exception *object.Exception, clo
 	g.handled, f.handled = f.handled, nil // the delegate does not see it
 	if !closes {
 		result, done, err = m.Throw(*g.delegate(), exception)
-	} else if err = m.Thread.Close(*g.delegate()); err == nil {
+	} else if err = m.Close(*g.delegate()); err == nil {
 		err = exception
 	}
 	m.frame = f.parent
