@@ -140,6 +140,12 @@ async def poll(task):
 		"t = create_task(work(20000))\nawait workpay(1)\nwhile not t.done(): await sleep(0.7)\nawait work(5)",
 		"t = create_task(work(20000))\nawait workpay(25000), await t",
 		"t = create_task(workpay(1))\n(await gather(poll(t), t))[1]",
+		"await caught(wait_for(chain(lambda: plain(lambda: nap(800)), lambda: workpay(600)), 1))",
+		"await caught(wait_for(chain(lambda: plain(lambda: nap(800)), lambda: workpay(150)), 1))",
+		"await caught(wait_for(chain(*[lambda: plain(lambda: print(nap(80))), lambda: workpay(10)] * 9), 0.4))",
+		"await sleep(0); nap(80)\nawait caught(wait_for(workpay(10), 0.05))",
+		"await order(work(2000), caught(wait_for(chain(lambda: plain(lambda: nap(400) + nappay(400)), lambda: sleep(0.05)), 0.6)))",
+		"await order(workpay(1200), chain(lambda: workpay(200), lambda: workpay(201)))",
 		"await order(work(2000), caught(wait_for(chain(lambda: plain(lambda: nappay(1000)), lambda: sleep(0.05)), 0.5)))",
 		"await order(work(2000), caught(wait_for(chain(lambda: plain(lambda: nappay(300)), lambda: sleep(0.05)), 0.5)))",
 		"await caught(wait_for(chain(lambda: workpay(300), lambda: plain(lambda: nap(150)), lambda: sleep(0.01)), 0.5))",
@@ -149,7 +155,13 @@ async def poll(task):
 			options := capy.Options{Repr: true, Value: capy.NoValue}
 			want := shown(openRuntime(t, timedDesk(&desk{approvesAtOnce: true})).NewExecutor().RunSource(t.Context(), start+source, options))
 			runtime := openRuntime(t, timedDesk(&desk{}))
-			if got, _ := runThrough(t, runtime, pausable(t, runtime), start+source, options); got != want || strings.Contains(got, "Traceback") {
+			result, err := pausable(t, runtime).RunSource(t.Context(), start+source, options)
+			got := ""
+			for paused, ok := err.(*capy.Paused); ok; paused, ok = err.(*capy.Paused) {
+				got += result.Stdout
+				result, err = restoredFrom(t, runtime, paused.State).Resume(t.Context(), approveAll(paused.Calls), options)
+			}
+			if got += shown(result, err); got != want || strings.Contains(got, "Traceback") {
 				t.Errorf("%s\ngot  %s\nwant %s", source, got, want)
 			}
 		})

@@ -185,6 +185,8 @@ func (c *Calls) runOut(t *object.Thread, calls []*call) error {
 // Pause ends the step once every call that has begun has returned, is pending, is cancelled or is overdue. If the host has refused one, that ends it instead.
 func (c *Calls) Pause(t *object.Thread) error {
 	p := c.Pausing
+	p.Journal.MarkPause()
+	t.Now() // the journal keeps this reading, from which the pause is measured, with the wait for running tools
 	started := p.inOrder()
 	if i := slices.IndexFunc(started, func(k *call) bool { return k.awaitGuarded != nil }); i >= 0 {
 		if err := started[i].awaitGuarded(t); err != nil {
@@ -206,8 +208,6 @@ func (c *Calls) Pause(t *object.Thread) error {
 	if p.Obstacle != nil {
 		p.Journal.Spoil(p.Obstacle())
 	}
-	p.Journal.MarkPause()
-	t.Now() // the journal keeps this reading, from which the pause is measured
 	encoded := journal.NewWriter(p.Terms, nil)
 	p.Left.Describe(encoded, t.Host.Kit, p.Key)
 	p.Journal.Spoil(encoded.Err())

@@ -81,8 +81,7 @@ func (c *clock) catchUp(t *thread) float64 {
 	}
 	c.record(t) // this tells a replay that the step caught up here, which those in older states did not
 	host := hostTime(t)
-	c.now += s.offloads.takeStall(t)
-	if slept := interp.Slept(t); !s.offloads.isClockStopped(t) {
+	if slept := interp.Slept(t); !s.offloads.isHolding(t) {
 		c.now, c.slept = c.now+(slept-c.slept).Seconds(), slept
 		if host-c.hostLead > c.now+maxLag {
 			c.now, c.ops = host-c.hostLead, t.Ops()
@@ -144,9 +143,8 @@ func (c *clock) dueOf(t *thread, h *handle) time.Time {
 // collectDue adds finished offloads and due timers to the ready queue, and waits for one if that is empty.
 func (l *loop) collectDue(t *thread, o *offloads) error {
 	c := &l.clock
-	c.now += o.takeStall(t)
-	c.advance(t, o.isClockStopped(t))
-	o.held.hasResumed, o.held.earlyRounds = false, max(o.held.earlyRounds-1, 0)
+	c.advance(t, o.isHolding(t))
+	o.held.earlyRounds = max(o.held.earlyRounds-1, 0)
 	if err := o.collect(t); err != nil {
 		return err
 	}
@@ -175,9 +173,6 @@ func (l *loop) collectDue(t *thread, o *offloads) error {
 			}
 		}
 	}
-	if o.held.hasResumed {
-		o.held.counted = realTime(t)
-	}
 	return nil
 }
 
@@ -191,7 +186,7 @@ func (l *loop) idle(t *thread, o *offloads) error {
 	if len(c.timers) > 0 && c.timers[0].turn < c.now+forever {
 		turn, patience = c.timers[0].turn, max(c.dueOf(t, c.timers[0]).Sub(began), 0)
 		if len(o.held.overdue) > 0 && !o.isAwaited() && l.firstGuard(o.held.overdue) == c.timers[0] {
-			patience = 0 // the pause has waited for this timeout already
+			patience, c.timers[0].due = 0, began // the pause has waited for this timeout already
 		}
 	} else if !o.isAwaited() {
 		return runtimeError(t, "deadlock: every task is waiting for something that nothing is left to do")

@@ -2,6 +2,7 @@ package asyncio
 
 import (
 	"container/heap"
+	"math"
 	"slices"
 	"time"
 
@@ -25,29 +26,34 @@ func (o *offloads) isHolding(t *thread) bool {
 	return j != nil && slices.ContainsFunc(o.holdingFor(j).pending, isWanted)
 }
 
-// isClockStopped reports whether this round is to take no time. One that had a pause in it has also waited for other tools.
-func (o *offloads) isClockStopped(t *thread) bool {
-	j := t.Host.Journal
-	if j == nil || j.IsReplaying() {
-		return false
+// hold keeps a job that waits for the host. The first stops the clock.
+func (o *offloads) hold(t *thread, job *offload) {
+	if !o.isHolding(t) {
+		job.arrival.loop.clock.meetTimers(t)
 	}
-	h := o.holdingFor(j)
-	return h.hasResumed || len(h.replayed) > 0 || o.isHolding(t)
+	h := &o.held
+	h.pending, h.fruitful, h.hasNewPending = append(h.pending, job), h.generation, h.hasNewPending || !job.isResumed
 }
 
-// takeStall returns the seconds for which a round that had a pause in it has stalled since, as in a slow plain call.
-func (o *offloads) takeStall(t *thread) float64 {
-	h := &o.held
-	if !h.hasResumed || h.journal != t.Host.Journal || o.isHolding(t) {
-		return 0
+// meetTimers moves the clock on by the real time that all of its timers have used and it has yet to count, as in a slow plain call.
+// A pause keeps only what a timer has left by this clock.
+func (c *clock) meetTimers(t *thread) {
+	now, behind := realTime(t), math.Inf(1)
+	for _, h := range c.timers {
+		if !h.due.IsZero() && h.turn < c.now+forever {
+			behind = min(behind, h.turn-c.now-h.due.Sub(now).Seconds())
+		}
 	}
-	now := realTime(t)
-	stall := now.Sub(h.counted).Seconds()
-	if stall <= maxLag {
-		return 0
+	if behind > resolution && !math.IsInf(behind, 1) {
+		c.now += behind
 	}
-	h.counted = now
-	return stall
+}
+
+// dateTimers gives each timer that a replay started the real time at which it is due.
+func (c *clock) dateTimers(t *thread) {
+	for _, h := range c.timers {
+		h.due = c.dueOf(t, h)
+	}
 }
 
 // pauseIfStuck pauses the step if the loop is holding, and has no task to run and no work to wait for.
@@ -60,6 +66,10 @@ func (l *loop) pauseIfStuck(t *thread, o *offloads) error {
 		o.startReplayed(t)
 	}
 	h := o.holdingFor(j)
+	if !h.areTimersDated {
+		h.areTimersDated = true
+		l.clock.dateTimers(t)
+	}
 	l.releaseUnguarded(t, o)
 	o.releaseKept(t)
 	if !o.isHolding(t) || h.generation-h.fruitful < maxGenerationsHeld && l.hasWorkToWaitFor(o) {
@@ -71,12 +81,14 @@ func (l *loop) pauseIfStuck(t *thread, o *offloads) error {
 }
 
 func (l *loop) hasWorkToWaitFor(o *offloads) bool {
-	return slices.ContainsFunc(o.running, isWorthWaitingFor) || slices.ContainsFunc(o.queued, isWorthWaitingFor) || l.firstGuard(o.running) != nil
+	return slices.ContainsFunc(o.running, o.isWorthWaitingFor) || slices.ContainsFunc(o.queued, o.isWorthWaitingFor) || l.firstGuard(o.running) != nil
 }
 
-// isWorthWaitingFor reports whether the host has answered for a job, or its task is in a gather or a group.
+// isWorthWaitingFor reports whether a job's task is in a gather or a group, or the host has answered for it ahead of all that are pending.
 // The task of any other might race a pending call, or end the step.
-func isWorthWaitingFor(job *offload) bool { return isWanted(job) && (job.isResumed || isGrouped(job)) }
+func (o *offloads) isWorthWaitingFor(job *offload) bool {
+	return isWanted(job) && (job.isResumed && !o.held.hasNewPending || isGrouped(job))
+}
 
 func isGrouped(job *offload) bool {
 	return job.task != nil && slices.ContainsFunc(job.task.callbacks, func(c callback) bool {

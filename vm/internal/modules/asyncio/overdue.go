@@ -17,9 +17,7 @@ func awaitGuarded(t *thread) error {
 		return nil
 	}
 	o.startReplayed(t)
-	for _, h := range l.clock.timers {
-		h.due = l.clock.dueOf(t, h)
-	}
+	l.clock.dateTimers(t)
 	for {
 		for len(o.queued) > 0 && len(o.reports) > 0 {
 			o.takeReport()

@@ -3,7 +3,6 @@ package asyncio
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/capy/capy/vm/internal/journal"
 	"github.com/capy/capy/vm/internal/object"
@@ -35,10 +34,10 @@ type holding struct {
 	rounds, earlyRounds int
 	// generation is the highest of the jobs that have arrived, and fruitful what that was when a call last became pending.
 	generation, fruitful int
-	// hasResumed is set from the end of a replay until the next round.
-	hasResumed bool
-	// counted is how far the clock has accounted for the real time of that round.
-	counted time.Time
+	// hasNewPending is set once a call is pending that the latest pause did not have.
+	hasNewPending bool
+	// areTimersDated is set once those that a replay started have a real time at which they are due.
+	areTimersDated bool
 }
 
 // holdingFor forgets what an earlier step held.
@@ -66,7 +65,7 @@ func (o *offloads) add(t *thread, job *offload) {
 // enqueue holds a job at once if it is known to wait for the host, so that no timer or other work gets ahead of it.
 func (o *offloads) enqueue(t *thread, job *offload) {
 	if _, isPending, wasKept := job.call.Progress(); isPending {
-		o.held.hold(job)
+		o.hold(t, job)
 	} else if job.call.IsOverdue() {
 		o.held.overdue = append(o.held.overdue, job)
 	} else if wasKept {
@@ -85,7 +84,7 @@ func (o *offloads) startReplayed(t *thread) {
 		}
 		clear(replayed)
 		slices.SortStableFunc(o.held.kept, func(a, b *offload) int { return a.due.Compare(b.due) })
-		o.held.hasResumed, o.held.counted, o.held.earlyRounds = true, realTime(t), maxRoundsHeld
+		o.held.earlyRounds = maxRoundsHeld
 		o.startQueued(t)
 	}
 }
@@ -96,15 +95,13 @@ func (o *offloads) isJustResumed(job *offload) bool {
 	return job.isResumed && job.journal == o.held.journal && o.held.earlyRounds > 0
 }
 
-func (h *holding) hold(job *offload) { h.pending, h.fruitful = append(h.pending, job), h.generation }
-
 // arrive wakes the task of a job that has ended, or holds the job until the step pauses.
 func (o *offloads) arrive(t *thread, job *offload) {
 	if j := t.Host.Journal; j != nil && job.journal == j {
 		if job.abandoned {
 			return
-		} else if h := o.holdingFor(j); job.isPending {
-			h.hold(job)
+		} else if o.holdingFor(j); job.isPending {
+			o.hold(t, job)
 			return
 		}
 		o.held.generation = max(o.held.generation, job.generation)
