@@ -132,6 +132,7 @@ async def poll(task):
 		"t = create_task(work(100))\nawait caught(wait_for(workpay(3000), 1)), await t",
 		"t = create_task(work(2000))\nawait caught(wait_for(workpay(10**8), 1)), t.done(), await t",
 		"await order(work(100), workpay(2000))",
+		"async def say(wait): print(await wait)\nawait gather(say(sleep(1, 'slept')), say(work(3000)), say(workpay(5000)))",
 		"await order(work(300), work(100), workpay(200), work(400))",
 		"await order(work(300), chain(lambda: workpay(10), lambda: work(20), lambda: sleep(0.03)))",
 		"await order(work(300), chain(lambda: workpay(100), lambda: workpay(101)), chain(lambda: work(50), lambda: work(200)))",

@@ -71,8 +71,8 @@ func (l *loop) pauseIfStuck(t *thread, o *offloads) error {
 		l.clock.dateTimers(t)
 	}
 	l.releaseUnguarded(t, o)
-	o.releaseKept(t)
-	if !o.isHolding(t) || h.generation-h.fruitful < maxGenerationsHeld && l.hasWorkToWaitFor(o) {
+	l.releaseKept(t, o)
+	if !o.isHolding(t) || h.generation-h.fruitful < maxGenerationsHeld && l.hasWorkToWaitFor(t, o) {
 		h.rounds = 0
 	} else if h.rounds++; len(l.ready) == 0 && !l.stopping || h.rounds > maxRoundsHeld {
 		return pauser.Pause(t)
@@ -80,7 +80,11 @@ func (l *loop) pauseIfStuck(t *thread, o *offloads) error {
 	return nil
 }
 
-func (l *loop) hasWorkToWaitFor(o *offloads) bool {
+// hasWorkToWaitFor is false once a sleep would have ended, since no later outcome may get ahead of that.
+func (l *loop) hasWorkToWaitFor(t *thread, o *offloads) bool {
+	if sleep := l.firstSleep(); sleep != nil && !l.clock.dueOf(t, sleep).After(realTime(t)) {
+		return false
+	}
 	return slices.ContainsFunc(o.running, o.isWorthWaitingFor) || slices.ContainsFunc(o.queued, o.isWorthWaitingFor) || l.firstGuard(o.running) != nil
 }
 
@@ -103,6 +107,16 @@ func (l *loop) firstGuard(jobs []*offload) (first *handle) {
 	isHeldUp := heldUpBy(jobs)
 	for _, h := range l.clock.timers {
 		if limit, ok := object.As[*timeout](h.owner); ok && isHeldUp[limit.owner] && (first == nil || h.turn < first.turn) {
+			first = h
+		}
+	}
+	return first
+}
+
+// firstSleep returns the next timer that is not a timeout's, or nil.
+func (l *loop) firstSleep() (first *handle) {
+	for _, h := range l.clock.timers {
+		if _, isTimeout := object.As[*timeout](h.owner); !isTimeout && (first == nil || h.turn < first.turn) {
 			first = h
 		}
 	}
@@ -133,12 +147,17 @@ func heldUpBy(jobs []*offload) map[*future]bool {
 	return found
 }
 
-// idleHolding is idle for a loop that is holding. It waits for work to end, or for the first guard.
+// idleHolding is idle for a loop that is holding. It waits for work to end, or for the first guard or sleep.
 func (l *loop) idleHolding(t *thread, o *offloads) error {
 	c, guard, patience := &l.clock, l.firstGuard(o.running), time.Duration(-1)
-	if guard != nil {
-		guard.due = c.dueOf(t, guard)
-		patience = max(guard.due.Sub(realTime(t)), 0)
+	for _, h := range []*handle{guard, l.firstSleep()} {
+		if h == nil {
+			continue
+		}
+		h.due = c.dueOf(t, h)
+		if left := max(h.due.Sub(realTime(t)), 0); patience < 0 || left < patience {
+			patience = left
+		}
 	}
 	if len(o.reports) == 0 {
 		o.held.earlyRounds = 0

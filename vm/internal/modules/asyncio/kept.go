@@ -9,14 +9,15 @@ import (
 // kept outcome is as late as its tool was. So timeouts and races among tasks go as they would have without the pause.
 
 // releaseKept lets the kept outcomes arrive that are due. A loop that is holding takes only those that it would have waited for.
-func (o *offloads) releaseKept(t *thread) {
+func (l *loop) releaseKept(t *thread, o *offloads) {
 	h := &o.held
 	if len(h.kept) == 0 {
 		return
 	}
 	now, isHolding := realTime(t), o.isHolding(t)
+	mayGoAhead := isHolding && l.firstSleep() == nil
 	h.kept = slices.DeleteFunc(h.kept, func(job *offload) bool {
-		isDue := isHolding && isGrouped(job) || !isHolding && !job.due.After(now)
+		isDue := mayGoAhead && isGrouped(job) || !isHolding && !job.due.After(now)
 		if isDue {
 			o.queued = append(o.queued, job)
 		}
@@ -40,7 +41,7 @@ func (l *loop) waitOrRelease(t *thread, o *offloads, patience time.Duration) err
 	if left := max(h.kept[0].due.Sub(began), 0); patience < 0 || left < patience {
 		patience = left
 	}
-	defer o.releaseKept(t)
+	defer l.releaseKept(t, o)
 	// The step has paid for this time already, when the pause waited.
 	if deadline := t.Deadline(); !deadline.IsZero() {
 		t.SetDeadline(deadline.Add(patience))
