@@ -59,3 +59,11 @@ func TestRecyclesThoughEveryPollIsInsideABuiltin(t *testing.T) {
 		t.Errorf("%d allocations in %d rounds", made, rounds)
 	}
 }
+
+func TestRecyclesLongListsBesideALargeHeap(t *testing.T) {
+	const rounds = 20_000
+	made := allocations(t, "kept = [[i, str(i)] for i in range(3000)]\nwords = ['a'] * 400\nfor i in range(20_000): words[1:]")
+	if object.FastPaths && made > rounds*3/4 {
+		t.Errorf("%d allocations in %d rounds", made, rounds)
+	}
+}

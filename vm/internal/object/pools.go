@@ -159,9 +159,10 @@ func emptied[E any](list []E) []E {
 	return list[:0]
 }
 
-// inUse counts a large object as several, since using it again saves as much.
+// plainSize is the bytes of an ordinary object. A larger one counts as several, since using it again saves as much.
+const plainSize = 128
+
 func (p *pool[T]) inUse() int {
-	const plainSize = 128
 	var zero T
 	return p.used * (1 + int(unsafe.Sizeof(zero))/plainSize)
 }
@@ -214,7 +215,7 @@ func (p *pools) inUse() (n int) {
 	for _, pool := range p.rest.inOrder {
 		n += pool.inUse()
 	}
-	return n + len(p.rest.items.retired) + len(p.rest.entries.retired) + len(p.rest.tables.retired)
+	return n + p.rest.items.inUse() + p.rest.entries.inUse() + p.rest.tables.inUse()
 }
 
 // sweep readies what a census has not reached for use again. Without a census, it lets go of all that is in use.
@@ -275,6 +276,13 @@ type arrays[E any] struct {
 	retired [][]E
 	// free has them cleared, by the number of bits in their capacity less one.
 	free [11][][]E
+	// asked is how many elements take has been asked for since the last census.
+	asked int
+}
+
+func (a *arrays[E]) inUse() int {
+	var zero E
+	return len(a.retired) + a.asked*int(unsafe.Sizeof(zero))/plainSize
 }
 
 func (a *arrays[E]) retire(array []E) {
@@ -288,6 +296,7 @@ func (a *arrays[E]) take(n int) []E {
 	if n > maxPooledArray {
 		return nil
 	}
+	a.asked += n
 	free := &a.free[bits.Len(uint(n-1))]
 	last := len(*free) - 1
 	if last < 0 {
@@ -315,12 +324,12 @@ func (a *arrays[E]) sweep(hadCensus bool) {
 		*free = append(*free, array)
 	}
 	clear(a.retired)
-	a.retired = a.retired[:0]
+	a.retired, a.asked = a.retired[:0], 0
 }
 
 func (a *arrays[E]) empty() {
 	for i, free := range a.free {
 		a.free[i] = emptied(free)
 	}
-	a.retired = emptied(a.retired)
+	a.retired, a.asked = emptied(a.retired), 0
 }
