@@ -16,8 +16,8 @@ import (
 func (s *session) explain(err error) error {
 	switch e := err.(type) {
 	case *object.Exception:
-		if e.Denial != nil { // audited when the import was refused
-			denial := *e.Denial
+		if e.Denial() != nil { // audited when the import was refused
+			denial := *e.Denial()
 			describeDenial(&denial, e.Trace)
 			return &denial
 		}
@@ -25,9 +25,9 @@ func (s *session) explain(err error) error {
 		if aborted := s.machine.Aborted(); aborted != nil {
 			return s.explain(aborted)
 		}
-		if e.Gap != nil {
-			exception.Hint = "This is a gap of capy's, not a mistake in the program: capy lacks " + *e.Gap + ". Do without it."
-			exception.Kind, exception.Name = bridge.UnsupportedError, *e.Gap
+		if gap := e.Gap(); gap != "" {
+			exception.Hint = "This is a gap of capy's, not a mistake in the program: capy lacks " + gap + ". Do without it."
+			exception.Kind, exception.Name = bridge.UnsupportedError, gap
 		}
 		return s.explain(exception)
 	case *bridge.Fault:

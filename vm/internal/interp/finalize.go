@@ -266,9 +266,9 @@ func (m *Machine) finalize(v value) (err error) {
 	if !ok {
 		return err
 	}
-	if exception.Denial != nil { // an import that was refused, and not caught
+	if denial := exception.Denial(); denial != nil { // an import that was refused, and not caught
 		m.stopTrace = exception.Trace
-		return m.Abort(exception.Denial)
+		return m.Abort(denial)
 	}
 	if m.Hold(exception.Value()); exception.Trace == nil && m.frame != &m.root {
 		exception.Trace = m.frame.trace(&m.Thread, nil)

@@ -353,7 +353,7 @@ func (m *Machine) awaitable(v value, context opcodes.AwaitContext) (value, error
 	}
 	if context == opcodes.AwaitNext {
 		iterator, err := m.Awaitable(v)
-		if cause, ok := err.(*object.Exception); ok && cause.Denial == nil && cause.Gap == nil {
+		if cause, ok := err.(*object.Exception); ok && cause.Obstacle == nil {
 			err = m.NewException(object.TypeError, m.NewStr("'async for' received an invalid object from __anext__: "+v.TypeName())).From(cause)
 		}
 		return iterator, err

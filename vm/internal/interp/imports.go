@@ -78,7 +78,7 @@ func (m *Machine) refuseImport(name string, mode opcodes.ImportMode) error {
 	}
 	m.Spend(200)
 	e := m.NewException(object.ModuleNotFoundError, m.NewStr(denial.Message))
-	e.Name, e.Denial = m.NewStr(name), denial
+	e.Name, e.Obstacle = m.NewStr(name), &object.Obstacle{Denial: denial}
 	return e
 }
 

@@ -10,7 +10,7 @@ func defineThreadSupport(b *object.ModuleBuilder) {
 	// is_refusal tells a gap or a refused import, which a library must not swallow as the script's own error.
 	b.Function("is_refusal", "error, /", func(_ *object.Thread, _ value, a []value) (value, error) {
 		e := a[0].AsException()
-		return object.Bool(e != nil && (e.Gap != nil || e.Denial != nil)), nil
+		return object.Bool(e != nil && e.Obstacle != nil), nil
 	})
 	b.Function("format_uncaught", "error, /", func(t *object.Thread, _ value, a []value) (value, error) {
 		if a[0].AsException() == nil {

@@ -27,10 +27,32 @@ type Exception struct {
 	Name, Subject Value
 	// Fields holds the other attributes that some builtin classes add.
 	Fields []Value
+	// Obstacle is set if the cause is a denial or a gap. It is kept apart so that the rest fits exceptionSize.
+	Obstacle *Obstacle
+}
+
+// Obstacle is what stood in a program's way. It does not change once it is made.
+type Obstacle struct {
 	// Denial is set on the ImportError of a refused import.
 	Denial *capability.Denial
-	// Gap names what capy lacks, if that is why the exception was raised.
-	Gap *string
+	// Gap names what capy lacks, or is empty.
+	Gap string
+}
+
+// Denial returns the refusal of an import that e stands for, or nil.
+func (e *Exception) Denial() *capability.Denial {
+	if e.Obstacle == nil {
+		return nil
+	}
+	return e.Obstacle.Denial
+}
+
+// Gap names what capy lacks, if that is why e was raised.
+func (e *Exception) Gap() string {
+	if e.Obstacle == nil {
+		return ""
+	}
+	return e.Obstacle.Gap
 }
 
 // Trace is one frame of a traceback. It is also the traceback object, which shows only its place.

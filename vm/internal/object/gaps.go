@@ -41,7 +41,7 @@ func (t *Thread) TakeGaps() (gaps []string) {
 func (t *Thread) Lacking(what string, err error) error {
 	if e, ok := err.(*Exception); ok && what != "" {
 		if what = t.NoteGap(what); !cpython.LeadsOut(what) {
-			e.Gap = &what
+			e.Obstacle = &Obstacle{Denial: e.Denial(), Gap: what}
 		}
 	}
 	return err

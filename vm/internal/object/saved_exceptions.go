@@ -37,17 +37,22 @@ func (e *Exception) Describe(s *Snapshot) {
 			return len(e.Members()) > 0 && !slices.ContainsFunc(e.Members(), func(v Value) bool { return v.AsException() == nil })
 		})
 	}
-	if s.Flag(e.Gap != nil) {
-		if s.r != nil {
-			e.Gap = new(string)
-		}
-		s.Texts(e.Gap)
+	e.describeObstacle(s)
+}
+
+func (e *Exception) describeObstacle(s *Snapshot) {
+	gap, denial := e.Gap(), e.Denial()
+	if s.Flag(gap != "") {
+		s.Texts(&gap)
 	}
-	if s.Flag(e.Denial != nil) {
+	if s.Flag(denial != nil) {
 		if s.r != nil {
-			e.Denial = &capability.Denial{Stage: capability.StageRun}
+			denial = &capability.Denial{Stage: capability.StageRun}
 		}
-		s.Texts((*string)(&e.Denial.Kind), &e.Denial.Name, &e.Denial.Message, &e.Denial.Hint)
+		s.Texts((*string)(&denial.Kind), &denial.Name, &denial.Message, &denial.Hint)
+	}
+	if s.r != nil && (gap != "" || denial != nil) {
+		e.Obstacle = &Obstacle{Denial: denial, Gap: gap}
 	}
 }
 

@@ -152,7 +152,7 @@ func sequenceIndex(t *Thread, l *List, a []Value, name string) (Value, error) {
 	}
 	at, err := l.find(t, a[0], start, stop)
 	if at < 0 && err == nil {
-		return Nil, t.ValueErrorf("%s.index(x): x not in %[1]s", name)
+		return Nil, t.ValueErrorf("%s.index(x): x not in %s", name, name)
 	}
 	return Int(at), err
 }

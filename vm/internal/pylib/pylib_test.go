@@ -126,10 +126,10 @@ func outcome(t *testing.T, rt *interp.Runtime, source string) (text string, ops 
 	case !ok:
 		shown, _ := m.Repr(result)
 		return shown.String(), m.Ops()
-	case e.Denial != nil:
-		return "denied " + e.Denial.Name, m.Ops()
-	case e.Gap != nil:
-		return "unsupported " + *e.Gap, m.Ops()
+	case e.Denial() != nil:
+		return "denied " + e.Denial().Name, m.Ops()
+	case e.Gap() != "":
+		return "unsupported " + e.Gap(), m.Ops()
 	}
 	for trace := e.Trace; trace != nil; trace = trace.Next {
 		if file := trace.Program.Filename; strings.HasSuffix(file, ".py") {
