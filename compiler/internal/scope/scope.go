@@ -134,7 +134,7 @@ func (s *Scope) Lookup(name string) *Symbol {
 func (s *Scope) declare(name string, at syntax.Span) *Symbol {
 	i, added := s.names.Add(name)
 	if added {
-		s.Symbols = append(s.Symbols, Symbol{Name: name, Owner: s, at: at})
+		s.Symbols = table.Append(s.Symbols, Symbol{Name: name, Owner: s, at: at})
 	}
 	return &s.Symbols[i]
 }

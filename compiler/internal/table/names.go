@@ -35,7 +35,7 @@ func (t *Names) Add(name string) (number int, added bool) {
 		return i, false
 	}
 	if t.index == nil {
-		t.tags = append(t.tags, tagOf(name))
+		t.tags = Append(t.tags, tagOf(name))
 	}
 	return t.addNew(name), true
 }

@@ -37,7 +37,7 @@ func (t *Table[K]) Add(key K) (number int, added bool) {
 }
 
 func (t *Table[K]) addNew(key K) int {
-	t.Keys = append(t.Keys, key)
+	t.Keys = Append(t.Keys, key)
 	if t.index != nil {
 		t.index[key] = int32(len(t.Keys))
 	} else if len(t.Keys) > searchLimit {
@@ -51,6 +51,14 @@ func (t *Table[K]) addNew(key K) int {
 
 // Reset empties the table, keeping its memory but none of its keys.
 func (t *Table[K]) Reset() { t.Keys, t.index = Emptied(t.Keys), nil }
+
+// Append is append for a list that seldom stays shorter than four, and so skips the smaller sizes.
+func Append[T any](s []T, element T) []T {
+	if cap(s) == 0 {
+		s = make([]T, 0, 4)
+	}
+	return append(s, element)
+}
 
 // Emptied returns s with no elements, after letting go of what they refer to.
 func Emptied[T any](s []T) []T {
