@@ -182,3 +182,18 @@ func TestSavedCallNeedsRoomInItsQuota(t *testing.T) {
 	}
 	wantInBoth(t, executor, "print(await c)", "1")
 }
+
+func TestAKeptExceptionStillNamesItsDenialOrGap(t *testing.T) {
+	runtime := newRuntime(t, capy.Config{})
+	state := savedAfter(t, runtime, "try: import socket\nexcept ImportError as e: refused = e",
+		"import sys\ntry: sys.settrace\nexcept AttributeError as e: lacking = e")
+	executor := restoredFrom(t, runtime, state)
+	_, err := executor.RunSource(t.Context(), "raise refused", capy.Options{})
+	if denial := (*capy.Denial)(nil); !errors.As(err, &denial) || denial.Name != "socket" {
+		t.Errorf("a refused import gave %v", err)
+	}
+	_, err = executor.RunSource(t.Context(), "raise lacking", capy.Options{})
+	if gap := (*capy.UnsupportedError)(nil); !errors.As(err, &gap) || gap.Name != "sys.settrace" {
+		t.Errorf("a gap gave %v", err)
+	}
+}
