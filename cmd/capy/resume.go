@@ -10,6 +10,7 @@ import (
 
 	"github.com/capy/capy"
 	"github.com/capy/capy/capability"
+	"github.com/capy/capy/cmd/capy/internal/mcptools"
 )
 
 const (
@@ -66,13 +67,44 @@ Give the same --tools, --ask and policy again. Without an answer, it lists the c
 		case len(answers) == 0:
 			return a.show(*asJSON, func(capy.Options) (capy.Result, error) { return capy.Result{}, &capy.Paused{Calls: pending} })
 		}
-		if err := file.claimPause(ctx); err != nil {
-			return fmt.Errorf("no call was made, since %s cannot be replaced: %w", *path, err)
+		claim, err := file.prepareClaim(ctx)
+		if err != nil {
+			return unclaimed(file, err)
 		}
-		return a.showAndKeep(ctx, *asJSON, file, func(options capy.Options) (capy.Result, error) { return file.executor.Resume(ctx, answers, options) })
+		return a.show(*asJSON, resumeStep(ctx, file, answers, claim))
 	}
 	return savingAtSignals(a.withTools(a.withApproval(command, pauseUsage, pause)))
 }
+
+// resumeStep claims the pause only when a call is about to be sent, so that a kill during the replay loses nothing.
+func resumeStep(ctx context.Context, file *stateFile, answers map[string]capy.Answer, claim func() error) stepFunc {
+	return func(options capy.Options) (capy.Result, error) {
+		running, stop := context.WithCancel(ctx)
+		defer stop()
+		running = mcptools.WithWatcher(running, func(ctx context.Context, send func(context.Context) (any, error)) (any, error) {
+			if err := claim(); err != nil {
+				stop()
+				return nil, err
+			}
+			return send(ctx)
+		})
+		result, err := file.executor.Resume(running, answers, options)
+		pending, _ := file.executor.Pending() // no step is running
+		if _, isNewPause := err.(*capy.Paused); len(pending) > 0 && !isNewPause {
+			return result, &failedReplay{err}
+		} else if err := claim(); err != nil {
+			return result, &unsavedStep{unclaimed(file, err), nil}
+		}
+		return result, keepStep(ctx, file, err)
+	}
+}
+
+func unclaimed(file *stateFile, err error) error {
+	return fmt.Errorf("no call was made, since %s cannot be replaced: %w", file.path, err)
+}
+
+// failedReplay is what kept a step from getting back to its pause.
+type failedReplay struct{ error }
 
 func answersTo(pending []capy.PendingCall, approved, refused []string) (map[string]capy.Answer, error) {
 	for _, id := range slices.Concat(approved, refused) {
@@ -111,19 +143,16 @@ func openUnpaused(ctx context.Context, path string, executor *capy.Executor) (*s
 	return file, nil
 }
 
-// showAndKeep saves a step before it reports the outcome, so that no pause is announced that the file lacks.
-func (a *app) showAndKeep(ctx context.Context, asJSON bool, file *stateFile, step stepFunc) error {
-	return a.show(asJSON, func(options capy.Options) (capy.Result, error) {
-		result, err := step(options)
-		unsaved := file.Keep(ctx, err)
-		if unsaved == nil {
-			return result, err
-		} else if _, isPaused := err.(*capy.Paused); isPaused {
-			err = &capy.PauseError{Reason: "it could not be saved"}
-		}
-		_ = file.keepCounts(ctx) // if the file cannot be replaced, unsaved says so
-		return result, &unsavedStep{unsaved, err}
-	})
+// keepStep saves a step that ended with outcome, and returns what to report. So no pause is announced that the file lacks.
+func keepStep(ctx context.Context, file *stateFile, outcome error) error {
+	unsaved := file.Keep(ctx, outcome)
+	if unsaved == nil {
+		return outcome
+	} else if _, isPaused := outcome.(*capy.Paused); isPaused {
+		outcome = &capy.PauseError{Reason: "it could not be saved"}
+	}
+	_ = file.keepCounts(ctx) // if the file cannot be replaced, unsaved says so
+	return &unsavedStep{unsaved, outcome}
 }
 
 // unsavedStep is why a step was not saved. outcome is the step's own error, or nil.

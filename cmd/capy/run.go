@@ -60,7 +60,10 @@ func (a *app) runWithState(ctx context.Context, executor *capy.Executor, src sou
 		return err
 	}
 	defer file.close()
-	return a.showAndKeep(ctx, asJSON, file, src.step(ctx, executor.RunSource))
+	return a.show(asJSON, func(options capy.Options) (capy.Result, error) {
+		result, err := src.step(ctx, executor.RunSource)(options)
+		return result, keepStep(ctx, file, err)
+	})
 }
 
 // stepFunc runs a program, or the rest of one.
@@ -89,6 +92,10 @@ func (a *app) show(asJSON bool, step stepFunc) error {
 
 func (a *app) runToJSON(step stepFunc) error {
 	result, err := step(capy.Options{Stdin: a.stdin, Value: capy.JSONValue, Repr: true})
+	replay, isStillPaused := err.(*failedReplay)
+	if isStillPaused {
+		err = replay.error
+	}
 	failure := report.Describe(err)
 	unsaved, isUnsaved := err.(*unsavedStep)
 	if isUnsaved {
@@ -100,6 +107,8 @@ func (a *app) runToJSON(step stepFunc) error {
 		text = appendPending(text, paused.Calls)
 	} else if isUnsaved {
 		text = jsontext.AppendString(append(text, `,"unsaved":`...), unsaved.Error())
+	} else if isStillPaused {
+		text = append(text, `,"still_paused":true`...)
 	}
 	if _, err := a.stdout.Write(append(text, "}\n"...)); err != nil {
 		return fmt.Errorf("writing the result: %w", err)
@@ -129,6 +138,10 @@ func (a *app) runStreaming(step stepFunc) error {
 		_ = a.fail(unsaved.outcome) // the status says that it was not saved
 		a.complain("capy: " + unsaved.Error() + "\n")
 		return exitUsage
+	}
+	if replay, ok := err.(*failedReplay); ok {
+		defer a.complain("No call was made, and the program is still paused.\n")
+		return a.fail(replay.error)
 	}
 	if paused, ok := err.(*capy.Paused); ok {
 		for _, call := range paused.Calls {

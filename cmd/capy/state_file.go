@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/capy/capy"
 )
@@ -20,8 +21,8 @@ type stateFile struct {
 	lock *os.File
 	// known is the file as it was last read or written, or nil if there was none.
 	known fs.FileInfo
-	// claimed is what the file had before claimPause, or nil.
-	claimed []byte
+	// isClaimed is set once a paused step has been taken out of the file.
+	isClaimed bool
 }
 
 // openState restores executor from a file, if that is there. No other process can use the file until it is closed.
@@ -74,23 +75,25 @@ func (f *stateFile) load(ctx context.Context) error {
 	return nil
 }
 
-// claimPause puts the variables from before the paused step in the file, and leaves the executor
-// paused. So however the process ends after that, no call that has run is offered again.
-func (f *stateFile) claimPause(ctx context.Context) error {
+// prepareClaim leaves the executor paused, and returns a function that puts the variables from before
+// its step in the file, once. However the process ends after that, no call that has run is offered again.
+func (f *stateFile) prepareClaim(ctx context.Context) (claim func() error, err error) {
 	paused, err := os.ReadFile(f.path) // replace fails if this is not what was loaded
 	if err != nil {
-		return err
+		return nil, err
 	} else if err := f.executor.Abandon(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	before, err := f.executor.Save(ctx, nil)
 	if err != nil {
-		return err
+		return nil, err
 	} else if err := f.executor.Restore(ctx, paused, nil); err != nil {
-		return err
+		return nil, err
 	}
-	f.claimed = paused
-	return f.replace(before)
+	return sync.OnceValue(func() error {
+		f.isClaimed = true
+		return f.replace(before)
+	}), f.checkWritable()
 }
 
 // Keep saves the executor after a step that ended with stepErr, even an interrupted one.
@@ -99,8 +102,8 @@ func (f *stateFile) Keep(ctx context.Context, stepErr error) error {
 	if _, ok := stepErr.(*capy.InternalError); ok { // the executor has lost what the file still has
 		return f.load(ctx)
 	}
-	err := f.save(ctx, stepErr)
-	if err != nil && f.claimed != nil {
+	err := f.save(ctx)
+	if err != nil && f.isClaimed {
 		return fmt.Errorf("this step is not saved, so %s has the variables from before it, and no call is waiting: %w", f.path, err)
 	} else if err != nil {
 		return fmt.Errorf("this step is not saved, so %s has the variables from before it: %w", f.path, err)
@@ -118,15 +121,11 @@ func (f *stateFile) keepCounts(ctx context.Context) error {
 	} else if err := errors.Join(f.executor.Reset(), f.load(ctx)); err != nil {
 		return err
 	}
-	return f.save(ctx, nil)
+	return f.save(ctx)
 }
 
 // save tries the new state out first, so that one that restores is never replaced with one that does not.
-func (f *stateFile) save(ctx context.Context, stepErr error) error {
-	pending, _ := f.executor.Pending() // no step is running
-	if _, isNewPause := stepErr.(*capy.Paused); f.claimed != nil && len(pending) > 0 && !isNewPause {
-		return f.replace(f.claimed) // the step did not get back to its pause, so it has called nothing
-	}
+func (f *stateFile) save(ctx context.Context) error {
 	state, err := f.executor.Save(ctx, nil)
 	if err != nil {
 		return err

@@ -278,16 +278,34 @@ func TestResumeThatCallsNothingLeavesTheFile(t *testing.T) {
 		status exitStatus
 		want   string
 	}{
-		{path, append(flags, "--max-ops", "10000"), exitLimit, "Stopped"},
+		{path, append(flags, "--max-ops", "10000"), exitLimit, "the program is still paused"},
+		{path, append(flags, "--max-ops", "10000", "--json"), exitLimit, `"still_paused":true`},
 		{"../../testdata/states/paused-1.state", flags, exitUsage, "its step needs the tool"},
 	} {
 		before, _ := os.ReadFile(c.state)
 		copied := writeFile(t, "state", string(before))
+		longAgo := time.Unix(1e9, 0)
+		if err := os.Chtimes(copied, longAgo, longAgo); err != nil {
+			t.Fatal(err)
+		}
 		expect(t, append([]string{"resume", "--state", copied, "--approve", "*"}, c.flags...), c.status, c.want)
-		if after, _ := os.ReadFile(copied); !bytes.Equal(before, after) {
-			t.Errorf("%v changed the file", c)
+		// A file that was written and then put back would have lost its pause to a kill in between.
+		if info, err := os.Stat(copied); err != nil || !info.ModTime().Equal(longAgo) {
+			t.Errorf("%v wrote the file: %v", c, err)
 		}
 	}
+}
+
+func TestPauseLeavesTheFileBeforeItsToolRuns(t *testing.T) {
+	t.Parallel()
+	directory := t.TempDir()
+	path := filepath.Join(directory, "state")
+	flags := []string{"--tools", toolsFile(t, t.TempDir(), "shop"), "--ask", "get_price", "--mount", directory + ":/here"}
+	expect(t, withState(path, "get_price('a', 1)\nprint(b'get_price(' in open('/here/state', 'rb').read())", flags...), exitPaused)
+	if paused, _ := os.ReadFile(path); !bytes.Contains(paused, []byte("get_price(")) {
+		t.Fatal("a paused state does not show its source")
+	}
+	expect(t, append([]string{"resume", "--state", path, "--approve", "*"}, flags...), exitOK, "False")
 }
 
 func TestAdviceFitsWhyAStateDoesNotRestore(t *testing.T) {
