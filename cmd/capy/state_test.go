@@ -278,6 +278,7 @@ func TestResumeThatCallsNothingLeavesTheFile(t *testing.T) {
 		status exitStatus
 		want   string
 	}{
+		{path, append(flags, "--max-ops", "10000"), exitLimit, "Stopped"},
 		{path, append(flags, "--max-ops", "10000"), exitLimit, "the program is still paused"},
 		{path, append(flags, "--max-ops", "10000", "--json"), exitLimit, `"still_paused":true`},
 		{"../../testdata/states/paused-1.state", flags, exitUsage, "its step needs the tool"},
@@ -289,6 +290,9 @@ func TestResumeThatCallsNothingLeavesTheFile(t *testing.T) {
 			t.Fatal(err)
 		}
 		expect(t, append([]string{"resume", "--state", copied, "--approve", "*"}, c.flags...), c.status, c.want)
+		if after, _ := os.ReadFile(copied); !bytes.Equal(before, after) {
+			t.Errorf("%v changed the file", c)
+		}
 		// A file that was written and then put back would have lost its pause to a kill in between.
 		if info, err := os.Stat(copied); err != nil || !info.ModTime().Equal(longAgo) {
 			t.Errorf("%v wrote the file: %v", c, err)
